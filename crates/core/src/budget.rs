@@ -1,0 +1,312 @@
+//! Limits on time, memory and threads, and the channel for progress.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result, StopReason, memory};
+
+/// Reading the resident size costs a system call, so it is read this often at most.
+const MEMORY_POLL_MICROS: u64 = 4000;
+
+/// Requests below this size are left to the poll.
+const SMALL_REQUEST: usize = 1 << 20;
+
+/// How far a piece of work has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// What is being counted, such as `heaps`.
+    pub task: &'a str,
+    /// How many are done.
+    pub done: u64,
+    /// How many there are, if that is known.
+    pub total: Option<u64>,
+}
+
+/// Hears from running work. Calls come from any thread, and often.
+pub trait Observer: Send + Sync {
+    /// Work has advanced.
+    fn progress(&self, _progress: Progress<'_>) {}
+
+    /// A method was chosen or given up. `--verbose` prints these.
+    fn note(&self, _note: &str) {}
+}
+
+/// What a piece of work may spend. Clones share their cancellation and steps.
+///
+/// Memory is the growth of the process's resident size since the budget was made.
+///
+/// ```
+/// use grundy_core::{Budget, StopReason};
+///
+/// let budget = Budget::unlimited();
+/// let attempt = budget.attempt().with_steps(10_000);
+/// let mut meter = attempt.meter();
+/// let stop = (0..).find_map(|_| meter.tick().err()).unwrap();
+/// assert_eq!(stop.stop_reason(), Some(StopReason::Steps));
+/// assert!(budget.check().is_ok());
+/// ```
+#[derive(Clone)]
+pub struct Budget {
+    scope: Arc<Scope>,
+    gauge: Arc<Gauge>,
+    deadline: Option<Instant>,
+    memory_limit: Option<usize>,
+    threads: Option<usize>,
+    observer: Option<Arc<dyn Observer>>,
+}
+
+/// What an attempt keeps apart from the budget that it came from.
+#[derive(Default)]
+struct Scope {
+    parent: Option<Arc<Scope>>,
+    cancelled: AtomicBool,
+    step_limit: Option<u64>,
+    steps: AtomicU64,
+}
+
+struct Gauge {
+    started: Instant,
+    resident_at_start: usize,
+    spare: OnceLock<usize>,
+    next_poll_micros: AtomicU64,
+}
+
+impl Budget {
+    /// No time limit, all cores, and the memory that the machine can spare.
+    pub fn unlimited() -> Budget {
+        let gauge = Gauge {
+            started: Instant::now(),
+            resident_at_start: memory::resident(),
+            spare: OnceLock::new(),
+            next_poll_micros: AtomicU64::new(MEMORY_POLL_MICROS),
+        };
+        let (scope, gauge) = (Arc::default(), Arc::new(gauge));
+        Budget { scope, gauge, deadline: None, memory_limit: None, threads: None, observer: None }
+    }
+
+    /// Stops `limit` from now, unless an earlier limit stops it first.
+    #[must_use]
+    pub fn with_time_limit(mut self, limit: Duration) -> Budget {
+        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+        self
+    }
+
+    /// Uses at most `bytes`, unless an earlier limit is smaller.
+    #[must_use]
+    pub fn with_memory_limit(mut self, bytes: usize) -> Budget {
+        self.memory_limit = Some(self.memory_limit.map_or(bytes, |limit| limit.min(bytes)));
+        self
+    }
+
+    /// Uses at most `threads` threads.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Budget {
+        self.threads = Some(threads.max(1));
+        self
+    }
+
+    /// Sends progress and notes to `observer`.
+    #[must_use]
+    pub fn with_observer(mut self, observer: Arc<dyn Observer>) -> Budget {
+        self.observer = Some(observer);
+        self
+    }
+
+    /// Stops after `steps` more [`Meter`] ticks. Unlike time, steps run out at the same point on every machine.
+    #[must_use]
+    pub fn with_steps(mut self, steps: u64) -> Budget {
+        self.scope = Arc::new(Scope { parent: Some(self.scope), step_limit: Some(steps), ..Scope::default() });
+        self
+    }
+
+    /// A budget within this one that can be cancelled on its own.
+    #[must_use]
+    pub fn attempt(&self) -> Budget {
+        Budget { scope: Arc::new(Scope { parent: Some(self.scope.clone()), ..Scope::default() }), ..self.clone() }
+    }
+
+    /// Stops all work on this budget and its attempts. Safe to call from any thread.
+    pub fn cancel(&self) {
+        self.scope.cancelled.store(true, Relaxed);
+    }
+
+    /// How many threads the work may use.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// The time until the limit, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// How many more bytes the work may use.
+    pub fn memory_left(&self) -> usize {
+        let used = memory::resident().saturating_sub(self.gauge.resident_at_start);
+        let spare = *self.gauge.spare.get_or_init(memory::spare);
+        self.memory_limit.map_or(spare, |limit| limit.min(spare)).saturating_sub(used)
+    }
+
+    /// Stops unless `bytes` more fit. Call it before any allocation that the input sizes.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        if bytes < SMALL_REQUEST {
+            return Ok(());
+        }
+        let left = self.memory_left();
+        if bytes <= left {
+            return Ok(());
+        }
+        let (bytes, left) = (memory::describe(bytes), memory::describe(left));
+        Err(Error::stopped(StopReason::Memory).reached(|| format!("the next step needs {bytes} and {left} is left")))
+    }
+
+    /// Stops if the work is cancelled or a limit has passed. It reads the clock, so inner loops use a [`Meter`].
+    pub fn check(&self) -> Result<()> {
+        self.spend(0)
+    }
+
+    /// Counts `steps` of work, each of about ten nanoseconds, and then checks the limits.
+    pub fn spend(&self, steps: u64) -> Result<()> {
+        for scope in self.scopes() {
+            if scope.cancelled.load(Relaxed) {
+                return Err(Error::stopped(StopReason::Cancelled));
+            }
+            let charge = |limit: u64| scope.steps.fetch_add(steps.min(1 << 48), Relaxed).saturating_add(steps) > limit;
+            if scope.step_limit.is_some_and(charge) {
+                return Err(Error::stopped(StopReason::Steps));
+            }
+        }
+        let now = Instant::now();
+        if self.deadline.is_some_and(|deadline| now >= deadline) {
+            return Err(Error::stopped(StopReason::Time));
+        }
+        let micros = now.duration_since(self.gauge.started).as_micros() as u64;
+        if micros >= self.gauge.next_poll_micros.load(Relaxed) {
+            if self.memory_left() == 0 {
+                return Err(Error::stopped(StopReason::Memory));
+            }
+            self.gauge.next_poll_micros.store(micros + MEMORY_POLL_MICROS, Relaxed);
+        }
+        Ok(())
+    }
+
+    fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        std::iter::successors(Some(&*self.scope), |scope| scope.parent.as_deref())
+    }
+
+    /// A counter for an inner loop.
+    pub fn meter(&self) -> Meter {
+        Meter { budget: self.clone(), unpaid: 0 }
+    }
+
+    /// Reports that `done` of `total` of the task's items are done. Call it up to a few hundred times a second.
+    pub fn progress(&self, task: &str, done: u64, total: Option<u64>) {
+        if let Some(observer) = &self.observer {
+            observer.progress(Progress { task, done, total });
+        }
+    }
+
+    /// Tells `--verbose` what method was chosen.
+    pub fn note(&self, note: impl FnOnce() -> String) {
+        if let Some(observer) = &self.observer {
+            observer.note(&note());
+        }
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::unlimited()
+    }
+}
+
+impl std::fmt::Debug for Budget {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Budget")
+            .field("time_left", &self.time_left())
+            .field("memory_limit", &self.memory_limit)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Counts the steps of an inner loop, and consults the budget once in a few thousand.
+#[derive(Clone, Debug)]
+pub struct Meter {
+    budget: Budget,
+    unpaid: u64,
+}
+
+impl Meter {
+    const BATCH: u64 = 4096;
+
+    /// Counts one step.
+    #[inline]
+    pub fn tick(&mut self) -> Result<()> {
+        self.add(1)
+    }
+
+    /// Counts several steps.
+    #[inline]
+    pub fn add(&mut self, steps: u64) -> Result<()> {
+        self.unpaid = self.unpaid.saturating_add(steps);
+        if self.unpaid < Self::BATCH { Ok(()) } else { self.budget.spend(std::mem::take(&mut self.unpaid)) }
+    }
+
+    /// The budget that the steps are charged to.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+}
+
+/// Steps that were never checked still count, or many short-lived meters would escape a limit.
+impl Drop for Meter {
+    fn drop(&mut self) {
+        for scope in self.budget.scopes().filter(|scope| scope.step_limit.is_some()) {
+            scope.steps.fetch_add(self.unpaid, Relaxed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reason(result: Result<()>) -> Option<StopReason> {
+        result.err().and_then(|error| error.stop_reason())
+    }
+
+    #[test]
+    fn cancelling_reaches_attempts_but_not_parents() {
+        let budget = Budget::unlimited();
+        let (first, second) = (budget.attempt(), budget.attempt());
+        first.cancel();
+        assert_eq!((reason(first.check()), reason(second.check())), (Some(StopReason::Cancelled), None));
+        budget.cancel();
+        assert_eq!(reason(second.check()), Some(StopReason::Cancelled));
+    }
+
+    #[test]
+    fn an_attempt_cannot_extend_a_limit() {
+        let budget = Budget::unlimited().with_time_limit(Duration::ZERO).with_memory_limit(2 << 20);
+        let attempt = budget.attempt().with_time_limit(Duration::MAX).with_memory_limit(usize::MAX);
+        assert_eq!(reason(attempt.check()), Some(StopReason::Time));
+        assert_eq!(reason(attempt.reserve(3 << 20)), Some(StopReason::Memory));
+    }
+
+    #[test]
+    fn short_lived_meters_add_up() {
+        let budget = Budget::unlimited().with_steps(100);
+        (0..101).for_each(|_| budget.meter().tick().unwrap());
+        assert_eq!(reason(budget.check()), Some(StopReason::Steps));
+    }
+
+    #[test]
+    fn steps_are_charged_to_every_enclosing_limit() {
+        let outer = Budget::unlimited().with_steps(100);
+        assert_eq!(reason(outer.attempt().with_steps(1000).spend(60)), None);
+        assert_eq!(reason(outer.attempt().with_steps(1000).spend(60)), Some(StopReason::Steps));
+    }
+}

@@ -1,0 +1,159 @@
+//! What `solve` answers, and the one interface through which any game is solved and played.
+
+use crate::{Budget, Error, Int, Result, Status, Winner};
+
+/// What to work out besides the winner.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// How many winning moves to list.
+    pub moves: usize,
+    /// Neither count nor list the winning moves.
+    pub value_only: bool,
+    /// List every move with what it leads to.
+    pub explain: bool,
+}
+
+impl Default for SolveOptions {
+    fn default() -> SolveOptions {
+        SolveOptions { moves: 10, value_only: false, explain: false }
+    }
+}
+
+impl SolveOptions {
+    /// Only the winner and the value.
+    pub fn value_only() -> SolveOptions {
+        SolveOptions { value_only: true, ..SolveOptions::default() }
+    }
+
+    /// Count the winning moves and list up to `moves` of them.
+    pub fn listing(moves: usize) -> SolveOptions {
+        SolveOptions { moves, ..SolveOptions::default() }
+    }
+}
+
+/// A move, as it is shown and typed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Move {
+    /// The rule's label, or a word for the move such as `slide`.
+    pub rule: String,
+    /// What the move changes.
+    pub from: String,
+    /// What replaces it.
+    pub to: String,
+    /// What a player types to make the move; [`Playable::play`] accepts it.
+    pub notation: String,
+}
+
+impl Move {
+    /// A move that is typed as `from -> to`.
+    pub fn new(rule: impl Into<String>, from: impl Into<String>, to: impl Into<String>) -> Move {
+        let (from, to) = (from.into(), to.into());
+        Move { rule: rule.into(), notation: format!("{from} -> {to}"), from, to }
+    }
+
+    /// The same move with a shorter way to type it.
+    #[must_use]
+    pub fn typed_as(self, notation: impl Into<String>) -> Move {
+        Move { notation: notation.into(), ..self }
+    }
+}
+
+/// A move with what it leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExplainedMove {
+    /// The move.
+    pub played: Move,
+    /// Who wins after it. `First` is the player who made it.
+    pub winner: Winner,
+    /// The value of the whole position after it, where there is one.
+    pub value: Option<Int>,
+}
+
+impl ExplainedMove {
+    /// A move after which `winner` wins; `First` is the player who made it.
+    pub fn new(played: Move, winner: Winner, value: Option<Int>) -> ExplainedMove {
+        ExplainedMove { played, winner, value }
+    }
+}
+
+/// Who wins a position, and how.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// How sure `winner` is.
+    pub status: Status,
+    /// The result of perfect play; `None` when the status is `Unknown`.
+    pub winner: Option<Winner>,
+    /// The Grundy value, if there is one and it is as sure as the winner.
+    pub value: Option<Int>,
+    /// A value that is only conjectured, beside a winner that is certain.
+    pub conjectured_value: Option<Int>,
+    /// How many moves win; `None` if that was skipped or over budget.
+    pub winning_moves: Option<Int>,
+    /// The first few winning moves.
+    pub moves: Vec<Move>,
+    /// Every move, when [`SolveOptions::explain`] asks for them.
+    pub explained: Option<Vec<ExplainedMove>>,
+    /// Sentences that say what the answer rests on, or how far the work got.
+    pub reasons: Vec<String>,
+    /// How many positions a search visited.
+    pub nodes: Option<u64>,
+}
+
+impl Solution {
+    /// A winner that was worked out in full, with nothing else filled in.
+    pub fn computed(winner: Winner, reason: impl Into<String>) -> Solution {
+        Solution { status: Status::Computed, winner: Some(winner), ..Solution::unknown(reason) }
+    }
+
+    /// A computed value under normal play, with the winner that follows from it.
+    pub fn of_value(value: Int, reason: impl Into<String>) -> Solution {
+        let winner = Winner::first_if(!value.is_zero());
+        Solution { value: Some(value), ..Solution::computed(winner, reason) }
+    }
+
+    /// No answer; `reason` says how far the work got.
+    pub fn unknown(reason: impl Into<String>) -> Solution {
+        Solution {
+            status: Status::Unknown,
+            winner: None,
+            value: None,
+            conjectured_value: None,
+            winning_moves: None,
+            moves: Vec::new(),
+            explained: None,
+            reasons: vec![reason.into()],
+            nodes: None,
+        }
+    }
+
+    /// Turns a stop into an `unknown` solution, and leaves bad input as an error.
+    pub fn or_unknown(result: Result<Solution>) -> Result<Solution> {
+        match result {
+            Err(Error::Stopped(stop)) => Ok(Solution::unknown(stop.to_string())),
+            other => other,
+        }
+    }
+}
+
+/// A position of any game, with a player to move. The front ends solve, draw and play through this alone.
+pub trait Playable: Send + Sync {
+    /// The position as monospaced text, with whatever labels a player needs to type a move.
+    fn draw(&self) -> String;
+
+    /// One line that says how to type a move, with an example.
+    fn move_help(&self) -> String;
+
+    /// Who wins; `First` is the player to move. If the budget runs out after the winner is known, the rest is `None`.
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Solution>;
+
+    /// The first `limit` legal moves, in a fixed order. There are none when the game is over, and then `solve` says
+    /// who has won.
+    fn legal_moves(&self, limit: usize, budget: &Budget) -> Result<Vec<Move>>;
+
+    /// The position after a typed move, with the other player to move. An illegal move is bad input that says why.
+    fn play(&self, notation: &str, budget: &Budget) -> Result<Box<dyn Playable>>;
+}
