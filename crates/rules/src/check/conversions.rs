@@ -1,0 +1,89 @@
+//! Making types agree: booleans as numbers, numbers as conditions, and errors where neither will do.
+
+use grundy_core::{Error, Result, Span};
+
+use super::Checker;
+use crate::Type;
+use crate::ir::{CompareOp, Comprehension, Expr, FoldOp, Node};
+
+impl Checker<'_> {
+    /// The expression as one of the wanted type.
+    pub(super) fn convert(&mut self, mut expr: Expr, wanted: Type) -> Result<Expr> {
+        let span = expr.span;
+        if wanted == Type::POSITION && is_untyped_sum(&expr) {
+            let Node::Fold(_, mut inner) = expr.node else { unreachable!("an untyped sum is a fold") };
+            inner.item.ty = wanted;
+            return self.make(Node::Fold(FoldOp::Gather, inner), wanted, span);
+        }
+        if (expr.ty, wanted) == (Type::INT, Type::BOOL) {
+            return self.make(Node::Compare(CompareOp::Ne, Box::new(expr), Box::new(Expr::int(0, span))), wanted, span);
+        }
+        if expr.ty.join(wanted) != Some(wanted) {
+            return Err(self.mismatch(&expr, wanted));
+        }
+        if !expr.ty.needs_conversion_to(wanted) {
+            expr.ty = wanted;
+            return Ok(expr);
+        }
+        let Some(wanted_item) = wanted.item() else { return self.make(Node::AsInt(Box::new(expr)), wanted, span) };
+        let mut inner = self.items_of(expr)?;
+        inner.item = self.convert(inner.item, wanted_item)?;
+        self.make(Node::Collect(Box::new(inner)), wanted, span)
+    }
+
+    fn mismatch(&self, expr: &Expr, wanted: Type) -> Error {
+        let error = self.error(expr.span, format!("expected {wanted}, but this is {}", expr.ty));
+        match (expr.ty, wanted) {
+            (Type::POSITION, _) if self.frame.is_question => error.hint("ask about a position with `value` or `wins`"),
+            (Type::POSITION, _) => error.hint("parts can only be added, or multiplied by a count"),
+            (_, Type::POSITION) => error.hint(format!("write a part, as in `{}(...)`", self.declared.kinds[0].name)),
+            (found, Type::INT) if found.is_list() => {
+                error.hint("take an item with `xs[i]`; a field holds a list only if declared as `position k(xs: list)`")
+            }
+            (Type::INT, _) if wanted.is_list() => error.hint("write a list in brackets, as in `[4, 2]`"),
+            _ => error,
+        }
+    }
+
+    /// The type to which all of the expressions convert.
+    pub(super) fn common_type<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Type> {
+        let (sums, typed): (Vec<&Expr>, Vec<&Expr>) = exprs.into_iter().partition(|expr| is_untyped_sum(expr));
+        let join = |common: Type, expr: &Expr| common.join(expr.ty).ok_or_else(|| self.mismatch(expr, common));
+        match typed.into_iter().try_fold(Type::NEVER, join)? {
+            Type::POSITION => Ok(Type::POSITION),
+            common => sums.into_iter().try_fold(common, join),
+        }
+    }
+
+    /// Both expressions, converted to one type.
+    pub(super) fn unify(&mut self, left: Expr, right: Expr) -> Result<(Box<Expr>, Box<Expr>)> {
+        let ty = self.common_type([&left, &right])?;
+        Ok((Box::new(self.convert(left, ty)?), Box::new(self.convert(right, ty)?)))
+    }
+
+    /// The type of the items of a list.
+    pub(super) fn item_type(&self, list: &Expr) -> Result<Type> {
+        list.ty.item().ok_or_else(|| {
+            self.error(list.span, format!("expected a range or a list, but this is {}", list.ty))
+                .hint("write a range as `1..n` and a list as `[1, 2]`; a list field is declared `position k(xs: list)`")
+        })
+    }
+
+    pub(super) fn list_type(&self, item: Type, span: Span) -> Result<Type> {
+        item.list().ok_or_else(|| self.error(span, "lists are nested too deeply here: the limit is 255 levels"))
+    }
+
+    /// A list as the comprehension `x for x in list`.
+    pub(super) fn items_of(&mut self, list: Expr) -> Result<Comprehension> {
+        self.item_type(&list)?;
+        if let Node::Collect(inner) = list.node {
+            return Ok(*inner);
+        }
+        Ok(Comprehension::over(list, self.frame.hidden_slot()))
+    }
+}
+
+/// Whether this is a sum with no item to say what it adds, such as `sum([])`. It is a number unless a position is wanted.
+fn is_untyped_sum(expr: &Expr) -> bool {
+    matches!(&expr.node, Node::Fold(FoldOp::Sum, inner) if inner.item.ty == Type::NEVER)
+}

@@ -1,0 +1,125 @@
+//! Syntax trees to checked rules and questions: names, types and constants.
+
+mod calls;
+mod constants;
+mod conversions;
+mod expression;
+mod functions;
+mod names;
+mod operators;
+mod questions;
+mod statements;
+
+pub(crate) use functions::Instances;
+use grundy_core::{Budget, Error, Meter, Result, Source, Span};
+pub(crate) use names::Names;
+pub(crate) use questions::{claim, position, question};
+pub(crate) use statements::rules;
+
+use crate::ir::Slot;
+use crate::limits::MAX_FIELDS;
+use crate::parse::syntax::Name;
+use crate::{Function, Kind, Param, Type};
+
+/// The declarations that an expression may refer to.
+#[derive(Clone, Copy)]
+struct Declared<'a> {
+    source: &'a Source,
+    names: &'a Names,
+    kinds: &'a [Kind],
+    /// The params whose values are known so far.
+    params: &'a dyn Fn(usize) -> Option<&'a Param>,
+    functions: &'a boxcar::Vec<Function>,
+    misere: bool,
+}
+
+/// The names of one rule, function, condition or question.
+struct Frame {
+    source: Source,
+    slots: Vec<String>,
+    /// The names in scope, innermost last.
+    visible: Vec<(Slot, Type)>,
+    /// Whether `value`, `wins` and their kin are allowed.
+    is_question: bool,
+    /// Where unknown names are collected, when they are free and not an error.
+    free: Option<Vec<String>>,
+}
+
+struct Checker<'a> {
+    declared: Declared<'a>,
+    instances: &'a mut Instances,
+    staging: functions::Staging,
+    frame: Frame,
+    meter: Meter,
+    /// What constant folding may still spend.
+    folding: &'a Budget,
+    /// A param that was met before its value was known. The caller works it out and tries again.
+    needed_param: Option<usize>,
+}
+
+impl Frame {
+    fn new(source: &Source) -> Frame {
+        Frame { source: source.clone(), slots: Vec::new(), visible: Vec::new(), is_question: false, free: None }
+    }
+
+    /// A slot that no name in the text refers to.
+    fn hidden_slot(&mut self) -> Slot {
+        self.slots.push("_".to_owned());
+        self.slots.len() - 1
+    }
+
+    fn declare(&mut self, name: &str, ty: Type) -> Slot {
+        self.visible.push((self.slots.len(), ty));
+        self.slots.push(name.to_owned());
+        self.slots.len() - 1
+    }
+
+    fn find(&self, name: &str) -> Option<(Slot, Type)> {
+        self.visible.iter().rev().copied().find(|&(slot, _)| self.slots[slot] == name)
+    }
+
+    /// Declares fields or arguments, which must differ from one another.
+    fn declare_all<'n>(&mut self, names: impl IntoIterator<Item = (&'n Name, Type)>) -> Result<()> {
+        for (name, ty) in names {
+            if self.find(&name.text).is_some() {
+                return Err(names::declared_twice(&self.source, name));
+            }
+            if self.slots.len() == MAX_FIELDS {
+                return Err(self.source.error(name.span, format!("too many names: the limit is {MAX_FIELDS}")));
+            }
+            self.declare(&name.text, ty);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn new(declared: Declared<'a>, instances: &'a mut Instances, frame: Frame, spend: &'a Spending) -> Checker<'a> {
+        let (meter, folding) = (spend.checking.meter(), &spend.folding);
+        Checker { declared, instances, staging: Default::default(), frame, meter, folding, needed_param: None }
+    }
+
+    fn error(&self, span: Span, message: impl Into<String>) -> Error {
+        self.frame.source.error(span, message)
+    }
+}
+
+/// The budgets of one check.
+struct Spending {
+    checking: Budget,
+    folding: Budget,
+}
+
+impl Spending {
+    /// About a second. Past it, constants are left for the interpreter.
+    const FOLDING_STEPS: u64 = 100_000_000;
+
+    fn new(budget: &Budget) -> Spending {
+        Spending { checking: budget.clone(), folding: budget.clone().with_steps(Self::FOLDING_STEPS) }
+    }
+}
+
+/// `1 field`, `2 fields`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

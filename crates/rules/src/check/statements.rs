@@ -1,0 +1,166 @@
+//! Checking a file: params first, then conditions, rules and claims.
+
+use std::sync::Mutex;
+
+use grundy_core::{Budget, Error, Result, Source, nearest};
+
+use super::names::Meaning;
+use super::{Checker, Declared, Frame, Instances, Names, Spending, questions};
+use crate::ir::{Clause, Expr, ListOp, Node, UnaryOp};
+use crate::parse::Parser;
+use crate::parse::syntax::{File, Name, RuleSyntax, Syntax};
+use crate::rules::Checked;
+use crate::{FieldType, Param, Rule, Type, interpret};
+
+/// The expression that gives a param its value, and the text that holds it.
+struct Definition {
+    name: Name,
+    source: Source,
+    syntax: Syntax,
+    is_override: bool,
+}
+
+pub(crate) fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<Checked> {
+    let mut file = Parser::of_statements(&source)?.file()?;
+    let (names, mut kinds) = Names::declare(&source, &mut file)?;
+    if kinds.is_empty() {
+        return Err(source
+            .error(Default::default(), format!("{} has no rules", source.name()))
+            .hint("a game needs at least one, such as `heap(n) -> heap(n - 1)`"));
+    }
+    let (functions, mut instances, spend) = (boxcar::Vec::new(), Instances::default(), Spending::new(budget));
+    let misere = file.misere;
+    let declared =
+        Declared { source: &source, names: &names, kinds: &kinds, params: &|_| None, functions: &functions, misere };
+    let params = params(declared, &mut instances, &definitions(declared, &mut file, overrides)?, &spend)?;
+    let declared = Declared { params: &|index| params.get(index), ..declared };
+
+    let mut checker = Checker::new(declared, &mut instances, Frame::new(&source), &spend);
+    let mut conditions = Vec::new();
+    for kind in &file.kinds {
+        checker.enter(kind.fields.iter().map(|(name, ty)| (name, *ty)))?;
+        let condition = kind.condition.as_ref().map(|condition| checker.condition(condition)).transpose()?;
+        conditions.push((names.declared_kind(&kind.name), condition, checker.frame.slots.len()));
+    }
+    let rules = file.rules.iter().enumerate().map(|(index, rule)| checker.rule(index, rule)).collect::<Result<_>>()?;
+    let claims = file.claims.iter().map(|claim| questions::check_claim(&mut checker, &source, claim));
+    let claims = claims.collect::<Result<_>>()?;
+    checker.check_unused_functions()?;
+
+    for (id, condition, slots) in conditions {
+        (kinds[id].condition, kinds[id].condition_slots) = (condition, slots);
+    }
+    Ok(Checked { source, names, kinds, rules, params, claims, misere, functions, instances: Mutex::new(instances) })
+}
+
+fn definitions(declared: Declared<'_>, file: &mut File, overrides: &[(String, String)]) -> Result<Vec<Definition>> {
+    let own = |(name, syntax)| Definition { name, source: declared.source.clone(), syntax, is_override: false };
+    let mut all: Vec<Definition> = file.params.drain(..).map(own).collect();
+    for (name, text) in overrides {
+        let Some(Meaning::Param(index)) = declared.names.meaning(name) else {
+            let known = declared.names.sorted(true);
+            let hint = match nearest(name, known.iter().copied()) {
+                _ if known.is_empty() => "this game has no params".to_owned(),
+                Some(near) if known.len() > 10 => format!("did you mean `{near}`?"),
+                _ => format!("its params are `{}`", known[..known.len().min(10)].join("`, `")),
+            };
+            return Err(Error::input(format!("the game has no param `{name}`")).hint(hint));
+        };
+        if std::mem::replace(&mut all[index].is_override, true) {
+            return Err(Error::input(format!("the param `{name}` is set twice")).hint("give it one value"));
+        }
+        let source = Source::new(&format!("param {name}"), text);
+        let mut parser = Parser::of_expression(&source)?;
+        all[index].syntax = parser.expression()?;
+        parser
+            .finish()
+            .map_err(|error| if text.contains(',') { error.hint("write a list as `[1, 2]`") } else { error })?;
+        all[index].source = source;
+    }
+    Ok(all)
+}
+
+/// Works out every param, each after those that it uses.
+fn params(
+    declared: Declared<'_>,
+    instances: &mut Instances,
+    definitions: &[Definition],
+    spend: &Spending,
+) -> Result<Vec<Param>> {
+    let mut known: Vec<Option<Param>> = vec![None; definitions.len()];
+    let mut begun = vec![false; definitions.len()];
+    let mut pending: Vec<usize> = (0..definitions.len()).rev().collect();
+    while let Some(index) = pending.pop() {
+        if known[index].is_some() {
+            continue;
+        }
+        spend.checking.check()?;
+        begun[index] = true;
+        let definition = &definitions[index];
+        let declared = Declared { params: &|index| known[index].as_ref(), ..declared };
+        let mut checker = Checker::new(declared, instances, Frame::new(&definition.source), spend);
+        match (checker.param(definition), checker.needed_param) {
+            (_, Some(needed)) if begun[needed] => {
+                let message = format!("the param `{}` is defined by itself", definitions[needed].name.text);
+                return Err(checker
+                    .error(definition.syntax.span, message)
+                    .hint("give one of the params a plain value"));
+            }
+            (_, Some(needed)) => pending.extend([index, needed]),
+            (param, None) => known[index] = Some(param?),
+        }
+    }
+    Ok(known.into_iter().flatten().collect())
+}
+
+impl FieldType {
+    pub(super) fn ty(self) -> Type {
+        if self == FieldType::Int { Type::INT } else { Type::INT_LIST }
+    }
+}
+
+impl Checker<'_> {
+    /// Starts a new frame with these fields.
+    fn enter<'n>(&mut self, fields: impl Iterator<Item = (&'n Name, FieldType)>) -> Result<()> {
+        self.frame = Frame::new(self.declared.source);
+        self.frame.declare_all(fields.map(|(name, field)| (name, field.ty())))
+    }
+
+    fn param(&mut self, definition: &Definition) -> Result<Param> {
+        let expr = self.expr(&definition.syntax)?;
+        if expr.ty.holds_positions() {
+            return Err(self.error(expr.span, format!("a param is a number or a list, but this is {}", expr.ty)));
+        }
+        let Declared { functions, kinds, source, .. } = self.declared;
+        let value = interpret::constant(&expr, self.frame.slots.len(), functions, kinds, self.meter.budget())
+            .map_err(|fault| fault.into_error(source, &definition.source))?;
+        let overridden = definition.is_override.then(|| definition.source.text().to_owned());
+        Ok(Param { name: definition.name.text.clone(), value, overridden, ty: expr.ty })
+    }
+
+    fn rule(&mut self, index: usize, rule: &RuleSyntax) -> Result<Rule> {
+        let kind = self.declared.names.declared_kind(&rule.kind);
+        self.enter(rule.fields.iter().zip(self.declared.kinds[kind].fields.iter().map(|(_, field)| *field)))?;
+        let mut clauses = Vec::new();
+        for clause in self.clauses(&rule.clauses)? {
+            clauses.push(match clause {
+                Clause::For(slot, items) => Clause::For(slot, self.without_repeats(items)?),
+                other => other,
+            });
+        }
+        let result = self.expr(&rule.result)?;
+        let example = format!("a move leaves parts such as `{}(...)`, joined by `+`, or `nothing`", rule.kind.text);
+        let result = self.convert(result, Type::POSITION).map_err(|error| error.hint(example))?;
+        let label = rule.label.as_ref().map_or_else(|| format!("rule {}", index + 1), |label| label.text.clone());
+        Ok(Rule { label, kind, slots: std::mem::take(&mut self.frame.slots), clauses, result, span: rule.span })
+    }
+
+    /// A list that repeats a value gives one move.
+    fn without_repeats(&mut self, items: Expr) -> Result<Expr> {
+        if matches!(items.node, Node::Range(..) | Node::Unary(UnaryOp::Divisors | UnaryOp::Primes, _)) {
+            return Ok(items);
+        }
+        let (ty, span) = (items.ty, items.span);
+        self.make(Node::ListOp(ListOp::Distinct, vec![items]), ty, span)
+    }
+}

@@ -1,0 +1,145 @@
+//! Lists and ranges.
+
+use std::sync::Arc;
+
+use grundy_core::{Int, Meter, Span};
+use rustc_hash::FxHashSet;
+
+use super::fault::{Fault, Outcome, clipped};
+use crate::Value;
+use crate::ir::ListOp;
+
+pub(super) fn length(list: &Value) -> Int {
+    match list {
+        Value::Range(ends) => (&ends.1 - &ends.0 + Int::ONE).max(Int::ZERO),
+        _ => items(list).len().into(),
+    }
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_list().expect("the checker lets only lists reach here")
+}
+
+/// The items in order, without writing a range out.
+pub(super) fn iterate(list: &Value) -> impl Iterator<Item = Value> + '_ {
+    let (listed, ends) = if let Value::Range(ends) = list { (&[][..], Some(&**ends)) } else { (items(list), None) };
+    let counted = ends.into_iter().flat_map(|(low, high)| {
+        std::iter::successors(Some(low.clone()), |n| Some(n + Int::ONE)).take_while(move |n| n <= high)
+    });
+    listed.iter().cloned().chain(counted.map(Value::Int))
+}
+
+/// The items as a vector of their own.
+pub(super) fn to_vec(list: Value, meter: &mut Meter) -> Outcome<Vec<Value>> {
+    let count = usize::try_from(length(&list)).unwrap_or(usize::MAX);
+    meter.budget().reserve(count.saturating_mul(size_of::<Value>()))?;
+    if let Value::List(items) = list {
+        meter.add(count as u64)?;
+        return Ok(Arc::unwrap_or_clone(items));
+    }
+    let mut all = Vec::with_capacity(count);
+    for item in iterate(&list) {
+        meter.tick()?;
+        all.push(item);
+    }
+    Ok(all)
+}
+
+/// The form in which a value is stored or compared: a range is written out, and a position is left as it is.
+pub(super) fn written_out(value: Value, meter: &mut Meter) -> Outcome<Value> {
+    if matches!(value, Value::Range(_)) { Ok(Value::List(Arc::new(to_vec(value, meter)?))) } else { Ok(value) }
+}
+
+/// The form in which equal values are identical: no ranges, and positions normalised.
+pub(super) fn canonical(value: &Value, meter: &mut Meter) -> Outcome<Value> {
+    meter.tick()?;
+    Ok(match value {
+        Value::Position(position) => {
+            meter.add(position.terms.len() as u64)?;
+            (**position).clone().normalised().into()
+        }
+        Value::List(items) => {
+            Value::List(Arc::new(items.iter().map(|item| canonical(item, meter)).collect::<Outcome<_>>()?))
+        }
+        _ => written_out(value.clone(), meter)?,
+    })
+}
+
+pub(super) fn contains(list: &Value, item: &Value, meter: &mut Meter) -> Outcome<bool> {
+    Ok(match (list, item) {
+        (Value::Range(ends), _) => item.as_int().is_some_and(|n| ends.0 <= *n && *n <= ends.1),
+        (_, Value::Int(_) | Value::Bool(_)) => {
+            meter.add(items(list).len() as u64)?;
+            items(list).contains(item)
+        }
+        _ => items(&canonical(list, meter)?).contains(&canonical(item, meter)?),
+    })
+}
+
+/// Applies `op` to a list and up to two more arguments.
+pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter: &mut Meter) -> Outcome<Value> {
+    let [second, third] = rest;
+    let changed = match op {
+        ListOp::Len => return Ok(Value::Int(length(&list))),
+        ListOp::Index => return item_at(&list, &second, span),
+        ListOp::Select => {
+            let mut chosen = Vec::new();
+            for index in iterate(&second) {
+                meter.tick()?;
+                chosen.push(item_at(&list, &index, span)?);
+            }
+            chosen
+        }
+        ListOp::Join => {
+            let (mut all, more) = (to_vec(list, meter)?, to_vec(second, meter)?);
+            meter.budget().reserve((all.len() + more.len()) * size_of::<Value>())?;
+            all.extend(more);
+            all
+        }
+        ListOp::Sorted => {
+            let mut all = to_vec(list, meter)?;
+            all.sort_unstable();
+            all
+        }
+        ListOp::Reversed => to_vec(list, meter)?.into_iter().rev().collect(),
+        ListOp::Put | ListOp::Drop => {
+            let mut all = to_vec(list, meter)?;
+            let index = checked_index(&second, &all.len().into(), span)?;
+            let index = usize::try_from(index).expect("it is below the length of a vector");
+            if op == ListOp::Put {
+                all[index] = written_out(third, meter)?;
+            } else {
+                all.remove(index);
+            }
+            all
+        }
+        ListOp::Distinct if matches!(list, Value::Range(_)) => return Ok(list),
+        ListOp::Distinct => {
+            let (mut seen, mut firsts) = (FxHashSet::default(), Vec::new());
+            for item in items(&list) {
+                if seen.insert(canonical(item, meter)?) {
+                    firsts.push(item.clone());
+                }
+            }
+            firsts
+        }
+    };
+    Ok(Value::List(Arc::new(changed)))
+}
+
+fn item_at(list: &Value, index: &Value, span: Span) -> Outcome<Value> {
+    let index = checked_index(index, &length(list), span)?;
+    Ok(match list {
+        Value::Range(ends) => Value::Int(&ends.0 + index),
+        _ => items(list)[usize::try_from(index).expect("it is below the length of a vector")].clone(),
+    })
+}
+
+fn checked_index<'a>(index: &'a Value, length: &Int, span: Span) -> Outcome<&'a Int> {
+    let index = index.as_int().expect("the checker lets only numbers be indices");
+    if Int::ZERO <= *index && index < length {
+        return Ok(index);
+    }
+    let message = format!("index {} is out of range for a list of length {length}", clipped(&index.to_string()));
+    Err(Fault::new(span, message, "indices run from 0 to `len(xs) - 1`"))
+}

@@ -1,0 +1,40 @@
+//! The rules language: text to checked rules, and the plain interpreter that defines what they mean.
+//!
+//! This crate is a part of `grundy`, which is the stable interface.
+//!
+//! ```
+//! use grundy_core::{Budget, Source};
+//! use grundy_rules::{Interpreter, Reference, Rules};
+//!
+//! let budget = Budget::unlimited();
+//! let rules = Rules::from_text("heap(n) -> heap(n - s) for s in [1, 3, 4]")?;
+//! let question = rules.question(Source::new("question", "[n for n in 0..9 if loses(heap(n))]"), &[], &budget)?;
+//! let answer = Interpreter::new(&rules, &budget).answer(&question, &[], &mut Reference::new(&rules, &budget))?;
+//! assert_eq!(rules.show(&answer).to_string(), "[0, 2, 7, 9]");
+//! # Ok::<(), grundy_core::Error>(())
+//! ```
+
+mod check;
+mod derive;
+mod factor;
+mod interpret;
+pub mod ir;
+pub mod limits;
+mod modulo;
+mod oracle;
+mod parse;
+pub mod primes;
+mod reference;
+mod rules;
+mod show;
+mod types;
+mod value;
+
+pub use interpret::{Interpreter, RuleMove, arithmetic};
+pub use oracle::{NoQueries, Oracle};
+pub use parse::parse_number;
+pub use reference::Reference;
+pub use rules::{Claim, FieldType, Function, Kind, Param, Question, Rule, Rules};
+pub use show::Show;
+pub use types::Type;
+pub use value::{Part, Position, Value};

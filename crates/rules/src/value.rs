@@ -1,0 +1,135 @@
+//! The values of expressions: numbers, lists and positions.
+
+use std::sync::Arc;
+
+use grundy_core::Int;
+
+use crate::ir::KindId;
+
+/// The value of an expression.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    /// An exact integer.
+    Int(Int),
+    /// `true` or `false`.
+    Bool(bool),
+    /// A list. Its items are never ranges.
+    List(Arc<Vec<Value>>),
+    /// The integers from the first to the second, both included, not yet written out as a list.
+    Range(Arc<(Int, Int)>),
+    /// A sum of parts.
+    Position(Arc<Position>),
+}
+
+/// One part of a position, such as `heap(3)`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Part {
+    /// Its kind.
+    pub kind: KindId,
+    /// An integer, or a list of integers, for each field. A bag is sorted.
+    pub fields: Vec<Value>,
+}
+
+/// A sum of parts, each with its number of copies, in the order written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// A part may occur more than once, and with no copies: `0 * part` still needs the part to exist.
+    pub terms: Vec<(Part, Int)>,
+}
+
+impl Value {
+    /// A list of these items.
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::List(Arc::new(items.into_iter().collect()))
+    }
+
+    /// The integer, if this is one.
+    pub fn as_int(&self) -> Option<&Int> {
+        if let Value::Int(value) = self { Some(value) } else { None }
+    }
+
+    /// The items, if this is a list that is written out.
+    pub fn as_list(&self) -> Option<&[Value]> {
+        if let Value::List(items) = self { Some(items) } else { None }
+    }
+
+    /// The position, if this is one.
+    pub fn as_position(&self) -> Option<&Position> {
+        if let Value::Position(position) = self { Some(position) } else { None }
+    }
+}
+
+impl From<Int> for Value {
+    fn from(value: Int) -> Value {
+        Value::Int(value)
+    }
+}
+
+impl From<Position> for Value {
+    fn from(position: Position) -> Value {
+        Value::Position(Arc::new(position))
+    }
+}
+
+impl Part {
+    /// A part whose fields are all integers.
+    pub fn of_ints<N: Into<Int>>(kind: KindId, fields: impl IntoIterator<Item = N>) -> Part {
+        Part { kind, fields: fields.into_iter().map(|field| Value::Int(field.into())).collect() }
+    }
+
+    /// The fields, if all are integers.
+    pub fn ints(&self) -> Option<Vec<Int>> {
+        self.fields.iter().map(|field| field.as_int().cloned()).collect()
+    }
+
+    /// Every number in the fields, those in lists included.
+    pub fn numbers(&self) -> impl Iterator<Item = &Int> {
+        self.fields
+            .iter()
+            .flat_map(|field| field.as_list().unwrap_or(std::slice::from_ref(field)))
+            .flat_map(Value::as_int)
+    }
+}
+
+impl Position {
+    /// The parts that have at least one copy, each with its copies.
+    pub fn present(&self) -> impl Iterator<Item = &(Part, Int)> {
+        self.terms.iter().filter(|(_, copies)| !copies.is_zero())
+    }
+
+    /// The one form of this sum: parts in ascending order, each once, and none with no copies.
+    #[must_use]
+    pub fn normalised(mut self) -> Position {
+        self.terms.retain(|(_, copies)| !copies.is_zero());
+        self.terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        self.terms.dedup_by(|later, earlier| {
+            let same = later.0 == earlier.0;
+            if same {
+                earlier.1 += &later.1;
+            }
+            same
+        });
+        self
+    }
+
+    /// The normalised position in which one copy of the term at `index` has become `result`.
+    #[must_use]
+    pub fn after_move(&self, index: usize, result: &Position) -> Position {
+        let mut next = self.clone();
+        next.terms[index].1 -= Int::ONE;
+        next.terms.extend_from_slice(&result.terms);
+        next.normalised()
+    }
+}
+
+impl From<Part> for Position {
+    fn from(part: Part) -> Position {
+        Position { terms: vec![(part, Int::ONE)] }
+    }
+}
+
+impl FromIterator<Part> for Position {
+    fn from_iter<I: IntoIterator<Item = Part>>(parts: I) -> Position {
+        Position { terms: parts.into_iter().map(|part| (part, Int::ONE)).collect() }
+    }
+}

@@ -1,0 +1,108 @@
+//! Seeded fuzzing of the parser, checker and interpreter. `GRUNDY_FUZZ_ROUNDS` makes it longer.
+
+use fastrand::Rng;
+use grundy_core::Budget;
+
+use crate::ask_within;
+
+const SEEDS: [&str; 4] = [
+    "param k = 1\ntake: h(n) -> h(n - 1)\nsplit: h(n) -> k * h(n / 2) if n > 0 and n % 2 == 0\nclaim wins(h(n)) if n",
+    "position h(n); position b(xs: bag) if all(p < 9 for p in xs)\nh(n) -> b([n])\nb(xs) -> b(drop(xs, i)) for i in 0..<len(xs)",
+    "fn f(xs, s) = if s in xs then f(xs, s + 1) else s\nh(n) -> sum(h(i) for i in 0..<t) let t = f([1, 2], n) if t <= n",
+    "misere; h(n) -> if n == 1 then nothing else h(a) + h(n - t - a) for t in [1, 2][0..1] for a in 0..n - t",
+];
+
+const PIECES: &[&str] = &[
+    "(", ")", "[", "]", ",", ";", "\n", ":", "->", "=", "==", "<", "..", "..<", "+", "-", "*", "/", "**", "^", " if ",
+    " then ", " else ", " for ", " in ", " let ", " not ", " or ", "fn ", "param ", "claim ", "0", "1e", ".", "0x",
+    "n", "h", "f", "[]", "nothing", "true", "count", "sum", "#", "→", "石", "\u{FEFF}", "\r", "_", "（",
+];
+
+fn rounds() -> u64 {
+    std::env::var("GRUNDY_FUZZ_ROUNDS").ok().and_then(|text| text.parse().ok()).unwrap_or(5000)
+}
+
+/// Runs the text, and says whether it had an answer. Bad input must point at a place.
+fn answers(rules: &str, question: &str) -> bool {
+    let budget = Budget::unlimited().with_steps(30_000).with_memory_limit(1 << 30);
+    let Ok(outcome) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| ask_within(rules, question, &budget)))
+    else {
+        panic!("panic on:\n{rules}\nasked: {question}");
+    };
+    if let Err(error) = &outcome {
+        assert!(error.stop_reason().is_some() || error.place().is_some(), "no place in `{error}` for:\n{rules}");
+    }
+    outcome.is_ok()
+}
+
+#[test]
+fn mutated_rules_never_panic() {
+    let mut answered = 0;
+    for seed in 0..rounds() {
+        let mut random = Rng::with_seed(seed);
+        let mut text = SEEDS[random.usize(..SEEDS.len())].to_owned();
+        for _ in 0..random.usize(1..4) {
+            let start = text.floor_char_boundary(random.usize(..text.len()));
+            let end = text.floor_char_boundary(start + random.usize(..4));
+            text.replace_range(start..end, if random.bool() { PIECES[random.usize(..PIECES.len())] } else { "" });
+        }
+        answered += u64::from(answers(&text, "winning_moves(h(4))"));
+    }
+    assert!(answered > rounds() / 50, "too few mutants reach the interpreter: {answered}");
+}
+
+/// A well-formed expression with no regard for types.
+fn expression(random: &mut Rng, depth: u32) -> String {
+    const LEAVES: &[&str] = &["0", "1", "2", "x", "x", "true", "[]", "[1, 0]", "nothing", "h(1)", "(0..2)", "-1"];
+    const SHAPES: &[&str] = &[
+        "(@ + @)",
+        "(@ * @)",
+        "(@ - @)",
+        "(@ == @)",
+        "(@ < @ <= @)",
+        "(@ in @)",
+        "(@ and @)",
+        "(@ .. @)",
+        "(@ % @)",
+        "(if @ then @ else @)",
+        "[@]",
+        "[@, @]",
+        "@[@]",
+        "[@ for x in @]",
+        "sum(@ for x in @)",
+        "sum(@)",
+        "min(@, @)",
+        "any(@)",
+        "mex(@)",
+        "sorted(@)",
+        "put(@, @, @)",
+        "drop(@, @)",
+        "len(@)",
+        "h(@)",
+        "b(@)",
+        "f(@)",
+        "g(@)",
+        "count(for x in @ let x = @ if @)",
+        "(not @)",
+    ];
+    let choices = if depth == 0 || random.u8(..4) == 0 { LEAVES } else { SHAPES };
+    let mut pieces = choices[random.usize(..choices.len())].split('@');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + &expression(random, depth - 1) + piece)
+}
+
+#[test]
+fn whatever_the_checker_accepts_the_interpreter_can_run() {
+    let mut answered = 0;
+    for seed in 0..4 * rounds() {
+        let random = &mut Rng::with_seed(seed);
+        let (f, g, item) = (expression(random, 2), expression(random, 1), expression(random, 2));
+        let rules =
+            format!("position h(n); position b(xs: bag); fn f(x) = {f}; fn g(x) = if x == x then {g} else g(x)");
+        answered += u64::from(answers(
+            &rules,
+            &format!("[{item} for x in [{}]]", ["0", "true", "[]", "h(2)"][random.usize(..4)]),
+        ));
+    }
+    assert!(answered > rounds() / 10, "too few expressions reach the interpreter: {answered}");
+}
