@@ -1,0 +1,148 @@
+//! The methods that work out values, and the choice between them. All are exact: a poor choice only costs time.
+
+mod choice;
+mod dense;
+mod general;
+mod plain;
+mod sparse;
+#[cfg(test)]
+mod tests;
+mod unsplit;
+
+use std::fmt;
+use std::ops::Range;
+
+use grundy_core::{Budget, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use self::choice::Chooser;
+use self::dense::Dense;
+use self::general::General;
+use self::sparse::Sparse;
+use self::unsplit::Unsplit;
+use crate::lanes::Isa;
+use crate::values::Table;
+use crate::{HeapGame, SparseSpace};
+
+/// Kernels count their work in rough processor cycles, and pause after about this many for each thread.
+const SLICE: u64 = 1 << 24;
+
+const CYCLES_PER_STEP: u64 = 32;
+
+/// More threads than this only wait for the heaps that must be settled in order.
+const MOST_THREADS: usize = 64;
+
+/// What a kernel works with.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    game: &'a HeapGame,
+    budget: &'a Budget,
+    isa: Isa,
+    /// If this is more than 1, the kernel runs inside a pool of that many.
+    threads: usize,
+}
+
+enum Kernel {
+    Unsplit(Unsplit),
+    General(General),
+    Dense(Dense),
+    Sparse(Box<Sparse>),
+}
+
+/// A kernel, and the stretch of heaps that it was chosen for.
+struct Stint {
+    kernel: Kernel,
+    heaps: Range<usize>,
+    cycles: u64,
+}
+
+/// Extends one table with whichever kernel suits it. The choice is made again as the table grows.
+#[derive(Default)]
+pub(crate) struct Engine {
+    stint: Option<Stint>,
+    chooser: Chooser,
+    pool: Option<ThreadPool>,
+}
+
+impl Engine {
+    /// Works for a few milliseconds towards `count` values, and returns the budget's steps for that work.
+    pub fn advance(&mut self, game: &HeapGame, table: &mut Table, count: usize, budget: &Budget) -> Result<u64> {
+        self.advance_with(Isa::chosen()?, game, table, count, budget)
+    }
+
+    fn advance_with(
+        &mut self,
+        isa: Isa,
+        game: &HeapGame,
+        table: &mut Table,
+        count: usize,
+        budget: &Budget,
+    ) -> Result<u64> {
+        let context = Context { game, budget, isa, threads: 1 };
+        // A kernel that stops midway is dropped. The table alone is enough to make another.
+        let mut stint = match self.stint.take() {
+            Some(stint) if table.len() < stint.heaps.end => stint,
+            last => self.chooser.next_stint(context, table, last)?,
+        };
+        let shares = match &stint.kernel {
+            Kernel::Dense(_) => Dense::threads_pay(table),
+            Kernel::Sparse(sparse) => sparse.layout().pipelined,
+            Kernel::Unsplit(_) | Kernel::General(_) => false,
+        };
+        let cycles = match shares.then(|| self.pool(budget.threads().min(MOST_THREADS))).flatten() {
+            Some(pool) => {
+                pool.install(|| stint.advance(Context { threads: pool.current_num_threads(), ..context }, table, count))
+            }
+            None => stint.advance(context, table, count),
+        }?;
+        self.stint = Some(stint);
+        Ok(cycles / CYCLES_PER_STEP)
+    }
+
+    /// The best colouring of the table, if the kernel has it at hand.
+    pub fn sparse_space(&self) -> Option<SparseSpace> {
+        let Kernel::Sparse(sparse) = &self.stint.as_ref()?.kernel else { return None };
+        self.chooser
+            .is_best(sparse)
+            .then(|| SparseSpace::new(sparse.layout().colouring, sparse.rare_heaps(), sparse.last_rare()))
+    }
+
+    /// If the system refuses the threads, there is no pool and the work is done on this one.
+    fn pool(&mut self, threads: usize) -> Option<&ThreadPool> {
+        if self.pool.as_ref().map_or(1, ThreadPool::current_num_threads) != threads {
+            self.pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+        }
+        self.pool.as_ref()
+    }
+}
+
+impl Stint {
+    fn advance(&mut self, context: Context<'_>, table: &mut Table, count: usize) -> Result<u64> {
+        let count = count.min(self.heaps.end);
+        let cycles = match &mut self.kernel {
+            Kernel::Unsplit(kernel) => kernel.advance(context.game, table, count, context.budget)?,
+            Kernel::General(kernel) => kernel.advance(context, table, count)?,
+            Kernel::Dense(kernel) => kernel.advance(context, table, count)?,
+            Kernel::Sparse(kernel) => {
+                let cycles = kernel.advance(context, table, count)?;
+                if !kernel.fits() {
+                    self.heaps.end = table.len();
+                }
+                cycles
+            }
+        };
+        self.cycles += cycles;
+        Ok(cycles)
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Kernel::Unsplit(_) => f.write_str("the kernel for games without splits"),
+            Kernel::General(_) => f.write_str("the general kernel"),
+            Kernel::Dense(_) => f.write_str("the dense kernel"),
+            Kernel::Sparse(sparse) => write!(f, "the sparse kernel with mask {:#b}", sparse.layout().colouring.mask),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Applying a list of moves to many consecutive heaps at once, one heap in each lane.
+
+use super::history::{History, PAGE, PRESENT};
+use crate::lanes::Lanes;
+
+/// The indices that one pass over the moves marks.
+pub(super) const GROUP: usize = 16;
+
+/// The groups in a 64-bit word of marks.
+pub(super) const GROUPS_PER_WORD: usize = 64 / GROUP;
+
+/// For one heap, a set of 64 indices that are options; little-endian.
+pub(super) type Word = [u8; 8];
+
+/// For each lane, a set of indices in one group: the low bytes, then the high ones.
+type Sets<L> = [L; 2];
+
+/// The moves to apply for each group of a word.
+pub(super) type Lists<'a> = [Option<&'a Moves>; GROUPS_PER_WORD];
+
+/// Leaves a heap `distance` smaller, beside a fixed heap whose value has this index.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub distance: usize,
+    pub index: u32,
+}
+
+/// Moves, sorted by the page of their index.
+#[derive(Clone, Default)]
+pub(super) struct Moves {
+    /// For each move, its distance, and four copies of the byte that its fixed heap would have in the history.
+    pages: Vec<Vec<(usize, u32)>>,
+    len: usize,
+    reach: usize,
+}
+
+impl Extend<Move> for Moves {
+    fn extend<I: IntoIterator<Item = Move>>(&mut self, moves: I) {
+        for Move { distance, index } in moves {
+            let page = index as usize / PAGE;
+            self.pages.resize_with(self.pages.len().max(page + 1), Vec::new);
+            self.pages[page].push((distance, u32::from_le_bytes([PRESENT | index as u8; 4])));
+            self.len += 1;
+            self.reach = self.reach.max(distance);
+        }
+    }
+}
+
+impl Moves {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The longest distance.
+    pub fn reach(&self) -> usize {
+        self.reach
+    }
+
+    /// The options that these moves give to `VECTORS` vectors of heaps from `first_heap` on, in `GROUPS` groups of one
+    /// word. A move counts only where the heap that it leaves is common and recorded.
+    #[inline(always)]
+    fn mark<L: Lanes, const VECTORS: usize, const GROUPS: usize>(
+        &self,
+        history: &History,
+        first_heap: usize,
+        first_group: usize,
+    ) -> [[Sets<L>; GROUPS]; VECTORS] {
+        let mut marks = [[[L::splat(0); 2]; GROUPS]; VECTORS];
+        let (first_index, position) = (first_group * GROUP, history.position(first_heap));
+        for (number, moves) in self.pages.iter().enumerate() {
+            let Some(page) = history.page(number ^ (first_index / PAGE)) else { continue };
+            let Some(last_start) = page.len().checked_sub(VECTORS * L::WIDTH) else { continue };
+            for &(distance, key) in moves {
+                let start = position.wrapping_sub(distance);
+                assert!(start <= last_start, "the history covers every move");
+                for (vector, marks) in marks.iter_mut().enumerate() {
+                    let partners = L::load(&page[start..][..VECTORS * L::WIDTH][vector * L::WIDTH..]);
+                    let options = partners.xor(L::repeat(key).xor(L::splat((first_index % PAGE) as u8)));
+                    for (group, marks) in marks.iter_mut().enumerate() {
+                        let [low, high] = options.xor(L::splat((group * GROUP) as u8)).one_hot();
+                        *marks = [marks[0].or(low), marks[1].or(high)];
+                    }
+                }
+            }
+        }
+        marks
+    }
+
+    /// Writes one word of marks for a vector of heaps. It covers the word's share of the first `groups` groups.
+    #[inline(always)]
+    pub fn mark_word<L: Lanes>(
+        &self,
+        history: &History,
+        first_heap: usize,
+        word: usize,
+        groups: usize,
+        words: &mut [Word],
+    ) {
+        let (first_group, none) = (word * GROUPS_PER_WORD, [L::splat(0); 2]);
+        let sets = match groups - first_group {
+            1 => {
+                let [[a]] = self.mark(history, first_heap, first_group);
+                [a, none, none, none]
+            }
+            2 => {
+                let [[a, b]] = self.mark(history, first_heap, first_group);
+                [a, b, none, none]
+            }
+            3 => {
+                let [[a, b, c]] = self.mark(history, first_heap, first_group);
+                [a, b, c, none]
+            }
+            _ => self.mark::<L, 1, GROUPS_PER_WORD>(history, first_heap, first_group)[0],
+        };
+        transpose(sets, words);
+    }
+}
+
+/// Writes one word of marks for each of `VECTORS` vectors of heaps, with a list of moves for each group.
+#[inline(always)]
+pub(super) fn mark_by_group<L: Lanes, const VECTORS: usize>(
+    lists: Lists<'_>,
+    history: &History,
+    first_heap: usize,
+    word: usize,
+    words: &mut [Word],
+) {
+    let mut groups = [[[[L::splat(0); 2]; 1]; VECTORS]; GROUPS_PER_WORD];
+    for (offset, moves) in lists.into_iter().enumerate() {
+        if let Some(moves) = moves {
+            groups[offset] = moves.mark(history, first_heap, word * GROUPS_PER_WORD + offset);
+        }
+    }
+    for (vector, words) in words.chunks_mut(L::WIDTH).enumerate().take(VECTORS) {
+        transpose([groups[0][vector][0], groups[1][vector][0], groups[2][vector][0], groups[3][vector][0]], words);
+    }
+}
+
+/// Three perfect shuffles turn eight vectors of bytes into eight bytes for each lane.
+#[inline(always)]
+fn transpose<L: Lanes>([[a, b], [c, d], [e, f], [g, h]]: [Sets<L>; GROUPS_PER_WORD], words: &mut [Word]) {
+    let bytes = words[..L::WIDTH].as_flattened_mut();
+    for (piece, lanes) in shuffle(shuffle(shuffle([a, b, c, d, e, f, g, h]))).into_iter().enumerate() {
+        lanes.store(&mut bytes[piece * L::WIDTH..]);
+    }
+}
+
+#[inline(always)]
+fn shuffle<L: Lanes>(planes: [L; 8]) -> [L; 8] {
+    let ([a, b], [c, d]) = (planes[0].zip(planes[4]), planes[1].zip(planes[5]));
+    let ([e, f], [g, h]) = (planes[2].zip(planes[6]), planes[3].zip(planes[7]));
+    [a, b, c, d, e, f, g, h]
+}
+
+/// One list of moves for each of the first `groups` groups that are in a word.
+#[inline(always)]
+pub(super) fn same_list(moves: &Moves, word: usize, groups: usize) -> Lists<'_> {
+    std::array::from_fn(|offset| (word * GROUPS_PER_WORD + offset < groups).then_some(moves))
+}
+
+/// Its own list, from `by_group`, for each of the first `groups` groups that are in a word.
+#[inline(always)]
+pub(super) fn own_lists(by_group: &[Moves], word: usize, groups: usize) -> Lists<'_> {
+    let by_group = &by_group[..groups.min(by_group.len())];
+    std::array::from_fn(|offset| by_group.get(word * GROUPS_PER_WORD + offset).filter(|moves| moves.len > 0))
+}
+
+pub(super) fn add_to_group(by_group: &mut Vec<Moves>, group: usize, witness: Move) {
+    by_group.resize_with(by_group.len().max(group + 1), Moves::default);
+    by_group[group].extend([witness]);
+}

@@ -1,0 +1,88 @@
+//! AVX-512 lanes.
+//!
+//! The vector type is private and reaches a task only through [`Detected::run`], so its instructions exist wherever it does.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::{Lanes, Task};
+
+/// Proof that the processor has AVX-512 and the bit instructions that came with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Detected(());
+
+impl Detected {
+    pub(super) fn new() -> Option<Detected> {
+        let bits =
+            is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
+        (bits && is_x86_feature_detected!("avx512bw")).then_some(Detected(()))
+    }
+
+    pub(super) fn run<T: Task>(self, task: T) -> T::Output {
+        #[target_feature(enable = "avx512bw,bmi1,bmi2,popcnt")]
+        fn run<T: Task>(task: T) -> T::Output {
+            task.run::<Avx512>()
+        }
+        // SAFETY: `self` exists only if these features were detected.
+        unsafe { run(task) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+impl Lanes for Avx512 {
+    const WIDTH: usize = 64;
+
+    #[inline(always)]
+    fn repeat(bytes: u32) -> Self {
+        // SAFETY: the instructions exist; see the module's note.
+        Avx512(unsafe { _mm512_set1_epi32(bytes.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn load(bytes: &[u8]) -> Self {
+        // SAFETY: the instructions exist, and the slice holds the bytes that are read.
+        Avx512(unsafe { _mm512_loadu_si512(bytes[..Self::WIDTH].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        // SAFETY: the instructions exist, and the slice holds the bytes that are written.
+        unsafe { _mm512_storeu_si512(bytes[..Self::WIDTH].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn table(entries: &[u8; 16]) -> Self {
+        // SAFETY: the instructions exist, and the array holds the bytes that are read.
+        Avx512(unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(entries.as_ptr().cast())) })
+    }
+
+    binary_operations! {
+        look_up = _mm512_shuffle_epi8,
+        and = _mm512_and_si512,
+        or = _mm512_or_si512,
+        xor = _mm512_xor_si512,
+        wrapping_add = _mm512_add_epi8,
+        saturating_add = _mm512_adds_epu8,
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u64 {
+        // SAFETY: the instructions exist.
+        unsafe { _mm512_test_epi8_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        // SAFETY: the instructions exist.
+        unsafe {
+            // Unpacking works within each 16 bytes, so the pieces are put in order afterwards.
+            let (low, high) = (_mm512_unpacklo_epi8(self.0, other.0), _mm512_unpackhi_epi8(self.0, other.0));
+            let first = _mm512_permutex2var_epi64(low, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), high);
+            let second = _mm512_permutex2var_epi64(low, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), high);
+            [Avx512(first), Avx512(second)]
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Vectors of bytes, and the choice of instructions at run time.
+//!
+//! Each kernel is written once over [`Lanes`]. Only the thin implementations here differ between processors.
+
+/// Implements methods of [`Lanes`] that are one instruction on two vectors.
+#[cfg(target_arch = "x86_64")]
+macro_rules! binary_operations {
+    ($($method:ident = $intrinsic:ident,)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            // SAFETY: a vector of this type exists only where its instructions do.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use std::sync::OnceLock;
+
+use grundy_core::{Error, Result};
+
+use self::portable::Portable;
+
+/// The environment variable that forces an instruction set.
+const VARIABLE: &str = "GRUNDY_KERNEL";
+
+/// The most lanes that a vector has.
+pub(crate) const MAX_WIDTH: usize = 64;
+
+/// Looked up by a number below 16, these give its bit in the low and in the high byte of a 16-bit set.
+const LOW_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+const HIGH_BITS: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
+
+/// A vector of bytes. Every operation works lane by lane unless it says otherwise.
+pub(crate) trait Lanes: Copy {
+    /// The number of lanes: 16, 32 or 64.
+    const WIDTH: usize;
+
+    /// Repeats four bytes, lowest first, across the lanes.
+    fn repeat(bytes: u32) -> Self;
+    /// Reads the first `WIDTH` bytes.
+    fn load(bytes: &[u8]) -> Self;
+    /// Writes the first `WIDTH` bytes.
+    fn store(self, bytes: &mut [u8]);
+    /// Prepares 16 bytes for [`Lanes::look_up`].
+    fn table(entries: &[u8; 16]) -> Self;
+    /// The entry of this table at the low four bits of `index`, or 0 where `index` is 128 or more.
+    fn look_up(self, index: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn saturating_add(self, other: Self) -> Self;
+    /// Bit i tells whether lane i is not 0.
+    fn nonzero(self) -> u64;
+    /// The lanes of both vectors in turn: `self[0], other[0], self[1], other[1], ...`.
+    fn zip(self, other: Self) -> [Self; 2];
+
+    #[inline(always)]
+    fn splat(byte: u8) -> Self {
+        Self::repeat(u32::from_le_bytes([byte; 4]))
+    }
+
+    /// The low and the high byte of `1 << lane`, which are both 0 where the lane is 16 or more.
+    #[inline(always)]
+    fn one_hot(self) -> [Self; 2] {
+        let index = self.saturating_add(Self::splat(128 - 16));
+        [Self::table(&LOW_BITS).look_up(index), Self::table(&HIGH_BITS).look_up(index)]
+    }
+}
+
+/// Work that is compiled once for each instruction set.
+///
+/// `run` and all that it calls with vectors must be `#[inline(always)]`, to inherit the instructions.
+pub(crate) trait Task {
+    type Output;
+
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Isa {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Detected),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Detected),
+    Portable,
+    /// As wide as AVX-512 but in software, so that tests cover that width on any processor.
+    #[cfg(test)]
+    Emulated,
+}
+
+impl Isa {
+    /// The one that `GRUNDY_KERNEL` names, or else the fastest.
+    pub fn chosen() -> Result<Isa> {
+        static CHOSEN: OnceLock<Result<Isa>> = OnceLock::new();
+        CHOSEN.get_or_init(|| Isa::named(&std::env::var_os(VARIABLE).unwrap_or_default().to_string_lossy())).clone()
+    }
+
+    fn named(name: &str) -> Result<Isa> {
+        let usable = Isa::usable();
+        let wanted = |isa: &&Isa| name.is_empty() || name.eq_ignore_ascii_case(isa.name());
+        usable.iter().find(wanted).copied().ok_or_else(|| {
+            let names: Vec<&str> = usable.iter().map(|isa| isa.name()).collect();
+            Error::input(format!(
+                "{VARIABLE} is `{}`, which is no kernel that this processor can run",
+                name.escape_debug()
+            ))
+            .hint(format!("unset it, or choose from: {}", names.join(", ")))
+        })
+    }
+
+    /// Those that the processor has and that pass the self-check, fastest first.
+    pub fn usable() -> Vec<Isa> {
+        Isa::detected().into_iter().filter(|isa| isa.run(SelfCheck)).collect()
+    }
+
+    fn detected() -> Vec<Isa> {
+        #[cfg(target_arch = "x86_64")]
+        let vectors = [avx512::Detected::new().map(Isa::Avx512), avx2::Detected::new().map(Isa::Avx2)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let vectors = [None; 0];
+        vectors.into_iter().flatten().chain([Isa::Portable]).collect()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx2(_) => "avx2",
+            Isa::Portable => "portable",
+            #[cfg(test)]
+            Isa::Emulated => "emulated",
+        }
+    }
+
+    #[inline]
+    pub fn run<T: Task>(self, task: T) -> T::Output {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512(detected) => detected.run(task),
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx2(detected) => detected.run(task),
+            Isa::Portable => Portable::<16>::run(task),
+            #[cfg(test)]
+            Isa::Emulated => Portable::<MAX_WIDTH>::run(task),
+        }
+    }
+}
+
+/// Compares every operation with the portable lanes of the same width. It takes some microseconds.
+struct SelfCheck;
+
+impl Task for SelfCheck {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> bool {
+        let expected = match L::WIDTH {
+            16 => transcript::<Portable<16>>(),
+            32 => transcript::<Portable<32>>(),
+            _ => transcript::<Portable<64>>(),
+        };
+        transcript::<L>() == expected
+    }
+}
+
+/// The results of all operations, on inputs that pass through every byte value.
+#[inline(always)]
+fn transcript<L: Lanes>() -> Vec<u8> {
+    let input: Vec<u8> = (0..512 + MAX_WIDTH).map(|at| (at * 167 + at / 256 * 31) as u8).collect();
+    let mut results = Vec::new();
+    for at in (0..256).step_by(L::WIDTH) {
+        let (a, b) = (L::load(&input[at..]), L::load(&input[at + 255..]));
+        let table = L::table(input[at + 7..].first_chunk().expect("the input is long enough"));
+        let ([first, second], [low, high]) = (a.zip(b), a.one_hot());
+        let others = [table.look_up(a), a.and(b), a.or(b), a.xor(b), a.wrapping_add(b), a.saturating_add(b)];
+        for result in others.into_iter().chain([first, second, low, high, L::repeat(0x8403_0201)]) {
+            let mut bytes = [0; MAX_WIDTH];
+            result.store(&mut bytes);
+            results.extend(bytes);
+            results.extend(result.nonzero().to_le_bytes());
+        }
+    }
+    results
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_of_this_processor_passes_the_self_check() {
+        assert_eq!(Isa::usable(), Isa::detected());
+    }
+
+    #[test]
+    fn a_kernel_is_chosen_by_name() {
+        for isa in Isa::usable() {
+            assert_eq!(Isa::named(&isa.name().to_uppercase()), Ok(isa));
+        }
+        assert_eq!(Isa::named(""), Ok(Isa::usable()[0]));
+        assert!(Isa::named("mmx").unwrap_err().message().contains("portable"));
+    }
+}
