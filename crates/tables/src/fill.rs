@@ -1,0 +1,167 @@
+//! Filling a region: a sweep in order, and a depth-first search for whatever the sweep needs early.
+//!
+//! Only the parts of the region and those that play reaches from them are ever worked out. So a loop or a run-time
+//! error that turns up is one that counts.
+
+use grundy_core::{Budget, Meter, MexSet, Result};
+use grundy_rules::ir::KindId;
+
+use crate::engine::{Engine, Obstacle, Session};
+use crate::options::Valuer;
+use crate::parts::SmallPart;
+use crate::store::{Cell, Fields, Region, Store};
+
+/// The most cells in one run, between two looks at the budget.
+const RUN: u64 = 1 << 16;
+
+/// How often compiled code may stop at one missing option of a part, before all that are missing are listed at once.
+const SINGLE_REQUESTS: u8 = 4;
+
+/// A part that has to be worked out before the sweep can go on.
+struct Pending {
+    part: SmallPart,
+    /// How often it has been tried. The parts that have been tried form a line of play.
+    tries: u8,
+}
+
+/// One call's work on a store.
+pub struct Fill<'a, 'f> {
+    session: Session<'a>,
+    valuer: Valuer<'a, 'f>,
+    meter: Meter,
+    stack: Vec<Pending>,
+    values: MexSet,
+    /// How many parts of the region, in the order of the sweep, are done.
+    pub done: u64,
+}
+
+impl<'a, 'f> Fill<'a, 'f> {
+    pub fn new(engine: &'a mut Engine, valuer: Valuer<'a, 'f>, budget: &'a Budget) -> Fill<'a, 'f> {
+        let session = engine.session(budget);
+        Fill { session, valuer, meter: budget.meter(), stack: Vec::new(), values: MexSet::default(), done: 0 }
+    }
+
+    fn store(&mut self) -> &mut Store {
+        self.valuer.store
+    }
+
+    fn has_cell(&self, part: &SmallPart) -> bool {
+        self.valuer.store.grid(part.kind).index(&part.fields).is_some()
+    }
+
+    /// Works out every part of a region that the store covers.
+    pub fn sweep(&mut self, kind: KindId, region: &Region) -> Result<()> {
+        let order = self.store().grid(kind).order().clone();
+        let inner = order.inner();
+        let row_length = inner.map_or(1, |axis| region.max[axis.field] - region.min[axis.field] + 1);
+        let task = format!("values of {}", self.valuer.rules.kinds()[kind].name);
+        let (total, mut reported) = (region.size(), 0);
+        let mut row = region.first(&order);
+        loop {
+            let mut at = 0;
+            while at < row_length {
+                let mut fields = Fields::from_slice(&row);
+                inner.inspect(|axis| fields[axis.field] = axis.after(row[axis.field], at));
+                at += self.run(SmallPart { kind, fields }, RUN.min(row_length - at))?;
+                if self.session.work() >= reported + 4 * RUN {
+                    reported = self.session.work();
+                    self.meter.budget().progress(&task, self.done, Some(total));
+                }
+            }
+            if !region.advance(order.outer(), &mut row) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Works out `first` and up to `count - 1` of the parts that follow it in its row, and says how many that was.
+    fn run(&mut self, mut first: SmallPart, count: u64) -> Result<u64> {
+        let (mut done, obstacle) = self.session.run(self.valuer.store, &first, count);
+        self.done += done;
+        if let Some(obstacle) = obstacle? {
+            if let Some(axis) = self.store().grid(first.kind).order().inner() {
+                first.fields[axis.field] = axis.after(first.fields[axis.field], done);
+            }
+            self.search(first, obstacle)?;
+            (done, self.done) = (done + 1, self.done + 1);
+        }
+        self.meter.add(1 + done / 4)?;
+        Ok(done)
+    }
+
+    /// Works out a part at which a run stopped, and first whatever it needs.
+    fn search(&mut self, part: SmallPart, obstacle: Obstacle) -> Result<()> {
+        self.stack.push(Pending { part, tries: 0 });
+        let outcome = self.overcome(obstacle).and_then(|()| self.empty_stack());
+        for Pending { part, .. } in self.stack.drain(..) {
+            if self.valuer.store.grid(part.kind).get(&part.fields) == Some(Cell::Open) {
+                self.valuer.store.set(part.kind, &part.fields, Cell::Unknown);
+            }
+        }
+        outcome
+    }
+
+    fn empty_stack(&mut self) -> Result<()> {
+        while let Some(Pending { part, .. }) = self.stack.last() {
+            self.meter.add(4)?;
+            match self.session.run(self.valuer.store, part, 1).1? {
+                Some(obstacle) => self.overcome(obstacle)?,
+                None => drop(self.stack.pop()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles the part on top of the stack, or pushes what it needs.
+    fn overcome(&mut self, obstacle: Obstacle) -> Result<()> {
+        let top = self.stack.last_mut().expect("an obstacle belongs to a part");
+        let (part, tries) = (top.part.clone(), top.tries);
+        top.tries = tries.saturating_add(1);
+        let cell = match obstacle {
+            Obstacle::Large(value) => self.valuer.store.admit(value, self.meter.budget())?,
+            // Before a grid grows, all options are listed: that finds a short loop which endless play would hide.
+            Obstacle::Needs(option)
+                if tries < SINGLE_REQUESTS && self.has_cell(&option) && self.valuer.request(&option) =>
+            {
+                Cell::Open
+            }
+            _ => self.list_options(&part, tries)?,
+        };
+        self.store().set(part.kind, &part.fields, cell);
+        self.push_missing()
+    }
+
+    /// What a part's cell should hold, by going through its moves.
+    fn list_options(&mut self, part: &SmallPart, tries: u8) -> Result<Cell> {
+        if !self.session.exists(part)? {
+            return Ok(Cell::Absent);
+        }
+        // The limit keeps the stack short where each part has very many options, and doubling it keeps the tries few.
+        let most_missing = 256 << tries.min(24);
+        let (valuer, values) = (&mut self.valuer, &mut self.values);
+        self.session.moves(part, &mut |_, remains| {
+            valuer.value_or_request(remains)?.inspect(|&value| values.insert(value));
+            Ok(valuer.missing.len() >= most_missing)
+        })?;
+        let value = values.take_mex();
+        if valuer.missing.is_empty() { valuer.store.admit(value, self.meter.budget()) } else { Ok(Cell::Open) }
+    }
+
+    /// Moves the requested parts to the stack, with the one that a sweep would reach first on top.
+    fn push_missing(&mut self) -> Result<()> {
+        let Valuer { store, missing, rules, .. } = &mut self.valuer;
+        if let Some(again) = missing.iter().find(|part| store.grid(part.kind).get(&part.fields) == Some(Cell::Open)) {
+            let line = self.stack.iter().filter(|pending| pending.tries > 0).map(|pending| &pending.part);
+            let cycle: Vec<_> = line.skip_while(|&part| part != again).map(|part| part.to_part(rules)).collect();
+            return Err(rules.loop_error(&cycle));
+        }
+        let order = |kind: KindId| store.grid(kind).order();
+        missing.sort_unstable_by(|a, b| a.kind.cmp(&b.kind).then_with(|| order(a.kind).compare(&b.fields, &a.fields)));
+        missing.dedup();
+        if self.stack.capacity() - self.stack.len() < missing.len() {
+            self.meter.budget().reserve(self.stack.len() * size_of::<Pending>())?;
+        }
+        self.stack.extend(missing.drain(..).map(|part| Pending { part, tries: 0 }));
+        Ok(())
+    }
+}

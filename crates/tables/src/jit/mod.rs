@@ -1,0 +1,235 @@
+//! Programs compiled to native code by Cranelift.
+//!
+//! Compiled code does the common case and nothing else. On an overflow, an error, or a cell that is not ready, it stops
+//! before it has written anything about its present part, and the caller goes a slower way.
+
+mod emitter;
+mod functions;
+mod host;
+mod loops;
+mod subtractor;
+mod targets;
+mod terms;
+
+use cranelift_codegen::ir::AbiParam;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+use emitter::Emitter;
+use grundy_core::Result;
+use grundy_rules::ir::KindId;
+use host::{Frame, Host, Piece};
+
+use crate::MovesTo;
+use crate::engine::{Job, Obstacle};
+use crate::kernels::Kernels;
+use crate::machine::{Halt, Machine};
+use crate::parts::SmallPart;
+use crate::program::Programs;
+use crate::store::{Axis, Store, Width};
+
+/// Code is made for fields up to one of these. The smaller they are, the fewer checks for overflow it needs.
+const FIELD_LIMITS: [i64; 3] = [1 << 28, 1 << 40, i64::MAX];
+
+/// All that a function takes for granted.
+#[derive(Clone, Debug, PartialEq)]
+struct Setting {
+    job: Job,
+    kind: KindId,
+    width: Width,
+    field_limit: i64,
+    /// The kinds whose cells it reads, its own first, each with its innermost loop.
+    grids: Vec<(KindId, Option<Axis>)>,
+}
+
+/// One job for one kind, compiled again whenever its setting changes.
+#[derive(Debug, Default)]
+pub struct Native {
+    code: Option<Code>,
+    /// Set if this machine does not let code be generated.
+    is_unavailable: bool,
+}
+
+struct Code {
+    setting: Setting,
+    /// The [`Store::epoch`] for which the setting was last checked.
+    epoch: Option<u64>,
+    entry: unsafe extern "C" fn(*mut Host) -> i64,
+    /// Owns the memory that `entry` points into.
+    module: Option<JITModule>,
+    pieces: Vec<Piece>,
+    kernels: Kernels,
+    layout: Vec<usize>,
+}
+
+/// How a call of compiled code ended.
+struct Exit {
+    status: i64,
+    frame: Frame,
+    halt: Option<Halt>,
+    needs: Option<SmallPart>,
+    found: Vec<grundy_rules::RuleMove>,
+}
+
+impl Setting {
+    fn new(job: Job, part: &SmallPart, programs: &Programs, store: &Store) -> Option<Setting> {
+        let mut kinds: Vec<KindId> =
+            programs.program(part.kind)?.moves.iter().flat_map(|nest| nest.target.kinds()).collect();
+        kinds.push(part.kind);
+        kinds.sort_unstable_by_key(|&kind| (kind != part.kind, kind));
+        kinds.dedup();
+        let largest = part.fields.iter().chain(store.grid(part.kind).extents()).copied().max().unwrap_or(0);
+        Some(Setting {
+            job,
+            kind: part.kind,
+            width: store.width(),
+            field_limit: FIELD_LIMITS.into_iter().find(|&limit| largest <= limit as u64)?,
+            grids: kinds.into_iter().map(|kind| (kind, store.grid(kind).order().inner())).collect(),
+        })
+    }
+}
+
+impl Native {
+    /// Fills up to `count` cells of a row from `first` on, and says how many it did and what stopped it.
+    pub fn sweep(
+        &mut self,
+        machine: &mut Machine,
+        store: &mut Store,
+        first: &SmallPart,
+        count: u64,
+    ) -> Option<(u64, Result<Option<Obstacle>>)> {
+        let (grid, mut last) = (store.grid(first.kind), first.fields.clone());
+        let axis = grid.order().inner().inspect(|axis| last[axis.field] = axis.after(last[axis.field], count - 1));
+        let is_inside = grid.index(&first.fields).and(grid.index(&last)).is_some() && (axis.is_some() || count == 1);
+        assert!(count > 0 && is_inside, "compiled code writes the cells of the run without checking");
+        let code = self.ready(Job::Sweep, first, machine, store)?;
+        let exit = code.call(machine, store, first, Frame { left: count as i64, ..Frame::default() });
+        let obstacle = match (exit.halt, exit.status) {
+            (Some(Halt::Stop(error)), _) => Err(error),
+            (_, host::DONE) => Ok(None),
+            (_, host::TOO_LARGE) => Ok(Some(Obstacle::Large(exit.frame.answer as u64))),
+            _ => Ok(Some(exit.needs.map_or(Obstacle::Unsure, Obstacle::Needs))),
+        };
+        Some((count - exit.frame.left as u64, obstacle))
+    }
+
+    /// The moves of a part that leave a value, unless the tables lack some of its options.
+    pub fn count(
+        &mut self,
+        machine: &mut Machine,
+        store: &mut Store,
+        part: &SmallPart,
+        target: u64,
+        limit: usize,
+    ) -> Option<Result<MovesTo>> {
+        let frame = Frame { target: target as i64, limit: limit as i64, ..Frame::default() };
+        let exit = self.ready(Job::Count, part, machine, store)?.call(machine, store, part, frame);
+        match (exit.halt, exit.status) {
+            (Some(Halt::Stop(error)), _) => Some(Err(error)),
+            (_, host::DONE) => Some(Ok(MovesTo { count: exit.frame.hits as u64, first: exit.found })),
+            _ => None,
+        }
+    }
+
+    /// Code whose setting holds for this part and store.
+    fn ready(&mut self, job: Job, part: &SmallPart, machine: &Machine, store: &Store) -> Option<&mut Code> {
+        let holds = |code: &Code| {
+            code.epoch == Some(store.epoch())
+                && part.fields.iter().all(|&field| field <= code.setting.field_limit as u64)
+        };
+        if !self.is_unavailable && !self.code.as_ref().is_some_and(holds) {
+            let setting = Setting::new(job, part, machine.programs, store)?;
+            self.code = self
+                .code
+                .take()
+                .filter(|code| code.setting == setting)
+                .or_else(|| Code::new(machine.programs, setting));
+            self.is_unavailable = self.code.is_none();
+            let code = self.code.as_mut()?;
+            code.kernels.bind(store, machine.meter.budget());
+            code.epoch = Some(store.epoch());
+        }
+        self.code.as_mut()
+    }
+}
+
+impl Code {
+    /// Compiles a function, unless this machine is not supported or gives no executable memory.
+    #[allow(unsafe_code)]
+    fn new(programs: &Programs, setting: Setting) -> Option<Code> {
+        let mut module = new_module()?;
+        let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+        context.func.signature.params.push(AbiParam::new(I64));
+        context.func.signature.returns.push(AbiParam::new(I64));
+        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+        let Emitter { builder, pieces, kernels, .. } =
+            Emitter::write(FunctionBuilder::new(&mut context.func, &mut scratch), programs, &setting);
+        builder.finalize(module.target_config());
+        let defined = module.define_function(id, &mut context);
+        debug_assert!(defined.is_ok(), "{defined:?}");
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
+        // SAFETY: the function was declared with this signature, in the platform's calling convention.
+        let entry = unsafe {
+            std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut Host) -> i64>(module.get_finalized_function(id))
+        };
+        Some(Code { setting, epoch: None, entry, module: Some(module), pieces, kernels, layout: Vec::new() })
+    }
+
+    #[allow(unsafe_code)]
+    fn call(&mut self, machine: &mut Machine, store: &mut Store, part: &SmallPart, mut frame: Frame) -> Exit {
+        self.layout.clear();
+        for &(kind, _) in &self.setting.grids {
+            self.layout.push(store.address(kind).expose_provenance());
+            self.layout.extend(store.grid(kind).extents().iter().map(|&extent| extent as usize));
+            self.layout.extend(store.grid(kind).strides());
+        }
+        self.kernels.prepare(store);
+        machine.reserve(machine.programs.program(part.kind).map_or(0, |program| program.vars));
+        (frame.fields, frame.layout) =
+            (part.fields.as_ptr().expose_provenance(), self.layout.as_ptr().expose_provenance());
+        (frame.stamps, frame.stamp) =
+            (self.kernels.marks.stamps.as_mut_ptr().expose_provenance(), self.kernels.marks.stamp.into());
+        frame.value_limit = store.value_limit().into();
+        let (kernels, pieces) = (&mut self.kernels, &mut self.pieces[..]);
+        let mut host = Host { frame, machine, store, kernels, pieces, halt: None, needs: None, found: Vec::new() };
+        // SAFETY: `ready` has checked the setting against this store and part. The code reads a cell only after comparing
+        // each field with its extent, and writes only the cells of its run, which `sweep` has checked. Every stored value,
+        // and so every xor of them, is below the limit for which the stamps have room. No callback moves any of these.
+        let status = unsafe { (self.entry)(&raw mut host) };
+        let Host { frame, halt, needs, found, .. } = host;
+        let charged = machine.meter.add((frame.spent.max(0) / host::ITEMS_PER_STEP) as u64);
+        machine.work += frame.spent.max(0) as u64;
+        Exit { status, frame, halt: charged.err().map(Halt::Stop).or(halt), needs, found }
+    }
+}
+
+fn new_module() -> Option<JITModule> {
+    let mut flags = settings::builder();
+    let verify = if cfg!(debug_assertions) { "true" } else { "false" };
+    for (name, value) in
+        [("opt_level", "speed"), ("enable_verifier", verify), ("is_pic", "false"), ("unwind_info", "false")]
+    {
+        flags.set(name, value).expect("Cranelift has this setting");
+    }
+    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+    (isa.pointer_type() == I64).then(|| JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())))
+}
+
+impl Drop for Code {
+    #[allow(unsafe_code)]
+    fn drop(&mut self) {
+        if let Some(module) = self.module.take() {
+            // SAFETY: the only pointer into the module is `entry`, which goes with it.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+impl std::fmt::Debug for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Code").field("setting", &self.setting).finish_non_exhaustive()
+    }
+}

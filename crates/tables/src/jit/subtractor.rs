@@ -1,0 +1,67 @@
+//! Running a [`Subtraction`]: the machine lists the amounts once, and a kernel applies them.
+
+use grundy_rules::ir::KindId;
+use grundy_rules::limits::MAX_LOOP;
+
+use crate::kernels::{Lookahead, Marks};
+use crate::machine::{Halt, Machine, Run};
+use crate::plan::Subtraction;
+use crate::store::{Store, with_lane};
+
+#[derive(Debug)]
+pub struct Subtractor {
+    kind: KindId,
+    plan: Subtraction,
+    /// The next value of the loop's variable to test.
+    next: i64,
+    /// The values that passed, and the amount for each.
+    passed: Vec<i64>,
+    amounts: Vec<usize>,
+    /// How many of them the last heap used.
+    applied: usize,
+    lookahead: Lookahead,
+}
+
+impl Subtractor {
+    pub fn new(kind: KindId, plan: Subtraction) -> Subtractor {
+        let (next, lookahead) = (plan.first, Lookahead::default());
+        Subtractor { kind, plan, next, passed: Vec::new(), amounts: Vec::new(), applied: 0, lookahead }
+    }
+
+    /// Marks the options of the heap in the machine's first variable, and says how many there are.
+    pub fn mark(&mut self, machine: &mut Machine, store: &Store, marks: &mut Marks) -> Run<usize> {
+        let (heap, last) = (machine.vars[0] as usize, machine.term(&self.plan.last)?);
+        self.list_up_to(last, heap, machine)?;
+        let applies =
+            |index: usize| self.passed.get(index).is_some_and(|&value| value <= last && self.amounts[index] <= heap);
+        while applies(self.applied) {
+            self.applied += 1;
+        }
+        while self.applied > 0 && !applies(self.applied - 1) {
+            self.applied -= 1;
+        }
+        let amounts = &self.amounts[..self.applied];
+        let cells = &store.grid(self.kind).cells;
+        with_lane!(store.width(), L => self.lookahead.mark(cells.lanes::<L>(), heap, amounts, marks))
+            .or(Err(Halt::GiveUp))?;
+        Ok(amounts.len())
+    }
+
+    fn list_up_to(&mut self, last: i64, heap: usize, machine: &mut Machine) -> Run<()> {
+        let Subtraction { var, test, amount, may_stop, .. } = &self.plan;
+        if !may_stop && last.saturating_sub(self.next) >= MAX_LOOP as i64 {
+            return Err(Halt::GiveUp);
+        }
+        while self.next <= last && !(*may_stop && self.amounts.last().is_some_and(|&amount| amount > heap)) {
+            machine.meter.tick()?;
+            let after = self.next.checked_add(1).ok_or(Halt::GiveUp)?;
+            machine.vars[*var] = self.next;
+            if machine.term(test)? != 0 {
+                self.amounts.push(machine.term(amount)? as usize);
+                self.passed.push(self.next);
+            }
+            self.next = after;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,283 @@
+//! The loops that plans hand to hand-written code.
+//!
+//! A straight line through a grid is an arithmetic progression of cells, whatever its direction and dimension. Lines of
+//! one step are told apart by their start modulo that step, and each keeps what was learned about it last time.
+
+mod amounts;
+mod bitset;
+mod marks;
+mod runs;
+mod splits;
+mod vector;
+mod window;
+
+pub use amounts::Lookahead;
+use bitset::Bitset;
+use grundy_core::Budget;
+use grundy_rules::ir::KindId;
+pub use marks::Marks;
+use runs::Prefixes;
+use smallvec::SmallVec;
+use splits::{Mirror, Side};
+use window::Window;
+
+use crate::parts::SmallPart;
+use crate::plan::{Mover, Shape};
+use crate::store::{Cell, Lane, Store, Width, with_lane};
+
+/// A segment this short is read cell by cell.
+const SHORT_SEGMENT: usize = 4;
+
+/// Lines keep no state if there are many of them and they have fewer cells than this.
+const SHORT_LINE: usize = 32;
+
+/// The cells `start`, `start + step`, ...
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Segment {
+    start: usize,
+    step: isize,
+    count: usize,
+}
+
+/// The index of a cell that is not worked out.
+pub struct Missing(usize);
+
+/// The kernels of one compiled function, and the marks that they make.
+#[derive(Debug, Default)]
+pub struct Kernels {
+    pub marks: Marks,
+    sites: Vec<Site>,
+    /// The site and line of each window that holds options of the current part.
+    active: Vec<(usize, usize)>,
+    /// Roughly how many cells have been read, since the caller last took this.
+    pub work: usize,
+}
+
+/// One place in a program that calls a kernel.
+#[derive(Debug)]
+struct Site {
+    shape: Shape,
+    tracks: Vec<Track>,
+}
+
+/// The lines that one moving part travels on. It has state for each of them, of the sort that its site uses, or none.
+#[derive(Debug)]
+struct Track {
+    kind: KindId,
+    slopes: Vec<i64>,
+    step: isize,
+    windows: Vec<Window>,
+    mirrors: Vec<Mirror>,
+    prefixes: Vec<Prefixes>,
+}
+
+impl Segment {
+    fn indices(self) -> impl Iterator<Item = usize> {
+        (0..self.count).map(move |at| self.start.wrapping_add_signed(at as isize * self.step))
+    }
+
+    fn reversed(self) -> Segment {
+        let start = self.start.wrapping_add_signed((self.count - 1) as isize * self.step);
+        Segment { start, step: self.step.wrapping_neg(), count: self.count }
+    }
+
+    #[inline]
+    fn ascending(self) -> Segment {
+        if self.step < 0 { self.reversed() } else { self }
+    }
+
+    /// Which of the lines with its step it lies on.
+    #[inline]
+    fn line(self) -> usize {
+        if self.step.unsigned_abs() <= 1 { 0 } else { self.start % self.step.unsigned_abs() }
+    }
+}
+
+/// The value in a cell, or `None` if its part does not exist.
+#[inline]
+fn value_at<L: Lane>(cells: &[L], index: usize) -> Result<Option<u32>, Missing> {
+    match cells[index].into() {
+        bits if bits >= L::FLAG => Ok(Some(bits ^ L::FLAG)),
+        _ if Cell::decode(cells[index]) == Cell::Absent => Ok(None),
+        _ => Err(Missing(index)),
+    }
+}
+
+impl Kernels {
+    /// Adds a site, and returns its number.
+    pub fn add_site(&mut self, shape: Shape, movers: &[Mover]) -> usize {
+        self.sites.push(Site { shape, tracks: movers.iter().map(Track::new).collect() });
+        self.sites.len() - 1
+    }
+
+    /// Forgets what was learned, and takes the store's present layout.
+    pub fn bind(&mut self, store: &Store, budget: &Budget) {
+        for Site { shape, tracks } in &mut self.sites {
+            tracks.iter_mut().for_each(|track| track.bind(*shape, store, budget));
+        }
+    }
+
+    /// Starts on a run of parts.
+    pub fn prepare(&mut self, store: &Store) {
+        self.marks.prepare(store.value_limit() as usize);
+        self.active.clear();
+    }
+
+    /// The mex of the options of the current part. The next part starts with none.
+    #[inline]
+    pub fn take_mex(&mut self) -> usize {
+        let mut sets: SmallVec<[&Bitset; 8]> = SmallVec::new();
+        self.active.iter().for_each(|&(site, line)| sets.push(&self.sites[site].tracks[0].windows[line].values));
+        let mex = self.marks.mex(&sets);
+        self.marks.clear();
+        self.active.clear();
+        mex
+    }
+
+    /// Marks the values of `count` cells from `start` on, each xored with `shift`. It fails with a missing part.
+    #[inline]
+    pub fn line(
+        &mut self,
+        site: usize,
+        store: &Store,
+        start: usize,
+        count: usize,
+        shift: u32,
+    ) -> Result<(), SmallPart> {
+        let track = &self.sites[site].tracks[0];
+        let (kind, segment) = (track.kind, track.segment(start, count));
+        let grid = store.grid(kind);
+        with_lane!(store.width(), L => self.line_of(site, grid.cells.lanes::<L>(), segment, shift)).map_err(
+            |Missing(found)| {
+                // Working out an end of a line often brings all of it along.
+                let mut ends = [start, segment.reversed().start].into_iter();
+                let index = ends.find(|&index| !grid.cells.get(index).is_settled()).unwrap_or(found);
+                SmallPart { kind, fields: grid.fields_at(index) }
+            },
+        )
+    }
+
+    #[inline]
+    fn line_of<L: Lane>(&mut self, site: usize, cells: &[L], segment: Segment, shift: u32) -> Result<(), Missing> {
+        let Site { shape, tracks } = &mut self.sites[site];
+        let line = segment.line();
+        if let Some(window) = tracks[0].windows.get_mut(line).filter(|_| segment.count > SHORT_SEGMENT) {
+            if *shape == Shape::Line {
+                self.work += window.cover(cells, segment.ascending())?;
+                self.active.push((site, line));
+                return Ok(());
+            }
+            if segment.count > 16 * window.values.blocks().len() + shift as usize / 64 {
+                self.work += window.cover(cells, segment.ascending())? + 8 * window.values.blocks().len();
+                self.marks.merge_shifted(&window.values, shift);
+                return Ok(());
+            }
+        }
+        self.work += segment.count;
+        for index in segment.indices() {
+            value_at(cells, index)?.inspect(|value| self.marks.insert(value ^ shift));
+        }
+        Ok(())
+    }
+
+    /// Marks the xor of each pair of cells on two lines, and of `shift`. It fails with a missing part.
+    pub fn pair(
+        &mut self,
+        site: usize,
+        store: &Store,
+        starts: [usize; 2],
+        count: usize,
+        shift: u32,
+    ) -> Result<(), SmallPart> {
+        let [first, second] = &mut self.sites[site].tracks[..] else { unreachable!("a pair has two tracks") };
+        let (kinds, mut segments) =
+            ([first.kind, second.kind], [first.segment(starts[0], count), second.segment(starts[1], count)]);
+        if kinds[0] == kinds[1] && segments[0].reversed() == segments[1] {
+            segments.iter_mut().for_each(|segment| segment.count = count.div_ceil(2));
+        }
+        let marks = &mut self.marks;
+        if store.width() == Width::One {
+            let [a, b] = sides::<u8>(store, kinds, segments);
+            if let (Some(a), Some(b)) = (first.adjacent(a), second.adjacent(b))
+                && vector::mark(a.0, b.0, a.1 != b.1, shift as u8, marks)
+            {
+                self.work += count / 8;
+                return Ok(());
+            }
+        }
+        self.work += count;
+        let marked = with_lane!(store.width(), L => {
+            let [a, b] = sides::<L>(store, kinds, segments);
+            let opposite = a.slice().zip(b.slice()).filter(|_| a.segment.step != b.segment.step);
+            let is_done = opposite.is_some_and(|(a, b)| splits::mark_opposite(a, b, shift, marks));
+            if is_done { Ok(()) } else { splits::mark(a, b, shift, marks) }
+        });
+        marked.map_err(|(side, Missing(index))| SmallPart {
+            kind: kinds[side],
+            fields: store.grid(kinds[side]).fields_at(index),
+        })
+    }
+
+    /// The xor of `count` cells from `start` on, or `None` if one of their parts does not exist.
+    pub fn run(&mut self, site: usize, store: &Store, start: usize, count: usize) -> Result<Option<u32>, Missing> {
+        let track = &mut self.sites[site].tracks[0];
+        let segment = track.segment(start, count).ascending();
+        let prefixes = track.prefixes.get_mut(segment.line()).filter(|_| count > SHORT_SEGMENT);
+        self.work += if prefixes.is_some() { 1 } else { count };
+        with_lane!(store.width(), L => {
+            let cells = store.grid(track.kind).cells.lanes::<L>();
+            match prefixes {
+                Some(prefixes) => prefixes.xor(cells, segment),
+                None => segment.indices().try_fold(Some(0), |total, index| {
+                    Ok(total.zip(value_at(cells, index)?).map(|(total, value)| total ^ value))
+                }),
+            }
+        })
+    }
+}
+
+fn sides<L: Lane>(store: &Store, kinds: [KindId; 2], segments: [Segment; 2]) -> [Side<'_, L>; 2] {
+    [0, 1].map(|side| Side { cells: store.grid(kinds[side]).cells.lanes(), segment: segments[side] })
+}
+
+impl Track {
+    fn new(mover: &Mover) -> Track {
+        let slopes = mover.fields.iter().map(|field| field.slope).collect();
+        Track { kind: mover.kind, slopes, step: 0, windows: Vec::new(), mirrors: Vec::new(), prefixes: Vec::new() }
+    }
+
+    fn bind(&mut self, shape: Shape, store: &Store, budget: &Budget) {
+        let grid = store.grid(self.kind);
+        // A step that wraps is too long for a second cell to be in the grid, and is never taken.
+        let steps = self
+            .slopes
+            .iter()
+            .zip(grid.strides())
+            .map(|(&slope, &stride)| (slope as isize).wrapping_mul(stride as isize));
+        self.step = steps.fold(0, isize::wrapping_add);
+        let lines = self.step.unsigned_abs();
+        let pays = lines <= (grid.cells.len() / SHORT_LINE).max(SHORT_LINE)
+            && budget.reserve(lines * size_of::<Window>()).is_ok();
+        let lines = if pays { lines } else { 0 };
+        match shape {
+            Shape::Line | Shape::ShiftedLine => self.windows = vec![Window::default(); lines],
+            Shape::Pair => self.mirrors = vec![Mirror::default(); lines],
+            Shape::Run => self.prefixes = vec![Prefixes::default(); lines],
+        }
+    }
+
+    #[inline]
+    fn segment(&self, start: usize, count: usize) -> Segment {
+        Segment { start, step: self.step, count }
+    }
+
+    /// The cells of a side next to one another in ascending order, and whether the side runs against that order.
+    fn adjacent<'c>(&'c mut self, side: Side<'c, u8>) -> Option<(&'c [u8], bool)> {
+        let cells = match side.slice() {
+            _ if side.segment.count <= SHORT_SEGMENT => return None,
+            Some(cells) => cells,
+            None => self.mirrors.get_mut(side.segment.line())?.adjacent(side)?,
+        };
+        Some((cells, side.segment.step < 0))
+    }
+}

@@ -1,0 +1,85 @@
+//! Sliding windows and rays: the set of values on a stretch of a line, kept up to date as its ends move.
+
+use super::bitset::Bitset;
+use super::{Missing, Segment};
+use crate::store::{Cell, Lane};
+
+/// The values of the cells `first`, `first + step`, ... before `end`.
+///
+/// Any stretch may be asked for at any time, and costs as much as its ends have moved. So no proof is needed that they
+/// move steadily; where they do, a part takes constant time.
+#[derive(Clone, Debug, Default)]
+pub struct Window {
+    first: usize,
+    end: usize,
+    pub values: Bitset,
+    /// How often each value occurs. A ray only ever grows, and does without.
+    counts: Option<Vec<usize>>,
+}
+
+impl Window {
+    /// Moves to an ascending segment on the same line, and says how far the ends have moved.
+    #[inline(always)]
+    pub fn cover<L: Lane>(&mut self, cells: &[L], segment: Segment) -> Result<usize, Missing> {
+        let (first, step) = (segment.start, segment.step as usize);
+        let end = first + segment.count * step;
+        let mut moved = 0;
+        if first > self.first || end < self.end || self.first == self.end {
+            moved = self.shrink(cells, first, end, step);
+        }
+        while self.end < end {
+            self.add(cells, self.end)?;
+            (self.end, moved) = (self.end + step, moved + 1);
+        }
+        while self.first > first {
+            self.add(cells, self.first - step)?;
+            (self.first, moved) = (self.first - step, moved + 1);
+        }
+        Ok(moved)
+    }
+
+    /// Drops the cells outside `first..end`, or more, and says how many.
+    #[inline(never)]
+    fn shrink<L: Lane>(&mut self, cells: &[L], first: usize, end: usize, step: usize) -> usize {
+        let mut dropped = 0;
+        if let Some(counts) = &mut self.counts {
+            while self.first < self.end && (self.first < first || self.end > end) {
+                let index = if self.first < first { self.first } else { self.end - step };
+                if index == self.first {
+                    self.first += step
+                } else {
+                    self.end -= step
+                }
+                if let Cell::Value(value) = Cell::decode(cells[index]) {
+                    counts[value as usize] -= 1;
+                    if counts[value as usize] == 0 {
+                        self.values.remove(value as usize);
+                    }
+                }
+                dropped += 1;
+            }
+        } else {
+            // A stretch that overlaps the last one is sliding. One that does not is a new ray.
+            self.counts = (self.first.max(first) < self.end.min(end)).then(Vec::new);
+            self.values.clear();
+            self.end = self.first;
+        }
+        if self.first == self.end {
+            (self.first, self.end) = (first, first);
+        }
+        dropped
+    }
+
+    #[inline(always)]
+    fn add<L: Lane>(&mut self, cells: &[L], index: usize) -> Result<(), Missing> {
+        let Some(value) = super::value_at(cells, index)?.map(|value| value as usize) else { return Ok(()) };
+        self.values.insert(value);
+        if let Some(counts) = &mut self.counts {
+            if value >= counts.len() {
+                counts.resize(value + 1, 0);
+            }
+            counts[value] += 1;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! Dense tables of Grundy values, for rules whose parts have integer fields.
+//!
+//! ```text
+//! rules -> program -> plan -> jit, kernels -> store -> view
+//!             `-----> machine ----------------^
+//! ```
+//!
+//! `fill` drives the work: it sweeps a box, and searches depth first for options that are not ready. `engine` picks the
+//! way to run a part, and each way hands what it cannot do to a slower one, down to the interpreter. `runs` needs no
+//! table, for kinds whose values seldom change, and `moves` lends the machine to a search.
+//!
+//! This crate is a part of `grundy`, which is the stable interface.
+//!
+//! ```
+//! use grundy_core::Budget;
+//! use grundy_rules::{Reference, Rules};
+//! use grundy_tables::Tables;
+//!
+//! let budget = Budget::unlimited();
+//! let rules = Rules::from_text("heap(n) -> heap(n - t) for t in 1..n / 2")?;
+//! let mut search = Reference::new(&rules, &budget);
+//! let mut tables = Tables::new(&rules);
+//! let table = tables.fill(0, &[500], &mut |part| search.part_value(part), &budget)?;
+//! assert_eq!(table.get(&[100]), Some(50));
+//! assert_eq!(table.summary().zeros, 9);
+//! # Ok::<(), grundy_core::Error>(())
+//! ```
+
+// Much of what planning finds is read only by the compiler.
+#![cfg_attr(not(feature = "jit"), allow(dead_code))]
+
+mod advice;
+mod engine;
+mod fill;
+mod heaps;
+#[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
+mod jit;
+#[cfg(feature = "jit")]
+mod kernels;
+mod machine;
+mod moves;
+mod options;
+mod order;
+mod parts;
+mod plan;
+mod program;
+mod runs;
+mod store;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use advice::Advice;
+pub use moves::Moves;
+pub use parts::{Remains, SmallPart};
+pub use tables::{Fallback, MovesTo, Tables};
+pub use view::{Summary, TableView};

@@ -1,0 +1,140 @@
+//! Factoring many small numbers, by a table of least prime factors that grows with use.
+
+use grundy_core::{Int, Meter, Result};
+use grundy_rules::primes;
+use smallvec::SmallVec;
+
+/// The table never covers more numbers than this. It takes a byte for each.
+const MAX_COVERED: u64 = 1 << 25;
+
+/// The table covers at most this many numbers for each that has been asked about.
+const COVERED_PER_QUESTION: u64 = 256;
+
+type Factors = SmallVec<[i64; 16]>;
+
+#[derive(Debug, Default)]
+pub struct Sieve {
+    /// At `n / 2`, the least prime factor of an odd composite n, and otherwise 0.
+    least_factor: Vec<u16>,
+    /// The odd primes that the table covers, up to 2^16.
+    small_primes: Vec<u32>,
+    questions: u64,
+}
+
+impl Sieve {
+    pub fn is_prime(&mut self, number: i64, meter: &mut Meter) -> Result<bool> {
+        if number < 3 || number % 2 == 0 {
+            return Ok(number == 2);
+        }
+        self.prepare(number as u64, meter)?;
+        match self.least_factor.get(number as usize / 2) {
+            Some(&factor) => Ok(factor == 0),
+            None => primes::is_prime(&number.into(), meter),
+        }
+    }
+
+    /// The prime factors of a positive number, ascending, with repeats.
+    pub(super) fn prime_factors(&mut self, number: i64, meter: &mut Meter) -> Result<Factors> {
+        self.prepare(number as u64, meter)?;
+        let mut factors: Factors = (0..number.trailing_zeros()).map(|_| 2).collect();
+        let mut rest = number as u64 >> number.trailing_zeros();
+        for prime in self.small_primes.iter().copied().map(u64::from) {
+            if rest < self.covered() {
+                break;
+            }
+            if prime * prime > rest {
+                factors.push(std::mem::replace(&mut rest, 1) as i64);
+            }
+            while rest.is_multiple_of(prime) {
+                factors.push(prime as i64);
+                rest /= prime;
+            }
+            meter.tick()?;
+        }
+        if rest >= self.covered() {
+            let large = primes::prime_factors(&Int::from(rest), meter)?;
+            factors.extend(large.iter().map(|factor| i64::try_from(factor).expect("a factor is at most the number")));
+            return Ok(factors);
+        }
+        let mut rest = rest as u32;
+        while rest > 1 {
+            let factor =
+                Some(self.least_factor[rest as usize / 2].into()).filter(|&factor| factor != 0).unwrap_or(rest);
+            factors.push(factor.into());
+            rest /= factor;
+        }
+        Ok(factors)
+    }
+
+    /// Puts the divisors of a positive number, in no set order, in the empty list `divisors`.
+    pub fn divisors(&mut self, number: i64, divisors: &mut Vec<i64>, meter: &mut Meter) -> Result<()> {
+        divisors.push(1);
+        let (mut previous, mut batch) = (0, 0);
+        for factor in self.prime_factors(number, meter)? {
+            // A new prime multiplies every divisor so far, and a repeated one only those that it last made.
+            if std::mem::replace(&mut previous, factor) != factor {
+                batch = divisors.len();
+            }
+            for index in divisors.len() - batch..divisors.len() {
+                divisors.push(divisors[index] * factor);
+            }
+        }
+        Ok(())
+    }
+
+    fn covered(&self) -> u64 {
+        2 * self.least_factor.len() as u64
+    }
+
+    /// Doubles the table or more, if `number` is beyond it and enough has been asked for that to pay.
+    #[inline]
+    fn prepare(&mut self, number: u64, meter: &mut Meter) -> Result<()> {
+        self.questions += 1;
+        if number < self.covered() {
+            return Ok(());
+        }
+        let allowed = (self.questions * COVERED_PER_QUESTION).min(MAX_COVERED);
+        let wanted = (number + 1).next_power_of_two().clamp(COVERED_PER_QUESTION, allowed);
+        if wanted >= 2 * self.covered() && meter.budget().reserve(wanted as usize).is_ok() {
+            meter.add(wanted / 8)?;
+            self.cover(wanted as usize);
+        }
+        Ok(())
+    }
+
+    fn cover(&mut self, limit: usize) {
+        let mut least_factor = vec![0; limit / 2];
+        for odd in (3..=limit.isqrt()).step_by(2) {
+            if least_factor[odd / 2] == 0 {
+                let multiples = least_factor.iter_mut().skip(odd * odd / 2).step_by(odd);
+                multiples.filter(|factor| **factor == 0).for_each(|factor| *factor = odd as u16);
+            }
+        }
+        let odd_numbers = (3..(2 * least_factor.len()).min(1 << 16) as u32).step_by(2);
+        self.small_primes = odd_numbers.filter(|&odd| least_factor[odd as usize / 2] == 0).collect();
+        self.least_factor = least_factor;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::Budget;
+
+    use super::*;
+
+    #[test]
+    fn agrees_with_the_language_inside_and_beyond_the_table() {
+        let (mut sieve, mut meter) = (Sieve::default(), Budget::unlimited().meter());
+        let mut random = fastrand::Rng::with_seed(1);
+        let large: Vec<i64> = (0..600).map(|turn| random.i64(1..2 << (turn % 50))).collect();
+        for number in large.into_iter().chain(1..3000).chain([65_521 * 65_521, 65_537 * 65_537, i64::MAX]) {
+            let mut divisors = Vec::new();
+            sieve.divisors(number, &mut divisors, &mut meter).unwrap();
+            divisors.sort_unstable();
+            let expected = primes::divisors(&number.into(), &mut meter).unwrap();
+            assert_eq!(divisors.iter().map(|&divisor| Int::from(divisor)).collect::<Vec<_>>(), expected);
+            assert!(sieve.prime_factors(number, &mut meter).unwrap().is_sorted());
+            assert_eq!(sieve.is_prime(number, &mut meter).unwrap(), expected.len() == 2, "{number}");
+        }
+    }
+}

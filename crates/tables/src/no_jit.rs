@@ -1,0 +1,35 @@
+//! What stands in for the compiler when the feature `jit` is off. It has no code, so the machine does all the work.
+
+use grundy_core::Result;
+
+use crate::MovesTo;
+use crate::engine::Obstacle;
+use crate::machine::Machine;
+use crate::parts::SmallPart;
+use crate::store::Store;
+
+#[derive(Debug, Default)]
+pub struct Native {}
+
+impl Native {
+    pub fn sweep(
+        &mut self,
+        _: &mut Machine,
+        _: &mut Store,
+        _: &SmallPart,
+        _: u64,
+    ) -> Option<(u64, Result<Option<Obstacle>>)> {
+        None
+    }
+
+    pub fn count(
+        &mut self,
+        _: &mut Machine,
+        _: &mut Store,
+        _: &SmallPart,
+        _: u64,
+        _: usize,
+    ) -> Option<Result<MovesTo>> {
+        None
+    }
+}

@@ -1,0 +1,56 @@
+//! Recognising a loop that subtracts each of a fixed, ascending list of amounts, such as the squares or the primes.
+
+use grundy_rules::ir::UnaryOp;
+
+use super::{Planner, SHORT_LOOP};
+use crate::program::{Linear, List, Nest, Step, Target, Term, Trend, Var, Walk};
+
+/// The options `n - amount`, for each value of `var` in `first..=last` that passes `test`.
+#[derive(Clone, Debug)]
+pub struct Subtraction {
+    /// How many steps of the nest come before the loop.
+    pub outer: usize,
+    pub var: Var,
+    pub first: i64,
+    pub last: Term,
+    /// It reads only `var`.
+    pub test: Term,
+    /// It reads only `var`, is positive, and never falls.
+    pub amount: Term,
+    /// Whether the test may be left out once the amounts exceed the heap.
+    pub may_stop: bool,
+}
+
+impl Planner<'_> {
+    pub(super) fn subtraction(&self, nest: &Nest) -> Option<Subtraction> {
+        let outer = nest.steps.iter().position(Step::is_loop)?;
+        let (header, var) = (&nest.steps[outer], nest.steps[outer].binds()?);
+        let (first, last, test) = match header {
+            Step::For(_, Term::Const(first), last) => (*first, last, Term::Const(1)),
+            Step::Each(_, List::Primes(last)) => (2, last, Term::unary(UnaryOp::IsPrime, Term::Var(var))),
+            Step::Each(_, List::Filtered(filter, last)) => (filter.first, last, filter.test.clone()),
+            _ => return None,
+        };
+        let Target::Part(kind, fields) = &nest.target else { return None };
+        let ([field], true) = (&fields[..], *kind == self.kind) else { return None };
+        let exit = Step::While(Term::Const(0).at_most(field.clone()));
+        let is_long = self.facts.inside(&nest.steps[..outer]).most_items(header) > 4 * SHORT_LOOP;
+        let in_loop = self.facts.inside(&nest.steps[..=outer]);
+        if !is_long || nest.steps[outer + 1..].iter().any(|step| *step != exit) || !in_loop.is_total(field) {
+            return None;
+        }
+        let heap = Linear::of(field, 0).filter(|heap| heap.slope == 1)?;
+        let amount = Linear::simplified(&(Term::Const(0) - heap.rest));
+        let is_rising = amount.free_vars() == [var] && Trend::of(&amount, var, &in_loop) == Some(Trend::Rising);
+        let (is_positive, may_stop) = (in_loop.range(&amount).low >= 1, in_loop.is_total(&test));
+        (is_rising && is_positive).then(|| Subtraction {
+            outer,
+            var,
+            first,
+            last: last.clone(),
+            test,
+            amount,
+            may_stop,
+        })
+    }
+}

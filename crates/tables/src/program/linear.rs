@@ -1,0 +1,123 @@
+//! How a term depends on one variable. These views drop and reorder operands, so they suit total terms only.
+
+use grundy_rules::ir::{ArithOp, UnaryOp};
+
+use super::{Facts, Term, Var, Walk};
+
+/// A term as `slope * var + rest`, where `rest` does not read the variable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Linear {
+    pub slope: i64,
+    pub rest: Term,
+}
+
+/// A sum of multiples of terms that are not sums.
+#[derive(Default)]
+struct Combination<'t> {
+    constant: i64,
+    multiples: Vec<(&'t Term, i64)>,
+}
+
+/// Which way a term moves as a variable grows. It need not move strictly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trend {
+    Flat,
+    Rising,
+    Falling,
+}
+
+impl Linear {
+    pub fn of(term: &Term, var: Var) -> Option<Linear> {
+        let mut sum = Combination::of(term)?;
+        let slope = sum.multiples.extract_if(.., |(atom, _)| **atom == Term::Var(var)).map(|(_, times)| times).sum();
+        let rest = sum.to_term();
+        (slope != i64::MIN && !rest.reads(var)).then_some(Linear { slope, rest })
+    }
+
+    /// The term with its sums multiplied out and like terms collected.
+    pub fn simplified(term: &Term) -> Term {
+        Combination::of(term).map_or_else(|| term.clone(), |sum| sum.to_term())
+    }
+
+    /// The term, given a value for the variable.
+    pub fn at(&self, value: &Term) -> Term {
+        Linear::simplified(&(self.rest.clone() + Term::Const(self.slope) * value.clone()))
+    }
+}
+
+impl<'t> Combination<'t> {
+    fn of(term: &'t Term) -> Option<Combination<'t>> {
+        let mut sum = Combination::default();
+        sum.add(term, 1).map(|()| sum)
+    }
+
+    fn add(&mut self, term: &'t Term, times: i64) -> Option<()> {
+        match term {
+            Term::Const(value) => self.constant = self.constant.checked_add(value.checked_mul(times)?)?,
+            Term::Unary(UnaryOp::Neg, operand) => self.add(operand, times.checked_neg()?)?,
+            Term::Arith(op @ (ArithOp::Add | ArithOp::Sub), left, right) => {
+                self.add(left, times)?;
+                self.add(right, if *op == ArithOp::Add { times } else { times.checked_neg()? })?;
+            }
+            Term::Arith(ArithOp::Mul, left, right) if let Some(factor) = left.as_const() => {
+                self.add(right, times.checked_mul(factor)?)?;
+            }
+            Term::Arith(ArithOp::Mul, left, right) if let Some(factor) = right.as_const() => {
+                self.add(left, times.checked_mul(factor)?)?;
+            }
+            _ => match self.multiples.iter_mut().find(|(atom, _)| *atom == term) {
+                Some((_, total)) => *total = total.checked_add(times)?,
+                None => self.multiples.push((term, times)),
+            },
+        }
+        Some(())
+    }
+
+    fn to_term(&self) -> Term {
+        self.multiples.iter().fold(Term::Const(self.constant), |sum, &(atom, times)| match times {
+            0 => sum,
+            -1 => sum - atom.clone(),
+            _ => sum + Term::Const(times) * atom.clone(),
+        })
+    }
+}
+
+impl Trend {
+    /// The trend of a term wherever the facts hold, if its form shows one.
+    pub fn of(term: &Term, var: Var, facts: &Facts) -> Option<Trend> {
+        let trend = |term: &Term| Trend::of(term, var, facts);
+        let at_least = |term: &Term, least: i128| facts.range(term).low >= least;
+        match term {
+            _ if !term.reads(var) => Some(Trend::Flat),
+            Term::Var(_) => Some(Trend::Rising),
+            Term::Unary(UnaryOp::Neg, a) => trend(a).map(Trend::reversed),
+            Term::Unary(UnaryOp::Isqrt | UnaryOp::BitLength | UnaryOp::Abs, a) if at_least(a, 0) => trend(a),
+            Term::Arith(op, a, b) => match op {
+                ArithOp::Add | ArithOp::Min | ArithOp::Max => trend(a)?.with(trend(b)?),
+                ArithOp::Sub => trend(a)?.with(trend(b)?.reversed()),
+                ArithOp::Mul | ArithOp::Shl if at_least(a, 0) && at_least(b, 0) => trend(a)?.with(trend(b)?),
+                ArithOp::Pow if at_least(b, 0) && at_least(a, b.reads(var).into()) => trend(a)?.with(trend(b)?),
+                ArithOp::Div if at_least(b, 1) && !b.reads(var) => trend(a),
+                ArithOp::Div if at_least(a, 0) && at_least(b, 1) => trend(a)?.with(trend(b)?.reversed()),
+                ArithOp::Shr if at_least(a, 0) && at_least(b, 0) => trend(a)?.with(trend(b)?.reversed()),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn reversed(self) -> Trend {
+        match self {
+            Trend::Flat => Trend::Flat,
+            Trend::Rising => Trend::Falling,
+            Trend::Falling => Trend::Rising,
+        }
+    }
+
+    fn with(self, other: Trend) -> Option<Trend> {
+        match (self, other) {
+            (Trend::Flat, trend) | (trend, Trend::Flat) => Some(trend),
+            _ => (self == other).then_some(self),
+        }
+    }
+}

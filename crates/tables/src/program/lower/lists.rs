@@ -1,0 +1,173 @@
+//! Lowering lists, and the tests that read them.
+
+use std::sync::Arc;
+
+use grundy_rules::Type;
+use grundy_rules::ir::{ArithOp, CompareOp, Expr, FoldOp, ListOp, Node, UnaryOp};
+
+use super::{Binding, Lowering, Scope, is_number, within_lets, word};
+use crate::program::{List, Step, Term, Var};
+
+/// The longest constant list for which `in` becomes a chain of comparisons.
+const MAX_COMPARED: usize = 12;
+
+/// A list, or a range that is never written out.
+pub(super) enum Items {
+    Range(Term, Term),
+    List(List),
+}
+
+/// A constant list of lists of numbers, such as the steps of a knight or the edges of a graph.
+pub(super) struct Rows {
+    items: Arc<[i64]>,
+    /// Where the first and the last item of each row are.
+    firsts: Arc<[i64]>,
+    lasts: Arc<[i64]>,
+}
+
+impl<'r> Lowering<'r> {
+    pub(super) fn items(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<Items> {
+        self.count_node().filter(|()| expr.ty.item().is_some_and(|item| is_number(item) || item == Type::NEVER))?;
+        self.native_items(expr, scope).or_else(|| Some(Items::List(List::Foreign(self.foreign(expr, scope)?))))
+    }
+
+    pub(super) fn list(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<List> {
+        Some(match self.items(expr, scope)? {
+            Items::Range(low, high) => List::Range(low, high),
+            Items::List(list) => list,
+        })
+    }
+
+    fn native_items(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<Items> {
+        Some(Items::List(match &expr.node {
+            Node::Range(low, high) => return Some(Items::Range(self.term(low, scope)?, self.term(high, scope)?)),
+            Node::Const(list) => List::Const(list.as_list()?.iter().map(word).collect::<Option<_>>()?),
+            Node::Local(slot) if let Some(Binding::List(list)) = scope.get(*slot) => list.clone(),
+            Node::List(items) => List::Items(self.terms(items, scope)?),
+            Node::Unary(UnaryOp::Divisors, of) => List::Divisors { of: self.term(of, scope)?, sorted: true },
+            Node::Unary(UnaryOp::PrimeFactors, of) => List::PrimeFactors(self.term(of, scope)?),
+            Node::Unary(UnaryOp::Primes, last) => List::Primes(self.term(last, scope)?),
+            Node::If(condition, then, otherwise) => {
+                let (then, otherwise) = (self.list(then, scope)?.stashed(), self.list(otherwise, scope)?.stashed());
+                List::Stashed(Term::choose(self.term(condition, scope)?, then, otherwise))
+            }
+            Node::Collect(inner) => {
+                let mut steps = Vec::new();
+                let scope = self.clauses(&inner.clauses, scope, &mut steps)?;
+                List::Collect(steps, self.term(&inner.item, &scope)?)
+            }
+            Node::ListOp(ListOp::Distinct, arguments) => match self.items(&arguments[0], scope)? {
+                Items::List(list) => List::Distinct(list.into()),
+                range @ Items::Range(..) => return Some(range),
+            },
+            Node::ListOp(ListOp::Index, arguments) => Rows::of(&arguments[0])?.row(self.term(&arguments[1], scope)?),
+            Node::ListOp(op, arguments) => self.changed(*op, arguments, scope)?,
+            Node::Call(id, arguments) if self.rules.function(*id).inlined_size.is_none() => {
+                List::Stashed(self.call(*id, arguments, scope)?)
+            }
+            _ => {
+                let mut lets = Vec::new();
+                let (body, scope) = self.unfolded(expr, scope, &mut lets)?;
+                let items = self.items(body, &scope)?;
+                if lets.is_empty() {
+                    return Some(items);
+                }
+                let var = self.fresh();
+                lets.push(items.each(var));
+                List::Collect(lets, Term::Var(var))
+            }
+        }))
+    }
+
+    fn changed(&mut self, op: ListOp, arguments: &'r [Expr], scope: &Scope<'r>) -> Option<List> {
+        let (list, rest) = (self.list(&arguments[0], scope)?, &arguments[1..]);
+        let rest = match op {
+            ListOp::Select => match self.items(&rest[0], scope)? {
+                Items::Range(low, high) => vec![low, high],
+                Items::List(indices) => {
+                    let (whole, index) = (self.fresh(), self.fresh());
+                    let item = Term::item(List::Stashed(Term::Var(whole)), Term::Var(index));
+                    // The handle is made and used within one term, which compiled code hands over whole.
+                    let chosen = List::Collect(vec![Step::Each(index, indices)], item).stashed();
+                    return Some(List::Stashed(Term::Let(whole, list.stashed().into(), chosen.into())));
+                }
+            },
+            _ => rest.iter().map(|argument| self.argument(argument, scope)).collect::<Option<_>>()?,
+        };
+        Some(List::changed(op, list, rest))
+    }
+
+    pub(super) fn contains(&mut self, item: &'r Expr, list: &'r Expr, scope: &Scope<'r>) -> Option<Term> {
+        let (mut lets, item) = (Vec::new(), self.term(item, scope)?);
+        let item = self.named(item, &mut lets);
+        let equals = |other: Term| Term::compare(CompareOp::Eq, item.clone(), other);
+        let test = match self.items(list, scope)? {
+            Items::Range(low, high) => {
+                let high = self.named(high, &mut lets);
+                low.at_most(item.clone()).and(item.at_most(high))
+            }
+            Items::List(List::Const(all)) if all.len() <= MAX_COMPARED => {
+                all.iter().map(|&other| equals(Term::Const(other))).reduce(Term::or).unwrap_or(Term::Const(0))
+            }
+            Items::List(list) => {
+                let var = self.fresh();
+                Term::Fold(FoldOp::Any, vec![Step::Each(var, list)], equals(Term::Var(var)).into())
+            }
+        };
+        Some(within_lets(lets, test))
+    }
+
+    /// Whether two lists are equal, in rules that hold handles.
+    pub(super) fn same(&mut self, left: &'r Expr, right: &'r Expr, scope: &Scope<'r>) -> Option<Term> {
+        self.inputs.contains(&true).then_some(())?;
+        let mut lets = Vec::new();
+        let [left, right] = [self.list(left, scope)?, self.list(right, scope)?]
+            .map(|list| List::Stashed(self.named(list.stashed(), &mut lets)));
+        let (length, at) = (Term::Len(left.clone().into()), self.fresh());
+        let equal = |left, right| Term::compare(CompareOp::Eq, left, right);
+        let pair = equal(Term::item(left, Term::Var(at)), Term::item(right.clone(), Term::Var(at)));
+        let indices = Step::For(at, Term::Const(0), length.clone() - Term::Const(1));
+        let all = Term::Fold(FoldOp::All, vec![indices], pair.into());
+        Some(within_lets(lets, equal(length, Term::Len(right.into())).and(all)))
+    }
+}
+
+impl Rows {
+    pub fn of(expr: &Expr) -> Option<Rows> {
+        let Node::Const(rows) = &expr.node else { return None };
+        expr.ty.item()?.item().filter(|&item| is_number(item))?;
+        let (mut items, mut firsts, mut lasts) = (Vec::new(), Vec::new(), Vec::new());
+        for row in rows.as_list()? {
+            firsts.push(items.len() as i64);
+            row.as_list()?.iter().try_for_each(|item| word(item).map(|item| items.push(item)))?;
+            lasts.push(items.len() as i64 - 1);
+        }
+        Some(Rows { items: items.into(), firsts: firsts.into(), lasts: lasts.into() })
+    }
+
+    pub fn count(&self) -> i64 {
+        self.firsts.len() as i64
+    }
+
+    pub fn row(self, index: Term) -> List {
+        let ends = [self.firsts, self.lasts].map(|ends| Term::item(List::Const(ends), index.clone()));
+        List::changed(ListOp::Select, List::Const(self.items), ends.into())
+    }
+}
+
+impl Items {
+    pub fn each(self, var: Var) -> Step {
+        match self {
+            Items::Range(low, high) => Step::For(var, low, high),
+            Items::List(list) => Step::Each(var, list),
+        }
+    }
+
+    pub fn len(self) -> Term {
+        match self {
+            Items::Range(low, high) => Term::arith(ArithOp::Max, high - low + Term::Const(1), Term::Const(0)),
+            Items::List(List::Const(items)) => Term::Const(items.len() as i64),
+            Items::List(list) => Term::Len(list.into()),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Seeded random rules: the machine, compiled code and every plan against the interpreter.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use grundy_core::{Budget, StopReason};
+use grundy_rules::{Part, Reference, Rules};
+
+use super::{Notes, generate, moves_by_definition, parts_up_to, rules, table_by_definition};
+use crate::Tables;
+
+/// Set `GRUNDY_TEST_GAMES` to try more.
+const GAMES: u64 = 250;
+
+/// Fills a table in two stages, and counts moves in it. `expected` is `None` for rules with an error within reach.
+fn check(
+    rules: &Rules,
+    mut tables: Tables,
+    max: &[u64],
+    expected: Option<&[Option<u64>]>,
+    search: &mut Reference,
+    budget: &Budget,
+) {
+    let text = format!("up to {max:?} in\n{}", rules.source().text());
+    let smaller: Vec<u64> = max.iter().map(|max| max / 2).collect();
+    let _ = tables.fill(0, &smaller, &mut |part| search.part_value(part), budget);
+    let filled =
+        tables.fill(0, max, &mut |part| search.part_value(part), budget).map(|table| Vec::from_iter(table.iter()));
+    let Some(expected) = expected else {
+        let reason = filled.map_err(|error| error.stop_reason());
+        return assert!(matches!(reason, Err(None | Some(StopReason::Steps))), "an error was missed {text}");
+    };
+    assert_eq!(filled.as_deref(), Ok(expected), "{text}");
+    let existing = parts_up_to(max).into_iter().zip(expected).filter(|(_, value)| value.is_some());
+    for (turn, (part, _)) in existing.rev().step_by(7).take(3).enumerate() {
+        let wanted = moves_by_definition(rules, &part, turn as u64, 3, search);
+        let found = tables.moves_to(&part, turn as u64, 3, &mut |part: &Part| search.part_value(part), budget);
+        assert_eq!(found, Ok(wanted), "moves of {part:?}, {text}");
+    }
+}
+
+#[test]
+fn random_rules_mean_what_the_interpreter_says() {
+    let games = std::env::var("GRUNDY_TEST_GAMES").map_or(GAMES, |games| games.parse().unwrap());
+    let (notes, mut sound, mut faulty) = (Arc::<Notes>::default(), 0, 0);
+    for seed in 0..games {
+        let (text, max) = generate::game(&mut Rng::with_seed(seed));
+        let (rules, limited) = (rules(&text), Budget::unlimited().with_steps(1_000_000));
+        let expected = table_by_definition(&rules, &max, &mut Reference::new(&rules, &limited), &limited);
+        match &expected {
+            Ok(_) => sound += 1,
+            Err(error) if error.stop_reason().is_none() => faulty += 1,
+            Err(_) => continue,
+        }
+        // Rules with an error may also have play without end, which another order of search could meet first.
+        let budget = notes.budget().with_steps(10_000_000);
+        let mut search = Reference::new(&rules, &budget);
+        for compile_after in [0, 100, u64::MAX] {
+            check(
+                &rules,
+                Tables::new(&rules).compiling_after(compile_after),
+                &max,
+                expected.as_deref().ok(),
+                &mut search,
+                &budget,
+            );
+        }
+    }
+    assert!(sound > games / 2 && faulty > games / 20, "{sound} sound and {faulty} faulty games");
+    let plans = [
+        "sliding window",
+        "ray",
+        "shifted window",
+        "symmetric split",
+        "two lines",
+        "divisor walk",
+        "kept list",
+        "subtraction set",
+        "prefix sums",
+    ];
+    for plan in plans.into_iter().filter(|_| cfg!(feature = "jit")) {
+        assert!(notes.mention(plan), "no game had the plan `{plan}`");
+    }
+}

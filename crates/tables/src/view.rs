@@ -1,0 +1,98 @@
+//! Reading a finished table.
+
+use crate::store::{Cell, Fields, Grid, Lane, Order, Region, with_lane};
+
+/// The values of the parts of one kind whose fields lie between zero and [`max`](TableView::max).
+#[derive(Clone, Debug)]
+pub struct TableView<'t> {
+    grid: &'t Grid,
+    max: Fields,
+}
+
+/// Figures about the parts of a table that exist.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// How many there are.
+    pub count: u64,
+    /// The sum of their values.
+    pub sum: u128,
+    /// The greatest value, or 0 if there is none.
+    pub max: u64,
+    /// How many have value 0.
+    pub zeros: u64,
+}
+
+impl<'t> TableView<'t> {
+    pub(crate) fn new(grid: &'t Grid, max: &[u64]) -> TableView<'t> {
+        TableView { grid, max: max.into() }
+    }
+
+    /// The greatest value of each field.
+    pub fn max(&self) -> &[u64] {
+        &self.max
+    }
+
+    /// The value of a part, or `None` if it does not exist.
+    ///
+    /// # Panics
+    /// If the part is outside the table.
+    #[inline]
+    pub fn get(&self, fields: &[u64]) -> Option<u64> {
+        let is_inside = fields.len() == self.max.len() && fields.iter().zip(&self.max).all(|(field, max)| field <= max);
+        assert!(is_inside, "{fields:?} is outside a table up to {:?}", self.max);
+        self.grid.get(fields).and_then(Cell::value)
+    }
+
+    /// The value of every part, the last field changing fastest; `None` for a part that does not exist.
+    pub fn iter(&self) -> impl Iterator<Item = Option<u64>> + use<'t> {
+        let (grid, order) = (self.grid, Order::natural(self.max.len()));
+        let stride = order.inner().map_or(0, |axis| grid.strides()[axis.field]);
+        self.rows(order)
+            .flat_map(move |(start, len)| (0..len).map(move |at| grid.cells.get(start + at * stride).value()))
+    }
+
+    /// The count, sum, maximum and zeros of the values.
+    pub fn summary(&self) -> Summary {
+        let mut summary = Summary::default();
+        let mut stored = self.grid.order().clone();
+        stored.0.iter_mut().for_each(|axis| axis.descending = false);
+        for (start, len) in self.rows(stored) {
+            with_lane!(self.grid.cells.width(), L => summary.add(&self.grid.cells.lanes::<L>()[start..start + len]));
+        }
+        summary
+    }
+
+    /// Where each run of the innermost loop of `order` starts, and its length.
+    fn rows(&self, order: Order) -> impl Iterator<Item = (usize, usize)> + use<'t> {
+        let (grid, region) = (self.grid, Region::up_to(&self.max));
+        let len = order.inner().map_or(1, |axis| self.max[axis.field] as usize + 1);
+        let mut next = Some(region.min.clone());
+        std::iter::from_fn(move || {
+            let fields = next.as_mut()?;
+            let start = grid.index(fields).expect("the grid covers the table");
+            if !region.advance(order.outer(), fields) {
+                next = None;
+            }
+            Some((start, len))
+        })
+    }
+}
+
+impl Summary {
+    fn add<L: Lane>(&mut self, cells: &[L]) {
+        // Short chunks let the totals be narrow, which suits vector instructions.
+        for chunk in cells.chunks(if size_of::<L>() < 4 { 1 << 15 } else { 2 }) {
+            let (mut count, mut sum, mut zeros) = (0u32, 0u32, 0u32);
+            for bits in chunk.iter().map(|&cell| cell.into()) {
+                count += u32::from(bits >= L::FLAG);
+                sum += bits.saturating_sub(L::FLAG);
+                zeros += u32::from(bits == L::FLAG);
+            }
+            self.count += u64::from(count);
+            self.sum += u128::from(sum);
+            self.zeros += u64::from(zeros);
+        }
+        let greatest = cells.iter().copied().max().map_or(0, Into::into);
+        self.max = self.max.max(greatest.saturating_sub(L::FLAG).into());
+    }
+}
