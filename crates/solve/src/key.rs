@@ -1,0 +1,120 @@
+//! Parts packed into a few bytes, as keys for a search.
+
+use dashu_int::UBig;
+use dashu_int::ops::UnsignedAbs;
+use grundy_core::Int;
+use grundy_rules::ir::KindId;
+use grundy_rules::{FieldType, Part, Rules, Value};
+use grundy_tables::SmallPart;
+use smallvec::SmallVec;
+
+/// The kind and then each field, with a list's length before its items. Two parts are equal exactly when their keys are.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key(SmallVec<[u8; 16]>);
+
+/// Stands in for a number that is as large or larger, whose length and bytes follow.
+const LARGE: u64 = u64::MAX;
+
+impl Key {
+    /// The key of a part that exists.
+    pub fn of(part: &Part) -> Key {
+        let mut key = Key(SmallVec::new());
+        key.push_word(part.kind as u64);
+        for field in &part.fields {
+            if let Some(items) = field.as_list() {
+                key.push_word(items.len() as u64);
+            }
+            let numbers = field.as_list().unwrap_or(std::slice::from_ref(field));
+            numbers.iter().flat_map(Value::as_int).for_each(|number| key.push_number(number));
+        }
+        key
+    }
+
+    pub fn kind(&self) -> KindId {
+        take_word(&mut &self.0[..]) as KindId
+    }
+
+    pub fn part(&self, rules: &Rules) -> Part {
+        let bytes = &mut &self.0[..];
+        let kind = take_word(bytes) as usize;
+        let fields = rules.kinds()[kind].fields.iter().map(|(_, field)| match field {
+            FieldType::Int => take_number(bytes),
+            FieldType::List | FieldType::Bag => Value::list((0..take_word(bytes)).map(|_| take_number(bytes))),
+        });
+        Part { kind, fields: fields.collect() }
+    }
+
+    /// The part in words, unless a number in it is too large.
+    pub fn small(&self) -> Option<SmallPart> {
+        let bytes = &mut &self.0[..];
+        let mut part = SmallPart { kind: take_word(bytes) as usize, fields: SmallVec::new() };
+        while !bytes.is_empty() {
+            part.fields.push(Some(take_word(bytes)).filter(|&word| i64::try_from(word).is_ok())?);
+        }
+        Some(part)
+    }
+
+    /// Seven bits a byte, with the top bit set on all bytes but the last.
+    fn push_word(&mut self, mut word: u64) {
+        while word >= 0x80 {
+            self.0.push(word as u8 | 0x80);
+            word >>= 7;
+        }
+        self.0.push(word as u8);
+    }
+
+    fn push_number(&mut self, number: &Int) {
+        let word = u64::try_from(number).unwrap_or(LARGE);
+        self.push_word(word);
+        if word == LARGE {
+            let bytes = number.unsigned_abs().to_le_bytes();
+            self.push_word(bytes.len() as u64);
+            self.0.extend_from_slice(&bytes);
+        }
+    }
+}
+
+impl From<&SmallPart> for Key {
+    fn from(part: &SmallPart) -> Key {
+        let mut key = Key(SmallVec::with_capacity(1 + part.fields.len()));
+        key.push_word(part.kind as u64);
+        part.fields.iter().for_each(|&word| key.push_word(word));
+        key
+    }
+}
+
+fn take_word(bytes: &mut &[u8]) -> u64 {
+    let (word, rest) = bytes.split_at(1 + bytes.iter().take_while(|&&byte| byte >= 0x80).count());
+    *bytes = rest;
+    word.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7F))
+}
+
+fn take_number(bytes: &mut &[u8]) -> Value {
+    let word = take_word(bytes);
+    if word != LARGE {
+        return Value::Int(word.into());
+    }
+    let length = take_word(bytes) as usize;
+    let (number, rest) = bytes.split_at(length);
+    *bytes = rest;
+    Value::Int(UBig::from_le_bytes(number).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_gives_its_part_back() {
+        let rules = Rules::from_text("position a(); position b(x, xs: list, y)").unwrap();
+        let near_edges = (0..200).flat_map(|bits| [-1, 0].map(|step| Value::Int((Int::ONE << bits) + Int::from(step))));
+        let numbers: Vec<Value> = near_edges.collect();
+        for (index, number) in numbers.iter().enumerate() {
+            let list = Value::list(numbers[..index].iter().cloned());
+            let part = Part { kind: 1, fields: vec![number.clone(), list, number.clone()] };
+            let (key, small) = (Key::of(&part), SmallPart::of(&part));
+            assert_eq!((key.part(&rules), key.small()), (part, small.clone()));
+            assert!(small.is_none_or(|small| Key::from(&small) == key));
+        }
+    }
+}
