@@ -1,0 +1,100 @@
+//! A term together with what it speaks of.
+
+use std::fmt;
+
+use grundy_core::{Budget, Error, Int, Result};
+
+use crate::show::{self, Level};
+use crate::{About, Subject, Term, evaluate, fit};
+
+/// A statement that the values of a subject equal a term, or that its positions lose exactly where a condition holds.
+///
+/// It is only a statement: nothing here makes it true.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Formula {
+    subject: Subject,
+    term: Term,
+}
+
+impl Formula {
+    /// A formula, unless the term names a field that the subject lacks, is a number where a condition is due or the
+    /// reverse, or is a recurrence over a subject with gaps.
+    pub fn new(subject: &Subject, term: Term) -> Option<Formula> {
+        let (about, count) = (subject.about(), subject.names().len());
+        let misfits = |term: &Term| match term {
+            Term::Field(index) => *index >= count,
+            Term::Earlier(asked, fields) => {
+                *asked != about || fields.len() != count || subject.least_fields().is_none()
+            }
+            _ => false,
+        };
+        let fits = !term.contains(&misfits) && term.is_condition() == (about == About::Outcome);
+        fits.then(|| Formula { subject: subject.clone(), term })
+    }
+
+    /// A readable form of a sequence that repeats from `preperiod` on and gains `saltus` each time round. The values
+    /// cover the preperiod and one period, as in [`Samples`](crate::Samples).
+    ///
+    /// # Panics
+    ///
+    /// If the subject does not have exactly one field, or the values end within the preperiod.
+    pub fn period(subject: &Subject, values: &[Option<u64>], preperiod: usize, saltus: u64) -> Formula {
+        assert!(subject.names().len() == 1 && preperiod < values.len(), "not a period of one field");
+        Formula::fitted(subject, fit::period(subject.about(), values, preperiod, saltus))
+    }
+
+    /// A formula from a term that gives the right numbers: for outcomes, 1 where the mover loses.
+    pub(crate) fn fitted(subject: &Subject, term: Term) -> Formula {
+        Formula { subject: subject.clone(), term: term.typed_for(subject.about()) }
+    }
+
+    /// What it speaks of.
+    pub fn subject(&self) -> &Subject {
+        &self.subject
+    }
+
+    /// The value, or the condition under which the player about to move loses.
+    pub fn term(&self) -> &Term {
+        &self.term
+    }
+
+    /// The formula as a claim of the rules language.
+    pub fn claim(&self) -> String {
+        let right = show::text(&self.term, &self.subject, Level::Sum);
+        format!("{}({}) == {right}", self.subject.about().query(), self.subject)
+    }
+
+    /// The right side of the claim, whose free names are those of the subject.
+    pub fn body(&self) -> String {
+        show::text(&self.term, &self.subject, Level::If)
+    }
+
+    /// Whether it refers to smaller parts.
+    pub fn is_recurrence(&self) -> bool {
+        self.term.contains(&|term| matches!(term, Term::Earlier(..)))
+    }
+
+    /// How hard it is to read.
+    pub fn cost(&self) -> u32 {
+        self.term.cost()
+    }
+
+    /// The value that it gives these fields. For outcomes, 0 if the player about to move loses and 1 if they win.
+    ///
+    /// It is exact at any size. Where the term is undefined, or a recurrence does not lead to a smaller part that
+    /// exists, the answer is out of reach; so wherever the claim holds, any value returned is right.
+    pub fn value(&self, fields: &[Int], budget: &Budget) -> Result<Int> {
+        let mut meter = budget.meter();
+        // Setting up exact arithmetic costs more than a short formula does.
+        meter.add(60)?;
+        let value = evaluate::exactly(self, fields, &mut meter)?;
+        let value = value.ok_or_else(|| Error::out_of_reach(format!("`{self}` is not defined at this position")))?;
+        Ok(if self.subject.about() == About::Value { value } else { Int::from(value.is_zero()) })
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.claim())
+    }
+}

@@ -1,0 +1,195 @@
+//! The numbers that rules mention: how far a table must go, and what a formula is likely to contain.
+
+use std::collections::BTreeSet;
+
+use dashu_int::ops::Abs;
+use grundy_core::{Int, with_deep_stack};
+use grundy_rules::ir::{ArithOp, Clause, Expr, ListOp, Node, UnaryOp};
+use grundy_rules::{Rules, Value};
+use rustc_hash::FxHashMap;
+
+/// Sizes stop growing at this many bits. No table comes near it.
+const MOST_BITS: usize = 256;
+
+/// The size up to which the constants in the rules can bring in new behaviour. A pattern in a table that ends before
+/// it is no evidence.
+///
+/// It allows for the functions that shrink a field before it meets a constant, so `n >> 30 == 1000` mentions about
+/// 10^12. It is an estimate, and proves nothing.
+///
+/// ```
+/// use grundy_rules::Rules;
+///
+/// let rules = Rules::from_text("h(n) -> h(n - 1); h(n) -> h(n - 2) if bit_length(n) == 40")?;
+/// assert_eq!(grundy_formulas::largest_mentioned(&rules), (1u64 << 40).into());
+/// # Ok::<(), grundy_core::Error>(())
+/// ```
+pub fn largest_mentioned(rules: &Rules) -> Int {
+    let roots = roots(rules);
+    let constant = nodes(&roots).flat_map(constants).max().unwrap_or_default();
+    let mut stretch = Stretch { rules, named: FxHashMap::default(), fuel: 1 << 20 };
+    with_deep_stack(|| roots.iter().map(|root| stretch.of_root(root)).fold(constant, Int::max))
+}
+
+/// The expressions that share one frame: those of a rule, a condition or a function.
+struct Root<'a> {
+    clauses: &'a [Clause],
+    result: &'a Expr,
+}
+
+/// Every rule and condition, and the functions that they reach.
+fn roots(rules: &Rules) -> Vec<Root<'_>> {
+    let conditions = rules.kinds().iter().filter_map(|kind| kind.condition.as_ref());
+    let mut roots: Vec<_> = conditions.map(|result| Root { clauses: &[], result }).collect();
+    roots.extend(rules.rules().iter().map(|rule| Root { clauses: &rule.clauses, result: &rule.result }));
+    let (mut seen, mut next) = (BTreeSet::new(), 0);
+    while next < roots.len() {
+        let calls = nodes(&roots[next..=next]).filter_map(|expr| match expr.node {
+            Node::Call(id, _) if seen.insert(id) => Some(Root { clauses: &[], result: &rules.function(id).body }),
+            _ => None,
+        });
+        roots.extend(calls.collect::<Vec<_>>());
+        next += 1;
+    }
+    roots
+}
+
+fn nodes<'a>(roots: &[Root<'a>]) -> impl Iterator<Item = &'a Expr> {
+    roots.iter().flat_map(|root| root.clauses.iter().map(Clause::expr).chain([root.result])).flat_map(Expr::walk)
+}
+
+/// The sizes of the numbers in a constant node.
+fn constants(expr: &Expr) -> Vec<Int> {
+    let (mut found, mut pending) = (Vec::new(), Vec::new());
+    if let Node::Const(value) = &expr.node {
+        pending.push(value);
+    }
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::Int(number) => found.push(number.abs()),
+            Value::List(items) => pending.extend(items.iter()),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Works out how large the fields must be before an expression can reach the constant that it is compared with.
+struct Stretch<'a> {
+    rules: &'a Rules,
+    /// What the `let` and `for` names of the current frame stand for.
+    named: FxHashMap<usize, &'a Expr>,
+    fuel: u32,
+}
+
+impl<'a> Stretch<'a> {
+    fn of_root(&mut self, root: &Root<'a>) -> Int {
+        self.named.clear();
+        self.name(root.clauses);
+        let mut largest = Int::ZERO;
+        for expr in nodes(std::slice::from_ref(root)) {
+            match &expr.node {
+                Node::Let { slot, value, .. } => drop(self.named.insert(*slot, value)),
+                Node::Collect(inner) | Node::Fold(_, inner) => self.name(&inner.clauses),
+                Node::Compare(_, a, b)
+                | Node::In(a, b)
+                | Node::Range(a, b)
+                | Node::Arith(ArithOp::Min | ArithOp::Max | ArithOp::Sub, a, b) => {
+                    largest = largest.max(self.meeting(a, b)).max(self.meeting(b, a));
+                }
+                // A quotient or a count of bits in a result also stays put until the field is large enough.
+                _ => largest = largest.max(self.needs(expr, &Int::ONE, 3)),
+            }
+        }
+        largest
+    }
+
+    fn name(&mut self, clauses: &'a [Clause]) {
+        for clause in clauses {
+            if let Clause::Let(slot, expr) | Clause::For(slot, expr) = clause {
+                self.named.insert(*slot, expr);
+            }
+        }
+    }
+
+    fn meeting(&mut self, side: &'a Expr, other: &'a Expr) -> Int {
+        let near = [other].into_iter().chain(other.children().into_iter().filter(|_| other.ty.is_list()));
+        let target = near.flat_map(constants).max().unwrap_or_default().max(Int::ONE);
+        self.needs(side, &target, 64)
+    }
+
+    /// The size of field at which `expr` reaches `target`, looking `depth` levels down.
+    fn needs(&mut self, expr: &'a Expr, target: &Int, depth: u32) -> Int {
+        if depth == 0 || self.fuel == 0 {
+            return target.clone();
+        }
+        self.fuel -= 1;
+        let power = |exponent: &Int| Int::ONE << usize::try_from(exponent).unwrap_or(MOST_BITS).min(MOST_BITS);
+        let (inner, target) = match &expr.node {
+            Node::Const(_) => return Int::ZERO,
+            Node::Local(slot) => match self.named.get(slot) {
+                Some(&meaning) => (vec![meaning], target.clone()),
+                None => return target.clone(),
+            },
+            Node::Call(id, arguments) => {
+                let callers = std::mem::take(&mut self.named);
+                let within = self.needs(&self.rules.function(*id).body, target, depth / 2);
+                self.named = callers;
+                (arguments.iter().collect(), within)
+            }
+            Node::Unary(UnaryOp::BitLength | UnaryOp::Popcount | UnaryOp::TrailingZeros, a) => {
+                (vec![&**a], power(target))
+            }
+            Node::ListOp(ListOp::Len, list) if matches!(list[0].node, Node::Unary(UnaryOp::PrimeFactors, _)) => {
+                (vec![&list[0]], power(target))
+            }
+            // The least number with t divisors is about the cube of t, for any t that a table could show.
+            Node::ListOp(ListOp::Len, list) if matches!(list[0].node, Node::Unary(UnaryOp::Divisors, _)) => {
+                (vec![&list[0]], target.pow(3))
+            }
+            Node::Unary(UnaryOp::Isqrt, a) => (vec![&**a], target * target),
+            Node::Arith(op @ (ArithOp::Div | ArithOp::Shr | ArithOp::Mod), a, b) if b.as_int().is_some() => {
+                let constant = b.as_int().map(Abs::abs).unwrap_or_default();
+                let stretched = match op {
+                    ArithOp::Div => target * constant,
+                    ArithOp::Shr => target * power(&constant),
+                    _ => constant,
+                };
+                (vec![&**a], stretched)
+            }
+            _ => (expr.children(), target.clone()),
+        };
+        let target = target.min(Int::ONE << MOST_BITS);
+        inner.into_iter().map(|child| self.needs(child, &target, depth - 1)).max().unwrap_or_default()
+    }
+}
+
+/// What the rules suggest that a formula may contain.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Hints {
+    /// The least few constants above 3.
+    pub constants: Vec<i64>,
+    /// The greatest few constants, in ascending order.
+    pub sizes: Vec<i64>,
+    /// Whether divisibility by more than constants matters.
+    pub number_theory: bool,
+}
+
+impl Hints {
+    pub fn of(rules: &Rules) -> Hints {
+        let roots = roots(rules);
+        let all: BTreeSet<i64> = nodes(&roots).flat_map(constants).filter_map(|size| size.try_into().ok()).collect();
+        let sizes: Vec<i64> = all.range(..i64::MAX / 2).copied().collect();
+        Hints {
+            constants: all.range(4..1000).take(2).copied().collect(),
+            sizes: sizes[sizes.len().saturating_sub(8)..].to_vec(),
+            number_theory: nodes(&roots).any(|expr| match &expr.node {
+                Node::Unary(op, _) => {
+                    matches!(op, UnaryOp::IsPrime | UnaryOp::Divisors | UnaryOp::PrimeFactors | UnaryOp::Primes)
+                }
+                Node::Arith(ArithOp::Gcd | ArithOp::Mod, _, divisor) => divisor.as_int().is_none(),
+                _ => false,
+            }),
+        }
+    }
+}
