@@ -1,0 +1,222 @@
+//! From a template to automata: which laws it needs, in which numeration, and in which digit order.
+
+use std::sync::Arc;
+
+use grundy_automata::{Algebra, Automaton, Numeration, Order};
+use grundy_core::{Budget, Error, Int, Result, Status, StopReason};
+use grundy_logic::{Classes, Decider, Laws, Need, Translator, Var, Ways};
+
+use super::counter::count_of;
+use super::goal::{Draft, Drafter};
+use super::relation::Relation;
+use super::template::Template;
+use super::{Fixed, Goal};
+use crate::effort::Effort;
+use crate::planner::Planner;
+use crate::{KnownLaw, LawBody};
+
+/// The steps of the first attempt in each digit order. Each round of attempts has four times as many.
+const FIRST_STEPS: u64 = 750_000;
+
+/// The steps of the last attempt: some seconds.
+const LAST_STEPS: u64 = 200_000_000;
+
+/// How often a residue class is halved at most: enough for two names of 18 digits, or one of 1,000.
+const MAX_SPLITS: usize = 4096;
+
+/// The automata of one template.
+pub(super) struct Compiled {
+    pub relations: Vec<Relation>,
+    /// The numbers on the input tracks at which the loop fails, if there are any.
+    faults: Option<Automaton>,
+    pub laws: Vec<Arc<KnownLaw>>,
+}
+
+impl Compiled {
+    /// Whether the tables of chunks alone give the xor of the last track, or else the weighted count.
+    pub fn suits_words(&self, is_xor: bool) -> bool {
+        let suits = |relation: &Relation| {
+            let output = &relation.outputs[0];
+            let is_plain = if is_xor { output.constant.is_zero() } else { output.as_constant().is_some() };
+            is_plain && relation.trellis.numeration().is_binary() && relation.chunks.has_tables()
+        };
+        self.faults.is_none() && self.laws.iter().all(|law| law.status.is_certain()) && self.relations.iter().all(suits)
+    }
+
+    pub fn is_faulty(&self, numbers: &[Int]) -> bool {
+        self.faults.as_ref().is_some_and(|faults| faults.contains(numbers))
+    }
+}
+
+/// A template's formulas.
+struct Translation {
+    numeration: Numeration,
+    inputs: Vec<Var>,
+    draft: Draft,
+    laws: Vec<Arc<KnownLaw>>,
+}
+
+impl Planner<'_> {
+    pub(super) fn compile(
+        &mut self,
+        template: &Template,
+        fixed: &[Fixed],
+        goal: &Goal,
+        effort: Effort,
+    ) -> Result<Compiled> {
+        // A rehearsal with stand-ins shows any other obstacle before a long hunt for laws.
+        self.translate(template, fixed, goal, None, |this, need| this.stand_in(need))?;
+        let steps = effort.patience().map_or(LAST_STEPS, |steps| steps.min(LAST_STEPS));
+        let translation = self.translate(template, fixed, goal, Some(steps), |this, need| this.law(need, effort))?;
+        in_either_order(translation.numeration, steps, self.budget, |algebra| {
+            decide(&translation, algebra, self.budget)
+        })
+    }
+
+    /// Translates again and again, each time with the law that was missing or in finer residue classes. Without any
+    /// `steps` for the automata of inner counts, they get stand-ins.
+    fn translate(
+        &mut self,
+        template: &Template,
+        fixed: &[Fixed],
+        goal: &Goal,
+        steps: Option<u64>,
+        mut supply: impl FnMut(&mut Self, &Need) -> Result<Arc<KnownLaw>>,
+    ) -> Result<Translation> {
+        let (mut known, mut asked, budget) = (Vec::<Arc<KnownLaw>>::new(), Vec::new(), self.budget);
+        'laws: loop {
+            let numerations = known
+                .iter()
+                .map(|law| if let LawBody::Automaton(law) = &law.body { Some(law.numeration()) } else { None });
+            let numeration = numerations.flatten().next().unwrap_or(Numeration::Base(2));
+            let laws = in_numeration(&known, numeration, steps.unwrap_or(LAST_STEPS), budget)?;
+            let counter = |ways: &Ways, reduction| match steps {
+                Some(steps) => in_either_order(numeration, steps, budget, |algebra| count_of(ways, reduction, algebra)),
+                None => one_tuple(ways.given().len() + 1, numeration, budget),
+            };
+            let (mut pending, mut whole, mut inputs) = (vec![Classes::default()], Draft::default(), Vec::new());
+            let mut splits = 0;
+            while let Some(classes) = pending.pop() {
+                let translator = Translator::new(self.rules, numeration, &laws, budget);
+                let mut translator = translator.counting_with(&counter).within_classes(classes);
+                inputs.clear();
+                let drafter = Drafter::new(&mut translator, &self.question.source, template, fixed, &mut inputs)?;
+                match (drafter.draft(goal, &template.body), translator.unmet_need(), translator.halves()) {
+                    (Ok(draft), ..) if draft.is_share(&translator) => {
+                        whole.branches.extend(draft.branches);
+                        whole.faults = whole.faults.or(draft.faults);
+                    }
+                    (Ok(_), ..) => {
+                        return Err(Error::out_of_reach("no automaton divides by a lowest bit in an inner loop"));
+                    }
+                    (Err(_), Some(need), _) if !asked.contains(need) => {
+                        known.push(supply(self, need)?);
+                        asked.push(need.clone());
+                        continue 'laws;
+                    }
+                    (Err(error), _, Some(halves))
+                        if error.stop_reason() == Some(StopReason::OutOfReach)
+                            && splits < MAX_SPLITS
+                            && goal.is_unordered() =>
+                    {
+                        splits += 1;
+                        pending.extend(halves);
+                    }
+                    (Err(error), ..) => return Err(error),
+                }
+            }
+            return Ok(Translation { numeration, inputs, draft: whole, laws: known });
+        }
+    }
+
+    /// A law of the right shape, and as easy to work with as any real one.
+    fn stand_in(&self, need: &Need) -> Result<Arc<KnownLaw>> {
+        let fields = |kind: &usize| self.rules.kinds()[*kind].fields.len();
+        let arity = match need {
+            Need::Value(kind) => fields(kind) + 1,
+            Need::Outcome(kinds) => kinds.iter().map(fields).sum(),
+        };
+        let automaton = one_tuple(arity, Numeration::Base(2), self.budget)?;
+        Ok(Arc::new(KnownLaw { about: need.clone(), status: Status::Conjectured, body: LawBody::Automaton(automaton) }))
+    }
+}
+
+fn one_tuple(arity: usize, numeration: Numeration, budget: &Budget) -> Result<Automaton> {
+    let tracks: Vec<Var> = (0..arity as Var).collect();
+    Algebra::new(numeration, Order::Msd, budget).among(&tracks, &[vec![Int::ONE; arity]])
+}
+
+/// Tries the two digit orders in turn, with more steps each round, up to `last`.
+fn in_either_order<T>(
+    numeration: Numeration,
+    last: u64,
+    budget: &Budget,
+    build: impl Fn(Algebra) -> Result<T>,
+) -> Result<T> {
+    let (mut orders, mut steps) = (vec![Order::Lsd, Order::Msd], FIRST_STEPS);
+    let mut obstacle = Error::out_of_reach("its automaton takes too long to build");
+    while !orders.is_empty() && steps <= last {
+        for order in orders.clone() {
+            match build(Algebra::new(numeration, order, &budget.clone().with_steps(steps))) {
+                Err(error) if error.stop_reason().is_some() && budget.check().is_ok() => {
+                    if error.stop_reason() != Some(StopReason::Steps) {
+                        orders.retain(|&other| other != order);
+                        obstacle = error;
+                    }
+                }
+                decided => return decided,
+            }
+        }
+        steps *= 4;
+    }
+    Err(obstacle)
+}
+
+fn in_numeration(known: &[Arc<KnownLaw>], numeration: Numeration, steps: u64, budget: &Budget) -> Result<Laws> {
+    let is_long = |law: &Arc<KnownLaw>| matches!(&law.body, LawBody::Period { values, .. } if 4 * values.len() as u64 > steps.isqrt());
+    if steps < LAST_STEPS && known.iter().any(is_long) {
+        return Err(Error::out_of_reach("the period is too long for a quick automaton"));
+    }
+    let budget = &budget.clone().with_steps(steps);
+    let (mut laws, algebra) = (Laws::default(), Algebra::new(numeration, Order::Msd, budget));
+    for law in known {
+        match (&law.about, &law.body) {
+            (about, LawBody::Expression(expression)) => laws.set_expression(about.clone(), expression.clone()),
+            (Need::Value(kind), LawBody::Automaton(automaton)) => laws.set_value(*kind, automaton.clone(), budget)?,
+            (Need::Outcome(kinds), LawBody::Automaton(automaton)) => laws.set_outcome(kinds, automaton.clone()),
+            (Need::Value(kind), LawBody::Period { values, preperiod, saltus }) => {
+                laws.set_value(*kind, algebra.periodic(values, *preperiod, *saltus)?, budget)?;
+            }
+            (Need::Outcome(kinds), LawBody::Period { values, preperiod, saltus }) => {
+                let losses = algebra
+                    .and(&algebra.periodic(values, *preperiod, *saltus)?, &algebra.among(&[1], &[vec![Int::ZERO]])?)?;
+                laws.set_outcome(kinds, algebra.exists(&losses, &[1])?);
+            }
+        }
+    }
+    Ok(laws)
+}
+
+fn decide(translation: &Translation, algebra: Algebra, budget: &Budget) -> Result<Compiled> {
+    let Translation { inputs, draft, laws, .. } = translation;
+    let mut decider = Decider::new(algebra);
+    let faults = Some(decider.relation(&draft.faults, inputs)?).filter(|faults| !faults.is_empty());
+    let mut relations = Vec::new();
+    for branch in &draft.branches {
+        let vars = [&inputs[..], &branch.vars].concat();
+        let automaton = decider.relation(&branch.guard, &vars)?;
+        if !automaton.is_empty() {
+            relations.push(Relation::new(&smaller_order(automaton, budget), inputs.len(), &vars, branch, budget)?);
+        }
+    }
+    Ok(Compiled { relations, faults, laws: laws.clone() })
+}
+
+/// The automaton or its reversal, if that is smaller and quickly found.
+fn smaller_order(automaton: Automaton, budget: &Budget) -> Automaton {
+    const STEPS_PER_NODE: u64 = 300;
+    let attempt = budget.clone().with_steps(STEPS_PER_NODE * automaton.nodes() as u64);
+    let algebra =
+        Algebra::new(automaton.numeration(), automaton.order().reversed(), &attempt).with_node_limit(automaton.nodes());
+    algebra.adopt(&automaton).ok().filter(|reversal| reversal.states() < automaton.states()).unwrap_or(automaton)
+}

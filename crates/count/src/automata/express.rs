@@ -1,0 +1,127 @@
+//! Winning moves of a prepared question, in machine words from end to end.
+//!
+//! Once a `winning_moves` has been met often, each summand gets two automata whose tracks are the question's own
+//! names: one for its value, and one for its moves that cancel a given value. A row then builds no position at all.
+
+use grundy_core::{Int, Result, Span};
+use grundy_rules::Value;
+use grundy_rules::ir::{Comprehension, Expr, FoldOp, Node, Slot};
+
+use super::compile::Compiled;
+use super::template::Input;
+use super::{Fixed, Goal, Jobs, Request, Winning};
+use crate::effort::{Effort, Site};
+use crate::planner::Planner;
+use crate::ring::reduce;
+use crate::syntax::summands;
+
+/// The meeting at which the automata are built.
+const OFTEN: u32 = 64;
+
+/// What is known of one `winning_moves`.
+pub(super) struct Express {
+    span: Span,
+    meetings: u32,
+    /// For each summand, its value and its moves. Empty unless every summand has both.
+    summands: Vec<[WordJob; 2]>,
+    /// Space for the numbers of one job, kept to spare allocations.
+    words: Vec<u128>,
+}
+
+/// Automata that never fail, rest on proved laws, and read natural numbers straight from slots.
+struct WordJob {
+    slots: Vec<Slot>,
+    compiled: Compiled,
+}
+
+impl WordJob {
+    /// Puts the numbers of its slots in `words`, if they fit.
+    fn read(&self, frame: &[Value], words: &mut Vec<u128>) -> Option<()> {
+        words.clear();
+        for &slot in &self.slots {
+            words.push(u128::try_from(frame[slot].as_int()?).ok()?);
+        }
+        Some(())
+    }
+}
+
+impl Jobs {
+    /// Takes the automata of a job that has just been compiled, if they suit.
+    fn take_for_words(&mut self, site: Site, goal: &Goal) -> Option<WordJob> {
+        let index = self.index(site, goal);
+        let job = self.jobs[index].as_mut()?;
+        let slot = |input: &Input| if let Node::Local(slot) = input.expr.node { Some(slot) } else { None };
+        let slots = job.template.inputs.iter().map(slot).collect::<Option<_>>()?;
+        let is_natural = |fixed: &[Fixed]| fixed.iter().all(|input| *input == Fixed::Track { is_negative: false });
+        let variant = job.variants.iter().position(|(fixed, attempt)| {
+            is_natural(fixed) && attempt.as_ref().is_ok_and(|compiled| compiled.suits_words(*goal == Goal::Values))
+        })?;
+        Some(WordJob { slots, compiled: job.variants.remove(variant).1.ok()? })
+    }
+}
+
+impl Planner<'_> {
+    /// The number of winning moves of a position expression, if it is met often and its numbers fit.
+    pub fn express_moves(&mut self, position: &Expr, frame: &[Value], modulus: Option<&Int>) -> Result<Option<Int>> {
+        if self.question.free == 0 || self.rules.is_misere() {
+            return Ok(None);
+        }
+        let all = &mut self.memory.jobs.express;
+        let index = all.iter().position(|express| express.span == position.span).unwrap_or_else(|| {
+            all.push(Express { span: position.span, meetings: 0, summands: Vec::new(), words: Vec::new() });
+            all.len() - 1
+        });
+        all[index].meetings = all[index].meetings.saturating_add(1);
+        if all[index].meetings == OFTEN {
+            let built = summands(position).into_iter().map(|summand| self.word_jobs(summand, frame));
+            let built = built.collect::<Result<Option<Vec<_>>>>()?;
+            self.memory.jobs.express[index].summands = built.unwrap_or_default();
+        }
+        let (Express { summands, words, .. }, budget) = (&mut self.memory.jobs.express[index], self.budget);
+        if summands.is_empty() {
+            return Ok(None);
+        }
+        let (mut total, mut count) = (0, Int::ZERO);
+        for [value, _] in summands.iter_mut() {
+            let Some(()) = value.read(frame, words) else { return Ok(None) };
+            for relation in &mut value.compiled.relations {
+                let Some((_, xor)) = relation.chunks.xor(&relation.trellis, words, relation.extra, budget)? else {
+                    return Ok(None);
+                };
+                total ^= xor;
+            }
+        }
+        for [_, moves] in summands.iter_mut().filter(|_| total != 0) {
+            let Some(()) = moves.read(frame, words) else { return Ok(None) };
+            words.push(total);
+            for relation in &mut moves.compiled.relations {
+                let Some(found) = relation.chunks.count(&relation.trellis, words, relation.extra, modulus, budget)?
+                else {
+                    return Ok(None);
+                };
+                let copies = &relation.outputs[0].constant;
+                count += if copies.is_one() { found } else { found * copies };
+            }
+        }
+        summands.iter().flatten().flat_map(|job| &job.compiled.laws).for_each(|law| self.backend.rely_on(law));
+        Ok(Some(reduce(count, modulus)))
+    }
+
+    fn word_jobs(&mut self, summand: &Expr, frame: &[Value]) -> Result<Option<[WordJob; 2]>> {
+        let positions = || match &summand.node {
+            Node::Fold(FoldOp::Gather, inner) => (**inner).clone(),
+            _ => Comprehension { clauses: Vec::new(), item: summand.clone() },
+        };
+        let mut build = |site: Site, goal: Goal, target: Option<&Int>| {
+            let request = Request { site, goal: goal.clone(), frame, target, effort: Effort::LEAST };
+            match self.by_automaton(request, positions, |_| Ok(())) {
+                Ok(()) => Ok(self.memory.jobs.take_for_words(site, &goal)),
+                // A fault of this row is left to the general way, which reports it.
+                Err(_) => self.budget.check().map(|()| None),
+            }
+        };
+        let Some(value) = build(Site::Fold(summand.span), Goal::Values, None)? else { return Ok(None) };
+        let moves = Goal::Moves { rule: None, bystanders: Vec::new(), winning: Winning::Cancels, listed: false };
+        Ok(build(Site::FamilyMoves(summand.span), moves, Some(&Int::ONE))?.map(|moves| [value, moves]))
+    }
+}

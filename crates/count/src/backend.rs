@@ -1,0 +1,99 @@
+//! Where the planner gets values, outcomes and laws.
+
+use std::sync::Arc;
+
+use dashu_int::ops::DivRem;
+use grundy_automata::Automaton;
+use grundy_core::{Error, Int, Result, Status};
+use grundy_logic::Need;
+use grundy_rules::{Oracle, Part, Position, Question, RuleMove};
+
+/// Answers what the planner cannot work out by counting. Every part that it is asked about exists.
+pub trait Backend {
+    /// The Grundy value. It is never asked of misère rules.
+    fn value(&mut self, position: &Position) -> Result<Int>;
+
+    /// Whether the player about to move wins.
+    fn wins(&mut self, position: &Position) -> Result<bool>;
+
+    /// The moves of a part that leave a given value, with up to `limit` of them listed, if a table or a search has a
+    /// quicker way to them than the interpreter.
+    fn moves_to(&mut self, _part: &Part, _value: &Int, _limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {
+        Ok(None)
+    }
+
+    /// Whether [`Backend::moves_to`] takes next to no time for a part, however many moves it has.
+    fn has_moves_at_hand(&self, _part: &Part) -> bool {
+        false
+    }
+
+    /// A law that meets the need; under normal play, that of a kind's values meets the need for its outcomes.
+    ///
+    /// With a `patience`, the law has to be proved within about that many steps. Without one nothing else can answer
+    /// the question, so the whole hunt is worth while and a conjecture will do. If there is no law, this stops.
+    fn law(&mut self, need: &Need, patience: Option<u64>) -> Result<Arc<KnownLaw>>;
+
+    /// Hears that the answer in hand rests on a law.
+    fn rely_on(&mut self, law: &Arc<KnownLaw>);
+}
+
+/// A law of a game. It only has to be right about the parts that exist.
+#[derive(Clone, Debug)]
+pub struct KnownLaw {
+    /// What it gives.
+    pub about: Need,
+    /// `Proved` or `Conjectured`.
+    pub status: Status,
+    /// The law.
+    pub body: LawBody,
+}
+
+/// The forms of law that the planner can count with.
+#[derive(Clone, Debug)]
+pub enum LawBody {
+    /// Reads the fields and then the value; or for an outcome reads the fields, and accepts where the mover loses.
+    Automaton(Automaton),
+    /// For a kind with one field: all but the first `preperiod` values repeat, gaining `saltus` each time. An outcome
+    /// is 0 where the mover loses.
+    Period {
+        /// The preperiod and one period.
+        values: Vec<u64>,
+        /// How many values do not repeat.
+        preperiod: usize,
+        /// What each repetition adds.
+        saltus: u64,
+    },
+    /// An expression whose free names are the fields: the value, or whether the mover loses.
+    Expression(Arc<Question>),
+}
+
+impl LawBody {
+    /// The entry of a period for a natural number.
+    pub(crate) fn periodic_entry(&self, n: &Int) -> Option<Int> {
+        let LawBody::Period { values, preperiod, saltus } = self else { return None };
+        if let Some(&value) = usize::try_from(n).ok().and_then(|n| values.get(n)) {
+            return Some(value.into());
+        }
+        let (rounds, phase) = (n - *preperiod).div_rem(values.len() - preperiod);
+        Some(rounds * *saltus + values[preperiod + phase])
+    }
+}
+
+/// A backend that asks an oracle for everything, and knows no law.
+pub struct WithoutLaws<O>(pub O);
+
+impl<O: Oracle> Backend for WithoutLaws<O> {
+    fn value(&mut self, position: &Position) -> Result<Int> {
+        self.0.value(position)
+    }
+
+    fn wins(&mut self, position: &Position) -> Result<bool> {
+        self.0.wins(position)
+    }
+
+    fn law(&mut self, _: &Need, _: Option<u64>) -> Result<Arc<KnownLaw>> {
+        Err(Error::out_of_reach("no law is known"))
+    }
+
+    fn rely_on(&mut self, _: &Arc<KnownLaw>) {}
+}

@@ -1,0 +1,94 @@
+//! Tuples and bags of positions, from the histogram of their values.
+
+use grundy_core::{Int, Result, Span};
+use grundy_rules::ir::{Choice, Comprehension, Expr};
+use grundy_rules::{Oracle, Value};
+
+use crate::automata::{Found, Goal, Request};
+use crate::effort::{Loop, Site};
+use crate::periodic::{Skipping, Use};
+use crate::planner::{Plan, Planner};
+use crate::ring::reduce;
+use crate::transform::{Histogram, Spectrum};
+use crate::walk::into_int;
+
+impl Planner<'_> {
+    pub fn count_choices(
+        &mut self,
+        choice: Choice,
+        size: &Expr,
+        inner: &Comprehension,
+        span: Span,
+        frame: &[Value],
+        modulus: Option<&Int>,
+    ) -> Result<Option<Int>> {
+        let (size, site, budget) = (into_int(self.evaluate(size, frame)?), Site::Fold(span), self.budget);
+        if size < Int::ZERO {
+            return Ok(None);
+        }
+        if self.rules.is_misere() {
+            return self.misere_choices(choice, &size, inner, span, frame, modulus);
+        }
+        let from_law = |found: &mut Found<'_>| found.spectrum(budget);
+        let spectrum = self.tally_values(site, inner, frame, from_law, |histogram| Spectrum::of(&histogram, budget))?;
+        self.note(site, Some(Plan::IndependentParts), true, || {
+            "by the Walsh–Hadamard transform of its values".to_owned()
+        });
+        spectrum.choices(choice, &size, modulus, budget)?.map(Some).ok_or_else(|| self.too_large(span))
+    }
+
+    /// Misère sums have no values, so a few positions are chosen on tracks of their own.
+    fn misere_choices(
+        &mut self,
+        choice: Choice,
+        size: &Int,
+        inner: &Comprehension,
+        span: Span,
+        frame: &[Value],
+        modulus: Option<&Int>,
+    ) -> Result<Option<Int>> {
+        const MAX_SIZE: usize = 6;
+        let Some(size) = usize::try_from(size).ok().filter(|size| (1..=MAX_SIZE).contains(size)) else {
+            return Ok(None);
+        };
+        let (site, budget, repeated) = (Site::Fold(span), self.budget, vec![inner.clauses.clone(); size].concat());
+        self.avoid(
+            Loop { clauses: &repeated, ..Loop::in_question(site, inner, frame) },
+            &[Plan::Automaton],
+            |this, _, effort| {
+                let request = Request { site, goal: Goal::Choices(choice, size), frame, target: None, effort };
+                this.by_automaton(request, || inner.clone(), |found| found.count(modulus, budget))
+                    .map(|count| Some(reduce(count, modulus)))
+            },
+        )
+    }
+
+    /// The values of a comprehension's positions: read off an automaton where there is a law, or else walked.
+    pub fn tally_values<T>(
+        &mut self,
+        site: Site,
+        inner: &Comprehension,
+        frame: &[Value],
+        from_law: impl Fn(&mut Found<'_>) -> Result<T>,
+        from_histogram: impl Fn(Histogram) -> Result<T>,
+    ) -> Result<T> {
+        let walk = |this: &mut Self, skipping: Option<Skipping<'_>>| {
+            let mut histogram = Histogram::new();
+            this.walk_question(&inner.clauses, frame, skipping, &mut |this, frame, weight| {
+                let position = this.existing(&inner.item, frame)?;
+                *histogram.entry(this.value(&position)?).or_default() += weight;
+                Ok(false)
+            })?;
+            from_histogram(histogram)
+        };
+        let plans = [Plan::Period, Plan::Automaton];
+        let planned = self.avoid(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
+            let request = Request { site, goal: Goal::Values, frame, target: None, effort };
+            match plan {
+                Plan::Period => walk(this, Some(Skipping::new(&inner.item, Use::Value, effort))).map(Some),
+                _ => this.by_automaton(request, || inner.clone(), &from_law).map(Some),
+            }
+        })?;
+        planned.map_or_else(|| walk(self, None), Ok)
+    }
+}

@@ -1,0 +1,203 @@
+//! Positions that add parts over a long range, and their values.
+
+use dashu_int::ops::BitTest;
+use grundy_core::{Int, Result, Span};
+use grundy_logic::Need;
+use grundy_rules::ir::{Comprehension, Expr, FoldOp, KindId, Node, Query};
+use grundy_rules::{Oracle, Part, Position, Type, Value};
+
+use crate::LawBody;
+use crate::automata::{Goal, Request};
+use crate::effort::{Effort, Loop, Site};
+use crate::periodic::{Skipping, Use};
+use crate::planner::{Plan, Planner};
+use crate::syntax::{sum_of, summands};
+use crate::walk::into_position;
+
+/// Some copies of a `sum(position clauses)` that is not written out.
+pub(crate) struct Family<'e> {
+    pub inner: &'e Comprehension,
+    pub span: Span,
+    pub copies: Int,
+}
+
+/// A position as the parts that are written out, which exist, and the families that are not.
+pub(crate) struct Sum<'e> {
+    pub parts: Position,
+    pub families: Vec<Family<'e>>,
+}
+
+impl From<Position> for Sum<'_> {
+    fn from(parts: Position) -> Self {
+        Sum { parts, families: Vec::new() }
+    }
+}
+
+/// The count and the comprehension of `count * sum(...)` or of `sum(...)`.
+fn as_family(expr: &Expr) -> Option<(Option<&Expr>, &Comprehension, Span)> {
+    let (count, sum) = if let Node::Copies(count, sum) = &expr.node { (Some(&**count), &**sum) } else { (None, expr) };
+    if let Node::Fold(FoldOp::Gather, inner) = &sum.node { Some((count, inner, sum.span)) } else { None }
+}
+
+/// The sum of one part of each kind, whose fields are the first slots.
+pub(crate) fn parts_in_slots(kinds: impl Iterator<Item = (KindId, usize)>) -> Comprehension {
+    let (span, mut slots) = (Span::default(), 0..);
+    let part = |(kind, fields): (KindId, usize)| {
+        let fields = slots.by_ref().take(fields).map(|slot| Expr::new(Node::Local(slot), Type::INT, span)).collect();
+        Expr::new(Node::Part(kind, fields), Type::POSITION, span)
+    };
+    let parts: Vec<Expr> = kinds.map(part).collect();
+    Comprehension { clauses: Vec::new(), item: sum_of(&parts, &parts[0]) }
+}
+
+impl Planner<'_> {
+    pub fn sum<'e>(&mut self, position: &'e Expr, frame: &[Value]) -> Result<Sum<'e>> {
+        let mut sum = Sum::from(Position::default());
+        for summand in summands(position) {
+            if let Some((count, inner, span)) = as_family(summand).filter(|_| !self.rules.is_misere())
+                && self.is_long(Loop::in_question(Site::Fold(span), inner, frame))?
+                && let Value::Int(copies) = count.map_or(Ok(Int::ONE.into()), |count| self.evaluate(count, frame))?
+                && copies >= Int::ZERO
+            {
+                sum.families.push(Family { inner, span, copies });
+            } else {
+                self.add_summand(summand, frame, &mut sum.parts)?;
+            }
+        }
+        self.require_parts(&sum.parts, position.span)?;
+        Ok(sum)
+    }
+
+    /// The value of a position expression of the question, whose parts have to exist.
+    pub fn existing(&mut self, position: &Expr, frame: &[Value]) -> Result<Position> {
+        let mut parts = Position::default();
+        summands(position).into_iter().try_for_each(|summand| self.add_summand(summand, frame, &mut parts))?;
+        self.require_parts(&parts, position.span).map(|()| parts)
+    }
+
+    fn add_summand(&mut self, summand: &Expr, frame: &[Value], sum: &mut Position) -> Result<()> {
+        match &summand.node {
+            // The usual case needs no interpreter.
+            Node::Part(kind, fields) if self.rules.kinds()[*kind].is_numeric() => {
+                let fields = fields.iter().map(|field| self.evaluate(field, frame)).collect::<Result<_>>()?;
+                sum.terms.push((Part { kind: *kind, fields }, Int::ONE));
+            }
+            _ => sum.terms.append(&mut into_position(self.evaluate(summand, frame)?).terms),
+        }
+        Ok(())
+    }
+
+    fn require_parts(&mut self, position: &Position, span: Span) -> Result<()> {
+        match self.first_missing(position)? {
+            Some(part) => Err(self.rules.missing_part_error(part).at(self.question.source.place(span))),
+            None => Ok(()),
+        }
+    }
+
+    /// As in the interpreter, a negative field is noticed before any condition is evaluated.
+    pub fn first_missing<'p>(&mut self, position: &'p Position) -> Result<Option<&'p Part>> {
+        let parts = || position.terms.iter().map(|(part, _)| part);
+        if let Some(part) = parts().find(|part| part.numbers().any(|number| *number < Int::ZERO)) {
+            return Ok(Some(part));
+        }
+        for part in parts().filter(|part| self.rules.kinds()[part.kind].condition.is_some()) {
+            if !self.with_interpreter(|interpreter, _| interpreter.exists(part))? {
+                return Ok(Some(part));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `value` or `wins` of a position that has a sum over a range in it.
+    pub fn query_of_families(&mut self, query: Query, position: &Expr, frame: &[Value]) -> Result<Option<Value>> {
+        if matches!(position.node, Node::Part(..))
+            || !summands(position).into_iter().any(|expr| as_family(expr).is_some())
+        {
+            return Ok(None);
+        }
+        let sum = self.sum(position, frame)?;
+        Ok(Some(match query {
+            Query::Wins if sum.families.is_empty() => Value::Bool(self.wins(&sum.parts)?),
+            Query::Wins => Value::Bool(!self.value_of_sum(&sum, frame)?.is_zero()),
+            _ => Value::Int(self.value_of_sum(&sum, frame)?),
+        }))
+    }
+
+    pub fn value_of_sum(&mut self, sum: &Sum<'_>, frame: &[Value]) -> Result<Int> {
+        let mut total = Int::ZERO;
+        for family in &sum.families {
+            total ^= self.value_of_family(family, frame)? * (&family.copies % 2u8);
+        }
+        Ok(total ^ self.value(&sum.parts)?)
+    }
+
+    fn value_of_family(&mut self, family: &Family<'_>, frame: &[Value]) -> Result<Int> {
+        let (site, inner, budget) = (Site::Fold(family.span), family.inner, self.budget);
+        let walk = |this: &mut Self, skipping: Option<Skipping<'_>>| {
+            let mut total = Int::ZERO;
+            this.walk_question(&inner.clauses, frame, skipping, &mut |this, frame, weight| {
+                let member = this.existing(&inner.item, frame)?;
+                total ^= this.value(&member)? * u8::from(weight.bit(0));
+                Ok(false)
+            })?;
+            Ok(total)
+        };
+        let planned = self.avoid(
+            Loop::in_question(site, inner, frame),
+            &[Plan::Period, Plan::Automaton],
+            |this, plan, effort| {
+                let request = Request { site, goal: Goal::Values, frame, target: None, effort };
+                match plan {
+                    Plan::Period => walk(this, Some(Skipping::new(&inner.item, Use::Value, effort))).map(Some),
+                    _ => this.by_automaton(request, || inner.clone(), |found| found.xor(budget)).map(Some),
+                }
+            },
+        )?;
+        planned.map_or_else(|| walk(self, None), Ok)
+    }
+
+    /// The value of a position, if laws that the plans already use cover all of it. That spares the backend's choice
+    /// of method, which would dominate a prepared answer.
+    pub fn value_by_own_laws(&mut self, position: &Position) -> Result<Option<Int>> {
+        let mut total = Int::ZERO;
+        for (part, copies) in position.present() {
+            let Some(value) = self.own_value(part)? else { return Ok(None) };
+            total ^= value * (copies % 2u8);
+        }
+        Ok(Some(total))
+    }
+
+    pub fn value_of_part(&mut self, part: &Part) -> Result<Int> {
+        match self.own_value(part)? {
+            Some(value) => Ok(value),
+            None => self.backend.value(&part.clone().into()),
+        }
+    }
+
+    fn own_value(&mut self, part: &Part) -> Result<Option<Int>> {
+        let need = Need::Value(part.kind);
+        if let Some(value) = self.periodic_entry(part, &need) {
+            return Ok(Some(value));
+        }
+        match self.proved_law(&need).map(|law| (law.clone(), &law.body)) {
+            Some((law, LawBody::Period { .. })) => {
+                self.rely_on(&law);
+                return Ok(part.fields[0].as_int().and_then(|n| law.body.periodic_entry(n)));
+            }
+            Some((_, LawBody::Automaton(law))) if law.numeration().is_binary() => {}
+            _ => return Ok(None),
+        }
+        let request = Request {
+            site: Site::Kind(part.kind),
+            goal: Goal::Values,
+            frame: &part.fields,
+            target: None,
+            effort: Effort::LEAST,
+        };
+        let (lone, budget) = (|| parts_in_slots([(part.kind, part.fields.len())].into_iter()), self.budget);
+        match self.by_automaton(request, lone, |found| found.xor(budget)) {
+            Ok(value) => Ok(Some(value)),
+            Err(error) => self.given_up(error).map(|_| None),
+        }
+    }
+}

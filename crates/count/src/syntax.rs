@@ -1,0 +1,70 @@
+//! Taking checked expressions apart, and making new ones.
+
+use grundy_rules::Type;
+use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, ListOp, Node, Query, Slot};
+use smallvec::SmallVec;
+
+/// The positions that a sum adds, left to right.
+pub(crate) fn summands(position: &Expr) -> SmallVec<[&Expr; 4]> {
+    let (mut found, mut pending) = (SmallVec::new(), SmallVec::<[&Expr; 4]>::from_slice(&[position]));
+    while let Some(expr) = pending.pop() {
+        match &expr.node {
+            Node::Plus(left, right) => pending.extend([&**right, &**left]),
+            _ => found.push(expr),
+        }
+    }
+    found
+}
+
+/// The sum of some positions; `near` lends its span.
+pub(crate) fn sum_of<'e>(positions: impl IntoIterator<Item = &'e Expr>, near: &Expr) -> Expr {
+    let plus = |left, right| Expr::new(Node::Plus(Box::new(left), Box::new(right)), Type::POSITION, near.span);
+    positions.into_iter().cloned().reduce(plus).unwrap_or_else(|| Expr::new(Node::Nothing, Type::POSITION, near.span))
+}
+
+pub(crate) fn value_of(position: Expr) -> Expr {
+    let span = position.span;
+    Expr::new(Node::Query(Query::Value, Box::new(position)), Type::INT, span)
+}
+
+pub(crate) fn list_of(numbers: Vec<Expr>, near: &Expr) -> Expr {
+    Expr::new(Node::List(numbers), Type::INT_LIST, near.span)
+}
+
+pub(crate) fn declared_slot(clause: &Clause) -> Option<Slot> {
+    match clause {
+        Clause::For(slot, _) | Clause::Let(slot, _) => Some(*slot),
+        Clause::If(_) => None,
+    }
+}
+
+/// The slots that an expression reads and does not declare itself.
+pub(crate) fn free_slots(expr: &Expr) -> Vec<Slot> {
+    let (mut declared, mut free) = (Vec::new(), Vec::new());
+    for inner in expr.walk() {
+        match &inner.node {
+            Node::Local(slot) if !declared.contains(slot) && !free.contains(slot) => free.push(*slot),
+            Node::Let { slot, .. } => declared.push(*slot),
+            Node::Collect(loops) | Node::Fold(_, loops) | Node::Choices(_, _, loops) => {
+                declared.extend(loops.clauses.iter().filter_map(declared_slot));
+            }
+            _ => {}
+        }
+    }
+    free
+}
+
+/// Writes each `len([name clauses])` as `count(clauses)`, so that the list need not be made.
+pub(crate) fn count_lengths(question: &mut Expr) {
+    let mut pending = vec![question];
+    while let Some(expr) = pending.pop() {
+        if let Node::ListOp(ListOp::Len, operands) = &mut expr.node
+            && let Node::Collect(list) = &mut operands[0].node
+            && matches!(list.item.node, Node::Local(_) | Node::Const(_))
+        {
+            let count = Comprehension { clauses: std::mem::take(&mut list.clauses), item: Expr::int(1, expr.span) };
+            expr.node = Node::Fold(FoldOp::Count, Box::new(count));
+        }
+        pending.extend(expr.children_mut());
+    }
+}

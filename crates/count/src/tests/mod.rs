@@ -1,0 +1,5 @@
+//! Every plan against plain enumeration.
+
+mod games;
+mod large;
+mod random;
