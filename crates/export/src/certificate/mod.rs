@@ -1,0 +1,67 @@
+//! Rules, params and laws in a file, to be checked afresh. `docs/certificates.md` describes the format.
+
+mod read;
+mod write;
+
+use grundy_core::{Budget, Error, Result, Source, StopReason, with_deep_stack};
+use grundy_laws::{Law, Verdict, check};
+use grundy_rules::Rules;
+
+/// The words that open a certificate, before its version.
+const OPENING: &str = "grundy certificate";
+const VERSION: u32 = 1;
+
+/// The steps spent on looking for the fault in a certificate that is going to be refused anyway.
+const STEPS_IF_ALTERED: u64 = 200_000_000;
+
+/// Some laws and the rules that they speak of. It is only a statement until [`Certificate::verify`] proves it.
+///
+/// `Display` writes the file.
+#[derive(Clone, Debug)]
+pub struct Certificate {
+    rules: Rules,
+    laws: Vec<Law>,
+    /// The refusal that is due if the text does not match its checksum.
+    altered: Option<Error>,
+}
+
+impl Certificate {
+    /// A certificate of laws such as [`Proved::premises`](grundy_laws::Proved::premises) gives.
+    pub fn new(rules: &Rules, laws: Vec<Law>) -> Certificate {
+        Certificate { rules: rules.clone(), laws, altered: None }
+    }
+
+    /// Reads a certificate, and checks only its form.
+    pub fn read(source: &Source, budget: &Budget) -> Result<Certificate> {
+        with_deep_stack(|| read::certificate(source, budget))
+    }
+
+    /// The rules, with their params set.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Proves or refutes the laws from the rules, with no learner and no table.
+    ///
+    /// The verdict `Proved` never rests on the checksum. A certificate that does not match its checksum is refuted if
+    /// it is now false, and otherwise refused as bad input.
+    pub fn verify(&self, budget: &Budget) -> Result<Verdict> {
+        let verdict = |budget: &Budget| with_deep_stack(|| check(&self.rules, &self.laws, budget));
+        let Some(refusal) = &self.altered else { return verdict(budget) };
+        match verdict(&budget.attempt().with_steps(STEPS_IF_ALTERED)) {
+            Ok(refuted @ Verdict::Refuted(_)) => Ok(refuted),
+            Err(error) if error.stop_reason() == Some(StopReason::Cancelled) => Err(error),
+            _ => Err(refusal.clone()),
+        }
+    }
+}
+
+/// The 64-bit FNV-1a hash of the words of the text, with a space after each and a line break after each line that has
+/// any. It notices damage, and does not notice how an editor spaces and ends lines.
+fn checksum(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    let bytes = lines.flat_map(|line| line.split_whitespace().flat_map(|word| word.bytes().chain(*b" ")).chain(*b"\n"));
+    let hash =
+        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{hash:016x}")
+}

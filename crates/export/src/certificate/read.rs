@@ -1,0 +1,257 @@
+//! Reading a certificate. Nothing is sized by a number in it, only by the length of its text.
+
+use std::iter::Peekable;
+use std::str::{FromStr, Lines};
+
+use grundy_core::{Budget, Error, Meter, Result, Source};
+use grundy_laws::{About, Body, Factor, Formula, Law, Machine, Numeration, Period, Subject};
+use grundy_rules::Rules;
+
+use super::{Certificate, OPENING, VERSION, checksum};
+
+/// The most parts of a sum that a law may speak of.
+const MOST_PARTS: usize = 16;
+
+const MEND: &str = "write the certificate again with `grundy analyze GAME --certificate FILE`";
+
+pub(super) fn certificate(source: &Source, budget: &Budget) -> Result<Certificate> {
+    budget.reserve(source.text().len().saturating_mul(6))?;
+    let mut reader = Reader { source, lines: source.text().lines().peekable(), meter: budget.meter() };
+    reader.version()?;
+    let rules = reader.rules()?;
+    let mut laws = vec![reader.law(&rules)?];
+    while reader.next_word() == "law" {
+        laws.push(reader.law(&rules)?);
+    }
+    Ok(Certificate { rules, laws, altered: reader.end()? })
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    lines: Peekable<Lines<'a>>,
+    meter: Meter,
+}
+
+/// What is left of one line.
+struct Line<'a> {
+    source: &'a Source,
+    whole: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    /// The next line that is not blank, or else the end of the text.
+    fn peek(&mut self) -> &'a str {
+        while self.lines.next_if(|line| line.trim().is_empty()).is_some() {}
+        let text = self.source.text().trim_end();
+        self.lines.peek().map_or(&text[text.len()..], |line| line.trim())
+    }
+
+    fn next_word(&mut self) -> &'a str {
+        let line = self.peek();
+        line.split_whitespace().next().unwrap_or(line)
+    }
+
+    /// The rest of the next line, which must start with `keyword`.
+    fn line(&mut self, keyword: &str) -> Result<Line<'a>> {
+        let whole = self.peek();
+        self.meter.add(1 + whole.len() as u64)?;
+        if whole.is_empty() {
+            return Err(fault(
+                self.source,
+                whole,
+                format!("the certificate is cut short: `{keyword}` should come next"),
+            ));
+        }
+        self.lines.next();
+        let mut line = Line { source: self.source, whole, rest: whole };
+        line.expect(keyword).map(|()| line)
+    }
+
+    fn version(&mut self) -> Result<()> {
+        if !self.peek().split_whitespace().take(2).eq(OPENING.split(' ')) {
+            let error = fault(self.source, self.peek(), format!("{} is not a grundy certificate", self.source.name()));
+            return Err(error.hint("`grundy analyze GAME --certificate FILE` writes one"));
+        }
+        let mut line = self.line("grundy")?;
+        line.word();
+        match line.number::<u32>()? {
+            VERSION => line.finish(),
+            other => {
+                Err(line
+                    .fault(format!("this certificate has version {other}, and this grundy reads version {VERSION}")))
+            }
+        }
+    }
+
+    fn rules(&mut self) -> Result<Rules> {
+        // Blank lines before the rules keep their line numbers those of the certificate.
+        let first = self.peek();
+        let mut text = "\n".repeat(self.source.place(self.source.span_of(first)).line - 1);
+        while self.peek().starts_with('|') {
+            text.extend([" ", &self.peek()[1..], "\n"]);
+            self.lines.next();
+        }
+        if !first.starts_with('|') {
+            return Err(fault(self.source, first, "expected the rules, with `|` before each line"));
+        }
+        let mut params = Vec::new();
+        while self.next_word() == "param" {
+            let line = self.line("param")?;
+            let (name, value) = line.rest.split_once('=').ok_or_else(|| line.fault("expected `param name = value`"))?;
+            params.push((name.trim().to_owned(), value.trim().to_owned()));
+        }
+        Rules::new(Source::new(self.source.name(), text), &params, self.meter.budget())
+    }
+
+    fn law(&mut self, rules: &Rules) -> Result<Law> {
+        let mut line = self.line("law")?;
+        let about = match line.word() {
+            "value" => About::Value,
+            "outcome" => About::Outcome,
+            other => return Err(fault(self.source, other, "expected `value` or `outcome`")),
+        };
+        let kind = |name| rules.kind_named(name).ok_or_else(|| fault(self.source, name, "the rules have no such kind"));
+        let kinds = line.rest.split_whitespace().map(kind).collect::<Result<Vec<_>>>()?;
+        let subject =
+            Some(kinds).filter(|kinds| kinds.len() <= MOST_PARTS).and_then(|kinds| Subject::sum(rules, &kinds, about));
+        let subject = subject
+            .ok_or_else(|| line.fault(format!("a law needs 1 to {MOST_PARTS} kinds whose fields are integers")))?;
+        let body = match self.next_word() {
+            "formula" => self.formula(rules, &subject)?,
+            "factor" => self.factors()?,
+            _ => self.plain_body(subject.names().len())?,
+        };
+        Law::new(subject, body).map_err(|error| line.fault(error.message()))
+    }
+
+    fn formula(&mut self, rules: &Rules, subject: &Subject) -> Result<Body> {
+        let line = self.line("formula")?;
+        let formula = Formula::parse(rules, subject, Source::new("formula", line.rest), self.meter.budget());
+        formula
+            .map(Body::Formula)
+            .map_err(|error| if error.stop_reason().is_some() { error } else { line.fault(error.message()) })
+    }
+
+    fn factors(&mut self) -> Result<Body> {
+        let mut factors = Vec::new();
+        while self.next_word() == "factor" {
+            let fields: Vec<usize> = self.line("factor")?.numbers()?;
+            factors.push(Factor { body: self.plain_body(fields.len())?, fields });
+        }
+        Ok(Body::Xor(factors))
+    }
+
+    fn plain_body(&mut self, fields: usize) -> Result<Body> {
+        match self.next_word() {
+            "period" => self.period(),
+            keyword @ ("automaton" | "relation") => self.automaton(keyword, fields),
+            other => {
+                Err(fault(self.source, other, "expected `period`, `automaton`, `relation`, `formula` or `factor`"))
+            }
+        }
+    }
+
+    fn period(&mut self) -> Result<Body> {
+        let mut head = self.line("period")?;
+        let (length, preperiod, saltus) = (head.number::<usize>()?, head.after("from")?, head.after("saltus")?);
+        head.finish()?;
+        let mut values = Vec::new();
+        while self.next_word() == "values" {
+            for word in self.line("values")?.rest.split_whitespace() {
+                values.push(if word == "-" { None } else { Some(number(self.source, word)?) });
+            }
+        }
+        if values.len().checked_sub(preperiod) != Some(length) {
+            return Err(head.fault(format!("{} values do not make this preperiod and one period", values.len())));
+        }
+        Period::new(preperiod, saltus, values).map(Body::Period).map_err(|error| head.fault(error.message()))
+    }
+
+    fn automaton(&mut self, keyword: &str, fields: usize) -> Result<Body> {
+        let mut head = self.line(keyword)?;
+        head.expect("base")?;
+        let numeration = match head.word() {
+            "fibonacci" => Numeration::Fibonacci,
+            base => Numeration::Base(number(self.source, base)?),
+        };
+        head.finish()?;
+        let (mut next, mut outputs) = (Vec::new(), Vec::new());
+        while self.next_word() == "state" {
+            let mut line = self.line("state")?;
+            if line.number::<usize>()? != outputs.len() {
+                return Err(line.fault(format!("state {} should come next", outputs.len())));
+            }
+            let output = line.after("output")?;
+            line.expect("next")?;
+            let row: Vec<u32> = line.numbers()?;
+            if row.len() * outputs.len() != next.len() {
+                return Err(line.fault("every state needs as many transitions as the first"));
+            }
+            next.extend(row);
+            outputs.push(output);
+        }
+        let machine = Machine::new(numeration, fields, keyword == "relation", next, outputs);
+        machine.map(Body::Automaton).map_err(|error| head.fault(error.message()))
+    }
+
+    /// The refusal that is due if the checksum is wrong.
+    fn end(&mut self) -> Result<Option<Error>> {
+        let mut line = self.line("end")?;
+        let stated = line.word();
+        line.finish()?;
+        if !self.peek().is_empty() {
+            return Err(fault(self.source, self.peek(), "nothing may follow `end`"));
+        }
+        let before = &self.source.text()[..self.source.span_of(line.whole).start as usize];
+        let refusal = || {
+            let error = line.fault("the certificate was damaged or altered: it does not match its checksum");
+            error.hint("write it again, or if you changed it on purpose, make the last line `end unsealed`")
+        };
+        Ok((stated != "unsealed" && stated != checksum(before)).then(refusal))
+    }
+}
+
+impl<'a> Line<'a> {
+    fn word(&mut self) -> &'a str {
+        let rest = self.rest.trim_start();
+        let word;
+        (word, self.rest) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+        word
+    }
+
+    fn expect(&mut self, keyword: &str) -> Result<()> {
+        let word = self.word();
+        if word == keyword { Ok(()) } else { Err(fault(self.source, word, format!("expected `{keyword}`"))) }
+    }
+
+    fn number<N: FromStr>(&mut self) -> Result<N> {
+        number(self.source, self.word())
+    }
+
+    fn after<N: FromStr>(&mut self, keyword: &str) -> Result<N> {
+        self.expect(keyword).and_then(|()| self.number())
+    }
+
+    fn numbers<N: FromStr>(&self) -> Result<Vec<N>> {
+        self.rest.split_whitespace().map(|word| number(self.source, word)).collect()
+    }
+
+    fn finish(&self) -> Result<()> {
+        let rest = self.rest.trim();
+        if rest.is_empty() { Ok(()) } else { Err(fault(self.source, rest, "expected the end of the line")) }
+    }
+
+    fn fault(&self, message: impl Into<String>) -> Error {
+        fault(self.source, self.whole, message)
+    }
+}
+
+fn number<N: FromStr>(source: &Source, word: &str) -> Result<N> {
+    word.parse().map_err(|_| fault(source, word, "expected a natural number of modest size"))
+}
+
+/// Bad input at `piece`, which is a slice of the source.
+fn fault(source: &Source, piece: &str, message: impl Into<String>) -> Error {
+    source.error(source.span_of(piece), message).hint(MEND)
+}
