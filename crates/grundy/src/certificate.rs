@@ -1,0 +1,108 @@
+//! Saving a proof, and checking a saved one afresh.
+
+use grundy_core::{Budget, Result, Source, Status};
+use grundy_export::Certificate;
+use grundy_laws::{Finding, Goal, Verdict};
+use serde_json::{Map, Value, json};
+
+use crate::{Exported, Game, Report, status_text};
+
+/// What [`verify`] made of a certificate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verification {
+    /// `Proved` or `Refuted`.
+    pub status: Status,
+    /// The rules that the certificate speaks of. Only the reader can tell whether they are the game that was meant.
+    pub rules: String,
+    /// The name and value of each param.
+    pub params: Vec<(String, String)>,
+    /// Each law that was proved, in one line, and how it was proved.
+    pub laws: Vec<(String, String)>,
+    /// A position at which the laws fail, and how they do.
+    pub counterexample: Option<(String, String)>,
+}
+
+impl Game {
+    /// The certificate of the best proved law. If none is known yet, it hunts as [`Game::analyze`] does; finding none
+    /// is a stop.
+    pub fn certificate(&self, budget: &Budget) -> Result<Exported> {
+        self.inquire(budget, |inquiry| {
+            if !matches!(inquiry.knowledge.hunt.laws()[..], [Finding::Proved(_), ..]) {
+                inquiry.pursue(&Goal::Everything)?;
+            }
+            let Some(Finding::Proved(best)) = inquiry.knowledge.hunt.laws().into_iter().next() else {
+                return Err(inquiry.no_law("no law was proved"));
+            };
+            let text = Certificate::new(inquiry.rules, best.premises()).to_string();
+            Ok(Exported { status: Status::Proved, law: best.text(), text })
+        })
+    }
+}
+
+/// Proves or refutes a certificate from the rules in it, with no learner and no table. A damaged one is bad input.
+///
+/// ```
+/// use grundy::{Budget, Game, Source, Status};
+///
+/// let budget = Budget::unlimited();
+/// let saved = Game::new("legendre", &[("k", "3")], &budget)?.certificate(&budget)?.text;
+/// assert_eq!(grundy::verify(&Source::new("saved", saved.clone()), &budget)?.status, Status::Proved);
+///
+/// let altered = saved.replace("param k = 3", "param k = 2");
+/// assert_eq!(grundy::verify(&Source::new("altered", altered), &budget)?.status, Status::Refuted);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn verify(certificate: &Source, budget: &Budget) -> Result<Verification> {
+    let certificate = Certificate::read(certificate, budget)?;
+    let rules = certificate.rules();
+    let (status, laws, counterexample) = match certificate.verify(budget)? {
+        Verdict::Proved(laws) => {
+            (Status::Proved, laws.iter().map(|law| (law.text(), law.method().to_owned())).collect(), None)
+        }
+        Verdict::Refuted(at) => (Status::Refuted, Vec::new(), Some((rules.show(&at.position).to_string(), at.reason))),
+    };
+    let lines = rules.source().text().lines().map(str::trim).filter(|line| !line.is_empty());
+    let params = rules.params().iter().map(|param| (param.name.clone(), rules.show(&param.value).to_string()));
+    Ok(Verification {
+        status,
+        rules: lines.collect::<Vec<_>>().join("\n"),
+        params: params.collect(),
+        laws,
+        counterexample,
+    })
+}
+
+impl Report for Verification {
+    fn status(&self) -> Status {
+        self.status
+    }
+
+    fn to_json(&self) -> Value {
+        let law = |(text, method): &(String, String)| json!({"text": text, "status": "proved", "method": method});
+        json!({
+            "status": self.status.as_str(),
+            "rules": self.rules,
+            "params": self.params.iter().map(|(name, value)| (name.clone(), json!(value))).collect::<Map<_, _>>(),
+            "laws": self.laws.iter().map(law).collect::<Value>(),
+            "counterexample": self.counterexample.as_ref().map(|(at, reason)| json!({"position": at, "reason": reason})),
+        })
+    }
+
+    fn to_text(&self) -> String {
+        let settings: Vec<String> = self.params.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let settings = if settings.is_empty() { String::new() } else { format!(", with {}", settings.join(", ")) };
+        let mut lines = vec![match &self.counterexample {
+            Some((position, reason)) => format!("The certificate fails at {position}: {reason}."),
+            None => "The certificate holds.".to_owned(),
+        }];
+        lines.push(format!("Rules{settings}:"));
+        // A file from a stranger must not be able to rewrite the terminal.
+        lines.extend(self.rules.lines().map(|line| format!("  {}", line.replace(char::is_control, " "))));
+        lines.extend(self.laws.iter().map(|(text, _)| format!("Proved: {text}")));
+        let mut methods: Vec<String> = self.laws.iter().map(|(_, method)| format!("By {method}.")).collect();
+        methods.dedup();
+        lines.push(status_text(self.status, &methods));
+        lines.join("\n")
+    }
+}

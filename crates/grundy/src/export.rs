@@ -1,0 +1,165 @@
+//! A game's best law as code, as a graph, or as obligations for MONA.
+
+use std::str::FromStr;
+
+use grundy_core::{Budget, Error, Result, Status};
+use grundy_export::{Language, Standing};
+use grundy_laws::{About, Finding, Goal};
+use grundy_rules::Rules;
+use serde_json::{Value, json};
+
+use crate::engine::Inquiry;
+use crate::{Game, Report};
+
+/// What a law can be exported as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// A C++ function.
+    Cpp,
+    /// A Python function.
+    Python,
+    /// A Rust function.
+    Rust,
+    /// Proof obligations for MONA.
+    Mona,
+    /// The automaton, for Graphviz.
+    Dot,
+}
+
+/// Which law to export. By default it is the first that [`Game::analyze`] lists.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// Only a law of this kind will do.
+    pub kind: Option<String>,
+    /// Only a law of values will do, even if it is conjectured and a law of outcomes is proved.
+    pub values: bool,
+}
+
+/// The text of a file that holds a law.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exported {
+    /// How sure the law is.
+    pub status: Status,
+    /// The law in one line.
+    pub law: String,
+    /// The file. It ends with a line break.
+    pub text: String,
+}
+
+impl Target {
+    /// All targets.
+    pub const ALL: &[Target] = &[Target::Cpp, Target::Python, Target::Rust, Target::Mona, Target::Dot];
+
+    /// The word that names it on the command line.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Target::Cpp => "cpp",
+            Target::Python => "python",
+            Target::Rust => "rust",
+            Target::Mona => "mona",
+            Target::Dot => "dot",
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Target> {
+        let name = match &*typed.to_ascii_lowercase() {
+            "c++" => "cpp".to_owned(),
+            "py" => "python".to_owned(),
+            "rs" => "rust".to_owned(),
+            other => other.to_owned(),
+        };
+        let unknown = || Error::input(format!("unknown target `{typed}`")).hint("write cpp, python, rust, mona or dot");
+        Target::ALL.iter().copied().find(|target| target.as_str() == name).ok_or_else(unknown)
+    }
+}
+
+impl Game {
+    /// Hunts for laws as [`Game::analyze`] does, and exports the best. Finding none is a stop, with the reason.
+    ///
+    /// Code is a self-contained function `grundy(fields...)`, or `wins(fields...)` for a law of outcomes, under a
+    /// comment that gives its status.
+    ///
+    /// ```
+    /// use grundy::{Budget, ExportOptions, Game, Target};
+    ///
+    /// let budget = Budget::unlimited();
+    /// let exported = Game::new("sub:1,2,3", &[], &budget)?.export(Target::Python, &ExportOptions::default(), &budget)?;
+    /// assert!(exported.text.starts_with("# Status: proved"));
+    /// assert!(exported.text.ends_with("return n % 4\n"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn export(&self, target: Target, options: &ExportOptions, budget: &Budget) -> Result<Exported> {
+        let rules = &self.rules;
+        let finding = self.inquire(budget, |inquiry| inquiry.law_to_export(target, options))?;
+        let (law, status) = (finding.law(), finding.status());
+        let (laws, basis) = match &finding {
+            Finding::Proved(proved) => (proved.premises(), format!("by {}", proved.method())),
+            Finding::Conjectured(conjecture) => (vec![law.clone()], conjecture.evidence().to_owned()),
+        };
+        let standing = Standing { status, basis };
+        let text = match target {
+            Target::Cpp => grundy_export::code(rules, law, &standing, Language::Cpp),
+            Target::Python => grundy_export::code(rules, law, &standing, Language::Python),
+            Target::Rust => grundy_export::code(rules, law, &standing, Language::Rust),
+            Target::Mona => grundy_export::mona(rules, &laws, budget),
+            // The law that was proved from the rules has an automaton even where a recurrence follows from it.
+            Target::Dot => grundy_export::dot(rules, &laws[0], &standing, budget),
+        }?;
+        Ok(Exported { status, law: law.text(), text })
+    }
+}
+
+impl Inquiry<'_> {
+    fn law_to_export(&mut self, target: Target, options: &ExportOptions) -> Result<Finding> {
+        let kind = options.kind.as_deref().map(|name| kind_named(self.rules, name)).transpose()?;
+        if options.values && self.rules.is_misere() {
+            return Err(Error::input("a misère game has no values").hint("export its law of outcomes"));
+        }
+        self.pursue(&Goal::Everything)?;
+        let is_wanted = |finding: &&Finding| {
+            let subject = finding.law().subject();
+            kind.is_none_or(|kind| subject.kinds() == [kind]) && (subject.about() == About::Value || !options.values)
+        };
+        let laws = self.knowledge.hunt.laws();
+        let first = laws.iter().find(is_wanted).ok_or_else(|| self.no_law("no law was found"))?;
+        // As code, a long period is a long table, so a formula that says the same is better.
+        let says_the_same = |other: &&Finding| {
+            (other.status(), other.law().subject()) == (first.status(), first.law().subject())
+                && other.law().formula().is_some()
+        };
+        let is_code = matches!(target, Target::Cpp | Target::Python | Target::Rust);
+        Ok(laws.iter().find(says_the_same).filter(|_| is_code && first.status().is_certain()).unwrap_or(first).clone())
+    }
+
+    /// The stop for a hunt that ended without the law that was wanted.
+    pub(crate) fn no_law(&self, verdict: &str) -> Error {
+        let stop = self.budget.check().err();
+        stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; `grundy analyze` says what was tried")))
+    }
+}
+
+fn kind_named(rules: &Rules, name: &str) -> Result<usize> {
+    let known = rules.kinds().iter().map(|kind| kind.name.as_str());
+    rules.kind_named(name).ok_or_else(|| Error::input(format!("the rules have no kind `{name}`")).suggest(name, known))
+}
+
+impl Report for Exported {
+    fn status(&self) -> Status {
+        self.status
+    }
+
+    fn to_json(&self) -> Value {
+        json!({"status": self.status.as_str(), "law": self.law, "text": self.text})
+    }
+
+    fn to_text(&self) -> String {
+        self.text.trim_end().to_owned()
+    }
+}

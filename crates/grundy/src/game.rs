@@ -1,0 +1,128 @@
+//! A game that has rules, and what is known about it so far.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
+use grundy_heaps::{Checkpoint, HeapGame};
+use grundy_rules::Rules;
+use grundy_rules::limits::MAX_TEXT_BYTES;
+
+use crate::engine::{Inquiry, Knowledge};
+use crate::{catalog, own_games};
+
+/// A game in the rules language, with its params fixed.
+///
+/// It keeps the tables and laws that it has found, so later questions are cheaper. Clones share them, and take turns.
+#[derive(Clone)]
+pub struct Game {
+    pub(crate) rules: Rules,
+    knowledge: Arc<Mutex<Knowledge>>,
+}
+
+impl Game {
+    /// A game from a catalog name, rules (they contain `->`), an octal or hexadecimal code, `sub:1,3,4` or `allbut:2,5`.
+    ///
+    /// Each of `params` is a name and an expression for it. No file is ever read; [`Game::open`] does that.
+    pub fn new(game: &str, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {
+        Game::from_source(rules_of(game)?.ok_or_else(|| unknown_game(game))?, params, budget)
+    }
+
+    /// Like [`Game::new`], but `game` may also be the path of a file of rules.
+    pub fn open(game: &str, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {
+        let path = Path::new(game);
+        let is_file = path.exists() && !path.is_dir();
+        let source = match rules_of(game) {
+            Ok(Some(source)) if !(is_file && game.ends_with(".game")) => source,
+            _ if is_file
+                || game.ends_with(".game")
+                || game.contains(std::path::is_separator) && !game.contains('(') =>
+            {
+                Source::read_at_most(path, MAX_TEXT_BYTES)?
+            }
+            other => other?.ok_or_else(|| unknown_game(game))?,
+        };
+        Game::from_source(source, params, budget)
+    }
+
+    /// A game from the text of its rules.
+    pub fn from_source(rules: Source, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {
+        let params: Vec<_> = params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let rules = Rules::new(rules, &params, budget)?;
+        Ok(Game { knowledge: Arc::new(Mutex::new(Knowledge::new(&rules))), rules })
+    }
+
+    /// The text of the rules.
+    pub fn rules_text(&self) -> &str {
+        self.rules.source().text()
+    }
+
+    /// The name of each param, and its value in the rules language.
+    pub fn params(&self) -> Vec<(&str, String)> {
+        let rules = &self.rules;
+        rules.params().iter().map(|param| (param.name.as_str(), rules.show(&param.value).to_string())).collect()
+    }
+
+    /// The name of the first kind, and the names of its fields.
+    pub fn first_kind(&self) -> (&str, Vec<&str>) {
+        let kind = &self.rules.kinds()[0];
+        (&kind.name, kind.fields.iter().map(|(name, _)| name.as_str()).collect())
+    }
+
+    /// Whether the player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.rules.is_misere()
+    }
+
+    /// Saves the values of a take-and-break game to a file as tables and the hunt for a period work them out, and
+    /// resumes from that file if it exists.
+    ///
+    /// Any other game is bad input, and so is a file that is damaged or of another game; such a file is left untouched.
+    pub fn keep_checkpoint(&self, checkpoint: Checkpoint, budget: &Budget) -> Result<()> {
+        self.inquire(budget, |inquiry| inquiry.knowledge.heaps.keep_checkpoint(checkpoint, inquiry.rules, budget))
+    }
+
+    /// Runs `work` with sole use of what is known about the game.
+    pub(crate) fn inquire<T>(&self, budget: &Budget, work: impl FnOnce(&mut Inquiry<'_>) -> T) -> T {
+        let mut knowledge = self.knowledge.lock().unwrap_or_else(|poisoned| {
+            // A panic may have left a table half written, so none of it is trusted.
+            self.knowledge.clear_poison();
+            let mut knowledge = poisoned.into_inner();
+            *knowledge = Knowledge::new(&self.rules);
+            knowledge
+        });
+        with_deep_stack(|| work(&mut Inquiry::new(&self.rules, &mut knowledge, budget)))
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game").field("rules", &self.rules_text()).field("params", &self.params()).finish()
+    }
+}
+
+/// The rules that a name, a code or inline text stands for.
+fn rules_of(game: &str) -> Result<Option<Source>> {
+    if let Some(entry) = catalog().iter().find(|entry| entry.name == game) {
+        return Ok(Some(Source::new(&format!("{game}.game"), entry.rules)));
+    }
+    let is_inline = ["->", "→", "⟶", "−>", "–>", "－＞"].iter().any(|arrow| game.contains(arrow))
+        || game.contains('(') && !game.ends_with(".game");
+    if is_inline {
+        return Ok(Some(Source::new("rules", game)));
+    }
+    if HeapGame::is_code(game) {
+        return Ok(Some(Source::new("the rules of the code", HeapGame::parse(game)?.to_rules())));
+    }
+    Ok(None)
+}
+
+fn unknown_game(game: &str) -> Error {
+    if own_games().iter().any(|own| own.name == game) {
+        return Error::input(format!("`{game}` has its own engine and no rules")).hint("it takes `solve` and `play`");
+    }
+    let names = catalog().iter().map(|entry| entry.name).chain(own_games().iter().map(|own| own.name));
+    Error::input(format!("unknown game `{game}`"))
+        .hint("give a name from `grundy games`, a .game file, rules such as 'heap(n) -> heap(n - 1)', or a code")
+        .suggest(game, names)
+}

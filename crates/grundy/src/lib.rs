@@ -1,0 +1,69 @@
+//! Solves two-player combinatorial games from their rules: it computes the values, finds the law, proves it, and says
+//! who wins, how, and in how many ways.
+//!
+//! Every answer has a [`Status`], so a guess is never passed off as a fact.
+//!
+//! ```
+//! use grundy::{Budget, Game, SolveOptions, Status, Winner};
+//!
+//! let budget = Budget::unlimited();
+//! let game = Game::new("legendre", &[("k", "3")], &budget)?;
+//! let solution = game.solve(&["1e18", "999999998", "7"], &SolveOptions::default(), &budget)?;
+//! assert_eq!((solution.winner, solution.status), (Some(Winner::First), Status::Proved));
+//!
+//! let squares = Game::new("heap(n) -> heap(n - r * r) for r in 1..isqrt(n)", &[], &budget)?;
+//! let answer = squares.ask("[n for n in 0..12 if loses(heap(n))]", None, &budget)?;
+//! assert_eq!(answer.value.unwrap().to_string(), "[0, 2, 5, 7, 10, 12]");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | work with a game that has rules | [`Game`] |
+//! | solve or play any game of the command line | [`Setup`] and [`Playable`] |
+//! | play against perfect play | [`Match`] |
+//! | use staircases, trees, piles and boards directly | [`games`] and [`boards`] |
+//! | search a game of your own, written in Rust | [`search`] |
+//! | compute long nim-sequences | [`heaps`] |
+
+mod analyze;
+mod ask;
+mod catalog;
+mod certificate;
+mod engine;
+mod export;
+mod fields;
+mod game;
+mod input;
+mod long_sum;
+#[cfg(doctest)]
+mod manual;
+mod period;
+mod play;
+mod report;
+mod rules_position;
+mod setup;
+mod solve;
+mod table;
+
+pub use analyze::{Analysis, LawReport};
+pub use ask::{Answer, Datum, Prepared};
+pub use catalog::{CatalogGame, catalog};
+pub use certificate::{Verification, verify};
+pub use export::{ExportOptions, Exported, Target};
+pub use game::Game;
+pub use grundy_core::{
+    Budget, Error, ExplainedMove, InputError, Int, Meter, Move, Observer, Place, Playable, Progress, Result, Solution,
+    SolveOptions, Source, Span, Status, StopReason, Stopped, Winner, write_atomically,
+};
+pub use grundy_laws::{ClaimReport, Form, Periodicity, TableFacts};
+pub use input::parse_integer;
+pub use period::Period;
+pub use play::{Choice, Ending, Match, Side};
+pub use report::{Report, error_json, status_text};
+pub use setup::{OwnGame, Setup, own_games};
+pub use table::{Summary, Table, TableFormat, TableOptions};
+pub use {
+    grundy_boards as boards, grundy_games as games, grundy_graph as graph, grundy_heaps as heaps,
+    grundy_search as search,
+};

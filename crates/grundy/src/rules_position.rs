@@ -1,0 +1,191 @@
+//! A position of a game with rules, to solve and to play.
+
+use std::collections::BTreeSet;
+
+use dashu_int::ops::{SquareRoot, UnsignedAbs};
+use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, StopReason};
+use grundy_rules::{Interpreter, Part, Position, RuleMove};
+
+use crate::engine::{Grounds, Inquiry};
+use crate::input::{parse_position, read_parts};
+use crate::long_sum::{LongSum, is_long_sum};
+use crate::solve::describe;
+use crate::{Game, Status};
+
+/// The most parts that are drawn, and the largest heap that is drawn as a row of stones.
+const DRAWN_PARTS: usize = 30;
+const DRAWN_STONES: usize = 50;
+
+/// The steps spent on looking for a typed move among all the moves of a part.
+const CHECKING_STEPS: u64 = 200_000_000;
+
+struct RulesPosition {
+    game: Game,
+    /// Normalised.
+    position: Position,
+    /// What the position itself rests on: its text may ask questions, as in `heap(value(heap(1e18)))`.
+    grounds: Grounds,
+}
+
+impl Game {
+    /// The sum of `positions`, as [`Game::solve`] reads them, and of the parts whose bare fields are in `file`.
+    pub fn position(
+        &self,
+        positions: &[impl AsRef<str>],
+        file: Option<&Source>,
+        budget: &Budget,
+    ) -> Result<Box<dyn Playable>> {
+        if positions.is_empty() && file.is_none() {
+            let (kind, fields) = self.first_kind();
+            let hint = format!("give the fields of each part, as `{}`, or a sum of `{kind}(...)`", fields.join(","));
+            return Err(Error::input("no position is given").hint(hint));
+        }
+        self.inquire(budget, |inquiry| {
+            let mut position = file.map(|file| read_parts(inquiry, file)).transpose()?.unwrap_or_default();
+            let mut long_sums = Vec::new();
+            for text in positions.iter().map(AsRef::as_ref) {
+                let may_be_long = text.contains("sum") && !self.is_misere();
+                if may_be_long && is_long_sum(&self.rules.position(Source::new("position", text), budget)?) {
+                    // The line break ends any comment in the text.
+                    long_sums.push(if text.contains('#') { format!("({text}\n)") } else { text.to_owned() });
+                } else {
+                    position.terms.extend(parse_position(inquiry, text)?.terms);
+                }
+            }
+            let (position, grounds) = (position.normalised(), inquiry.grounds.clone());
+            if !long_sums.is_empty() {
+                long_sums.extend((!position.terms.is_empty()).then(|| self.rules.show(&position).to_string()));
+                let text = long_sums.join(" + ");
+                return Ok(Box::new(LongSum { game: self.clone(), text, grounds }) as Box<dyn Playable>);
+            }
+            Ok(Box::new(RulesPosition { game: self.clone(), position, grounds }) as Box<dyn Playable>)
+        })
+    }
+}
+
+impl Playable for RulesPosition {
+    fn draw(&self) -> String {
+        let terms = &self.position.terms;
+        let shown = terms.iter().take(DRAWN_PARTS);
+        let names: Vec<String> =
+            shown.map(|term| self.game.rules.show(&Position { terms: vec![term.clone()] }).to_string()).collect();
+        let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(DRAWN_STONES);
+        let line = |(name, (part, _)): (&String, &(Part, Int))| {
+            let size =
+                if let [only] = &part.fields[..] { only.as_int().and_then(|n| usize::try_from(n).ok()) } else { None };
+            let stones = "●".repeat(size.filter(|&size| size <= DRAWN_STONES).unwrap_or(0));
+            format!("{name:width$}  {stones}").trim_end().to_owned()
+        };
+        let mut lines: Vec<String> = names.iter().zip(terms).map(line).collect();
+        match terms.len() {
+            0 => lines.push("nothing".to_owned()),
+            count if count > DRAWN_PARTS => lines.push(format!("and {} more", count - DRAWN_PARTS)),
+            _ => {}
+        }
+        lines.join("\n")
+    }
+
+    fn move_help(&self) -> String {
+        let first = self.legal_moves(1, &Budget::unlimited().with_steps(1_000_000)).unwrap_or_default();
+        let example = first.first().map(|first| format!(", such as `{}`", first.notation)).unwrap_or_default();
+        format!("Type a part, `->` and what it becomes{example}. The fields alone stand for a part.")
+    }
+
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
+        Solution::or_unknown(self.game.inquire(budget, |inquiry| {
+            inquiry.grounds = self.grounds.clone();
+            inquiry.solve(&self.position, options)
+        }))
+    }
+
+    fn legal_moves(&self, limit: usize, budget: &Budget) -> Result<Vec<Move>> {
+        let rules = &self.game.rules;
+        grundy_core::with_deep_stack(|| {
+            let mut moves = Vec::new();
+            for (part, _) in &self.position.terms {
+                if moves.len() == limit {
+                    break;
+                }
+                Interpreter::new(rules, budget).moves_until(part, |made| {
+                    moves.push(describe(rules, part, &made));
+                    Ok(moves.len() == limit)
+                })?;
+            }
+            Ok(moves)
+        })
+    }
+
+    fn play(&self, notation: &str, budget: &Budget) -> Result<Box<dyn Playable>> {
+        self.game.inquire(budget, |inquiry| {
+            let position = self.after(inquiry, notation)?;
+            let grounds = Some(self.grounds.clone()).filter(|it| it.status > Status::Proved).unwrap_or_default();
+            Ok(Box::new(RulesPosition { game: self.game.clone(), position, grounds }) as Box<dyn Playable>)
+        })
+    }
+}
+
+impl RulesPosition {
+    fn after(&self, inquiry: &mut Inquiry<'_>, notation: &str) -> Result<Position> {
+        let rules = inquiry.rules;
+        let without_label = notation.split_once(':').map_or(notation, |(_, rest)| rest);
+        let (term, to) = match without_label.split_once("->").or_else(|| without_label.split_once('→')) {
+            Some((from, to)) => (self.term_named(inquiry, from.trim())?, to),
+            None if self.position.terms.len() == 1 => (0, without_label),
+            None => return Err(Error::input("this does not say which part moves").hint(self.move_help())),
+        };
+        let (part, result) = (&self.position.terms[term].0, parse_position(inquiry, to.trim())?.normalised());
+        if is_move(inquiry, part, &result)? {
+            return Ok(self.position.after_move(term, &result));
+        }
+        let labels: Vec<String> =
+            rules.rules_of(part.kind).take(5).map(|rule| rules.source().slice(rule.span).to_owned()).collect();
+        let error = Error::input(format!("no rule turns {} into {}", rules.show(part), rules.show(&result)));
+        Err(error.hint(if labels.is_empty() {
+            "that kind has no moves".to_owned()
+        } else {
+            format!("the rules are `{}`", labels.join("`, `"))
+        }))
+    }
+
+    fn term_named(&self, inquiry: &mut Inquiry<'_>, text: &str) -> Result<usize> {
+        match &parse_position(inquiry, text)?.terms[..] {
+            [(part, copies)] if copies.is_one() => {
+                let missing = || Error::input(format!("the position has no {}", inquiry.rules.show(part)));
+                self.position.terms.iter().position(|(own, _)| own == part).ok_or_else(missing)
+            }
+            _ => Err(Error::input("a move changes exactly one part").hint(self.move_help())),
+        }
+    }
+}
+
+/// Whether some rule turns `part` into the normalised `result`.
+fn is_move(inquiry: &Inquiry<'_>, part: &Part, result: &Position) -> Result<bool> {
+    let leads_there = |made: RuleMove| Ok(made.result.normalised() == *result);
+    let attempt = || Interpreter::new(inquiry.rules, &inquiry.budget.attempt().with_steps(CHECKING_STEPS));
+    // A huge part has too many moves to walk through, so the likely values of the `for` names are tried first.
+    if attempt().moves_among(part, &likely_choices(part, result), leads_there) == Ok(true) {
+        return Ok(true);
+    }
+    attempt().moves_until(part, leads_there).map_err(|error| match error.stop_reason() {
+        Some(StopReason::Steps) => Error::input("this part has too many moves to check, and none found leads there"),
+        _ => error,
+    })
+}
+
+/// The numbers of a move, what it takes away, and their small fractions and roots.
+fn likely_choices(part: &Part, result: &Position) -> Vec<Int> {
+    const NUMBERS: usize = 12;
+    let after: Vec<&Int> = result.terms.iter().flat_map(|(part, _)| part.numbers()).take(NUMBERS).collect();
+    let left_in_all: Int = result.terms.iter().flat_map(|(part, copies)| part.numbers().map(move |n| n * copies)).sum();
+    let mut plain = BTreeSet::from([Int::ZERO, Int::ONE]);
+    for before in part.numbers().take(NUMBERS) {
+        plain.extend([before.clone(), before - &left_in_all]);
+        plain.extend(after.iter().flat_map(|&after| [after.clone(), before - after, after - before]));
+    }
+    let mut all = BTreeSet::new();
+    for number in plain.iter().filter(|&number| *number >= Int::ZERO) {
+        all.extend((1..=4).map(|divisor| number / Int::from(divisor)));
+        all.extend([number + Int::ONE, number - Int::ONE, number.unsigned_abs().sqrt().into()]);
+    }
+    all.into_iter().collect()
+}

@@ -1,0 +1,213 @@
+//! Who wins a position, and how.
+
+use std::time::Duration;
+
+use grundy_core::{Budget, Error, ExplainedMove, Int, Move, Result, Solution, SolveOptions, Status, Winner};
+use grundy_laws::{About, Body, Law, Numeration};
+use grundy_rules::{Interpreter, Oracle, Part, Position, RuleMove, Rules};
+
+use crate::engine::{Inquiry, WinningMove};
+use crate::{Answer, Datum, Game};
+
+/// Once a law has settled the winner, the value and the moves each get this long a hunt for a law of their own...
+const FURTHER_HUNT: Duration = Duration::from_secs(3);
+
+/// ...and this many steps in all, since exact work on them may never end.
+const FURTHER_STEPS: u64 = 400_000_000;
+
+/// The steps spent on finding some winning moves where they cannot all be counted.
+const FINDING_STEPS: u64 = 20_000_000;
+
+/// The most moves that are explained.
+const MAX_EXPLAINED: usize = 1_000_000;
+
+impl Game {
+    /// Solves the sum of `positions`. Each is a position such as `3 * heap(5)`, or the bare fields of one part of the
+    /// first kind, such as `5`, `3,5` or `[4,4,2]`.
+    pub fn solve(&self, positions: &[impl AsRef<str>], options: &SolveOptions, budget: &Budget) -> Result<Solution> {
+        Solution::or_unknown(
+            self.position(positions, None, budget).and_then(|position| position.solve(options, budget)),
+        )
+    }
+
+    /// The value of a sum of parts of the first kind, which has one field. Nothing is parsed, so it suits many heaps.
+    pub fn value_of_heaps(&self, heaps: &[u64], budget: &Budget) -> Result<Answer> {
+        let kind = &self.rules.kinds()[0];
+        if self.is_misere() || kind.fields.len() != 1 || !kind.is_numeric() {
+            return Err(Error::input(
+                "heaps have values only under normal play, in a first kind with one integer field",
+            ));
+        }
+        self.inquire(budget, |inquiry| {
+            let total = inquiry.value_of_heaps(heaps);
+            Answer::of(total.map(Datum::Int), &inquiry.grounds)
+        })
+    }
+}
+
+impl Inquiry<'_> {
+    /// Solves a normalised position.
+    pub fn solve(&mut self, position: &Position, options: &SolveOptions) -> Result<Solution> {
+        let winner = Winner::first_if(self.wins(position)?);
+        let mut solution = Solution::computed(winner, "");
+        solution.status = self.grounds.status;
+        if !self.rules.is_misere() {
+            self.add_value(position, &mut solution)?;
+        }
+        if !options.value_only {
+            self.add_moves(position, options.moves, &mut solution)?;
+        }
+        if options.explain {
+            let explained = self.further("The moves are not explained", |inquiry| inquiry.explain(position))?;
+            solution.explained = explained.filter(|(_, status)| is_as_sure(*status, &solution)).map(|(all, _)| all);
+        }
+        solution.reasons = self.grounds.reasons();
+        solution.nodes = Some(self.knowledge.exact.nodes()).filter(|&nodes| nodes > 0);
+        Ok(solution)
+    }
+
+    fn add_value(&mut self, position: &Position, solution: &mut Solution) -> Result<()> {
+        if solution.winner == Some(Winner::Second) {
+            solution.value = Some(Int::ZERO);
+        } else if let Some(total) = self.total_at_hand(position)? {
+            solution.value = Some(total);
+        } else if let Some((value, status)) =
+            self.further("The value is not known", |inquiry| inquiry.value(position))?
+        {
+            if is_as_sure(status, solution) {
+                solution.value = Some(value);
+            } else {
+                // The winner is certain, so a conjecture that the value is zero is known to be wrong.
+                solution.conjectured_value = Some(value).filter(|value| !value.is_zero());
+            }
+        }
+        Ok(())
+    }
+
+    fn add_moves(&mut self, position: &Position, limit: usize, solution: &mut Solution) -> Result<()> {
+        if solution.winner == Some(Winner::Second) {
+            solution.winning_moves = Some(Int::ZERO);
+            return Ok(());
+        }
+        let mut listed = Vec::new();
+        match self.further("The winning moves are not counted", |inquiry| inquiry.count_winning(position, limit))? {
+            Some(((count, first), status)) if is_as_sure(status, solution) => {
+                (solution.winning_moves, listed) = (Some(count), first);
+            }
+            Some(_) => {}
+            None if limit == 0 => {}
+            None => {
+                let mut inquiry = self.aside(&self.budget.attempt().with_steps(FINDING_STEPS));
+                let take = |found| {
+                    listed.push(found);
+                    listed.len() == limit
+                };
+                if let Err(fault @ Error::Input(_)) = inquiry.find_winning(position, take) {
+                    return Err(fault);
+                }
+                if !is_as_sure(inquiry.grounds.status, solution) {
+                    listed.clear();
+                }
+            }
+        }
+        let describe = |found: &WinningMove| describe(self.rules, &position.terms[found.term].0, &found.made);
+        solution.moves = listed.iter().map(describe).collect();
+        Ok(())
+    }
+
+    /// Works out a further fact about a position whose winner is settled. If that stops, `lack` goes into the reasons.
+    pub fn further<T>(
+        &mut self,
+        lack: &str,
+        work: impl FnOnce(&mut Inquiry<'_>) -> Result<T>,
+    ) -> Result<Option<(T, Status)>> {
+        let is_within_reach = self.grounds.status == Status::Computed || self.budget.time_left().is_some();
+        let budget =
+            if is_within_reach { self.budget.clone() } else { self.budget.attempt().with_steps(FURTHER_STEPS) };
+        let mut inquiry = self.aside(&budget);
+        inquiry.hunt_time = inquiry.hunt_time.min(FURTHER_HUNT);
+        match (work(&mut inquiry), inquiry.grounds) {
+            (Ok(fact), grounds) => {
+                let status = grounds.status;
+                self.grounds.mention(grounds);
+                Ok(Some((fact, status)))
+            }
+            (Err(Error::Stopped(stop)), _) => {
+                self.grounds.add(Status::Computed, format!("{lack}: {stop}."));
+                Ok(None)
+            }
+            (Err(fault), _) => Err(fault),
+        }
+    }
+
+    fn explain(&mut self, position: &Position) -> Result<Vec<ExplainedMove>> {
+        self.wins(position)?;
+        let total = self.total_for_moves(position)?;
+        let too_many = || Error::out_of_reach(format!("there are over {MAX_EXPLAINED} of them"));
+        let mut all = Vec::new();
+        for (term, (part, copies)) in position.terms.iter().enumerate() {
+            let rest = total.as_ref().map(|total| self.part_value(part).map(|value| total ^ value)).transpose()?;
+            let start = all.len();
+            Interpreter::new(self.rules, &self.budget).moves(part, |made| {
+                let value = rest.as_ref().map(|rest| self.value(&made.result).map(|value| rest ^ value)).transpose()?;
+                let wins = match &value {
+                    Some(value) => value.is_zero(),
+                    None => !self.wins(&position.after_move(term, &made.result))?,
+                };
+                all.push(ExplainedMove::new(describe(self.rules, part, &made), Winner::first_if(wins), value));
+                if all.len() > MAX_EXPLAINED { Err(too_many()) } else { Ok(()) }
+            })?;
+            let own = all.len() - start;
+            let repeats = usize::try_from((copies - Int::ONE) * Int::from(own)).ok();
+            let repeats = repeats.filter(|&repeats| repeats <= MAX_EXPLAINED - all.len()).ok_or_else(too_many)?;
+            (start..start + repeats).for_each(|index| all.push(all[index].clone()));
+        }
+        Ok(all)
+    }
+
+    fn value_of_heaps(&mut self, heaps: &[u64]) -> Result<Int> {
+        if self.rules.kinds()[0].condition.is_some() {
+            let mut interpreter = Interpreter::new(self.rules, &self.budget);
+            for part in heaps.iter().map(|&heap| Part::of_ints(0, [heap])) {
+                if !interpreter.exists(&part)? {
+                    return Err(self.rules.missing_part_error(&part));
+                }
+            }
+        }
+        if let Some(&largest) = heaps.iter().max() {
+            self.part_value(&Part::of_ints(0, [largest]))?;
+        }
+        let law = self.adopted_law(&[0], About::Value).cloned();
+        if let Some(total) = law.as_ref().and_then(|law| xor_by_bits(law, heaps)) {
+            return Ok(total.into());
+        }
+        heaps.iter().try_fold(Int::ZERO, |total, &heap| {
+            Ok(total
+                ^ match &law {
+                    Some(law) => law.value(&[heap.into()], &self.budget)?,
+                    None => self.part_value(&Part::of_ints(0, [heap]))?,
+                })
+        })
+    }
+}
+
+/// The xor of the heaps' values, with no allocation for each, if the law is an automaton that reads bits.
+fn xor_by_bits(law: &Law, heaps: &[u64]) -> Option<u32> {
+    let Body::Automaton(machine) = law.body() else { return None };
+    let value = |heap: u64| {
+        let bits = (0..u64::BITS - heap.leading_zeros()).rev().map(|place| (heap >> place & 1) as usize);
+        machine.output(bits.fold(0, |state, bit| machine.next(state, bit)))
+    };
+    let applies = machine.numeration() == Numeration::Base(2) && !machine.reads_value();
+    applies.then(|| heaps.iter().fold(0, |total, &heap| total ^ value(heap)))
+}
+
+/// Whether a fact of this status may stand beside the winner without a status of its own.
+pub(crate) fn is_as_sure(status: Status, solution: &Solution) -> bool {
+    status.is_certain() || status <= solution.status
+}
+
+/// A move as it is shown and typed.
+pub(crate) fn describe(rules: &Rules, part: &Part, made: &RuleMove) -> Move {
+    Move::new(&rules.rules()[made.rule].label, rules.show(part).to_string(), rules.show(&made.result).to_string())
+}

@@ -1,0 +1,135 @@
+//! Tables as text, CSV, b-files and JSON. They stream, since a table may have 10^9 entries.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::{Summary, Table, advance};
+use crate::report::{statistics_json, status_text};
+
+/// How many entries of a table with one axis stand on a line.
+const PER_LINE: usize = 10;
+
+/// How a table is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableFormat {
+    /// A grid for people, with `.` for a part that does not exist, and then the status.
+    Text,
+    /// A header and one row an entry; the value is empty for a part that does not exist.
+    Csv,
+    /// The OEIS b-file: an index and a value on each line, without the parts that do not exist.
+    Bfile,
+    /// The figures of the [`Summary`], and then the status.
+    Summary,
+    /// One JSON object with the `values`, nested by axis.
+    Json,
+    /// One JSON object with the figures of the [`Summary`].
+    JsonSummary,
+}
+
+impl Table {
+    /// Writes the table, ending with a line break.
+    pub fn write(&self, format: TableFormat, out: &mut dyn Write) -> io::Result<()> {
+        let Summary { count, sum, max, zeros } = &self.summary;
+        let status = status_text(self.status, &self.reasons);
+        match format {
+            TableFormat::Text => self.write_grid(out).and_then(|()| writeln!(out, "{status}")),
+            TableFormat::Csv => self.write_csv(out),
+            TableFormat::Bfile => {
+                let mut existing = self.values().enumerate().filter_map(|(index, value)| Some((index, value?)));
+                existing.try_for_each(|(index, value)| writeln!(out, "{index} {value}"))
+            }
+            TableFormat::Summary => {
+                writeln!(out, "count  {count}\nsum    {sum}\nmax    {max}\nzeros  {zeros}")?;
+                self.statistics.iter().try_for_each(|statistics| writeln!(out, "{statistics}"))?;
+                writeln!(out, "{status}")
+            }
+            TableFormat::Json => self.write_json(out, |out| self.write_nested(out)),
+            TableFormat::JsonSummary => {
+                self.write_json(out, |out| write!(out, r#""count":{count},"sum":{sum},"max":{max},"zeros":{zeros}"#))
+            }
+        }
+    }
+
+    fn last(&self) -> Vec<u64> {
+        self.axes.iter().map(|&(_, last)| last).collect()
+    }
+
+    fn write_json(&self, out: &mut dyn Write, body: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        write!(out, r#"{{"status":"{}","#, self.status)?;
+        body(out)?;
+        self.statistics
+            .iter()
+            .try_for_each(|statistics| write!(out, r#","statistics":{}"#, statistics_json(statistics)))?;
+        let axes: Vec<&String> = self.axes.iter().map(|(name, _)| name).collect();
+        writeln!(out, r#","family":{},"axes":{},"reasons":{}}}"#, json!(self.family), json!(axes), json!(self.reasons))
+    }
+
+    fn write_nested(&self, out: &mut dyn Write) -> io::Result<()> {
+        let last = self.last();
+        let (mut at, mut to_open) = (vec![0; last.len()], last.len());
+        out.write_all(br#""values":"#)?;
+        if self.cells.len() == 0 {
+            return out.write_all(b"null");
+        }
+        for (index, value) in self.values().enumerate() {
+            out.write_all(if index == 0 { b"" } else { b"," })?;
+            (0..to_open).try_for_each(|_| out.write_all(b"["))?;
+            match value {
+                Some(value) => write!(out, "{value}")?,
+                None => out.write_all(b"null")?,
+            }
+            to_open = advance(&mut at, &last);
+            (0..to_open).try_for_each(|_| out.write_all(b"]"))?;
+        }
+        Ok(())
+    }
+
+    /// The names of axes are identifiers, so they need no quotes and cannot start a formula.
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let last = self.last();
+        let mut at = vec![0; last.len()];
+        self.axes.iter().try_for_each(|(name, _)| write!(out, "{name},"))?;
+        writeln!(out, "value")?;
+        for value in self.values() {
+            at.iter().try_for_each(|number| write!(out, "{number},"))?;
+            value.iter().try_for_each(|value| write!(out, "{value}"))?;
+            out.write_all(b"\n")?;
+            advance(&mut at, &last);
+        }
+        Ok(())
+    }
+
+    /// One axis wraps into lines of ten. With more, the last runs across and the others down.
+    fn write_grid(&self, out: &mut dyn Write) -> io::Result<()> {
+        let last = self.last();
+        let Some(((across, last_across), down)) = self.axes.split_last() else {
+            return self.values().try_for_each(|value| writeln!(out, "{}", shown(value)));
+        };
+        let columns = if down.is_empty() { PER_LINE.min(self.cells.len()) } else { *last_across as usize + 1 };
+        let down_names: Vec<&str> = down.iter().map(|(name, _)| name.as_str()).collect();
+        let corner = if down.is_empty() { across.clone() } else { format!("{} \\ {across}", down_names.join(",")) };
+        let label = |at: &[u64]| at[..down.len().max(1)].iter().map(u64::to_string).collect::<Vec<_>>().join(",");
+        let margin = corner.chars().count().max(label(&last).len());
+        let heading = |column: usize| if down.is_empty() { format!("+{column}") } else { column.to_string() };
+        let width = self.summary.max.to_string().len().max(heading(columns.saturating_sub(1)).len());
+
+        write!(out, "{corner:>margin$} |")?;
+        (0..columns).try_for_each(|column| write!(out, " {:>width$}", heading(column)))?;
+        write!(out, "\n{}-+{}", "-".repeat(margin), "-".repeat(columns * (width + 1)))?;
+        let mut at = vec![0; last.len()];
+        for (index, value) in self.values().enumerate() {
+            if index % columns == 0 {
+                write!(out, "\n{:>margin$} |", label(&at))?;
+            }
+            write!(out, " {:>width$}", shown(value))?;
+            advance(&mut at, &last);
+        }
+        writeln!(out)
+    }
+}
+
+fn shown(value: Option<u64>) -> String {
+    value.map_or_else(|| ".".to_owned(), |value| value.to_string())
+}
