@@ -1,0 +1,313 @@
+//! Reading numbers and words from a stream, and knowing where they stood.
+
+use std::io::Read;
+use std::ops::RangeInclusive;
+
+use grundy_core::{Budget, Error, Place, Result};
+
+use super::decoder::Decoder;
+
+const CAPACITY: usize = 1 << 18;
+/// The fast path looks this far past the start of a number.
+const LOOKAHEAD: usize = 32;
+/// Follows the text in the buffer. It is neither a digit nor a space, so the fast path stops at it.
+const SENTINEL: u8 = 0xFF;
+
+/// Tokens separated by white space.
+pub(crate) struct Reader<'a> {
+    decoder: Decoder<'a>,
+    budget: &'a Budget,
+    /// The problem's input format, for hints.
+    format: &'static str,
+    buffer: Box<[u8; CAPACITY + LOOKAHEAD]>,
+    at: usize,
+    end: usize,
+    has_ended: bool,
+    /// The bytes before the buffer's first.
+    passed: usize,
+    line: usize,
+    /// Where in the stream the current line starts, and the last token.
+    line_start: usize,
+    token_start: usize,
+    token: Vec<u8>,
+}
+
+/// White space, and the Ctrl-Z with which old Windows tools end a file.
+#[inline]
+fn is_space(byte: u8) -> bool {
+    static SPACES: [bool; 256] = {
+        let (mut table, mut spaces) = ([false; 256], b" \n\r\t\x0B\x0C\x1A".as_slice());
+        while let [space, rest @ ..] = spaces {
+            (table[*space as usize], spaces) = (true, rest);
+        }
+        table
+    };
+    SPACES[usize::from(byte)]
+}
+
+/// The number that the leading digits of eight bytes spell, and how many digits there are.
+#[inline(always)]
+fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let digits = u64::from_le_bytes(bytes) ^ (EACH * 0x30);
+    let over_nine = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
+    let count = over_nine.trailing_zeros() / 8;
+    // Push out what follows the digits, then join neighbouring digits, pairs and fours.
+    let digits = digits.unbounded_shl(64 - 8 * count);
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize)
+}
+
+impl<'a> Reader<'a> {
+    /// A number is not read past this many bytes.
+    pub(crate) const LONGEST_TOKEN: usize = 40;
+
+    pub(crate) fn new(input: &'a mut dyn Read, format: &'static str, budget: &'a Budget) -> Reader<'a> {
+        let mut buffer: Box<[u8; CAPACITY + LOOKAHEAD]> =
+            vec![0; CAPACITY + LOOKAHEAD].try_into().expect("the lengths are the same");
+        buffer[0] = SENTINEL;
+        let (decoder, token) = (Decoder::new(input), Vec::new());
+        Reader {
+            decoder,
+            budget,
+            format,
+            buffer,
+            at: 0,
+            end: 0,
+            has_ended: false,
+            passed: 0,
+            line: 1,
+            line_start: 0,
+            token_start: 0,
+            token,
+        }
+    }
+
+    /// The next token as a number in `range`. Errors call it `what`, such as "the number of cases".
+    #[inline(always)]
+    pub(crate) fn number(&mut self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
+        let number = match self.buffered_number() {
+            Some(number) => number,
+            None => self.any_number(what)?,
+        };
+        if range.contains(&number) { Ok(number) } else { Err(self.out_of_range(what, number, range)) }
+    }
+
+    /// The next token. At most `longest + 1` bytes of it are read.
+    pub(crate) fn word(&mut self, what: &str, longest: usize) -> Result<&[u8]> {
+        let (line, column) = (self.line, self.column());
+        if !self.read_token(longest)? {
+            let error =
+                Error::input(format!("the input ends where {what} should be")).at(Reader::place_at(line, column));
+            return Err(error.hint(format!("the input is {}", self.format)));
+        }
+        Ok(&self.token)
+    }
+
+    /// The line of the last token.
+    #[inline]
+    pub(crate) fn line(&self) -> usize {
+        self.line
+    }
+
+    /// Bad input at the last token.
+    #[cold]
+    pub(crate) fn error(&self, message: impl Into<String>) -> Error {
+        Error::input(message).at(self.place())
+    }
+
+    /// The place of the last token.
+    pub(crate) fn place(&self) -> Place {
+        Reader::place_at(self.line, self.column())
+    }
+
+    fn column(&self) -> usize {
+        self.token_start - self.line_start + 1
+    }
+
+    pub(crate) fn place_at(line: usize, column: usize) -> Place {
+        Place::in_stream("input", line, column)
+    }
+
+    /// Reads no further, as at the end of a dialogue whose other side keeps the stream open.
+    pub(crate) fn hang_up(&mut self) {
+        (self.at, self.has_ended) = (self.end, true);
+    }
+
+    /// Refuses any token that is left.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        if !self.read_token(Self::LONGEST_TOKEN)? {
+            return Ok(());
+        }
+        let error = self.error(format!("`{}` is left over after the last expected item", self.shown_token()));
+        Err(error.hint(format!("check the counts; the input is {}", self.format)))
+    }
+
+    /// What `at`, `line` and `line_start` become past the spaces that come next in the buffer.
+    #[inline(always)]
+    fn after_buffered_spaces(&self) -> (usize, usize, usize) {
+        let (mut at, mut line, mut line_start) = (self.at, self.line, self.line_start);
+        while is_space(self.buffer[at]) {
+            if self.buffer[at] == b'\n' {
+                (line, line_start) = (line + 1, self.passed + at + 1);
+            }
+            at += 1;
+        }
+        (at, line, line_start)
+    }
+
+    /// The fast path: a number of up to 19 digits that lies in the buffer, with the space after it.
+    #[inline(always)]
+    fn buffered_number(&mut self) -> Option<u64> {
+        const POWERS: [u64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+        let (at, line, line_start) = self.after_buffered_spaces();
+        let text: &[u8; LOOKAHEAD] = self.buffer[at..].first_chunk()?;
+        let (words, _) = text.as_chunks();
+        let (mut number, mut length) = leading_digits(words[0]);
+        for (word, digits_before) in [(words[1], 8), (words[2], 16)] {
+            if length < digits_before {
+                break;
+            }
+            let (more, count) = leading_digits(word);
+            (number, length) = (number.wrapping_mul(POWERS[count]).wrapping_add(more), length + count);
+        }
+        if length > 19 || !is_space(text[length]) {
+            return None;
+        }
+        (self.at, self.line, self.line_start, self.token_start) = (at + length, line, line_start, self.passed + at);
+        Some(number)
+    }
+
+    #[cold]
+    fn any_number(&mut self, what: &str) -> Result<u64> {
+        self.word(what, Self::LONGEST_TOKEN)?;
+        self.token_as_number(what)
+    }
+
+    /// The last [`Reader::word`] as a number.
+    pub(crate) fn token_as_number(&self, what: &str) -> Result<u64> {
+        let (text, shown) = (String::from_utf8_lossy(&self.token), self.shown_token());
+        let are_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        match text.parse() {
+            Ok(number) if text.len() <= Self::LONGEST_TOKEN => Ok(number),
+            _ if are_digits(&text) => Err(self.error(format!("`{shown}` is too large for {what}"))),
+            _ if text.strip_prefix('-').is_some_and(are_digits) => {
+                Err(self.error(format!("{what} cannot be negative, but it is {shown}")))
+            }
+            _ => Err(self
+                .error(format!("expected {what}, but `{shown}` is not a whole number"))
+                .hint(format!("write plain digits with white space between numbers; the input is {}", self.format))),
+        }
+    }
+
+    #[cold]
+    fn out_of_range(&self, what: &str, number: u64, range: RangeInclusive<u64>) -> Error {
+        let (side, bound) = if number < *range.start() { ("least", range.start()) } else { ("most", range.end()) };
+        self.error(format!("{what} is {number}, but it must be at {side} {bound}"))
+    }
+
+    fn shown_token(&self) -> String {
+        let text = String::from_utf8_lossy(&self.token[..self.token.len().min(Self::LONGEST_TOKEN)]);
+        format!("{}{}", text.escape_debug(), if self.token.len() > Self::LONGEST_TOKEN { "…" } else { "" })
+    }
+
+    /// Returns whether there was a token.
+    fn read_token(&mut self, longest: usize) -> Result<bool> {
+        self.token.clear();
+        (self.at, self.line, self.line_start) = self.after_buffered_spaces();
+        while self.at == self.end {
+            if !self.refill()? {
+                return Ok(false);
+            }
+            (self.at, self.line, self.line_start) = self.after_buffered_spaces();
+        }
+        self.token_start = self.passed + self.at;
+        loop {
+            let rest = &self.buffer[self.at..self.end];
+            let length = rest.iter().take(longest + 1 - self.token.len()).take_while(|&&byte| !is_space(byte)).count();
+            self.token.extend_from_slice(&rest[..length]);
+            self.at += length;
+            if self.at < self.end || !self.refill()? {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// Replaces the used-up buffer, and returns whether there was more text.
+    fn refill(&mut self) -> Result<bool> {
+        self.budget.spend(self.end as u64 / 8)?;
+        self.passed += self.end;
+        (self.at, self.end) = (0, if self.has_ended { 0 } else { self.decoder.fill(&mut self.buffer[..CAPACITY])? });
+        self.buffer[self.end] = SENTINEL;
+        self.has_ended = self.end == 0;
+        Ok(!self.has_ended)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Hands out its bytes in pieces of random sizes.
+    struct Trickle<'a>(&'a [u8], fastrand::Rng, usize);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.0.by_ref().take(self.1.u64(1..=self.2 as u64)).read(buffer)
+        }
+    }
+
+    #[test]
+    fn numbers_and_lines_survive_any_encoding_and_any_cuts() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::unlimited());
+        for round in 0..300 {
+            let (mut text, mut expected) = (String::from(["", "\u{FEFF}"][round % 2]), Vec::new());
+            for _ in 0..60 {
+                let number = random.u64(..) >> random.u32(..64);
+                expected.push((number, text.matches('\n').count() + 1));
+                text += &format!(
+                    "{number}{}",
+                    [" ", "\n", "\r\n", "\t ", "\u{A0}", " \n\n", "\u{3000}"][random.usize(..7)]
+                );
+            }
+            let bytes: Vec<_> = match round % 3 {
+                0 => text.trim_end().bytes().collect(),
+                1 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                _ => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            };
+            let mut input = Trickle(&bytes, random.fork(), [1, 7, 10_000][random.usize(..3)]);
+            let mut reader = Reader::new(&mut input, "", &budget);
+            for pair in expected {
+                assert_eq!((reader.number("n", 0..=u64::MAX).unwrap(), reader.line()), pair);
+            }
+            reader.finish().unwrap();
+        }
+    }
+
+    #[test]
+    fn faults_have_a_place_and_a_cause() {
+        for (text, line, column, cause) in [
+            (&b"1\n 2 3x 4"[..], 2, 4, "`3x` is not a whole number"),
+            (b"1\n-2 ", 2, 1, "negative"),
+            (b"18446744073709551617 ", 1, 1, "too large"),
+            (b"5 100 ", 1, 3, "at most 99"),
+            (b"1 2\n\n", 1, 3, "ends where"),
+            (b"1 2\xC2", 1, 3, "not a whole number"),
+            (b"1 2\x003 ", 1, 3, "not a whole number"),
+            (b"1 2:3 ", 1, 3, "not a whole number"),
+        ] {
+            let (mut input, budget) = (text, Budget::unlimited());
+            let mut reader = Reader::new(&mut input, "", &budget);
+            let error = (0..).find_map(|_| reader.number("n", 0..=99).err()).unwrap();
+            assert!(error.message().contains(cause), "{error}");
+            assert_eq!(error.place().map(|place| (place.line, place.column)), Some((line, column)), "{error}");
+        }
+    }
+
+    #[test]
+    fn an_endless_token_is_refused() {
+        let (mut input, budget) = (std::io::repeat(b'0'), Budget::unlimited());
+        assert!(Reader::new(&mut input, "", &budget).number("n", 0..=9).is_err());
+    }
+}

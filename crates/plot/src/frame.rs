@@ -1,0 +1,123 @@
+//! What surrounds the data: the title, the axes and the legend.
+
+use std::ops::Range;
+use std::sync::Once;
+
+use grundy::{Error, Result};
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+use crate::Plot;
+use crate::raster::Raster;
+use crate::theme::Rgb;
+
+/// The room on each side of the data, in pixels.
+const LEFT: u32 = 84;
+const RIGHT: u32 = 36;
+const BOTTOM: u32 = 52;
+
+/// The part of the room on the left that stays empty.
+const EDGE: u32 = 12;
+
+/// The room above the data for the title, and for each row of the legend.
+const TITLE: u32 = 50;
+const LEGEND_ROW: u32 = 22;
+
+/// A plot of this width has room for any legend in one row.
+const LONGEST_LEGEND: u32 = 860;
+
+const FONT: &str = "sans-serif";
+
+/// The data as pixels, and what they mean.
+pub(crate) struct Picture {
+    pub raster: Raster,
+    /// The name of each axis, and the numbers at its two ends.
+    pub across: (String, Range<f64>),
+    pub up: (String, Range<f64>),
+    pub legend: Vec<(Rgb, String)>,
+}
+
+fn top(width: u32) -> u32 {
+    TITLE + LEGEND_ROW * LONGEST_LEGEND.div_ceil(width)
+}
+
+/// The width and height of the data in a plot of this size.
+pub(crate) fn inner_size((width, height): (u32, u32)) -> (usize, usize) {
+    ((width - LEFT - RIGHT) as usize, (height - top(width) - BOTTOM) as usize)
+}
+
+/// Draws all but the data, and returns the top left corner of the place for it.
+pub(crate) fn draw<B: DrawingBackend>(
+    plot: &Plot<'_>,
+    picture: &Picture,
+    page: DrawingArea<B, Shift>,
+) -> Result<(usize, usize)> {
+    static FONT_IS_SET: Once = Once::new();
+    // The font is embedded, so that plots look the same on a machine with none. A bad one shows as an error below.
+    FONT_IS_SET.call_once(|| drop(plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())));
+    draw_on(plot, picture, &page).map_err(|error| Error::input(format!("cannot draw the plot: {error}")))?;
+    Ok((LEFT as usize, top(plot.size.0) as usize))
+}
+
+fn draw_on<B: DrawingBackend>(
+    plot: &Plot<'_>,
+    picture: &Picture,
+    page: &DrawingArea<B, Shift>,
+) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+    let palette = plot.theme.palette();
+    let ink = colour(palette.ink);
+    let text = |size: u32| (FONT, size).into_font().color(&ink);
+    page.fill(&colour(palette.paper))?;
+    let title: String = plot.table.family.chars().map(|c| if c.is_control() { ' ' } else { c }).take(80).collect();
+    let width = plot.size.0;
+    let margin = if width < LONGEST_LEGEND { EDGE } else { LEFT } as i32;
+    page.draw_text(&format!("{title}, {}", plot.table.status), &text(22), (margin, 12))?;
+
+    let (mut x, mut y) = (margin, TITLE as i32 - 4);
+    for (swatch, label) in &picture.legend {
+        let length = 18 + page.estimate_text_size(label, &text(16))?.0 as i32;
+        if x > margin && x + length > width as i32 {
+            (x, y) = (margin, y + LEGEND_ROW as i32);
+        }
+        page.draw(&Rectangle::new([(x, y), (x + 12, y + 12)], colour(*swatch).filled()))?;
+        page.draw(&Rectangle::new([(x, y), (x + 12, y + 12)], ink.mix(0.4)))?;
+        page.draw_text(label, &text(16), (x + 18, y + 1))?;
+        x += length + 26;
+    }
+
+    let mut builder = ChartBuilder::on(page);
+    builder
+        .margin_top(top(width))
+        .margin_right(RIGHT)
+        .margin_left(EDGE)
+        .y_label_area_size(LEFT - EDGE)
+        .x_label_area_size(BOTTOM);
+    let mut chart = builder.build_cartesian_2d(picture.across.1.clone(), picture.up.1.clone())?;
+    let ticks = |range: &Range<f64>, room: usize| ((range.end - range.start) as usize).clamp(1, room.max(2));
+    chart
+        .configure_mesh()
+        .disable_mesh()
+        .axis_style(ink)
+        .label_style(text(15))
+        .axis_desc_style(text(17))
+        .x_desc(&picture.across.0)
+        .y_desc(&picture.up.0)
+        .x_labels(ticks(&picture.across.1, picture.raster.width / 80))
+        .y_labels(ticks(&picture.up.1, picture.raster.height / 40))
+        .x_label_formatter(&tick_label)
+        .y_label_formatter(&tick_label)
+        .draw()?;
+    page.present()
+}
+
+fn colour([red, green, blue]: Rgb) -> RGBColor {
+    RGBColor(red, green, blue)
+}
+
+fn tick_label(number: &f64) -> String {
+    match *number {
+        _ if *number < 0.0 || (number - number.round()).abs() > 1e-6 => String::new(),
+        1e6.. => format!("{number:e}"),
+        _ => format!("{:.0}", number.abs()),
+    }
+}
