@@ -1,0 +1,116 @@
+//! A match. The server keeps none: each request gives the start and every move since.
+
+use grundy::{
+    Budget, Ending, Error, Match, Move, Playable, Report, Result, Setup, Side, SolveOptions, Source, Winner, own_games,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::shelf::{GameText, Purpose, Shelf};
+
+/// The most moves that are offered for clicking. Any other can be typed.
+const OFFERED_MOVES: usize = 600;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    game: Option<GameText>,
+    own: Option<OwnSetup>,
+    #[serde(default)]
+    positions: Vec<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+    #[serde(default)]
+    program_starts: bool,
+}
+
+/// A game with its own engine. `graph` and `sets` are the text that a file would hold.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OwnSetup {
+    name: String,
+    graph: Option<String>,
+    sets: Option<String>,
+    root: Option<String>,
+    ground: Option<String>,
+}
+
+impl OwnSetup {
+    fn position(&self, positions: &[String], budget: &Budget) -> Result<Box<dyn Playable>> {
+        let own = own_games().iter().find(|own| own.name == self.name);
+        let own = own.ok_or_else(|| Error::input(format!("no game with its own engine is called `{}`", self.name)))?;
+        let mut setup = Setup::of(positions);
+        setup.graph = self.graph.as_deref().map(|text| Source::new("graph", text));
+        setup.sets = self.sets.as_deref().map(|text| Source::new("sets", text));
+        (setup.root, setup.ground) = (self.root.clone(), self.ground.clone());
+        setup.position(own.name, budget)
+    }
+}
+
+impl Request {
+    /// Runs `look` on the match as it stands after all the moves.
+    fn replay(&self, shelf: &Shelf, budget: &Budget, look: impl FnOnce(&Match) -> Result<Value>) -> Result<Value> {
+        let from = |start| {
+            let mut game = Match::new(start, if self.program_starts { Side::Program } else { Side::Person });
+            for notation in &self.moves {
+                budget.check()?;
+                game.play(notation, budget)?;
+            }
+            look(&game)
+        };
+        match (&self.game, &self.own) {
+            (Some(text), None) => {
+                shelf.lend(text, Purpose::Values, budget, |game| from(game.position(&self.positions, None, budget)?))
+            }
+            (None, Some(own)) => from(own.position(&self.positions, budget)?),
+            _ => Err(Error::input("give exactly one of `game` and `own`")),
+        }
+    }
+}
+
+pub fn position(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
+    request.replay(shelf, budget, |game| {
+        let position = game.position();
+        let moves = position.legal_moves(OFFERED_MOVES + 1, budget)?;
+        let ending = game.ending(budget)?.map(|ending| match ending {
+            Ending::WonBy(side) => side_name(side),
+            Ending::Drawn => "draw",
+        });
+        Ok(json!({
+            "drawing": position.draw(),
+            "help": position.move_help(),
+            "to_move": side_name(game.to_move()),
+            "ending": ending,
+            "moves": moves.iter().take(OFFERED_MOVES).map(move_json).collect::<Value>(),
+            "has_more_moves": moves.len() > OFFERED_MOVES,
+        }))
+    })
+}
+
+pub fn solve(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
+    request.replay(shelf, budget, |game| Ok(game.position().solve(&SolveOptions::value_only(), budget)?.to_json()))
+}
+
+pub fn why(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
+    request.replay(shelf, budget, |game| Ok(game.why(budget)?.to_json()))
+}
+
+/// A best move for whoever is to move. The page makes the program's moves from this too.
+pub fn hint(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
+    request.replay(shelf, budget, |game| {
+        let choice = game.hint(budget)?;
+        Ok(json!({
+            "status": choice.status.as_str(),
+            "winner": choice.winner.map(Winner::as_str),
+            "move": move_json(&choice.played),
+        }))
+    })
+}
+
+fn side_name(side: Side) -> &'static str {
+    if side == Side::Person { "person" } else { "program" }
+}
+
+fn move_json(Move { rule, from, to, notation, .. }: &Move) -> Value {
+    json!({"rule": rule, "from": from, "to": to, "notation": notation})
+}

@@ -1,0 +1,93 @@
+//! A table, as its plot and the corner of its entries that a page can show.
+
+use std::time::Duration;
+
+use grundy::{Budget, Error, Game, Result, Table, TableOptions, parse_integer};
+use grundy_plot::{Plot, Theme};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::games;
+use crate::shelf::{GameText, Purpose, Shelf};
+
+const MAX_ENTRIES: u64 = 1 << 25;
+
+/// The last number of each axis when none is asked for, with one axis and with two.
+const USUAL_LAST: [u64; 2] = [120, 40];
+
+/// The last numbers whose entries are sent, likewise.
+const SHOWN_LAST: [u64; 2] = [499, 40];
+
+/// How long a plot waits for a period to mark. Rules are plotted as they are typed.
+const PERIOD_TIME: Duration = Duration::from_millis(500);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    game: GameText,
+    of: Option<String>,
+    to: Option<String>,
+    plot: Option<Look>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Look {
+    width: u32,
+    dark: bool,
+}
+
+pub fn table(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
+    shelf.lend(&request.game, Purpose::Values, budget, |game| {
+        let options = options(&request, game, budget)?;
+        let table = game.table(&options, budget)?;
+        let plot = request.plot.as_ref().map(|look| {
+            let period = options.of.is_none().then(|| game.period(&budget.attempt().with_time_limit(PERIOD_TIME)));
+            let height = if table.axes.len() == 1 { look.width / 2 } else { look.width / 4 * 3 };
+            let plot = Plot::new(&table)?.with_period(period.flatten()).with_size(look.width, height);
+            plot.with_theme(if look.dark { Theme::Dark } else { Theme::Light }).svg()
+        });
+        let summary = &table.summary;
+        Ok(json!({
+            "status": table.status.as_str(),
+            "reasons": table.reasons,
+            "family": table.family,
+            "axes": table.axes.iter().map(|(name, last)| json!({"name": name, "last": last})).collect::<Value>(),
+            "count": summary.count.to_string(),
+            "max": summary.max.to_string(),
+            "zeros": summary.zeros.to_string(),
+            "rows": corner(&table),
+            "plot": plot.transpose()?,
+        }))
+    })
+}
+
+fn options(request: &Request, game: &Game, budget: &Budget) -> Result<TableOptions> {
+    let mut options = TableOptions::up_to(0);
+    options.of = request.of.clone().or_else(|| games::family(game));
+    let axes = game.table(&options, budget)?.axes.len();
+    if !(1..=2).contains(&axes) {
+        let hint = "use one or two free names, as in `heap(n)` or `heap(a) + heap(b)`";
+        return Err(Error::input(format!("this family has {axes} axes")).hint(hint));
+    }
+    let last = request.to.as_deref().map_or(Ok(USUAL_LAST[axes - 1]), |text| last_number(text, axes as u32))?;
+    options.to = vec![last];
+    Ok(options)
+}
+
+fn last_number(text: &str, axes: u32) -> Result<u64> {
+    let most = if axes == 1 { MAX_ENTRIES } else { MAX_ENTRIES.isqrt() } - 1;
+    u64::try_from(parse_integer("to", text)?).ok().filter(|&last| last <= most).ok_or_else(|| {
+        Error::input(format!("this table can go from 0 up to {most}")).hint("`grundy table` makes larger ones")
+    })
+}
+
+/// The first entries, as strings since they can pass 2^53. A table with one axis is one row.
+fn corner(table: &Table) -> Value {
+    let shown = |axis: usize| 0..=table.axes[axis].1.min(SHOWN_LAST[table.axes.len() - 1]);
+    let entry = |at: &[u64]| Value::from(table.get(at).map(|value| value.to_string()));
+    match table.axes.len() {
+        1 => json!([shown(0).map(|n| entry(&[n])).collect::<Value>()]),
+        _ => shown(0).map(|row| shown(1).map(|column| entry(&[row, column])).collect::<Value>()).collect(),
+    }
+}

@@ -1,0 +1,52 @@
+import type { Fault, Grounds, Progress, Routes } from "./routes";
+
+/** How a request ended: exactly one of these is set. */
+export interface Outcome<Result> {
+  result?: Result;
+  stopped?: Grounds;
+  error?: Fault;
+}
+
+interface Options {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress | null) => void;
+}
+
+const NO_SERVER: Fault = { message: "the server does not answer; is `grundy serve` still running?" };
+
+/** Sends a request and follows its lines of progress to the outcome. Aborting it cancels the work. */
+export async function call<Route extends keyof Routes>(
+  route: Route,
+  request: Routes[Route][0] & { seconds?: number },
+  { signal, onProgress }: Options = {},
+): Promise<Outcome<Routes[Route][1]>> {
+  try {
+    const headers = { "content-type": "application/json" };
+    const response = await fetch(`/api/v1/${route}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(request),
+      signal,
+    });
+    for await (const line of lines(response)) {
+      const message = JSON.parse(line) as Outcome<Routes[Route][1]> & { progress?: Progress | null };
+      if (message.progress === undefined) return message;
+      onProgress?.(message.progress);
+    }
+    return { error: NO_SERVER };
+  } catch {
+    return { error: NO_SERVER };
+  }
+}
+
+async function* lines(response: Response): AsyncGenerator<string> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
+    const whole = piece.value.split("\n");
+    whole[0] = rest + (whole[0] ?? "");
+    rest = whole.pop() ?? "";
+    yield* whole;
+  }
+  if (rest) yield rest;
+}

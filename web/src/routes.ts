@@ -1,0 +1,131 @@
+// What the server's routes take and answer. docs/workbench.md describes them.
+
+export type Status = "computed" | "proved" | "refuted" | "conjectured" | "unknown";
+export type Winner = "first" | "second" | "draw";
+export type Side = "person" | "program";
+
+export interface Grounds {
+  status: Status;
+  reasons?: string[];
+}
+
+/** Bad input. Lines, columns and lengths count characters, from 1. */
+export interface Fault {
+  message: string;
+  source?: string | null;
+  line?: number | null;
+  column?: number | null;
+  length?: number | null;
+}
+
+export interface Progress {
+  task: string;
+  done: number;
+  total: number | null;
+}
+
+export interface Game {
+  rules: string;
+  params: Record<string, string>;
+}
+
+export interface Games {
+  catalog: { name: string; summary: string; rules: string }[];
+  own: { name: string; summary: string }[];
+}
+
+export interface Outline {
+  kind: string;
+  fields: string[];
+  lists: string[];
+  params: { name: string; value: string }[];
+  misere: boolean;
+  family: string | null;
+  position: string | null;
+}
+
+export interface Table extends Grounds {
+  family: string;
+  axes: { name: string; last: number }[];
+  count: string;
+  max: string;
+  zeros: string;
+  rows: (string | null)[][];
+  plot: string | null;
+}
+
+export interface Law {
+  status: Status;
+  text: string;
+  grounds: string;
+  form: string;
+  preperiod?: number;
+  period?: number;
+  saltus?: number;
+}
+
+export interface Claim {
+  status: Status;
+  text: string;
+  counterexample: Record<string, string> | null;
+  checked_to?: number;
+}
+
+export interface Analysis extends Grounds {
+  laws: Law[];
+  claims: Claim[];
+  tried: string[];
+}
+
+export type Datum = string | boolean | Datum[];
+
+export interface Match {
+  game?: Game;
+  own?: { name: string; graph?: string; sets?: string; root?: string; ground?: string };
+  positions: string[];
+  moves: string[];
+  program_starts: boolean;
+}
+
+export interface Move {
+  rule: string;
+  from: string;
+  to: string;
+  notation: string;
+}
+
+export interface Position {
+  drawing: string;
+  help: string;
+  to_move: Side;
+  ending: Side | "draw" | null;
+  moves: Move[];
+  has_more_moves: boolean;
+}
+
+export interface Solution extends Grounds {
+  winner: Winner | null;
+  value: string | null;
+  winning_moves: string | null;
+  moves: Move[] | null;
+  explained?: (Move & { winner: Winner; value: string | null })[];
+}
+
+export interface Choice extends Grounds {
+  winner: Winner | null;
+  move: Move;
+}
+
+/** The request and the result of each route. */
+export interface Routes {
+  games: [object, Games];
+  check: [{ game: Game }, Outline];
+  table: [{ game: Game; of?: string; to?: string; plot: { width: number; dark: boolean } }, Table];
+  analyze: [{ game: Game }, Analysis];
+  export: [{ game: Game; to: string }, Grounds & { text: string }];
+  ask: [{ game: Game; question: string; modulus?: string }, Grounds & { answer: Datum | null }];
+  position: [Match, Position];
+  solve: [Match, Solution];
+  hint: [Match, Choice];
+  why: [Match, Solution];
+}
