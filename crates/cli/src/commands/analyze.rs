@@ -1,0 +1,34 @@
+//! `grundy analyze`.
+
+use grundy::{Result, Status};
+
+use crate::arguments::{CheckpointArguments, GameArguments};
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    game: GameArguments,
+    /// A statement to prove or refute, such as 'wins(heap(n)) if n > 0'; may be given more than once
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    claim: Vec<String>,
+    #[command(flatten)]
+    checkpoint: CheckpointArguments,
+    /// Save the proof of the best law, for `grundy verify`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<std::path::PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Status> {
+        let budget = session.start();
+        let game = self.game.open(&budget)?;
+        self.checkpoint.apply(&game, &budget)?;
+        let claims: Vec<&str> = self.claim.iter().map(String::as_str).collect();
+        let analysis = game.analyze(&claims, &budget)?;
+        if let Some(path) = &self.certificate {
+            super::verify::save_certificate(&game, &analysis, path, &budget, session)?;
+        }
+        session.print(&analysis)
+    }
+}

@@ -1,0 +1,78 @@
+//! The commands, one a file.
+
+mod analyze;
+mod ask;
+mod export;
+mod games;
+mod judge;
+mod manuals;
+mod play;
+mod serve;
+mod solve;
+mod table;
+mod verify;
+
+use clap::Subcommand;
+use grundy::{Result, Status};
+
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say who wins a position, and how
+    Solve(solve::Arguments),
+    /// List the values of a game
+    Table(table::Arguments),
+    /// Answer a question in the rules language
+    Ask(ask::Arguments),
+    /// Find and prove the laws of a game, and decide its claims
+    Analyze(analyze::Arguments),
+    /// Check a certificate afresh
+    Verify(verify::Arguments),
+    /// Print a game's law as code to paste, as a graph, or as a proof for MONA
+    Export(export::Arguments),
+    /// Play against perfect play
+    Play(play::Arguments),
+    /// Open the workbench, a page for exploring games
+    Serve(serve::Arguments),
+    /// Solve a contest problem in its own format, from standard input
+    Judge(judge::Arguments),
+    /// List the games, or print the rules of one
+    Games(games::Arguments),
+    /// Print a script that completes grundy's arguments in a shell
+    Completions(manuals::Completions),
+    /// Print the man page
+    Man,
+}
+
+impl Command {
+    pub fn run(&self, session: &Session) -> Result<Status> {
+        match self {
+            Command::Solve(arguments) => arguments.run(session),
+            Command::Table(arguments) => arguments.run(session),
+            Command::Ask(arguments) => arguments.run(session),
+            Command::Analyze(arguments) => arguments.run(session),
+            Command::Verify(arguments) => arguments.run(session),
+            Command::Export(arguments) => arguments.run(session),
+            Command::Play(arguments) => arguments.run(session),
+            Command::Serve(arguments) => arguments.run(session),
+            Command::Judge(arguments) => arguments.run(session),
+            Command::Games(arguments) => arguments.run(session),
+            Command::Completions(arguments) => arguments.run(session),
+            Command::Man => manuals::man(session),
+        }
+    }
+
+    /// The JSON keys that are null when the work stops before it has an answer.
+    pub fn answer_keys(&self) -> &'static [&'static str] {
+        match self {
+            Command::Solve(_) => &["winner", "value", "conjectured_value", "winning_moves", "moves"],
+            Command::Table(arguments) => arguments.answer_keys(),
+            Command::Ask(_) => &["answer"],
+            Command::Analyze(_) => &["laws", "claims"],
+            Command::Verify(_) => &["laws", "counterexample"],
+            Command::Export(_) => &["law", "text"],
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! `grundy play`.
+
+use std::io::{BufRead, IsTerminal, Read};
+
+use grundy::{Choice, Ending, Error, Match, Report, Result, Side, Source, Status, StopReason, Winner};
+use rustyline::DefaultEditor;
+
+use crate::arguments::PositionArguments;
+use crate::session::Session;
+
+const COMMANDS: &str = "Or type hint, why, moves, undo, help or quit.";
+
+/// How many moves `moves` lists.
+const LISTED_MOVES: usize = 40;
+
+/// The most bytes of a line that are read at once from a pipe.
+const LONGEST_LINE: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Let grundy make the first move
+    #[arg(long)]
+    second: bool,
+    #[command(flatten)]
+    position: PositionArguments,
+}
+
+/// The match and the person's end of it. The limits of the arguments apply to each move apart.
+struct Dialogue<'a> {
+    session: &'a Session<'a>,
+    game: Match,
+    /// Present on a terminal.
+    editor: Option<DefaultEditor>,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Status> {
+        if session.common.json {
+            return Err(
+                Error::input("`play` is a dialogue, so it cannot print one JSON object").hint("leave out --json")
+            );
+        }
+        // It waits on standard input throughout, so Ctrl-C has to end the process.
+        let (start, _) = self.position.open(|| session.budget())?;
+        let editor = std::io::stdin().is_terminal().then(DefaultEditor::new).and_then(Result::ok);
+        let game = Match::new(start, if self.second { Side::Program } else { Side::Person });
+        Dialogue { session, game, editor }.run().map(|()| Status::Computed)
+    }
+}
+
+impl Dialogue<'_> {
+    fn run(&mut self) -> Result<()> {
+        self.draw()?;
+        self.help()?;
+        loop {
+            if let Some(ending) = self.game.ending(&self.session.budget())? {
+                return self.say(match ending {
+                    Ending::WonBy(Side::Person) => "You win.",
+                    Ending::WonBy(Side::Program) => "grundy wins.",
+                    Ending::Drawn => "It is a draw.",
+                });
+            }
+            if self.game.to_move() == Side::Program {
+                let choice = self.game.reply(&self.session.budget())?;
+                self.say(&format!("grundy plays {}{}", choice.played.notation, doubt(&choice)))?;
+                self.draw()?;
+                continue;
+            }
+            let Some(line) = self.read_line().filter(|line| !["quit", "exit"].contains(&&*line.to_lowercase())) else {
+                return self.say("The game is left unfinished.");
+            };
+            match self.obey(&line) {
+                Err(stop) if stop.stop_reason() == Some(StopReason::Cancelled) => return Err(stop),
+                Err(stop @ Error::Stopped(_)) => self.say(&format!("There is no answer: {stop}."))?,
+                Err(fault) => self.say(&format!("Not a legal move: {}", fault.message()))?,
+                Ok(()) => {}
+            }
+        }
+    }
+
+    fn obey(&mut self, line: &str) -> Result<()> {
+        let budget = &self.session.budget();
+        match line.to_lowercase().as_str() {
+            "" => Ok(()),
+            "help" | "?" => self.help(),
+            "why" => self.say(&format!("You are the first player here.\n{}", self.game.why(budget)?.to_text())),
+            "hint" => self.say(&advice(&self.game.hint(budget)?)),
+            "moves" => {
+                let moves = self.game.position().legal_moves(LISTED_MOVES + 1, budget)?;
+                moves.iter().take(LISTED_MOVES).try_for_each(|legal| self.say(&format!("  {}", legal.notation)))?;
+                if moves.len() > LISTED_MOVES { self.say("  and more") } else { Ok(()) }
+            }
+            "undo" if self.game.undo() => self.draw(),
+            "undo" => self.say("You have no move to take back."),
+            _ => self.game.play(line, budget).and_then(|()| self.draw()),
+        }
+    }
+
+    /// The next line, or `None` at the end of input.
+    fn read_line(&mut self) -> Option<String> {
+        let line = if let Some(editor) = &mut self.editor {
+            let line = editor.readline("your move> ").ok()?;
+            editor.add_history_entry(&line).ok()?;
+            line
+        } else {
+            self.say("Your move:").ok()?;
+            let mut bytes = Vec::new();
+            std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
+            String::from_utf8_lossy(&bytes).into_owned()
+        };
+        Some(Source::new("move", line).text().trim().to_owned())
+    }
+
+    fn help(&self) -> Result<()> {
+        self.say(&format!("{}\n{COMMANDS}", self.game.position().move_help()))
+    }
+
+    fn draw(&self) -> Result<()> {
+        self.say(&format!("\n{}\n", self.game.position().draw().trim_end()))
+    }
+
+    fn say(&self, text: &str) -> Result<()> {
+        self.session.write(|out| writeln!(out, "{text}"))
+    }
+}
+
+fn doubt(choice: &Choice) -> &'static str {
+    match choice.status {
+        Status::Conjectured => " (by a conjecture)",
+        Status::Unknown => " (unsure, as the position is not solved)",
+        _ => "",
+    }
+}
+
+fn advice(choice: &Choice) -> String {
+    let outlook = match choice.winner {
+        Some(Winner::First) => "This wins",
+        Some(Winner::Draw) => "No move wins. This holds the draw",
+        Some(Winner::Second) => "Every move loses against perfect play. This resists best",
+        None => "This is legal",
+    };
+    format!("{outlook}{}: {}", doubt(choice), choice.played.notation)
+}

@@ -1,0 +1,35 @@
+//! `grundy solve`.
+
+use grundy::{Result, Solution, SolveOptions, Status};
+
+use crate::arguments::PositionArguments;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// List this many winning moves
+    #[arg(long, value_name = "N", default_value_t = SolveOptions::default().moves)]
+    moves: usize,
+    /// Neither count nor list the winning moves
+    #[arg(long)]
+    value_only: bool,
+    /// List every move with what it leads to
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    position: PositionArguments,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Status> {
+        let mut options = SolveOptions::listing(self.moves);
+        (options.value_only, options.explain) = (self.value_only, self.explain);
+        let solution = self.position.open(|| session.start()).and_then(|(position, budget)| {
+            let solution = position.solve(&options, &budget);
+            // Freeing a large search takes seconds, and the process is about to end.
+            std::mem::forget(position);
+            solution
+        });
+        session.print(&Solution::or_unknown(solution)?)
+    }
+}

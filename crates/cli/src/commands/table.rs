@@ -1,0 +1,122 @@
+//! `grundy table`.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use grundy::{Error, Result, Status, TableFormat, TableOptions, parse_integer, write_atomically};
+use grundy_plot::Plot;
+
+use crate::arguments::{CheckpointArguments, GameArguments};
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    game: GameArguments,
+    /// Every field runs from 0 to N; 10x20 gives each field its own
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    to: String,
+    /// Tabulate another family, such as 'gap(n, 0, 1)' or 'wins(heap(n))'; its free names are the axes
+    #[arg(long, value_name = "FAMILY", conflicts_with = "checkpoint")]
+    of: Option<String>,
+    /// How to print the table [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Work out every entry from the rules, even where a proved law would be faster
+    #[arg(long)]
+    no_laws: bool,
+    /// Draw the table to a .svg or .png file, and print only its summary unless --format says otherwise
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    checkpoint: CheckpointArguments,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// A grid for people
+    Text,
+    /// One row an entry
+    Csv,
+    /// An OEIS b-file
+    Bfile,
+    /// The count, sum, maximum and number of zeros
+    Summary,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Status> {
+        let mut options = TableOptions::default();
+        (options.to, options.of) = (sizes(&self.to)?, self.of.clone());
+        (options.no_laws, options.summary_only) =
+            (self.no_laws, self.format() == Format::Summary && self.plot.is_none());
+        let plot = self.plot.as_deref().map(PlotFile::at).transpose()?;
+        let budget = session.start();
+        let game = self.game.open(&budget)?;
+        self.checkpoint.apply(&game, &budget)?;
+        let table = game.table(&options, &budget)?;
+        if let Some(file) = plot {
+            let period = (self.of.is_none() && !self.no_laws).then(|| game.period(&budget)).flatten();
+            file.save(&Plot::new(&table)?.with_period(period))?;
+        }
+        let format = match (self.format(), session.common.json) {
+            (Format::Summary, true) => TableFormat::JsonSummary,
+            (_, true) => TableFormat::Json,
+            (Format::Summary, _) => TableFormat::Summary,
+            (Format::Text, _) => TableFormat::Text,
+            (Format::Csv, _) => TableFormat::Csv,
+            (Format::Bfile, _) => TableFormat::Bfile,
+        };
+        session.write(|out| table.write(format, out))?;
+        Ok(table.status)
+    }
+
+    fn format(&self) -> Format {
+        self.format.unwrap_or(if self.plot.is_some() { Format::Summary } else { Format::Text })
+    }
+
+    pub fn answer_keys(&self) -> &'static [&'static str] {
+        if self.format() == Format::Summary { &["count", "sum", "max", "zeros"] } else { &["values"] }
+    }
+}
+
+enum PlotFile<'a> {
+    Svg(&'a Path),
+    Png(&'a Path),
+}
+
+impl PlotFile<'_> {
+    fn at(path: &Path) -> Result<PlotFile<'_>> {
+        match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+            Some(ending) if ending == "svg" => Ok(PlotFile::Svg(path)),
+            Some(ending) if ending == "png" => Ok(PlotFile::Png(path)),
+            _ => Err(Error::input(format!("cannot plot to {}", path.display())).hint("end the name with .svg or .png")),
+        }
+    }
+
+    fn save(&self, plot: &Plot<'_>) -> Result<()> {
+        let (path, bytes) = match self {
+            PlotFile::Svg(path) => (path, plot.svg()?.into_bytes()),
+            PlotFile::Png(path) => (path, plot.png()?),
+        };
+        write_atomically(path, |out| out.write_all(&bytes))
+    }
+}
+
+/// `N`, or `AxB...`. Text that reads as one number, such as `0x20`, is one.
+fn sizes(text: &str) -> Result<Vec<u64>> {
+    let numbers = match parse_integer("--to", text) {
+        Err(_)
+            if text.split('x').count() > 1
+                && text.split('x').all(|size| size.starts_with(|c: char| c.is_ascii_digit())) =>
+        {
+            text.split('x').map(|size| parse_integer("--to", size)).collect()
+        }
+        one => one.map(|size| vec![size]),
+    };
+    let in_range = |size| u64::try_from(size).ok().filter(|&size| size < u64::MAX);
+    let sizes: Option<Vec<u64>> = numbers?.into_iter().map(in_range).collect();
+    sizes.ok_or_else(|| {
+        Error::input(format!("--to {text} is negative or too large")).hint("a table ends between 0 and 1e19")
+    })
+}

@@ -1,0 +1,41 @@
+//! `grundy verify`, and saving the certificates that it reads.
+
+use std::path::{Path, PathBuf};
+
+use grundy::{Analysis, Budget, Error, Game, Result, Status, write_atomically};
+
+use crate::arguments::read_input;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A certificate from `grundy analyze --certificate`; `-` is standard input
+    file: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Status> {
+        let certificate = read_input(&self.file)?;
+        session.print(&grundy::verify(&certificate, &session.start())?)
+    }
+}
+
+/// Saves the proof of the game's best law, or says why there is none and leaves the file alone.
+pub fn save_certificate(
+    game: &Game,
+    analysis: &Analysis,
+    path: &Path,
+    budget: &Budget,
+    session: &Session,
+) -> Result<()> {
+    // Claims can be settled before any law is found. Without claims, the hunt has already had its time.
+    let may_have_proof = !analysis.claims.is_empty() || analysis.laws.iter().any(|law| law.status.is_certain());
+    match may_have_proof.then(|| game.certificate(budget)) {
+        Some(Ok(certificate)) => write_atomically(path, |out| out.write_all(certificate.text.as_bytes())),
+        Some(Err(error @ Error::Input(_))) => Err(error),
+        _ => {
+            session.remark(&format!("No certificate was written to {}: no law was proved.", path.display()));
+            Ok(())
+        }
+    }
+}

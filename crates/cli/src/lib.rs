@@ -1,0 +1,66 @@
+//! The `grundy` command. It reads arguments, calls the `grundy` library and prints.
+
+mod arguments;
+mod commands;
+mod progress;
+mod session;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+use grundy::{Error, Status};
+
+use arguments::Cli;
+use session::Session;
+
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// Runs the command with these arguments, the first of which is the program's name, and returns its exit code.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(misuse) => return report_misuse(&misuse, arguments.iter().any(|argument| argument == "--json")),
+    };
+    let session = Session::new(&cli.common);
+    let outcome = cli.command.run(&session).or_else(|error| match error {
+        Error::Stopped(stop) => session.print_unknown(&stop, cli.command.answer_keys()),
+        fault => Err(fault),
+    });
+    match outcome {
+        Ok(_) if session.was_interrupted() => INTERRUPTED,
+        Ok(status) => exit_code(status),
+        Err(fault) => {
+            session.print_error(&fault);
+            BAD_INPUT
+        }
+    }
+}
+
+fn exit_code(status: Status) -> u8 {
+    match status {
+        Status::Computed | Status::Proved => 0,
+        Status::Refuted => 1,
+        Status::Conjectured => 3,
+        _ => 4,
+    }
+}
+
+/// Prints help, the version or a fault in the arguments.
+fn report_misuse(misuse: &clap::Error, as_json: bool) -> u8 {
+    // If the terminal is gone, there is nobody to tell.
+    let _ = misuse.print();
+    if matches!(misuse.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+        return 0;
+    }
+    if as_json {
+        let text = misuse.to_string();
+        let cause = text.trim_start_matches("error: ").split("\nUsage:").next().unwrap_or_default();
+        let message =
+            cause.split("\nFor more").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        let _ = session::write_output(|out| writeln!(out, "{}", grundy::error_json(&Error::input(message))));
+    }
+    BAD_INPUT
+}

@@ -1,0 +1,5 @@
+//! The `grundy` binary.
+
+fn main() -> std::process::ExitCode {
+    grundy_cli::run(std::env::args_os()).into()
+}
