@@ -1,0 +1,93 @@
+//! `grundy._native`: the library as Python calls it. Answers cross as JSON, and `python/grundy` gives them their types.
+
+mod calling;
+mod function_game;
+mod rules_game;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use grundy::graph::Header;
+use grundy::{Setup, Solution, Source};
+use pyo3::prelude::*;
+
+use calling::{Limits, Shown, Wanted, interruptibly, shown};
+
+/// A file to read, or the text that it would hold.
+#[derive(FromPyObject)]
+enum Input {
+    Text(String, String),
+    File(PathBuf),
+}
+
+/// The options of a game with its own engine.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct OwnOptions {
+    graph: Option<Input>,
+    sets: Option<Input>,
+    header: Option<bool>,
+    root: Option<String>,
+    ground: Option<String>,
+}
+
+impl Input {
+    fn read(&self) -> grundy::Result<Source> {
+        match self {
+            Input::Text(name, text) => Ok(Source::new(name, text)),
+            Input::File(path) => Source::read(path),
+        }
+    }
+}
+
+/// Solves a position of a game with its own engine.
+#[pyfunction]
+fn solve_own(
+    py: Python<'_>,
+    game: &str,
+    positions: Vec<String>,
+    options: OwnOptions,
+    wanted: Wanted,
+    limits: Limits,
+) -> PyResult<Shown> {
+    interruptibly(py, &limits, |budget| {
+        let mut setup = Setup::of(&positions);
+        setup.graph = options.graph.as_ref().map(Input::read).transpose()?;
+        setup.sets = options.sets.as_ref().map(Input::read).transpose()?;
+        setup.header = options.header.map_or(Header::Unstated, |is| if is { Header::Present } else { Header::Absent });
+        (setup.root, setup.ground) = (options.root, options.ground);
+        let solution = setup.position(game, budget).and_then(|position| position.solve(&wanted.options(), budget));
+        Solution::or_unknown(solution).map(|solution| shown(&solution))
+    })
+}
+
+/// The name and summary of each game in the catalog.
+#[pyfunction]
+fn catalog() -> Vec<(&'static str, &'static str)> {
+    grundy::catalog().iter().map(|game| (game.name, game.summary())).collect()
+}
+
+/// The name and summary of each game with its own engine.
+#[pyfunction]
+fn own_games() -> Vec<(&'static str, &'static str)> {
+    grundy::own_games().iter().map(|game| (game.name, game.summary)).collect()
+}
+
+/// Runs the command line, and returns its exit code.
+#[pyfunction]
+fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| grundy_cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::function_game::FunctionSearch;
+    #[pymodule_export]
+    use super::rules_game::{PreparedQuestion, RulesGame};
+    #[pymodule_export]
+    use super::{catalog, own_games, run_command, solve_own};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,89 @@
+import json
+import os
+import signal
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+
+import grundy
+
+PERIODS = {"0.77": (71, 12), "0.07": (53, 34), "sub:1,3,4": (0, 7)}
+
+
+def periods(records):
+    return {record["game"]: (record["laws"][0]["preperiod"], record["laws"][0]["period"]) for record in records}
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+class Counting(ThreadPoolExecutor):
+    submitted = 0
+
+    def submit(self, *arguments):
+        self.submitted += 1
+        return super().submit(*arguments)
+
+
+def test_a_process_pool_streams_results_and_one_failure_stops_nothing(tmp_path):
+    path = tmp_path / "out.jsonl"
+    with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
+        bad, *good = grundy.sweep(["0.7G", *PERIODS], path, executor=pool)
+    assert (bad["status"], bad["error"]["type"]) == ("error", "InputError")
+    assert periods(good) == PERIODS and len(lines(path)) == 4
+
+
+def test_a_rerun_skips_what_is_done_and_mends_a_cut_line(tmp_path):
+    path = tmp_path / "out.jsonl"
+    games = [*PERIODS, ("legendre", {"k": 2}), grundy.Game("legendre", k=3)]
+    first = grundy.sweep(games, path)
+    path.write_bytes(path.read_bytes()[:-20])
+    with Counting() as pool:
+        second = grundy.sweep(games, path, executor=pool)
+    assert pool.submitted == 1 and len(lines(path)) == 5
+    assert [record["laws"] for record in second] == [record["laws"] for record in first]
+
+
+def test_a_file_of_the_first_format_is_read(tmp_path):
+    path = tmp_path / "out.jsonl"
+    path.write_bytes(b"\xef\xbb\xbf" + Path(__file__).with_name("sweep-1.jsonl").read_bytes().replace(b"\n", b"\r\n"))
+    with Counting() as pool:
+        assert periods(grundy.sweep(["0.77"], path, executor=pool)) == {"0.77": (71, 12)}
+    assert pool.submitted == 0
+
+
+def test_another_file_is_left_alone(tmp_path):
+    path = tmp_path / "thesis.txt"
+    path.write_text("Chapter 1")
+    with pytest.raises(grundy.InputError, match="line 1"):
+        grundy.sweep(["0.77"], path)
+    assert path.read_text() == "Chapter 1"
+
+
+def test_a_dask_cluster_survives_a_killed_worker(tmp_path):
+    path, codes, killed_after = tmp_path / "out.jsonl", grundy.octal_codes(2), []
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        victim = next(iter(client.run(os.getpid).values()))
+
+        def kill_midway():
+            deadline = time.monotonic() + 120
+            while not (path.exists() and path.stat().st_size) and time.monotonic() < deadline:
+                time.sleep(0.005)
+            os.kill(victim, signal.SIGKILL)
+            killed_after.append(path.read_text().count("\n"))
+
+        killer = threading.Thread(target=kill_midway)
+        killer.start()
+        records = grundy.sweep(codes, path, executor=client, time_limit=1)
+        killer.join()
+    assert 0 < killed_after[0] < len(codes)
+    assert sorted(record["game"] for record in lines(path)) == codes
+    assert all(record["status"] != "error" for record in records)
+    assert periods([records[-1]]) == {"0.77": (71, 12)}
