@@ -1,0 +1,123 @@
+"""What is timed beside what, and how the answers are compared."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import contests
+from programs import BENCH, BUILT, BenchError, Command, baseline, peer, run
+
+ONE_THREAD = ["--threads", "1", "--json"]
+SUMMARY = ("count", "sum", "max", "zeros")
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    ours: list[str]
+    peer: Callable[[], Command]
+    # Takes our output and the peer's, fails unless they agree, and gives the group's counts.
+    compare: Callable[[str, str], list[str]]
+    stdin: Callable[[], Path] | None = None
+
+
+@dataclass(frozen=True)
+class Group:
+    about: str
+    rows: list[Row]
+    counts: list[str] = field(default_factory=list)
+
+
+def require_same(ours: object, theirs: object) -> list[str]:
+    if ours != theirs:
+        raise BenchError(f"the answers differ: ours starts {ours!r:.60} and the peer's {theirs!r:.60}")
+    return []
+
+
+def same_text(ours: str, theirs: str) -> list[str]:
+    return require_same(ours.strip(), theirs.strip())
+
+
+def same_summary(ours: str, theirs: str) -> list[str]:
+    answer = json.loads(ours)
+    return require_same([str(answer[key]) for key in SUMMARY], re.findall(r"\b\d+\b", theirs)[: len(SUMMARY)])
+
+
+def summary_of(game: str, size: int) -> list[str]:
+    return ["table", game, "--to", str(size), "--format", "summary", "--no-laws", *ONE_THREAD]
+
+
+def table_row(game: str, size: int) -> Row:
+    def loop() -> Command:
+        return [baseline("tables"), game, str(size)]
+
+    return Row(f"{game} to {size:,}", summary_of(game, size), loop, same_summary)
+
+
+def heap_row(code: str, size: int, method: str) -> Row:
+    def compare(ours: str, _: str) -> list[str]:
+        # ogsolve prints no sum of its values, so the answer is checked against the C++ kernel.
+        return same_summary(ours, run([baseline("octal", "-O3"), code, str(size)]).output)
+
+    def ogsolve() -> Command:
+        return [peer("ogsolve"), code, "-n", str(size), "-m", method]
+
+    return Row(f"{code} to {size:,}", summary_of(code, size), ogsolve, compare)
+
+
+def board_row(game: str, rows: int, columns: int) -> Row:
+    def compare(ours: str, theirs: str) -> list[str]:
+        answer = json.loads(ours)
+        require_same([str(answer["value"])], re.findall(r"initial position: (\d+)", theirs))
+        counts = [*re.findall(r"TT size: (\d+)", theirs)[:1], answer["nodes"]]
+        return [f"{int(count):,}" for count in counts]
+
+    def igsolve() -> Command:
+        return [peer("igsolve"), "--tt", "hash-map", game, "-r", str(rows), "-c", str(columns)]
+
+    board = f"{rows}x{columns}"
+    return Row(f"{game} {board}", ["solve", game, board, "--value-only", *ONE_THREAD], igsolve, compare)
+
+
+def judge_row(problem: str) -> Row:
+    def contest_input() -> Path:
+        path = BUILT / "inputs" / problem
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w") as file:
+            subprocess.run([sys.executable, BENCH / "contests.py", problem], stdout=file, check=True)
+        return path
+
+    return Row(problem, ["judge", problem], lambda: [baseline(f"judge/{problem}")], same_text, contest_input)
+
+
+TABLES = [
+    ("legendre", 10**8), ("chocolate", 1500), ("squares", 10**6), ("stair-split", 300_000), ("cutting", 1000),
+    ("interval", 40_000), ("divisor-nim", 500_000), ("take-half", 60_000), ("wythoff", 800),
+]  # fmt: skip
+
+# Each with the method that ogsolve is to use.
+HEAPS = [
+    ("0.6", 10**6, "rcs"), ("0.161", 2 * 10**6, "rc"), ("0.106", 10**7, "rc2s"), ("0.16", 5 * 10**6, "rc"),
+    ("0.56", 5 * 10**6, "rc"), ("0.127", 2 * 10**6, "rc2"), ("0.354", 2 * 10**6, "rc"), ("0.376", 300_000, "rc"),
+    ("0.007", 10**5, "naive"), ("0.06", 10**5, "naive"),
+]  # fmt: skip
+
+BOARDS = [("cram", 4, 9), ("cram", 3, 13), ("cram", 5, 7), ("cram", 5, 8), ("chomp", 11, 11), ("chomp", 12, 12)]
+
+GROUPS = {
+    "tables": Group("Every entry from the rules, beside a plain C++ loop.", [table_row(*row) for row in TABLES]),
+    "heaps": Group("Nim-sequences of octal games, beside ogsolve 0.0.7.", [heap_row(*row) for row in HEAPS]),
+    "boards": Group(
+        "The value of a board, beside igsolve 0.1.2.",
+        [board_row(*row) for row in BOARDS],
+        ["Peer's stored positions", "grundy's nodes"],
+    ),
+    "judge": Group(
+        "The contest problems that are not interactive, at their size limits, beside C++ solutions.",
+        [judge_row(problem) for problem in contests.INPUTS],
+    ),
+}
