@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use super::{Lanes, Task};
 
-/// Proof that the processor has AVX-512 and the bit instructions that came with it.
+/// Proof that the processor has AVX-512 with byte permutes, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Detected(());
 
@@ -16,11 +16,11 @@ impl Detected {
     pub(super) fn new() -> Option<Detected> {
         let bits =
             is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
-        (bits && is_x86_feature_detected!("avx512bw")).then_some(Detected(()))
+        (bits && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")).then_some(Detected(()))
     }
 
     pub(super) fn run<T: Task>(self, task: T) -> T::Output {
-        #[target_feature(enable = "avx512bw,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512bw,avx512vbmi,bmi1,bmi2,popcnt")]
         fn run<T: Task>(task: T) -> T::Output {
             task.run::<Avx512>()
         }
@@ -28,6 +28,16 @@ impl Detected {
         unsafe { run(task) }
     }
 }
+
+/// Row i, looked up by a number below 64, gives byte i of the word that has only that bit.
+static BYTES_OF_BITS: [[u8; 64]; 8] = {
+    let (mut rows, mut bit) = ([[0; 64]; 8], 0);
+    while bit < 64 {
+        rows[bit / 8][bit] = 1 << (bit % 8);
+        bit += 1;
+    }
+    rows
+};
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
@@ -84,5 +94,18 @@ impl Lanes for Avx512 {
             let second = _mm512_permutex2var_epi64(low, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), high);
             [Avx512(first), Avx512(second)]
         }
+    }
+
+    #[inline(always)]
+    fn long_one_hot<const PAIRS: usize>(self) -> [[Self; 2]; PAIRS] {
+        let mut pairs = [[self; 2]; PAIRS];
+        for (byte, row) in pairs.as_flattened_mut().iter_mut().zip(&BYTES_OF_BITS) {
+            // SAFETY: the instructions exist.
+            *byte = Avx512(unsafe {
+                let below_64 = _mm512_cmplt_epu8_mask(self.0, Self::splat(64).0);
+                _mm512_maskz_permutexvar_epi8(below_64, self.0, Self::load(row).0)
+            });
+        }
+        pairs
     }
 }

@@ -72,6 +72,16 @@ pub(crate) trait Lanes: Copy {
         let index = self.saturating_add(Self::splat(128 - 16));
         [Self::table(&LOW_BITS).look_up(index), Self::table(&HIGH_BITS).look_up(index)]
     }
+
+    /// The first `PAIRS` pairs of bytes of `1 << lane`, lowest first. At most four pairs.
+    #[inline(always)]
+    fn long_one_hot<const PAIRS: usize>(self) -> [[Self; 2]; PAIRS] {
+        let mut pairs = [[self; 2]; PAIRS];
+        for (number, pair) in pairs.iter_mut().enumerate() {
+            *pair = self.xor(Self::splat(16 * number as u8)).one_hot();
+        }
+        pairs
+    }
 }
 
 /// Work that is compiled once for each instruction set.
@@ -182,7 +192,8 @@ fn transcript<L: Lanes>() -> Vec<u8> {
         let table = L::table(input[at + 7..].first_chunk().expect("the input is long enough"));
         let ([first, second], [low, high]) = (a.zip(b), a.one_hot());
         let others = [table.look_up(a), a.and(b), a.or(b), a.xor(b), a.wrapping_add(b), a.saturating_add(b)];
-        for result in others.into_iter().chain([first, second, low, high, L::repeat(0x8403_0201)]) {
+        let long = a.long_one_hot::<4>().into_iter().flatten();
+        for result in others.into_iter().chain(long).chain([first, second, low, high, L::repeat(0x8403_0201)]) {
             let mut bytes = [0; MAX_WIDTH];
             result.store(&mut bytes);
             results.extend(bytes);

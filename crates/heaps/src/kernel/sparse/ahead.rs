@@ -6,7 +6,7 @@ use super::history::History;
 use super::moves::{GROUPS_PER_WORD, Move, Moves, Word, add_to_group, mark_by_group, own_lists, same_list};
 use super::{RareHeap, Split};
 use crate::HeapGame;
-use crate::lanes::{Isa, Lanes, Task};
+use crate::lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
 /// The heaps that one job marks.
 pub(super) const CHUNK: usize = 128;
@@ -171,7 +171,12 @@ impl Task for MarkRow<'_> {
         let (word, common) = (number / 2, number % 2 == 0);
         let lists =
             if common { same_list(&long.exact, word, groups) } else { own_lists(&long.witnesses, word, groups) };
-        if 4 * L::WIDTH > CHUNK {
+        if L::WIDTH == MAX_WIDTH && common {
+            // There are registers enough to mark all groups of the word in one pass.
+            for (vector, words) in row.chunks_mut(L::WIDTH).enumerate() {
+                long.exact.mark_word::<L>(history, first_heap + vector * L::WIDTH, word, groups, words);
+            }
+        } else if L::WIDTH == MAX_WIDTH {
             mark_by_group::<L, 2>(lists, history, first_heap, word, row);
         } else {
             for (piece, words) in row.chunks_mut(4 * L::WIDTH).enumerate() {

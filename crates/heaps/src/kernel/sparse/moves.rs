@@ -1,7 +1,7 @@
 //! Applying a list of moves to many consecutive heaps at once, one heap in each lane.
 
 use super::history::{History, PAGE, PRESENT};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, MAX_WIDTH};
 
 /// The indices that one pass over the moves marks.
 pub(super) const GROUP: usize = 16;
@@ -70,17 +70,15 @@ impl Moves {
         for (number, moves) in self.pages.iter().enumerate() {
             let Some(page) = history.page(number ^ (first_index / PAGE)) else { continue };
             let Some(last_start) = page.len().checked_sub(VECTORS * L::WIDTH) else { continue };
-            for &(distance, key) in moves {
-                let start = position.wrapping_sub(distance);
-                assert!(start <= last_start, "the history covers every move");
-                for (vector, marks) in marks.iter_mut().enumerate() {
-                    let partners = L::load(&page[start..][..VECTORS * L::WIDTH][vector * L::WIDTH..]);
-                    let options = partners.xor(L::repeat(key).xor(L::splat((first_index % PAGE) as u8)));
-                    for (group, marks) in marks.iter_mut().enumerate() {
-                        let [low, high] = options.xor(L::splat((group * GROUP) as u8)).one_hot();
-                        *marks = [marks[0].or(low), marks[1].or(high)];
-                    }
-                }
+            let pass = Pass { page, position, last_start, first_index: (first_index % PAGE) as u8 };
+            // AVX-512 merges the marks of two moves in one instruction.
+            let (pairs, rest) = if L::WIDTH == MAX_WIDTH { moves.as_chunks::<2>() } else { (&[][..], &moves[..]) };
+            for pair in pairs {
+                pass.apply(pair[0], &mut marks);
+                pass.apply(pair[1], &mut marks);
+            }
+            for &last in rest {
+                pass.apply(last, &mut marks);
             }
         }
         marks
@@ -113,6 +111,34 @@ impl Moves {
             _ => self.mark::<L, 1, GROUPS_PER_WORD>(history, first_heap, first_group)[0],
         };
         transpose(sets, words);
+    }
+}
+
+/// One page of the history, as seen from the first heap of some vectors.
+struct Pass<'a> {
+    page: &'a [u8],
+    position: usize,
+    last_start: usize,
+    /// The index within its page that the first group starts with.
+    first_index: u8,
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn apply<L: Lanes, const VECTORS: usize, const GROUPS: usize>(
+        &self,
+        (distance, key): (usize, u32),
+        marks: &mut [[Sets<L>; GROUPS]; VECTORS],
+    ) {
+        let start = self.position.wrapping_sub(distance);
+        assert!(start <= self.last_start, "the history covers every move");
+        for (vector, marks) in marks.iter_mut().enumerate() {
+            let partners = L::load(&self.page[start..][..VECTORS * L::WIDTH][vector * L::WIDTH..]);
+            let options = partners.xor(L::repeat(key).xor(L::splat(self.first_index)));
+            for (marks, [low, high]) in marks.iter_mut().zip(options.long_one_hot::<GROUPS>()) {
+                *marks = [marks[0].or(low), marks[1].or(high)];
+            }
+        }
     }
 }
 
