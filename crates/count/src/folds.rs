@@ -62,9 +62,9 @@ impl Planner<'_> {
         let may_end_early = matches!(op, FoldOp::Any | FoldOp::All);
         let plans: &[Plan] = match op {
             FoldOp::Gather => return Ok(None),
-            FoldOp::Count => &[Plan::IndependentParts, Plan::Period, Plan::Automaton, Plan::NestedRanges],
-            FoldOp::Any | FoldOp::All | FoldOp::Min => &[Plan::Period, Plan::Automaton, Plan::Witness],
-            _ => &[Plan::Period, Plan::Automaton],
+            FoldOp::Count => &[Plan::IndependentParts, Plan::Period, Plan::Automaton, Plan::NestedRanges, Plan::Pieces],
+            FoldOp::Any | FoldOp::All | FoldOp::Min => &[Plan::Period, Plan::Automaton, Plan::Pieces, Plan::Witness],
+            _ => &[Plan::Period, Plan::Automaton, Plan::Pieces],
         };
         let merged = if may_end_early { None } else { without_inner_list(inner) };
         let inner = merged.as_ref().unwrap_or(inner);
@@ -79,7 +79,7 @@ impl Planner<'_> {
             let fold = Fold { inner, span, frame, modulus, effort };
             match plan {
                 Plan::Automaton => this.fold_by_automaton(op, fold),
-                Plan::Period => this.fold_by_period(op, fold),
+                Plan::Period | Plan::Pieces => this.fold_by_skipping(op, fold, plan),
                 Plan::IndependentParts => this.count_independent(fold),
                 Plan::NestedRanges => this.count_nested(fold),
                 Plan::Witness => this.fold_by_witness(op, fold),
@@ -159,7 +159,7 @@ impl Planner<'_> {
         Ok(count(false)? - count(true)?)
     }
 
-    fn fold_by_period(&mut self, op: FoldOp, fold: Fold<'_>) -> Result<Option<Int>> {
+    fn fold_by_skipping(&mut self, op: FoldOp, fold: Fold<'_>, plan: Plan) -> Result<Option<Int>> {
         let usage = match op {
             FoldOp::Sum => Use::Sum,
             FoldOp::Min | FoldOp::Max => Use::Extreme,
@@ -168,7 +168,7 @@ impl Planner<'_> {
         let (mut total, mut seen) =
             ((!matches!(op, FoldOp::Min | FoldOp::Max)).then_some(Int::ZERO), MexSet::default());
         let mut is_decided = false;
-        let skipping = Some(Skipping::new(&fold.inner.item, usage, fold.effort));
+        let skipping = Some(Skipping::new(&fold.inner.item, usage, fold.effort).following(plan));
         let walked = self.walk_question(&fold.inner.clauses, fold.frame, skipping, &mut |this, frame, weight| {
             let item = match this.evaluate(&fold.inner.item, frame)? {
                 Value::Bool(truth) => u8::from(truth == (op == FoldOp::Any)).into(),

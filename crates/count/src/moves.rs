@@ -236,9 +236,9 @@ impl Planner<'_> {
             frame: &frame,
             may_end_early: false,
         };
-        self.avoid(target, &[Plan::Period, Plan::Automaton], |this, plan, effort| match plan {
-            Plan::Period => this.rule_moves_by_period(index, (part, &frame), aim, tally.branch(), effort),
-            _ => this.rule_moves_by_automaton(index, part, aim, tally, effort),
+        self.avoid(target, &[Plan::Period, Plan::Automaton, Plan::Pieces], |this, plan, effort| match plan {
+            Plan::Automaton => this.rule_moves_by_automaton(index, part, aim, tally, effort),
+            _ => this.rule_moves_by_skipping(index, (part, &frame), aim, tally.branch(), (plan, effort)),
         })
     }
 
@@ -250,21 +250,22 @@ impl Planner<'_> {
         }
     }
 
-    fn rule_moves_by_period(
+    fn rule_moves_by_skipping(
         &mut self,
         index: usize,
         (part, frame): (&Part, &[Value]),
         aim: Aim<'_>,
         mut tally: Tally<'_>,
-        effort: Effort,
+        (plan, effort): (Plan, Effort),
     ) -> Result<Option<WinningMoves>> {
-        let usage = match aim {
-            Aim::Loss => Use::Outcome,
-            Aim::Value(_) => Use::Value,
+        let (usage, wanted) = match aim {
+            Aim::Loss => (Use::Outcome, None),
+            Aim::Value(value) => (Use::Value, Some(value)),
             Aim::LossWithin(..) => return Ok(None),
         };
         let rule = &self.rules.rules()[index];
-        let skipping = Some(Skipping::new(&rule.result, usage, effort).repeating(tally.room()));
+        let skipping =
+            Some(Skipping::new(&rule.result, usage, effort).following(plan).wanting(wanted).repeating(tally.room()));
         let mut visit = |this: &mut Self, frame: &mut [Value], weight: &Int| {
             let result = into_position(this.evaluate_in(Scope::Rules, &rule.result, frame)?);
             let wins = this.first_missing(&result)?.is_none() && this.meets(aim, &result)?;

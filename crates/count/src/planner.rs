@@ -29,6 +29,8 @@ pub enum Plan {
     NestedRanges,
     /// Run the rounds in order, up to the first that decides.
     Witness,
+    /// Cut a range, or one period of it, into long pieces along which every condition stays the same.
+    Pieces,
 }
 
 impl Plan {
@@ -39,6 +41,7 @@ impl Plan {
             Plan::IndependentParts => "histograms of independent parts and the Walsh–Hadamard transform",
             Plan::NestedRanges => "prefix sums over nested ranges and the Walsh–Hadamard transform",
             Plan::Witness => "running it up to the first item that decides",
+            Plan::Pieces => "pieces along which no condition changes",
         }
     }
 }
@@ -155,7 +158,7 @@ pub(crate) struct Planner<'a> {
     pub memory: &'a mut Memory,
     pub backend: &'a mut dyn Backend,
     pub budget: &'a Budget,
-    /// The periods that the walk in progress rests on.
+    /// The laws that the walk in progress rests on.
     pub periods: Vec<Arc<KnownLaw>>,
     /// Whether a plan has used a conjectured law.
     pub has_guessed: bool,

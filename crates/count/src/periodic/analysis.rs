@@ -24,7 +24,8 @@ const MOVES_PER_ROUND: u32 = 32;
 
 /// The slots of one frame: those that vary have a shape, and the rest a value.
 struct Names {
-    scope: Scope,
+    /// None for a law, whose constants have been folded.
+    scope: Option<Scope>,
     frame: Vec<Value>,
     shapes: FxHashMap<Slot, Shape>,
 }
@@ -33,7 +34,7 @@ impl Names {
     /// A frame of the rules for a part with one field.
     fn of_field(slots: usize, field: &Shape) -> Names {
         let shapes = [(0, field.clone())].into_iter().collect();
-        Names { scope: Scope::Rules, frame: vec![Value::Bool(false); slots], shapes }
+        Names { scope: Some(Scope::Rules), frame: vec![Value::Bool(false); slots], shapes }
     }
 
     fn fix(&mut self, slot: Slot, value: Value) {
@@ -71,7 +72,7 @@ impl Pattern {
         let shapes = [(slot, Shape::Lines(vec![Line::X]))].into_iter().collect();
         let mut analysis = Analysis { planner, effort: skipping.effort, pattern: Pattern::new(), nodes: 0, stop: None };
         let item = (skipping.item, skipping.usage);
-        let degree = analysis.clauses(later, item, &mut Names { scope, frame: frame.to_vec(), shapes });
+        let degree = analysis.clauses(later, item, &mut Names { scope: Some(scope), frame: frame.to_vec(), shapes });
         if let Some(stop) = analysis.stop {
             return Err(stop);
         }
@@ -142,7 +143,10 @@ impl Analysis<'_, '_> {
         if self.nodes > MAX_NODES || names.varies(expr) {
             return None;
         }
-        self.planner.evaluate_in(names.scope, expr, &mut names.frame).ok()
+        match &expr.node {
+            Node::Const(value) => Some(value.clone()),
+            _ => self.planner.evaluate_in(names.scope?, expr, &mut names.frame).ok(),
+        }
     }
 
     fn shape(&mut self, expr: &Expr, names: &mut Names) -> Option<Shape> {
@@ -230,14 +234,20 @@ impl Analysis<'_, '_> {
             }
             let need = if is_lone { Need::Outcome(vec![*kind]) } else { Need::Value(*kind) };
             let law = self.planner.law(&need, self.effort).map_err(|stop| self.stop = Some(stop)).ok()?;
-            let LawBody::Period { values, preperiod, saltus: 0 } = &law.body else { return None };
-            for line in lines {
-                self.pattern.repeat(line, &(values.len() - preperiod).into());
-                self.pattern.break_at(line, &(*preperiod).into());
+            match &law.body {
+                LawBody::Period { values, preperiod, saltus: 0 } => {
+                    for line in lines {
+                        self.pattern.repeat(line, &(values.len() - preperiod).into());
+                        self.pattern.break_at(line, &(*preperiod).into());
+                    }
+                }
+                LawBody::Expression(formula) => {
+                    let mut names = Names { scope: None, ..Names::of_field(formula.slots.len(), &fields[0]) };
+                    self.shape(&formula.expr, &mut names).filter(Shape::is_periodic)?;
+                }
+                _ => return None,
             }
-            if !self.planner.periods.iter().any(|other| other.about == law.about) {
-                self.planner.periods.push(law);
-            }
+            self.planner.rest_walk_on(&law);
         }
         Some(())
     }

@@ -3,22 +3,31 @@
 //! Between finitely many breaks, everything that varies along a range may be periodic: remainders, and the values of
 //! parts with a periodic law. Then each item of one period stands for its whole residue class; or where the class holds
 //! a polynomial, its first few items do. This needs no automaton, so it reaches periods of millions.
+//!
+//! Longer periods, and ranges with none, can be walked by [pieces] along which nothing changes.
 
 mod analysis;
 mod line;
 mod pattern;
+mod pieces;
 mod shape;
+mod spread;
+mod survey;
+
+use std::sync::Arc;
 
 use dashu_int::ops::DivRem;
 use grundy_core::{Error, Int, Result};
 use grundy_logic::Need;
 use grundy_rules::ir::{Clause, Expr, Slot};
-use grundy_rules::{Part, Position, Value};
+use grundy_rules::{Interpreter, NoQueries, Part, Position, Value};
 
 use crate::effort::Effort;
-use crate::planner::Planner;
-use crate::walk::{Walk, numbers};
+use crate::planner::{Plan, Planner};
+use crate::walk::Walk;
+use crate::{KnownLaw, LawBody};
 use pattern::{Pattern, Stretch, summation_weights};
+use pieces::Body;
 
 /// Ranges up to this length are walked in full.
 const SHORT_RANGE: u32 = 48;
@@ -59,6 +68,13 @@ pub(crate) struct Skipping<'s> {
     /// Whether the walk is inside a stretch, whose pattern has paid for the short loops.
     is_in_stretch: bool,
     visits_left: u64,
+    /// Whether consecutive items are taken by pieces.
+    by_pieces: bool,
+    /// The value that a move has to leave, under [`Use::Value`].
+    wanted: Option<&'s Int>,
+    surveys: u32,
+    /// The items of the pieces so far.
+    covered: Int,
 }
 
 impl<'s> Skipping<'s> {
@@ -70,7 +86,20 @@ impl<'s> Skipping<'s> {
             repeats: 0,
             is_in_stretch: false,
             visits_left: effort.patience().map_or(MAX_VISITS, |steps| MAX_VISITS.min(steps / STEPS_PER_VISIT)),
+            by_pieces: false,
+            wanted: None,
+            surveys: 0,
+            covered: Int::ZERO,
         }
+    }
+
+    /// For [`Plan::Period`] or [`Plan::Pieces`].
+    pub fn following(self, plan: Plan) -> Skipping<'s> {
+        Skipping { by_pieces: plan == Plan::Pieces, ..self }
+    }
+
+    pub fn wanting(self, wanted: Option<&'s Int>) -> Skipping<'s> {
+        Skipping { wanted, ..self }
     }
 
     pub fn repeating(self, repeats: usize) -> Skipping<'s> {
@@ -101,6 +130,12 @@ impl<'s> Skipping<'s> {
     }
 }
 
+impl Walk<'_, '_> {
+    fn wants(&self, is_wanted: fn(&Skipping<'_>) -> bool) -> bool {
+        self.skipping.as_ref().is_some_and(is_wanted)
+    }
+}
+
 impl<'a> Planner<'a> {
     /// Walks a range by its pattern. `None` leaves it to be walked in full.
     pub fn skip_along(
@@ -117,22 +152,31 @@ impl<'a> Planner<'a> {
         if length <= SHORT_RANGE.into() {
             return skipping.afford(&(length * SHORT_RANGE)).map(|()| None);
         }
-        let Some(mut pattern) = Pattern::find(self, walk.scope, skipping, slot, later, frame)? else {
-            let has_inner_loop = later.iter().any(|clause| matches!(clause, Clause::For(..)));
-            let obstacle = || Error::out_of_reach("what varies along a range is not periodic");
+        let has_inner_loop = later.iter().any(|clause| matches!(clause, Clause::For(..)));
+        let pattern = match skipping.by_pieces && has_inner_loop {
+            true => None,
+            false => Pattern::find(self, walk.scope, skipping, slot, later, frame)?,
+        };
+        let mut body = Body { slot, later, frame };
+        let Some(mut pattern) = pattern else {
             return if has_inner_loop && !skipping.is_in_stretch {
                 skipping.afford_in_full(&(length * SHORT_RANGE)).map(|()| None)
+            } else if skipping.by_pieces {
+                Ok(Some(!self.walk_run(walk, &mut body, (low.clone(), high.clone()), weight)?.is_empty()))
             } else {
-                Err(obstacle())
+                Err(Error::out_of_reach("what varies along a range is not periodic"))
             };
         };
         let stretches = pattern.stretches(low, high);
-        let samples = stretches.iter().map(|stretch| stretch.last_sample(pattern.degree) - &stretch.first + Int::ONE);
-        skipping.afford(&(samples.sum::<Int>() * pattern.rounds.max(Int::ONE)))?;
+        if !skipping.by_pieces {
+            let samples =
+                stretches.iter().map(|stretch| stretch.last_sample(pattern.degree) - &stretch.first + Int::ONE);
+            skipping.afford(&(samples.sum::<Int>() * pattern.rounds.max(Int::ONE)))?;
+        }
         let was_in_stretch = std::mem::replace(&mut skipping.is_in_stretch, true);
         let mut has_hit = false;
         for stretch in &stretches {
-            has_hit |= self.walk_stretch(walk, (slot, stretch, pattern.degree), later, frame, weight)?;
+            has_hit |= self.walk_stretch(walk, &mut body, (stretch, pattern.degree), weight)?;
         }
         walk.skipping.iter_mut().for_each(|skipping| skipping.is_in_stretch = was_in_stretch);
         Ok(Some(has_hit))
@@ -141,51 +185,57 @@ impl<'a> Planner<'a> {
     fn walk_stretch(
         &mut self,
         walk: &mut Walk<'_, 'a>,
-        (slot, stretch, degree): (Slot, &Stretch, usize),
-        later: &[Clause],
-        frame: &mut [Value],
+        body: &mut Body<'_>,
+        (stretch, degree): (&Stretch, usize),
         weight: &Int,
     ) -> Result<bool> {
         let Stretch { first, last, period } = stretch;
-        let mut visit = |walk: &mut Walk<'_, 'a>, item: &Int, own_weight: &Int| {
-            frame[slot] = Value::Int(item.clone());
-            self.walk(walk, later, frame, &(own_weight * weight))
-        };
         // The first `longer` classes have one member more than the others.
         let (members, longer) = (last - first + Int::ONE).div_rem(period);
         let weights = [&members + Int::ONE, members].map(|members| summation_weights(&members, degree));
-        let (sampled, mut has_hit, mut hits) = (stretch.last_sample(degree), false, Vec::new());
-        for item in numbers(first.clone(), sampled.clone()) {
-            let (member, class) = (&item - first).div_rem(period);
-            let member = usize::try_from(member).expect("the samples are the first members");
-            if visit(walk, &item, &weights[usize::from(class >= longer)][member])? {
-                has_hit = true;
-                hits.extend((member == degree).then_some(item));
+        let (mut has_hit, mut hits) = (false, Vec::new());
+        for member in 0..=degree {
+            let start = first + period * member;
+            let ends = [start.clone(), &start + &longer, start + period];
+            hits.clear();
+            for (ends, weights) in ends.windows(2).zip(&weights) {
+                let run = (ends[0].clone(), (&ends[1] - Int::ONE).min(last.clone()));
+                hits.extend(self.walk_run(walk, body, run, &(&weights[member] * weight))?);
             }
+            has_hit |= !hits.is_empty();
         }
-        let wants =
-            |walk: &Walk<'_, 'a>, is_wanted: fn(&Skipping<'_>) -> bool| walk.skipping.as_ref().is_some_and(is_wanted);
         let further = (1usize..)
             .take_while(|_| !hits.is_empty())
             .flat_map(|round| hits.iter().map(move |hit| hit + period * round));
         for item in further.take_while(|item| item <= last) {
-            if !wants(walk, |skipping| skipping.repeats > 0) {
+            if !walk.wants(|skipping| skipping.repeats > 0) {
                 break;
             }
-            visit(walk, &item, &Int::ZERO)?;
+            self.visit(walk, body, &item, &Int::ZERO)?;
         }
-        if wants(walk, |skipping| skipping.usage == Use::Extreme) {
-            for item in numbers(sampled.max(last - period) + Int::ONE, last.clone()) {
-                visit(walk, &item, &Int::ZERO)?;
-            }
+        if walk.wants(|skipping| skipping.usage == Use::Extreme) {
+            let tail = (stretch.last_sample(degree).max(last - period) + Int::ONE, last.clone());
+            self.walk_run(walk, body, tail, &Int::ZERO)?;
         }
         Ok(has_hit)
     }
 
-    /// The entry for a part in a period that the walk in progress rests on.
+    fn rest_walk_on(&mut self, law: &Arc<KnownLaw>) {
+        if !self.periods.iter().any(|other| other.about == law.about) {
+            self.periods.push(law.clone());
+        }
+    }
+
+    /// The entry for a part in a law that the walk in progress rests on. An outcome is 0 where the mover loses.
     pub fn periodic_entry(&self, part: &Part, need: &Need) -> Option<Int> {
         let law = self.periods.iter().find(|law| law.about == *need)?;
-        law.body.periodic_entry(part.fields.first()?.as_int()?)
+        let LawBody::Expression(formula) = &law.body else {
+            return law.body.periodic_entry(part.fields.first()?.as_int()?);
+        };
+        match Interpreter::new(self.rules, self.budget).answer(formula, &part.ints()?, &mut NoQueries).ok()? {
+            Value::Bool(loses) => Some(u8::from(!loses).into()),
+            value => value.as_int().cloned(),
+        }
     }
 
     pub fn wins_by_periods(&self, position: &Position) -> Option<bool> {

@@ -65,6 +65,13 @@ impl Game {
         game.with_law(Need::Value(0), Status::Proved, LawBody::Period { values, preperiod, saltus: 0 })
     }
 
+    /// A game whose law is a formula in `n`.
+    pub fn with_formula(text: &str, about: Need, formula: &str) -> Game {
+        let game = Game::without_laws(text);
+        let law = LawBody::Expression(Arc::new(game.question(formula, &["n"])));
+        game.with_law(about, Status::Proved, law)
+    }
+
     pub fn half() -> Game {
         Game::without_laws(HALF).with_relation(Need::Outcome(vec![0]), &["n"], "n & n + 1 == 0", Numeration::Base(2))
     }
