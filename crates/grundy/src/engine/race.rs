@@ -21,6 +21,9 @@ const WORTH_CERTAINTY: u64 = 3_000_000_000;
 /// With a conjecture in hand, exact work that has no forecast gets this many steps.
 const LAST_TURN: u64 = 200_000_000;
 
+/// Before the search for conjectures, which can take seconds, exact work that has no forecast gets this many steps.
+const TURN_BEFORE_CONJECTURES: u64 = LAST_TURN / 2;
+
 /// How a race ended.
 pub(crate) enum Settled<T> {
     Exactly(T),
@@ -34,6 +37,12 @@ struct Runner<Work> {
     cost: Option<u64>,
     /// Why it cannot finish, however long it is given.
     dead_end: Option<Error>,
+}
+
+impl<Work> Runner<Work> {
+    fn is_taking_turns(&self) -> bool {
+        self.cost.is_none() && self.dead_end.is_none()
+    }
 }
 
 impl Inquiry<'_> {
@@ -79,19 +88,29 @@ impl Inquiry<'_> {
     ) -> Result<Option<Settled<T>>> {
         // A law is not worth more than half of the time that it would save.
         let mut worth = runner.cost.map_or(Duration::MAX, |steps| Duration::from_nanos(steps.saturating_mul(5)));
+        let mut had_long_turn = false;
         loop {
             if let Some(proved) = self.knowledge.hunt.proved(goal) {
                 return Ok(Some(self.settle_by(Finding::Proved(proved))));
             }
-            if runner.cost.is_none() && runner.dead_end.is_none() {
-                match self.run(&mut runner.work, &self.budget.attempt().with_steps(self.knowledge.turn)) {
-                    Err(stop) if stop.stop_reason() == Some(StopReason::Steps) => {}
+            if runner.is_taking_turns() {
+                let mut turn = self.budget.attempt().with_steps(self.knowledge.turn);
+                if !had_long_turn && self.knowledge.hunt.awaits_conjectures(goal) {
+                    had_long_turn = true;
+                    let share = self.budget.time_left().map_or(Duration::MAX, |left| left / 8);
+                    turn = self.budget.attempt().with_steps(TURN_BEFORE_CONJECTURES).with_time_limit(share);
+                }
+                match self.run(&mut runner.work, &turn) {
+                    Err(stop) if matches!(stop.stop_reason(), Some(StopReason::Steps | StopReason::Time)) => {}
                     Err(stop @ Error::Stopped(_)) => runner.dead_end = Some(stop),
                     decided => return decided.map(|done| Some(Settled::Exactly(done))),
                 }
             }
             let started = Instant::now();
-            let advance = self.hunt_round(goal, worth)?;
+            self.knowledge.hunt.hold_conjectures(runner.is_taking_turns() && !had_long_turn);
+            let advance = self.hunt_round(goal, worth);
+            self.knowledge.hunt.hold_conjectures(false);
+            let advance = advance?;
             worth = worth.saturating_sub(started.elapsed());
             if advance == Advance::Reached {
                 continue;

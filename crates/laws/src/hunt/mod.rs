@@ -108,6 +108,18 @@ impl Hunt {
         })
     }
 
+    /// Holds back the search for formulas to conjecture, which can take seconds, or lets it go ahead.
+    pub fn hold_conjectures(&mut self, are_held: bool) {
+        self.wants_conjectures = !are_held;
+    }
+
+    /// Whether guessing has ended for a goal, so that the search for formulas to conjecture comes next.
+    pub fn awaits_conjectures(&self, goal: &Goal) -> bool {
+        let subjects = self.subjects(goal);
+        let quests = || self.unproved().filter(|quest| subjects.contains(&quest.subject));
+        quests().any(Quest::awaits_conjectures) && !quests().any(Quest::is_guessing)
+    }
+
     /// Rounds until the goal is reached or exhausted.
     pub fn pursue(&mut self, goal: &Goal, budget: &Budget) -> Result<Advance> {
         loop {

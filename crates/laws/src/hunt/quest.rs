@@ -75,6 +75,10 @@ impl Quest {
         self.stage == Stage::Guessing && self.error.is_none()
     }
 
+    pub fn awaits_conjectures(&self) -> bool {
+        self.stage == Stage::Conjecturing && self.error.is_none()
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.error.is_some() || (self.stage == Stage::Ended && !self.follows_a_theorem())
     }
@@ -202,7 +206,7 @@ impl Quest {
             law.subject().kinds() == self.subject.kinds() && law.subject().about() < self.subject.about()
         };
         let is_theorem_ahead = self.follows_a_theorem() && self.round <= Round::FOURTH;
-        if self.stage != Stage::Conjecturing || self.error.is_some() || (is_theorem_ahead && !is_hopeless) {
+        if !self.awaits_conjectures() || (is_theorem_ahead && !is_hopeless) {
             return Ok(());
         }
         if !is_hopeless && !shop.conjectures.iter().any(is_implied) {
