@@ -45,6 +45,7 @@ pub trait Observer: Send + Sync {
 /// let mut meter = attempt.meter();
 /// let stop = (0..).find_map(|_| meter.tick().err()).unwrap();
 /// assert_eq!(stop.stop_reason(), Some(StopReason::Steps));
+/// assert_eq!((attempt.steps_left(), budget.steps_left()), (Some(0), None));
 /// assert!(budget.check().is_ok());
 /// ```
 #[derive(Clone)]
@@ -140,6 +141,11 @@ impl Budget {
     /// The time until the limit, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The steps until a limit on them, if there is one.
+    pub fn steps_left(&self) -> Option<u64> {
+        self.scopes().filter_map(|scope| Some(scope.step_limit?.saturating_sub(scope.steps.load(Relaxed)))).min()
     }
 
     /// How many more bytes the work may use.

@@ -8,6 +8,8 @@ use grundy_core::{Error, Int, Result, Status};
 use grundy_logic::Need;
 use grundy_rules::{Oracle, Part, Position, Question, RuleMove};
 
+use crate::WinningMoves;
+
 /// Answers what the planner cannot work out by counting. Every part that it is asked about exists.
 pub trait Backend {
     /// The Grundy value. It is never asked of misère rules.
@@ -25,6 +27,11 @@ pub trait Backend {
     /// Whether [`Backend::moves_to`] takes next to no time for a part, however many moves it has.
     fn has_moves_at_hand(&self, _part: &Part) -> bool {
         false
+    }
+
+    /// The winning moves of a misère sum that the mover wins, if a theorem gives them for any number of parts.
+    fn misere_moves(&mut self, _position: &Position, _limit: usize) -> Result<Option<WinningMoves>> {
+        Ok(None)
     }
 
     /// A law that meets the need; under normal play, that of a kind's values meets the need for its outcomes.

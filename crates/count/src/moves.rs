@@ -18,6 +18,9 @@ use crate::walk::{Scope, Walk, into_position};
 /// The most parts of a misère sum for which a law is sought.
 const MAX_MISERE_PARTS: usize = 8;
 
+/// A misère sum of up to this many parts is likely to have a law, whose automata serve every row of a question.
+const FEW_MISERE_PARTS: usize = 3;
+
 /// The most moves that are listed, whatever the limit: some gigabytes of them.
 const MAX_LISTED: usize = 10_000_000;
 
@@ -94,7 +97,7 @@ impl Planner<'_> {
         let mut tally = Tally::new(limit, modulus);
         let is_lone = sum.families.is_empty() && matches!(&sum.parts.terms[..], [(_, copies)] if copies.is_one());
         if is_lone || self.rules.is_misere() {
-            if self.wins(&sum.parts)? {
+            if self.wins(&sum.parts)? && !self.moves_by_theorem(&sum.parts, &mut tally)? {
                 for (index, (part, copies)) in sum.parts.terms.iter().enumerate().filter(|(_, term)| !term.1.is_zero())
                 {
                     let aim = if is_lone { Aim::Loss } else { Aim::LossWithin(&sum.parts, index) };
@@ -109,6 +112,15 @@ impl Planner<'_> {
             }
         }
         Ok(WinningMoves { count: reduce(tally.found.count, modulus), ..tally.found })
+    }
+
+    /// Says whether the backend had the moves of a misère sum.
+    fn moves_by_theorem(&mut self, position: &Position, tally: &mut Tally<'_>) -> Result<bool> {
+        let parts: Int = position.terms.iter().map(|(_, copies)| copies).sum();
+        if parts <= FEW_MISERE_PARTS.into() {
+            return Ok(false);
+        }
+        Ok(self.backend.misere_moves(position, tally.room())?.map(|found| tally.add(found, &Int::ONE)).is_some())
     }
 
     pub fn changing_moves(&mut self, position: &Position, change: &Int, limit: usize) -> Result<WinningMoves> {

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Error, ExplainedMove, Int, Move, Result, Solution, Sol
 use grundy_laws::{About, Body, Law, Numeration};
 use grundy_rules::{Interpreter, Oracle, Part, Position, RuleMove, Rules};
 
-use crate::engine::{Inquiry, WinningMove};
+use crate::engine::{Inquiry, WinningMove, leaving_time};
 use crate::{Answer, Datum, Game};
 
 /// Once a law has settled the winner, the value and the moves each get this long a hunt for a law of their own...
@@ -121,9 +121,11 @@ impl Inquiry<'_> {
         lack: &str,
         work: impl FnOnce(&mut Inquiry<'_>) -> Result<T>,
     ) -> Result<Option<(T, Status)>> {
-        let is_within_reach = self.grounds.status == Status::Computed || self.budget.time_left().is_some();
-        let budget =
-            if is_within_reach { self.budget.clone() } else { self.budget.attempt().with_steps(FURTHER_STEPS) };
+        let budget = match (self.grounds.status, self.budget.time_left()) {
+            (Status::Computed, _) => self.budget.clone(),
+            (_, Some(_)) => leaving_time(&self.budget),
+            (_, None) => self.budget.attempt().with_steps(FURTHER_STEPS),
+        };
         let mut inquiry = self.aside(&budget);
         inquiry.hunt_time = inquiry.hunt_time.min(FURTHER_HUNT);
         match (work(&mut inquiry), inquiry.grounds) {

@@ -33,7 +33,7 @@ mod table;
 pub use finding::{Conjecture, Finding};
 pub use grundy_automata::Numeration;
 pub use grundy_formulas::{About, Formula, Subject};
-pub use hunt::{Advance, ClaimReport, Goal, Hunt, Relatives, Ruling};
+pub use hunt::{Advance, ClaimReport, FixedFields, Goal, Hunt, Relatives, Ruling};
 pub use law::{Body, Factor, Form, Law};
 pub use machine::Machine;
 pub use period::{Period, Periodicity};

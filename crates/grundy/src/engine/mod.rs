@@ -29,9 +29,10 @@ fn most_of_the_time(budget: &Budget) -> Option<Duration> {
     budget.time_left().map(|left| left.mul_f32(0.8))
 }
 
-/// An attempt that has [`most_of_the_time`].
+/// An attempt that has [`most_of_the_time`], and as large a share of any limit on steps.
 pub(crate) fn leaving_time(budget: &Budget) -> Budget {
-    budget.attempt().with_time_limit(most_of_the_time(budget).unwrap_or(Duration::MAX))
+    let attempt = budget.attempt().with_time_limit(most_of_the_time(budget).unwrap_or(Duration::MAX));
+    budget.steps_left().into_iter().fold(attempt, |attempt, left| attempt.with_steps(left / 5 * 4))
 }
 
 /// All that has been found out about a game.
@@ -39,6 +40,10 @@ pub(crate) struct Knowledge {
     pub exact: Exact,
     pub hunt: Hunt,
     relatives: Relatives,
+    /// The last one that was tabulated.
+    fixed_game: Option<relatives::FixedGame>,
+    /// For a misère game whose parts are Nim heaps.
+    under_normal_play: Option<Box<(Rules, Knowledge)>>,
     pub heaps: heaps::Heaps,
     /// The steps that exact work gets before the next round of the hunt. It grows as the rounds do.
     turn: u64,
@@ -75,6 +80,8 @@ impl Knowledge {
             exact: Exact::new(rules),
             hunt: Hunt::new(rules),
             relatives: Relatives::new(rules),
+            fixed_game: None,
+            under_normal_play: None,
             heaps: heaps::Heaps::default(),
             turn: race::FIRST_TURN,
             lent: Vec::new(),

@@ -77,9 +77,14 @@ impl Inquiry<'_> {
             return Ok(Settled::Exactly(value));
         }
         let cost = self.knowledge.exact.cost(part, &self.budget);
+        if cost == Some(u64::MAX)
+            && let Some(settled) = self.race_with_fixed_fields(part, goal)?
+        {
+            return Ok(settled);
+        }
         let settled = self.race(goal, &[part], cost, |exact, budget| exact.value(part, budget))?;
-        if let (Settled::Exactly(_), Some(_)) = (&settled, cost) {
-            self.knowledge.lookahead.follow(part, &mut self.knowledge.exact, &self.budget);
+        if let (Settled::Exactly(_), Some(steps)) = (&settled, cost) {
+            self.knowledge.lookahead.follow(part, steps, &mut self.knowledge.exact, &self.budget);
         }
         Ok(settled)
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Error, Int, Result, Source};
-use grundy_count::{Backend, KnownLaw, LawBody, Need};
+use grundy_count::{Backend, KnownLaw, LawBody, Need, WinningMoves};
 use grundy_laws::{About, Advance, Body, Finding, Goal, Law};
 use grundy_rules::{Oracle, Part, Position, RuleMove};
 
@@ -66,16 +66,20 @@ impl Backend for Inquiry<'_> {
     fn moves_to(&mut self, part: &Part, value: &Int, limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {
         if self.knowledge.exact.known(part).is_none() {
             // A table that is all but at hand is worth extending.
-            if self.knowledge.exact.cost(part, &self.budget).is_none_or(|steps| steps > CHEAP) {
+            let Some(steps) = self.knowledge.exact.cost(part, &self.budget).filter(|&steps| steps <= CHEAP) else {
                 return Ok(None);
-            }
+            };
             self.knowledge.exact.value(part, &self.budget)?;
-            self.knowledge.lookahead.follow(part, &mut self.knowledge.exact, &self.budget);
+            self.knowledge.lookahead.follow(part, steps, &mut self.knowledge.exact, &self.budget);
         }
         // Values that are worked out in full fit in a word, and so do their sums.
         let Ok(value) = u64::try_from(value) else { return Ok(Some((Int::ZERO, Vec::new()))) };
         let found = self.knowledge.exact.moves_to(part, value, limit, &self.budget)?;
         Ok(Some((found.count.into(), found.first)))
+    }
+
+    fn misere_moves(&mut self, position: &Position, limit: usize) -> Result<Option<WinningMoves>> {
+        self.moves_as_nim_heaps(&position.clone().normalised(), limit)
     }
 
     fn has_moves_at_hand(&self, part: &Part) -> bool {

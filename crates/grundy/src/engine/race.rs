@@ -18,6 +18,9 @@ pub(super) const CHEAP: u64 = 2_000_000;
 /// With a conjecture in hand, exact work is begun only if its forecast is below this: about half a minute.
 const WORTH_CERTAINTY: u64 = 3_000_000_000;
 
+/// A forecast is taken to be at most this many times too high.
+const FORECAST_ERROR: u64 = 8;
+
 /// With a conjecture in hand, exact work that has no forecast gets this many steps.
 const LAST_TURN: u64 = 200_000_000;
 
@@ -62,9 +65,14 @@ impl Inquiry<'_> {
             return Ok(settled);
         }
         let conjecture = self.knowledge.hunt.best(goal).filter(|it| self.trusts(it));
+        let is_short_of = |steps: u64| self.budget.steps_left().is_some_and(|left| left < steps);
         let budget = match (&conjecture, cost) {
+            // A table that would not fit still leaves the chance that play is cut short.
+            (None, Some(cost)) if cost < u64::MAX && is_short_of(cost / FORECAST_ERROR) => None,
             (None, _) => Some(self.budget.clone()),
-            (Some(_), Some(cost)) => (cost <= WORTH_CERTAINTY).then(|| leaving_time(&self.budget)),
+            (Some(_), Some(cost)) => {
+                (cost <= WORTH_CERTAINTY && !is_short_of(cost)).then(|| leaving_time(&self.budget))
+            }
             (Some(_), None) => Some(leaving_time(&self.budget).with_steps(LAST_TURN)),
         };
         let stop = match (runner.dead_end.take(), budget) {

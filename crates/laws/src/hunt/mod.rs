@@ -18,7 +18,7 @@ use grundy_heaps::NimSequence;
 use grundy_rules::ir::KindId;
 use grundy_rules::{Claim, Part, Rules};
 use quest::Quest;
-pub use relatives::{Relatives, Ruling};
+pub use relatives::{FixedFields, Relatives, Ruling};
 use round::Round;
 use workshop::Workshop;
 

@@ -1,7 +1,7 @@
 //! Answers from the laws of related games, which are often far easier to prove than one of the game itself.
 
 use grundy_core::{Budget, Int, Result, with_deep_stack};
-use grundy_formulas::About;
+use grundy_formulas::{About, Subject};
 use grundy_rules::ir::KindId;
 use grundy_rules::{Part, Position, Rules};
 use rustc_hash::FxHashMap;
@@ -13,9 +13,16 @@ use crate::allowance::Allowance;
 /// The rounds that the hunt in a related game gets.
 const ROUNDS: usize = 3;
 
-/// After this many settings of the constant fields, or this many without a law, one law for all is the better hope.
-const MOST_SETTINGS: usize = 256;
+/// After this many hunts for settings of the constant fields, or this many without a law, one law for all is the better
+/// hope. A theorem still serves any setting that it covers.
+const MOST_HUNTS: usize = 256;
 const MOST_FAILURES: usize = 2;
+
+/// Only this many settings have their laws quoted.
+const MOST_QUOTED: usize = 8;
+
+/// The most settings whose laws are kept.
+const MOST_KEPT: usize = 4096;
 
 /// The cost of reading a part's value off a law.
 const STEPS_PER_PART: u64 = 100;
@@ -35,8 +42,11 @@ pub struct Ruling<T> {
 /// A law of a related game, and the sentence that an answer from it quotes.
 type Lemma = (Proved, String);
 
-/// A kind, what is asked of it, and a value for each of its constant fields.
-type Setting = (KindId, About, Vec<(usize, Int)>);
+/// The index and the value of each field that no move changes.
+pub type FixedFields = Vec<(usize, Int)>;
+
+/// A kind, what is asked of it, and its constant fields.
+type Setting = (KindId, About, FixedFields);
 
 /// The games that are related to one, and what has been proved of them.
 pub struct Relatives {
@@ -44,6 +54,8 @@ pub struct Relatives {
     /// For each kind, the fields that no move changes.
     constant_fields: Vec<Vec<usize>>,
     with_fixed_fields: FxHashMap<Setting, Option<Lemma>>,
+    hunts: usize,
+    failures: usize,
     /// For each kind of a misère game, the sizes of the Nim heaps that its parts equal.
     heap_sizes: FxHashMap<KindId, Option<Lemma>>,
 }
@@ -53,7 +65,7 @@ impl Relatives {
     pub fn new(rules: &Rules) -> Relatives {
         let constant_fields = (0..rules.kinds().len()).map(|kind| rules.constant_fields(kind)).collect();
         let (with_fixed_fields, heap_sizes) = Default::default();
-        Relatives { rules: rules.clone(), constant_fields, with_fixed_fields, heap_sizes }
+        Relatives { rules: rules.clone(), constant_fields, with_fixed_fields, hunts: 0, failures: 0, heap_sizes }
     }
 
     /// Whether moves change some of the fields of a numeric kind, but not all.
@@ -62,33 +74,51 @@ impl Relatives {
         own.is_numeric() && (1..own.fields.len()).contains(&self.constant_fields[kind].len())
     }
 
+    /// The fields of a part that no move changes, and then the others; if it has both.
+    pub fn split_fields(&self, part: &Part) -> Option<(FixedFields, Vec<Int>)> {
+        let fields = part.ints().filter(|_| self.has_constant_fields(part.kind))?.into_iter().enumerate();
+        let (fixed, free): (Vec<_>, Vec<_>) = fields.partition(|it| self.constant_fields[part.kind].contains(&it.0));
+        Some((fixed, free.into_iter().map(|(_, value)| value).collect()))
+    }
+
     /// The value of an existing part under normal play, from the game in which the fields that no move changes are
     /// params. If only the outcome is asked for, the answer is only zero or not.
     pub fn by_fixed_fields(&mut self, part: &Part, about: About, budget: &Budget) -> Result<Option<Ruling<Int>>> {
-        let constant = &self.constant_fields[part.kind];
-        let Some(fields) = part.ints().filter(|_| self.has_constant_fields(part.kind)) else {
-            return Ok(None);
-        };
-        let (fixed, free): (Vec<_>, Vec<_>) = fields.into_iter().enumerate().partition(|it| constant.contains(&it.0));
+        let Some((fixed, free)) = self.split_fields(part) else { return Ok(None) };
         let setting = (part.kind, about, fixed);
-        if !self.with_fixed_fields.contains_key(&setting) {
-            let failures = self.with_fixed_fields.values().filter(|law| law.is_none()).count();
-            if self.with_fixed_fields.len() >= MOST_SETTINGS || failures >= MOST_FAILURES {
-                return Ok(None);
+        let lemma = match self.with_fixed_fields.get(&setting) {
+            Some(known) => known.clone(),
+            None if self.failures >= MOST_FAILURES => None,
+            None => {
+                let found = self.prove_setting(&setting, budget)?;
+                self.failures += usize::from(found.is_none());
+                if self.with_fixed_fields.len() < MOST_KEPT {
+                    self.with_fixed_fields.insert(setting, found.clone());
+                }
+                found
             }
-            let goal = if about == About::Value { Goal::Values(0) } else { Goal::Outcomes(vec![0]) };
-            let rules = self.rules.with_fixed_fields(part.kind, &setting.2);
-            let law = rules.map_or(Ok(None), |rules| soon_proved(&rules, &goal, budget))?;
-            let names = &self.rules.kinds()[part.kind].fields;
-            let values: Vec<_> =
-                setting.2.iter().map(|(field, value)| format!("{} = {value}", names[*field].0)).collect();
-            let opening = format!("With {}, which no move changes", values.join(" and "));
-            self.with_fixed_fields.insert(setting.clone(), law.map(|law| lemma(&opening, law)));
-        }
-        let Some((law, reason)) = &self.with_fixed_fields[&setting] else { return Ok(None) };
+        };
+        let Some((law, reason)) = lemma else { return Ok(None) };
         budget.spend(STEPS_PER_PART)?;
-        let free: Vec<Int> = free.into_iter().map(|(_, value)| value).collect();
-        Ok(Some(Ruling { answer: law.value(&free, budget)?, reasons: vec![reason.clone()] }))
+        Ok(Some(Ruling { answer: law.value(&free, budget)?, reasons: vec![reason] }))
+    }
+
+    fn prove_setting(&mut self, (kind, about, fixed): &Setting, budget: &Budget) -> Result<Option<Lemma>> {
+        let Some(rules) = self.rules.with_fixed_fields(*kind, fixed) else { return Ok(None) };
+        let mut law = Subject::new(&rules, 0, About::Value).and_then(|subject| Proved::by_interval(&rules, &subject));
+        if law.is_none() && self.hunts < MOST_HUNTS {
+            self.hunts += 1;
+            let goal = if *about == About::Value { Goal::Values(0) } else { Goal::Outcomes(vec![0]) };
+            law = soon_proved(&rules, &goal, budget)?;
+        }
+        let Some(law) = law else { return Ok(None) };
+        let name = |field: &usize| self.rules.kinds()[*kind].fields[*field].0.as_str();
+        if self.with_fixed_fields.len() >= MOST_QUOTED {
+            let names: Vec<&str> = fixed.iter().map(|(field, _)| name(field)).collect();
+            return Ok(Some((law, format!("With each other {}, a law is proved too.", names.join(" and ")))));
+        }
+        let values: Vec<_> = fixed.iter().map(|(field, value)| format!("{} = {value}", name(field))).collect();
+        Ok(Some(lemma(&format!("With {}, which no move changes", values.join(" and ")), law)))
     }
 
     /// Whether [`Relatives::as_nim_heaps`] has an answer for a position, if that is known without further work.
