@@ -1,5 +1,6 @@
 //! The oracle that finds a plan for each long loop of a question.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
@@ -13,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::automata::Jobs;
 use crate::effort::{Effort, Load, Site};
 use crate::syntax::count_lengths;
-use crate::{Backend, KnownLaw, WinningMoves};
+use crate::{Backend, KnownLaw, LawBody, WinningMoves};
 
 /// A way to answer a loop without running it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -203,7 +204,13 @@ impl<'a> Planner<'a> {
         mut attempt: impl FnMut(&mut Self, Plan) -> Result<Option<T>>,
     ) -> Result<Result<T, Option<Error>>> {
         let (mut obstacle, forced) = (None, self.memory.forced);
-        for &plan in plans.iter().filter(|&&plan| forced.is_none_or(|forced| forced == plan)) {
+        let mut waiting: VecDeque<Plan> =
+            plans.iter().copied().filter(|&plan| forced.is_none_or(|forced| forced == plan)).collect();
+        loop {
+            // A law stays a formula when its automaton is too large, and that would take long to find again.
+            let pieces = waiting.iter().position(|&plan| plan == Plan::Pieces);
+            let next = pieces.filter(|_| waiting[0] == Plan::Automaton && self.has_a_formula_for_a_law());
+            let Some(plan) = waiting.remove(next.unwrap_or(0)) else { break };
             match attempt(self, plan) {
                 Ok(Some(found)) => {
                     self.note(site, Some(plan), true, || format!("by {}", plan.description()));
@@ -220,6 +227,10 @@ impl<'a> Planner<'a> {
             }
         }
         Ok(Err(obstacle))
+    }
+
+    fn has_a_formula_for_a_law(&self) -> bool {
+        self.memory.laws.values().flatten().any(|law| matches!(law.body, LawBody::Expression(_)))
     }
 
     /// Hands back the stop of a mere attempt. Bad input, and the end of the whole budget, stay errors.

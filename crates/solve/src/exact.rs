@@ -39,6 +39,11 @@ impl Exact {
         Exact { rules: rules.clone(), search, misere: Misere::default(), moves }
     }
 
+    /// Frees all that has been worked out.
+    pub fn forget(&mut self) {
+        *self = Exact::new(&self.rules);
+    }
+
     /// The value of an existing part, if it is already worked out.
     pub fn known(&self, part: &Part) -> Option<u64> {
         let dense = self.search.shortcut();

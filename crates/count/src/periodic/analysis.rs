@@ -244,6 +244,8 @@ impl Analysis<'_, '_> {
                 LawBody::Expression(formula) => {
                     let mut names = Names { scope: None, ..Names::of_field(formula.slots.len(), &fields[0]) };
                     self.shape(&formula.expr, &mut names).filter(Shape::is_periodic)?;
+                    // The formula repeats below zero too, where there are no parts.
+                    lines.iter().for_each(|line| self.pattern.break_at(line, &Int::ZERO));
                 }
                 _ => return None,
             }

@@ -180,7 +180,10 @@ impl Survey<'_, '_> {
         for (kind, fields) in parts {
             let need = if is_lone { Need::Outcome(vec![*kind]) } else { Need::Value(*kind) };
             let law = self.planner.law(&need, self.effort).map_err(|stop| self.stop = Some(stop)).ok()?;
-            let LawBody::Expression(formula) = &law.body else { return None };
+            let LawBody::Expression(formula) = &law.body else {
+                self.stop = Some(Error::out_of_reach("the law is not a formula"));
+                return None;
+            };
             self.planner.rest_walk_on(&law);
             let own = self.number(&formula.expr, &mut Names::of_fields(fields))?;
             if matches!(law.about, Need::Outcome(_)) {

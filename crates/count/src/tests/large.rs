@@ -113,6 +113,15 @@ fn the_first_fault_is_reported_as_enumeration_would() {
 }
 
 #[test]
+fn a_periodic_formula_does_not_stand_for_parts_that_do_not_exist() {
+    let mut game = Game::with_formula("h(n) -> h(n - t) for t in 3e8..1e9", Need::Value(0), "n % 13e8 / 3e8");
+    for fold in ["sum", "xor", "mex", "min", "max"] {
+        let error = game.ask(&format!("{fold}(value(h(9e17 - n)) for n in 1..1e18)"), None).unwrap_err();
+        assert!(error.message().starts_with("h(-1) does not exist"), "{fold}: {error}");
+    }
+}
+
+#[test]
 fn an_unreachable_question_names_its_obstacle() {
     let error = Game::valued(NIM, "v == n", Base(2))
         .ask("count(for a in 1..1e9 for b in 1..1e9 if wins(h(a * b)))", None)

@@ -38,11 +38,11 @@ const GRAMMAR: &[(char, &[&str])] = &[
     ('O', &["(x / lowbit(x))", "(x / lowbit(2 * x + 2))", "((3 * x + m) >> trailing_zeros(3 * x + m))"]),
     ('X', &["count(for x in U if Y)", "count(for y in 0..2 for x in U let z = J if Y or z < y)", "sum(J for x in U if Y)", "sum(x * J - x ** 2 for x in U if Y)",
         "xor(J for x in U if Y)", "min(J for x in U if Y)", "max(J for x in U if Y)", "mex(J for x in U)", "any(Y for x in U)", "all(Y for x in U if Y)",
-        "winning_moves(h(5 * n + m + 60))", "winning_moves(h(n + 130) + h(m))"]),
+        "winning_moves(h(5 * n + m + 60))", "winning_moves(h(n + 130) + h(m))", "winning_moves(h(n) + h(m))", "count(for x in U if loses(M))", "sum(value(M) for x in U)"]),
     ('J', &["x", "K", "n - 2 * x", "x / 37", "(x + m) % 41", "(x % 50) / 7", "isqrt(x)", "bit_length(x - K)", "abs(x - n - m)", "900 / (x - n + K)",
         "(x ^ m)", "(x * x / 999)", "min(J, J)", "(J + J)", "(if Y then J else J)", "value(M)", "value(M)", "wins(M)"]),
     ('Y', &["(J < J)", "(J == K)", "(J != J)", "(m < J <= n)", "wins(M)", "loses(M)", "(value(M) == K)", "(Y and Y)", "(Y or not Y)"]),
-    ('M', &["h(x)", "h(x)", "h(2 * x + K)", "h(x) + h(n)", "h(x) + h(3 * n + 100 - x)", "h(x - K)", "h(x / 3)", "(if x < n then h(x) else nothing)"]),
+    ('M', &["h(x)", "h(x)", "h(2 * x + K)", "h(x) + h(n)", "h(x) + h(3 * n + 100 - x)", "h(x - K)", "h(n + 98 - x)", "h(2 * n + 70 - x) + h(m)", "h(x / 3)", "(if x < n then h(x) else nothing)"]),
     ('A', &["min(x L if C)", "any(C L)", "all(C L if C)"]),
     ('S', &["count(for x in R for y in K..m if W)", "count(for x in R if x % 3 != K for y in 0..m / 4 for z in [1, 2, 2] if W)",
         "count(for x in R for y in x / 2..x if y != K for z in y - 1..y if W)", "count(for x in R for y in x..n if W)"]),
@@ -150,12 +150,15 @@ fn pieces_agree_with_enumeration() {
     let mut games = [
         Game::with_formula(NIM, Need::Value(0), "n"),
         Game::with_formula("h(n) -> h(n - t) for t in 7..60", Need::Value(0), "n % 67 / 7"),
+        Game::with_formula("h(n) -> h(n - t) for t in 3..8", Need::Value(0), "n % 11 / 3"),
         Game::with_formula("position h(n) if n < 290; h(n) -> h(n - t) for t in 1..52", Need::Value(0), "n % 53"),
         Game::with_formula("h(n) -> h(n - t) for t in 1..55", Need::Outcome(vec![0]), "n % 56 == 0"),
     ];
     compare(Plan::Pieces, "pieces", "X", &mut games, 300);
     compare(Plan::Pieces, "pieces", "Q", &mut games, 100);
-    compare(Plan::Period, "one period", "Q", &mut games[1..], 60);
+    for pattern in ["Q", "I", "D"] {
+        compare(Plan::Period, "one period", pattern, &mut games[2..3], 30);
+    }
     let mut misere =
         [Game::with_formula("misere; h(n) -> h(n - t) for t in 1..55", Need::Outcome(vec![0]), "n % 56 == 1")];
     compare(

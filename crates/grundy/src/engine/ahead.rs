@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use grundy_core::Budget;
+use grundy_core::{Budget, StopReason};
 use grundy_rules::Part;
 use grundy_rules::ir::KindId;
 use grundy_solve::Exact;
@@ -30,7 +30,7 @@ pub(crate) struct Lookahead {
     last: (KindId, u64),
     steps_up: u32,
     boxes: HashMap<KindId, Misses>,
-    /// A fill met a fault, which play may never reach.
+    /// A fill met a fault or endless play, which the loop may never reach.
     has_failed: bool,
 }
 
@@ -96,8 +96,14 @@ impl Lookahead {
         let is_earned = |cost: &u64| *cost < u64::MAX && cost / SHARE_OF_FORECAST <= misses.spent;
         let Some(cost) = exact.table_cost(kind, &corner, budget).filter(is_earned) else { return };
         let allowance = budget.attempt().with_steps(cost.max(misses.spent).saturating_mul(OVERRUN));
-        match exact.table(kind, &corner, &allowance) {
-            Ok(_) => *misses = Misses::beyond(corner),
+        let memory = budget.memory_left();
+        match exact.table(kind, &corner, &allowance).map(drop) {
+            Ok(()) => *misses = Misses::beyond(corner),
+            // Play beyond the loop's reach may be endless, and what it has stored would starve the loop.
+            Err(error) if error.stop_reason() == Some(StopReason::Memory) || budget.memory_left() < memory / 2 => {
+                exact.forget();
+                self.has_failed = true;
+            }
             Err(error) => {
                 self.has_failed = error.stop_reason().is_none();
                 misses.next_forecast = misses.spent.saturating_mul(OVERRUN);

@@ -101,17 +101,14 @@ impl Inquiry<'_> {
             if let Some(proved) = self.knowledge.hunt.proved(goal) {
                 return Ok(Some(self.settle_by(Finding::Proved(proved))));
             }
-            if runner.is_taking_turns() {
-                let mut turn = self.budget.attempt().with_steps(self.knowledge.turn);
-                if !had_long_turn && self.knowledge.hunt.awaits_conjectures(goal) {
-                    had_long_turn = true;
-                    let share = self.budget.time_left().map_or(Duration::MAX, |left| left / 8);
-                    turn = self.budget.attempt().with_steps(TURN_BEFORE_CONJECTURES).with_time_limit(share);
-                }
-                match self.run(&mut runner.work, &turn) {
-                    Err(stop) if matches!(stop.stop_reason(), Some(StopReason::Steps | StopReason::Time)) => {}
-                    Err(stop @ Error::Stopped(_)) => runner.dead_end = Some(stop),
-                    decided => return decided.map(|done| Some(Settled::Exactly(done))),
+            if let Some(done) = self.take_turn(runner, self.knowledge.turn, Duration::MAX)? {
+                return Ok(Some(Settled::Exactly(done)));
+            }
+            if !had_long_turn && self.knowledge.hunt.awaits_conjectures(goal) {
+                had_long_turn = true;
+                let share = self.budget.time_left().map_or(Duration::MAX, |left| left / 8);
+                if let Some(done) = self.take_turn(runner, TURN_BEFORE_CONJECTURES, share)? {
+                    return Ok(Some(Settled::Exactly(done)));
                 }
             }
             let started = Instant::now();
@@ -133,6 +130,24 @@ impl Inquiry<'_> {
             }
             self.knowledge.turn = self.knowledge.turn.saturating_mul(4).min(LAST_TURN);
         }
+    }
+
+    /// One turn of exact work that has no forecast.
+    fn take_turn<T>(
+        &mut self,
+        runner: &mut Runner<impl FnMut(&mut Exact, &Budget) -> Result<T>>,
+        steps: u64,
+        longest: Duration,
+    ) -> Result<Option<T>> {
+        if !runner.is_taking_turns() {
+            return Ok(None);
+        }
+        match self.run(&mut runner.work, &self.budget.attempt().with_steps(steps).with_time_limit(longest)) {
+            Err(stop) if matches!(stop.stop_reason(), Some(StopReason::Steps | StopReason::Time)) => {}
+            Err(stop @ Error::Stopped(_)) => runner.dead_end = Some(stop),
+            decided => return decided.map(Some),
+        }
+        Ok(None)
     }
 
     /// One round of the hunt, of at most `longest`. When its time is up, the hunt counts as exhausted.
@@ -157,7 +172,7 @@ impl Inquiry<'_> {
         let outcome = work(&mut self.knowledge.exact, budget);
         if outcome.as_ref().is_err_and(|stop| stop.stop_reason() == Some(StopReason::Memory)) {
             // What it holds would starve everything else.
-            self.knowledge.exact = Exact::new(self.rules);
+            self.knowledge.exact.forget();
         }
         outcome
     }

@@ -88,7 +88,6 @@ impl Relatives {
         let setting = (part.kind, about, fixed);
         let lemma = match self.with_fixed_fields.get(&setting) {
             Some(known) => known.clone(),
-            None if self.failures >= MOST_FAILURES => None,
             None => {
                 let found = self.prove_setting(&setting, budget)?;
                 self.failures += usize::from(found.is_none());
@@ -106,7 +105,7 @@ impl Relatives {
     fn prove_setting(&mut self, (kind, about, fixed): &Setting, budget: &Budget) -> Result<Option<Lemma>> {
         let Some(rules) = self.rules.with_fixed_fields(*kind, fixed) else { return Ok(None) };
         let mut law = Subject::new(&rules, 0, About::Value).and_then(|subject| Proved::by_interval(&rules, &subject));
-        if law.is_none() && self.hunts < MOST_HUNTS {
+        if law.is_none() && self.hunts < MOST_HUNTS && self.failures < MOST_FAILURES {
             self.hunts += 1;
             let goal = if *about == About::Value { Goal::Values(0) } else { Goal::Outcomes(vec![0]) };
             law = soon_proved(&rules, &goal, budget)?;
