@@ -15,7 +15,7 @@ use crate::{Automaton, Numeration, Order, Track};
 const DEFAULT_NODE_LIMIT: usize = 4_000_000;
 
 /// Past this many nodes, most look-ups miss the processor's cache, and are charged accordingly.
-const CACHED_NODES: usize = 1 << 17;
+pub(crate) const CACHED_NODES: usize = 1 << 17;
 
 /// Keeps the index of every transition within 32 bits.
 const MAX_TRANSITIONS: usize = 1 << 31;

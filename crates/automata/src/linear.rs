@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::{Int, Result};
+use grundy_core::{Error, Int, Result, StopReason};
 
+use crate::algebra::CACHED_NODES;
 use crate::numeration::Prefix;
 use crate::{Algebra, Automaton, Numeration, Order, Track};
+
+/// Remainders follow one another in no order, so each costs a miss of the cache in every pass over the automaton.
+const STEPS_PER_FAR_STATE: u64 = 128;
 
 /// A carry takes about as many values as the weights add up to, so sums past this are out of reach in any case.
 const MAX_WEIGHT: i128 = 1 << 32;
@@ -91,7 +95,12 @@ impl Algebra {
         while let shared @ 2.. = gcd(states, self.numeration.radix() as i128) {
             states /= shared;
         }
-        self.check_size(usize::try_from(states).unwrap_or(usize::MAX))?;
+        let states = usize::try_from(states).unwrap_or(usize::MAX);
+        self.check_size(states)?;
+        let steps = states as u64 * STEPS_PER_FAR_STATE;
+        if states >= CACHED_NODES && self.budget.steps_left().is_some_and(|left| left < steps) {
+            return Err(Error::stopped(StopReason::Steps));
+        }
         let from_top = match self.numeration {
             Numeration::Base(base) => {
                 self.order == Order::Msd && (gcd(base.into(), modulus.into()) == 1 || modulus < 1024)
