@@ -234,21 +234,19 @@ impl Analysis<'_, '_> {
             }
             let need = if is_lone { Need::Outcome(vec![*kind]) } else { Need::Value(*kind) };
             let law = self.planner.law(&need, self.effort).map_err(|stop| self.stop = Some(stop)).ok()?;
-            match &law.body {
+            let preperiod = match &law.body {
                 LawBody::Period { values, preperiod, saltus: 0 } => {
-                    for line in lines {
-                        self.pattern.repeat(line, &(values.len() - preperiod).into());
-                        self.pattern.break_at(line, &(*preperiod).into());
-                    }
+                    lines.iter().for_each(|line| self.pattern.repeat(line, &(values.len() - preperiod).into()));
+                    *preperiod
                 }
                 LawBody::Expression(formula) => {
                     let mut names = Names { scope: None, ..Names::of_field(formula.slots.len(), &fields[0]) };
-                    self.shape(&formula.expr, &mut names).filter(Shape::is_periodic)?;
-                    // The formula repeats below zero too, where there are no parts.
-                    lines.iter().for_each(|line| self.pattern.break_at(line, &Int::ZERO));
+                    self.shape(&formula.expr, &mut names).filter(Shape::is_periodic).map(|_| 0)?
                 }
                 _ => return None,
-            }
+            };
+            // No period carries on below zero, where there are no parts.
+            lines.iter().for_each(|line| self.pattern.break_at(line, &preperiod.into()));
             self.planner.rest_walk_on(&law);
         }
         Some(())

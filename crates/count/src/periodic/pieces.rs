@@ -55,12 +55,15 @@ impl<'a> Planner<'a> {
         weight: &Int,
     ) -> Result<Vec<Int>> {
         let (mut hits, mut length) = (Vec::new(), &last - &first + Int::ONE);
-        while first <= last {
-            let Some(skipping) = walk.skipping.as_mut().filter(|skipping| skipping.by_pieces) else {
-                hits.extend(self.visit(walk, body, &first, weight)?.then(|| first.clone()));
-                first += 1;
-                continue;
-            };
+        if !walk.wants(|skipping| skipping.by_pieces) {
+            for item in numbers(first, last) {
+                hits.extend(self.visit(walk, body, &item, weight)?.then_some(item));
+            }
+            return Ok(hits);
+        }
+        while first <= last
+            && let Some(skipping) = &mut walk.skipping
+        {
             skipping.afford_survey()?;
             walk.meter.add(100)?;
             length = length.min(&last - &first + Int::ONE);

@@ -18,7 +18,6 @@ use crate::walk::Scope;
 type Parts = Vec<(KindId, Vec<Spread>)>;
 
 /// The slots of one frame.
-#[derive(Default)]
 struct Names<'n> {
     spreads: FxHashMap<Slot, Spread>,
     /// The values of the other slots. A law or a `position` condition has none.
