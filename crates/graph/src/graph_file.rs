@@ -1,9 +1,9 @@
 //! The graph file: one edge a line.
 
-use grundy_core::{Budget, Error, Place, Result, Source};
+use grundy_core::{Budget, Cell, Error, Place, Result, Separators, Source};
 
 use crate::names::NameList;
-use crate::rows::{Field, Rows, Spaces, spaced_cell, span_of};
+use crate::rows::{Rows, spaced_cell, span_of};
 use crate::{Graph, Names};
 
 /// Column titles that a first line may hold.
@@ -31,7 +31,7 @@ impl Graph {
     /// separate names, `#` starts a comment, and names may be quoted as in CSV. A first line of column titles, such as
     /// `source,target`, is skipped if neither word occurs again.
     pub fn read(source: &Source, header: Header, budget: &Budget) -> Result<Graph> {
-        let mut origin = Origin { source: source.clone(), spaces: Spaces::Separate, skips_first_row: false };
+        let mut origin = Origin { source: source.clone(), spaces: Separators::Any, skips_first_row: false };
         if header == Header::Present {
             return origin.read_numbered(budget);
         }
@@ -39,7 +39,7 @@ impl Graph {
         // Numbers with a space between them are an edge, whatever follows.
         let is_name = |cell| source.slice(cell).contains(char::is_alphabetic);
         if spaced_cell(source, &[',', ';', '\t'])?.is_some_and(is_name) {
-            origin.spaces = Spaces::JoinWords;
+            origin.spaces = Separators::NotSpaces;
         }
         if header == Header::Unstated {
             origin.refuse_possible_header(budget)?;
@@ -59,7 +59,7 @@ impl Graph {
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
     source: Source,
-    spaces: Spaces,
+    spaces: Separators,
     skips_first_row: bool,
 }
 
@@ -88,7 +88,7 @@ impl Origin {
         Ok(rows)
     }
 
-    fn edges(&self, mut vertex: impl FnMut(&Field<'_>) -> Result<u32>, budget: &Budget) -> Result<Vec<(u32, u32)>> {
+    fn edges(&self, mut vertex: impl FnMut(&Cell<'_>) -> Result<u32>, budget: &Budget) -> Result<Vec<(u32, u32)>> {
         let (mut rows, mut edges, mut meter) = (self.body()?, Vec::new(), budget.meter());
         while let Some(row) = rows.next()? {
             meter.add(8)?;
@@ -104,8 +104,8 @@ impl Origin {
         Ok(edges)
     }
 
-    fn too_many_names(&self, row: &[Field<'_>]) -> Error {
-        let hint = match &*row[1].name {
+    fn too_many_names(&self, row: &[Cell<'_>]) -> Error {
+        let hint = match &*row[1].text {
             "->" | "--" | "-" | "→" => "leave out the mark between the two names",
             _ => "write one edge a line, with no weight, and put a name that holds a space or a comma in double quotes",
         };
@@ -118,7 +118,7 @@ impl Origin {
         self.skips_first_row = titles.is_some();
         loop {
             let mut names = NameList::for_text(self.source.text().len());
-            let edges = self.edges(|field| Ok(names.intern(&field.name)), budget)?;
+            let edges = self.edges(|field| Ok(names.intern(&field.text)), budget)?;
             let title_recurs = titles.iter().flatten().any(|title| names.find(title).is_some());
             if !(self.skips_first_row && title_recurs) {
                 return Ok(Graph::new(names.into(), edges, Some(self)));
@@ -131,16 +131,16 @@ impl Origin {
     fn titles(&self) -> Result<Option<[String; 2]>> {
         let mut rows = self.rows();
         let Some([from, to]) = rows.next()? else { return Ok(None) };
-        Ok(are_titles(&from.name, &to.name).then(|| [from.name.to_string(), to.name.to_string()]))
+        Ok(are_titles(&from.text, &to.text).then(|| [from.text.to_string(), to.text.to_string()]))
     }
 
     /// Titles in the other order, such as `target,source`, would pass for an edge and reverse all the others.
     fn refuse_swapped_titles(&self) -> Result<()> {
         let mut rows = self.rows();
         let Some(first @ [to, from]) = rows.next()? else { return Ok(()) };
-        let (span, names) = (span_of(first), [from.name.to_string(), to.name.to_string()]);
+        let (span, names) = (span_of(first), [from.text.to_string(), to.text.to_string()]);
         // Single letters are too likely to be vertices.
-        if from.name.len() == 1 || !are_titles(&names[0], &names[1]) || recur(&names, rows)? {
+        if from.text.len() == 1 || !are_titles(&names[0], &names[1]) || recur(&names, rows)? {
             return Ok(());
         }
         let error = self.source.error(span, "the first line could be an edge, or the titles of swapped columns");
@@ -149,7 +149,7 @@ impl Origin {
 
     /// A caption above the titles of a table would pass for vertices, and the titles for an edge.
     fn refuse_caption(&self) -> Result<()> {
-        let (mut rows, mut caption) = (Rows::new(&self.source, Spaces::JoinWords), None);
+        let (mut rows, mut caption) = (Rows::new(&self.source, Separators::NotSpaces), None);
         for _ in 0..=CAPTION_LINES {
             let Ok(Some(row)) = rows.next() else { break };
             let ([from, to], Some(caption)) = (row, caption) else {
@@ -159,8 +159,8 @@ impl Origin {
                 caption.get_or_insert(row[0].span);
                 continue;
             };
-            let names = [from.name.to_string(), to.name.to_string()];
-            if from.name.len() == 1 || !are_titles(&names[0], &names[1]) || recur(&names, rows)? {
+            let names = [from.text.to_string(), to.text.to_string()];
+            if from.text.len() == 1 || !are_titles(&names[0], &names[1]) || recur(&names, rows)? {
                 break;
             }
             let error = self.source.error(caption, "this could be part of the graph, or a caption above column titles");
@@ -182,8 +182,8 @@ impl Origin {
             return Err(header_error(format!("a graph may have at most {} vertices", Graph::MAX_VERTICES)));
         }
         let names = Names::numbered(vertex_count as u32);
-        let vertex = |field: &Field<'_>| {
-            names.number("vertex", &field.name).map_err(|error| error.at(self.source.place(field.span)))
+        let vertex = |field: &Cell<'_>| {
+            names.number("vertex", &field.text).map_err(|error| error.at(self.source.place(field.span)))
         };
         let edges = self.edges(vertex, budget)?;
         if let Some(declared) = edge_count.filter(|&declared| declared != edges.len() as u64) {
@@ -202,7 +202,7 @@ impl Origin {
         let (span, mut edges) = (span_of(first), 0);
         while let Some(row) = rows.next()? {
             meter.add(4)?;
-            let is_vertex = |field: &Field<'_>| field.name.parse().is_ok_and(|v: u64| (1..=vertex_count).contains(&v));
+            let is_vertex = |field: &Cell<'_>| field.text.parse().is_ok_and(|v: u64| (1..=vertex_count).contains(&v));
             if row.len() > 2 || !row.iter().all(is_vertex) {
                 return Ok(());
             }
@@ -225,10 +225,10 @@ fn are_titles(from: &str, to: &str) -> bool {
 }
 
 /// The numbers of vertices and of edges in a row `n` or `n m`.
-fn header_counts(row: &[Field<'_>]) -> Option<(u64, Option<u64>)> {
+fn header_counts(row: &[Cell<'_>]) -> Option<(u64, Option<u64>)> {
     match row {
-        [vertices] => Some((vertices.name.parse().ok()?, None)),
-        [vertices, edges] => Some((vertices.name.parse().ok()?, Some(edges.name.parse().ok()?))),
+        [vertices] => Some((vertices.text.parse().ok()?, None)),
+        [vertices, edges] => Some((vertices.text.parse().ok()?, Some(edges.text.parse().ok()?))),
         _ => None,
     }
 }
@@ -236,7 +236,7 @@ fn header_counts(row: &[Field<'_>]) -> Option<(u64, Option<u64>)> {
 /// Whether any of `names` occurs in the rows that are left.
 fn recur(names: &[String], mut rows: Rows<'_>) -> Result<bool> {
     while let Some(row) = rows.next()? {
-        if row.iter().any(|field| names.iter().any(|name| *name == field.name)) {
+        if row.iter().any(|field| names.iter().any(|name| *name == field.text)) {
             return Ok(true);
         }
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Result, Source};
+use grundy_core::{Budget, Result, Separators, Source};
 
 use crate::Names;
 use crate::names::NameList;
-use crate::rows::{Rows, Spaces, spaced_cell};
+use crate::rows::{Rows, spaced_cell};
 
 /// Sets of named cells, such as the winning lines of a board. Cells are numbered from 0 in order of first mention.
 ///
@@ -31,10 +31,10 @@ impl SetSystem {
                 .hint("put a name that holds a space in double quotes, or use one separator throughout"));
         }
         let (mut names, mut sets) = (NameList::for_text(source.text().len()), Vec::new());
-        let (mut rows, mut meter) = (Rows::new(source, Spaces::Separate), budget.meter());
+        let (mut rows, mut meter) = (Rows::new(source, Separators::Any), budget.meter());
         while let Some(row) = rows.next()? {
             meter.add(4 * row.len() as u64)?;
-            sets.push(set_of(row.iter().map(|field| names.intern(&field.name))));
+            sets.push(set_of(row.iter().map(|field| names.intern(&field.text))));
         }
         Ok(SetSystem { names: Arc::new(names.into()), sets })
     }
