@@ -4,13 +4,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::{Error, Result, StopReason, memory};
+use crate::memory::{self, MemoryBounds};
+use crate::{Error, Result, StopReason};
 
 /// Reading the resident size costs a system call, so it is read this often at most.
 const MEMORY_POLL_MICROS: u64 = 4000;
 
 /// Requests below this size are left to the poll.
 const SMALL_REQUEST: usize = 1 << 20;
+
+/// Work that cannot be interrupted may end this long after the time limit.
+const TOLERATED_DELAY: Duration = Duration::from_millis(100);
 
 /// How far a piece of work has come.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +74,7 @@ struct Scope {
 struct Gauge {
     started: Instant,
     resident_at_start: usize,
-    spare: OnceLock<usize>,
+    bounds: OnceLock<MemoryBounds>,
     next_poll_micros: AtomicU64,
 }
 
@@ -80,7 +84,7 @@ impl Budget {
         let gauge = Gauge {
             started: Instant::now(),
             resident_at_start: memory::resident(),
-            spare: OnceLock::new(),
+            bounds: OnceLock::new(),
             next_poll_micros: AtomicU64::new(MEMORY_POLL_MICROS),
         };
         let (scope, gauge) = (Arc::default(), Arc::new(gauge));
@@ -94,7 +98,8 @@ impl Budget {
         self
     }
 
-    /// Uses at most `bytes`, unless an earlier limit is smaller.
+    /// Uses at most `bytes`, unless an earlier limit is smaller. The first limit replaces the default, and may be
+    /// larger, up to nearly all that the machine or its container has.
     #[must_use]
     pub fn with_memory_limit(mut self, bytes: usize) -> Budget {
         self.memory_limit = Some(self.memory_limit.map_or(bytes, |limit| limit.min(bytes)));
@@ -151,8 +156,7 @@ impl Budget {
     /// How many more bytes the work may use.
     pub fn memory_left(&self) -> usize {
         let used = memory::resident().saturating_sub(self.gauge.resident_at_start);
-        let spare = *self.gauge.spare.get_or_init(memory::spare);
-        self.memory_limit.map_or(spare, |limit| limit.min(spare)).saturating_sub(used)
+        self.gauge.bounds.get_or_init(MemoryBounds::of_this_process).allowed(self.memory_limit).saturating_sub(used)
     }
 
     /// Stops unless `bytes` more fit. Call it before any allocation that the input sizes.
@@ -166,6 +170,16 @@ impl Budget {
         }
         let (bytes, left) = (memory::describe(bytes), memory::describe(left));
         Err(Error::stopped(StopReason::Memory).reached(|| format!("the next step needs {bytes} and {left} is left")))
+    }
+
+    /// Stops unless work that takes about `time` would end within the time limit. Call it before long work that cannot
+    /// be left half done, such as printing an answer; `task` says what that is.
+    pub fn reserve_time(&self, time: Duration, task: &str) -> Result<()> {
+        match self.time_left() {
+            Some(left) if time > left.saturating_add(TOLERATED_DELAY) => Err(Error::stopped(StopReason::Time)
+                .reached(|| format!("{task} would take about {:.1} s more", time.as_secs_f64()))),
+            _ => Ok(()),
+        }
     }
 
     /// Stops if the work is cancelled or a limit has passed. It reads the clock, so inner loops use a [`Meter`].

@@ -3,53 +3,75 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use same_file::Handle;
 
 use crate::{Error, Result};
 
-/// Writes a file through a temporary one beside it, so that a failure or a kill leaves the old content in place.
+const DRAFT_ENDING: &str = ".tmp";
+
+/// Writes a file through a temporary one beside it, so that a failure or a kill leaves the old content in place. The
+/// file keeps its permissions.
 ///
-/// A path that names a device or a pipe, such as `/dev/stdout`, is written directly.
+/// A device, a pipe or a stream that is open already, such as `/dev/stdout`, is written to and not replaced.
 pub fn write_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    static SAVES: AtomicU64 = AtomicU64::new(0);
-    let write = |to: &Path| {
-        let mut writer = BufWriter::new(File::create(to)?);
-        // The lock tells other saves that this draft is alive. Where files cannot be locked, no draft is ever removed.
-        let _ = writer.get_ref().try_lock();
-        content(&mut writer)?;
-        writer.into_inner().map_err(io::IntoInnerError::into_error)
-    };
-    let saved = if path.metadata().is_ok_and(|about| !about.is_file()) {
-        write(path).map(drop)
-    } else {
+    let saved = open_stream(path).and_then(|stream| match stream {
+        Some(stream) => write_buffered(stream, content),
         // Follow a link, so that the rename replaces its target and not the link.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        remove_dead_drafts(&target);
-        let mut draft = target.clone().into_os_string();
-        draft.push(format!(".{}-{}.tmp", std::process::id(), SAVES.fetch_add(1, Relaxed)));
-        write(draft.as_ref())
-            .and_then(|file| file.sync_all().and_then(|()| std::fs::rename(&draft, &target)))
-            .inspect_err(|_| drop(std::fs::remove_file(&draft)))
-    };
+        None => replace(&path.canonicalize().or_else(|_| std::path::absolute(path))?, content),
+    });
     saved.map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))
 }
 
-/// Removes what saves of `target` left behind when they were killed. A draft that is still empty may not be locked yet.
-fn remove_dead_drafts(target: &Path) -> Option<()> {
-    let prefix = format!("{}.", target.file_name()?.to_str()?);
-    let is_draft = |name: &str| {
-        let numbers = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(".tmp")?.split_once('-'));
-        numbers.is_some_and(|(process, save)| process.parse::<u32>().is_ok() && save.parse::<u64>().is_ok())
-    };
-    for entry in std::path::absolute(target).ok()?.parent()?.read_dir().ok()?.flatten() {
-        if entry.file_name().to_str().is_some_and(is_draft)
+fn write_buffered(to: impl Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut writer = BufWriter::new(to);
+    content(&mut writer).and_then(|()| writer.flush())
+}
+
+/// The stream that a path names, unless it names an ordinary file or none.
+fn open_stream(path: &Path) -> io::Result<Option<Box<dyn Write>>> {
+    let Ok(about) = path.metadata() else { return Ok(None) };
+    // Opened a second time, a redirected stream would have a second offset, and later output would overwrite this.
+    let file = about.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    Ok(if file.is_some() && file == Handle::stdout().ok() {
+        Some(Box::new(io::stdout()))
+    } else if file.is_some() && file == Handle::stderr().ok() {
+        Some(Box::new(io::stderr()))
+    } else if !about.is_file() || path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {
+        Some(Box::new(File::options().append(true).open(path)?))
+    } else {
+        None
+    })
+}
+
+fn replace(target: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
+    let prefix = format!("{}.draft-", name.display());
+    remove_dead_drafts(folder, &prefix);
+    // The library's own files are private to their owner; a new file is to have the usual permissions.
+    let draft =
+        tempfile::Builder::new().prefix(&prefix).suffix(DRAFT_ENDING).make_in(folder, |at| File::create_new(at))?;
+    // The lock tells other saves that this draft is alive. Where files cannot be locked, no draft is ever removed.
+    let _ = draft.as_file().try_lock();
+    target.metadata().into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+    write_buffered(draft.as_file(), content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(target)?;
+    // This makes the rename last through a power cut. Windows and some network drives cannot sync a folder.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Removes what saves left behind when they were killed. A draft that is still empty may not be locked yet.
+fn remove_dead_drafts(folder: &Path, prefix: &str) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(|name| name.starts_with(prefix) && name.ends_with(DRAFT_ENDING))
             && entry.metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
             && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
         {
             let _ = std::fs::remove_file(entry.path());
         }
     }
-    Some(())
 }
 
 #[cfg(test)]
@@ -70,11 +92,28 @@ mod tests {
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
+    #[cfg(unix)]
+    #[test]
+    fn a_file_keeps_its_permissions_and_a_new_one_gets_the_usual() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let (usual, path) = (folder.path().join("usual"), folder.path().join("law.txt"));
+        let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+        std::fs::write(&usual, "").unwrap();
+        write_atomically(&path, |out| out.write_all(b"old")).unwrap();
+        assert_eq!(mode(&path), mode(&usual));
+        for kept in [0o600, 0o666, 0o750] {
+            std::fs::set_permissions(&path, PermissionsExt::from_mode(kept)).unwrap();
+            write_atomically(&path, |out| out.write_all(b"new")).unwrap();
+            assert_eq!(mode(&path), kept);
+        }
+    }
+
     #[test]
     fn a_save_removes_the_draft_of_a_killed_one_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);
-        let names = ["run.1-0.tmp", "run.2-0.tmp", "run.my-own.tmp", "other.1-0.tmp"];
+        let names = ["run.draft-aB3xYz.tmp", "run.draft-9kLm0p.tmp", "run.my-own.tmp", "other.draft-aB3xYz.tmp"];
         names.iter().for_each(|name| std::fs::write(path(name), "part").unwrap());
         let alive = File::open(path(names[1])).unwrap();
         alive.lock().unwrap();

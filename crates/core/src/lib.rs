@@ -12,6 +12,10 @@
 //! assert_eq!(Status::Proved.weakest(Status::Conjectured), Status::Conjectured);
 //! ```
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("grundy needs a 64-bit machine: its tables and compiled rules index memory by 64-bit words");
+
+mod arithmetic;
 mod budget;
 mod error;
 mod file;
@@ -21,8 +25,10 @@ mod rows;
 mod solution;
 mod source;
 mod status;
+mod text_stream;
 mod threads;
 
+pub use arithmetic::{arithmetic_steps, decimal_time};
 pub use budget::{Budget, Meter, Observer, Progress};
 pub use error::{Error, InputError, Place, Result, StopReason, Stopped, nearest};
 pub use file::write_atomically;
@@ -31,6 +37,7 @@ pub use rows::{Cell, Rows, Separators};
 pub use solution::{ExplainedMove, Move, Playable, Solution, SolveOptions};
 pub use source::{Source, Span};
 pub use status::{Status, Winner};
+pub use text_stream::TextStream;
 pub use threads::{in_parallel, with_deep_stack};
 
 /// An exact integer of any size.

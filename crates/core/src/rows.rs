@@ -293,16 +293,6 @@ impl Clone for Rows<'_> {
     }
 }
 
-impl Source {
-    /// Refuses `piece`, a slice of [`Source::text`], if it holds bytes that could not be decoded. They all became
-    /// U+FFFD, so two different names could pass for one.
-    pub fn check_decoded(&self, piece: &str) -> Result<()> {
-        let Some(lost) = piece.matches(char::REPLACEMENT_CHARACTER).next() else { return Ok(()) };
-        let error = self.error(self.span_of(lost), format!("{} is not UTF-8 or UTF-16 text", self.name()));
-        Err(error.hint("save it as UTF-8"))
-    }
-}
-
 /// The first line of `text`, and whether it is ASCII without a `#`.
 #[inline]
 fn first_line(text: &str) -> (&str, bool) {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::{Error, Place, Result};
+use crate::{Budget, Error, Place, Result, TextStream};
 
 /// A stretch of a [`Source`], in bytes of its decoded text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,30 +55,24 @@ impl Source {
 
     /// Text that is already decoded. Errors call it `name`.
     pub fn new(name: &str, text: impl Into<String>) -> Source {
-        Source { name: name.into(), text: Arc::new(cleaned(text.into())) }
+        let mut text = text.into();
+        if !is_clean(&text) {
+            push_cleaned(&std::mem::take(&mut text), &mut text);
+        }
+        Source::of_cleaned(name, text)
+    }
+
+    fn of_cleaned(name: &str, mut text: String) -> Source {
+        // Old Windows tools end a file with Ctrl-Z.
+        text.truncate(text.trim_end_matches('\x1A').len());
+        Source { name: name.into(), text: Arc::new(text) }
     }
 
     /// Decodes UTF-8, or UTF-16 of either byte order with or without its mark.
+    ///
+    /// A byte of another encoding becomes U+FFFD, which every reader refuses outside a comment.
     pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Source> {
-        let text = match bytes[..] {
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => from_utf16(&bytes, u16::from_le_bytes),
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => from_utf16(&bytes, u16::from_be_bytes),
-            _ => String::from_utf8(bytes).map_err(|error| {
-                String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into_owned()
-            }),
-        };
-        let readable = match text {
-            Ok(text) => match text.find('\0') {
-                None => return Ok(Source::new(name, text)),
-                Some(at) => text[..at].to_owned(),
-            },
-            Err(readable) => readable,
-        };
-        let source = Source::new(name, readable);
-        let end = source.text.len();
-        Err(source
-            .error(Span::new(end, end), format!("{name} is not UTF-8 or UTF-16 text"))
-            .hint("save it as plain text in UTF-8"))
+        Source::from_reader(name, &bytes[..], bytes.len())
     }
 
     /// Reads and decodes a file of at most [`Source::MAX_BYTES`].
@@ -88,22 +82,40 @@ impl Source {
 
     /// Reads and decodes a file of at most `limit` bytes.
     pub fn read_at_most(path: &Path, limit: usize) -> Result<Source> {
+        Source::read_within(path, limit, &Budget::unlimited())
+    }
+
+    /// The same, within a budget.
+    pub fn read_within(path: &Path, limit: usize, budget: &Budget) -> Result<Source> {
         let name = path.display().to_string();
         let file = std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?;
         if file.metadata().is_ok_and(|about| about.len() > limit as u64) {
             return Err(too_long(&name, limit));
         }
-        Source::from_reader(&name, file, limit)
+        Source::from_reader_within(&name, file, limit, budget)
     }
 
     /// Reads and decodes a stream of at most `limit` bytes.
     pub fn from_reader(name: &str, reader: impl Read, limit: usize) -> Result<Source> {
-        let mut bytes = Vec::new();
-        reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
-        if bytes.len() > limit {
-            return Err(too_long(name, limit));
+        Source::from_reader_within(name, reader, limit, &Budget::unlimited())
+    }
+
+    /// The same, within a budget.
+    pub fn from_reader_within(name: &str, reader: impl Read, limit: usize, budget: &Budget) -> Result<Source> {
+        let mut bytes = reader.take((limit as u64).saturating_add(1));
+        let mut stream = TextStream::new(&mut bytes);
+        let (mut text, mut follows_return) = (String::new(), false);
+        while let Some(piece) = stream.next_piece().map_err(|error| unreadable(name, &error))? {
+            budget.check().map_err(|stop| stop.reached(|| format!("{} bytes of {name} were read", text.len())))?;
+            let start = text.len();
+            push_cleaned(piece.strip_prefix('\n').filter(|_| follows_return).unwrap_or(piece), &mut text);
+            follows_return = piece.ends_with('\r');
+            if let Some(zero) = text[start..].find('\0') {
+                text.truncate(start + zero);
+                return Err(Source::of_cleaned(name, text).not_text(Span::new(start + zero, start + zero)));
+            }
         }
-        Source::decode(name, bytes)
+        if bytes.limit() == 0 { Err(too_long(name, limit)) } else { Ok(Source::of_cleaned(name, text)) }
     }
 
     /// The name that errors show.
@@ -148,6 +160,17 @@ impl Source {
     pub fn error(&self, span: Span, message: impl Into<String>) -> Error {
         Error::input(message).at(self.place(span))
     }
+
+    /// Refuses `piece`, a slice of [`Source::text`], if it holds bytes that could not be decoded. They all became
+    /// U+FFFD, so two different names could pass for one.
+    pub fn check_decoded(&self, piece: &str) -> Result<()> {
+        piece.matches(char::REPLACEMENT_CHARACTER).next().map_or(Ok(()), |lost| Err(self.not_text(self.span_of(lost))))
+    }
+
+    #[cold]
+    fn not_text(&self, span: Span) -> Error {
+        self.error(span, format!("{} is not UTF-8 or UTF-16 text", self.name)).hint("save it as UTF-8")
+    }
 }
 
 fn unreadable(name: &str, error: &std::io::Error) -> Error {
@@ -158,26 +181,15 @@ fn too_long(name: &str, limit: usize) -> Error {
     Error::input(format!("{name} is too large: the limit is {} MiB", limit >> 20))
 }
 
-/// The text, or as an error the part of it that could be decoded.
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(text),
-        }
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+fn is_clean(text: &str) -> bool {
+    text.is_ascii() && !text.contains('\r')
 }
 
-fn cleaned(text: String) -> String {
-    if text.is_ascii() && !text.contains('\r') && !text.ends_with('\x1A') {
-        return text;
+fn push_cleaned(text: &str, clean: &mut String) {
+    if is_clean(text) {
+        return clean.push_str(text);
     }
-    let mut clean = String::with_capacity(text.len());
-    // Old Windows tools end a file with Ctrl-Z.
-    let mut characters = text.trim_end_matches('\x1A').chars().peekable();
+    let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
         match character {
             '\r' if characters.peek() == Some(&'\n') => {}
@@ -187,7 +199,6 @@ fn cleaned(text: String) -> String {
             _ => clean.push(character),
         }
     }
-    clean
 }
 
 #[cfg(test)]
@@ -209,9 +220,26 @@ mod tests {
 
     #[test]
     fn binary_data_is_refused_at_its_line() {
-        for bytes in [&b"ok\nok\n\xFF"[..], b"ok\nok\n\0"] {
-            assert_eq!(Source::decode("f", bytes.to_vec()).unwrap_err().place().unwrap().line, 3);
-        }
+        assert_eq!(Source::decode("f", b"ok\nok\n\0".to_vec()).unwrap_err().place().unwrap().line, 3);
+    }
+
+    #[test]
+    fn a_stray_byte_swallows_no_line_break() {
+        let source = Source::decode("f", b"# r\xE8gle\xE8\n# \xCA\xAF\xD7\xD3\n5".to_vec()).unwrap();
+        assert!(source.text().starts_with("# r\u{FFFD}gle\u{FFFD}\n# ") && source.text().ends_with("\n5"));
+    }
+
+    #[test]
+    fn a_line_break_that_arrives_in_two_pieces_is_one() {
+        let source = Source::from_reader("f", b"a\r".chain(&b"\n\nb\r"[..]).chain(&b"\r"[..]), 100).unwrap();
+        assert_eq!(source.text(), "a\n\nb\n\n");
+    }
+
+    #[test]
+    fn reading_keeps_to_its_budget() {
+        let budget = Budget::unlimited().with_time_limit(std::time::Duration::ZERO);
+        let stop = Source::from_reader_within("f", std::io::repeat(b'1'), Source::MAX_BYTES, &budget).unwrap_err();
+        assert_eq!(stop.stop_reason(), Some(crate::StopReason::Time));
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! Input and output at contest speed, with every token checked.
 
-mod decoder;
 mod reader;
 mod tree;
 mod writer;

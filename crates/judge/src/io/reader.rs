@@ -3,11 +3,9 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Error, Place, Result};
+use grundy_core::{Budget, Error, Place, Result, Source, TextStream};
 
-use super::decoder::Decoder;
-
-const CAPACITY: usize = 1 << 18;
+const CAPACITY: usize = TextStream::<()>::LONGEST_PIECE;
 /// The fast path looks this far past the start of a number.
 const LOOKAHEAD: usize = 32;
 /// Follows the text in the buffer. It is neither a digit nor a space, so the fast path stops at it.
@@ -15,7 +13,7 @@ const SENTINEL: u8 = 0xFF;
 
 /// Tokens separated by white space.
 pub(crate) struct Reader<'a> {
-    decoder: Decoder<'a>,
+    text: TextStream<&'a mut dyn Read>,
     budget: &'a Budget,
     /// The problem's input format, for hints.
     format: &'static str,
@@ -67,9 +65,8 @@ impl<'a> Reader<'a> {
         let mut buffer: Box<[u8; CAPACITY + LOOKAHEAD]> =
             vec![0; CAPACITY + LOOKAHEAD].try_into().expect("the lengths are the same");
         buffer[0] = SENTINEL;
-        let (decoder, token) = (Decoder::new(input), Vec::new());
         Reader {
-            decoder,
+            text: TextStream::new(input),
             budget,
             format,
             buffer,
@@ -80,7 +77,7 @@ impl<'a> Reader<'a> {
             line: 1,
             line_start: 0,
             token_start: 0,
-            token,
+            token: Vec::new(),
         }
     }
 
@@ -191,6 +188,9 @@ impl<'a> Reader<'a> {
         let are_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         match text.parse() {
             Ok(number) if text.len() <= Self::LONGEST_TOKEN => Ok(number),
+            _ if text.contains(char::REPLACEMENT_CHARACTER) => Err(self
+                .error(format!("expected {what}, but this is not a whole number in UTF-8 or UTF-16"))
+                .hint("save the input as UTF-8")),
             _ if are_digits(&text) => Err(self.error(format!("`{shown}` is too large for {what}"))),
             _ if text.strip_prefix('-').is_some_and(are_digits) => {
                 Err(self.error(format!("{what} cannot be negative, but it is {shown}")))
@@ -238,10 +238,20 @@ impl<'a> Reader<'a> {
     fn refill(&mut self) -> Result<bool> {
         self.budget.spend(self.end as u64 / 8)?;
         self.passed += self.end;
-        (self.at, self.end) = (0, if self.has_ended { 0 } else { self.decoder.fill(&mut self.buffer[..CAPACITY])? });
+        (self.at, self.end) = (0, 0);
+        while self.end == 0 && !self.has_ended {
+            let piece =
+                self.text.next_piece().map_err(|error| Error::input(format!("cannot read the input: {error}")))?;
+            self.has_ended = piece.is_none();
+            let piece = piece.unwrap_or("");
+            // A carriage return would count as a line of its own if its line feed were still to come.
+            let cleaned = (!piece.is_ascii()).then(|| Source::new("", piece.replace('\r', " ")));
+            let bytes = cleaned.as_ref().map_or(piece, Source::text).as_bytes();
+            self.buffer[..bytes.len()].copy_from_slice(bytes);
+            self.end = bytes.len();
+        }
         self.buffer[self.end] = SENTINEL;
-        self.has_ended = self.end == 0;
-        Ok(!self.has_ended)
+        Ok(self.end > 0)
     }
 }
 
