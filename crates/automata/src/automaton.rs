@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use grundy_core::Int;
+use grundy_core::{Budget, Int, Result};
 
 use crate::{Numeration, Order};
 
@@ -152,11 +152,19 @@ impl Automaton {
     /// # Panics
     /// If there is not one number for each track.
     pub fn contains(&self, numbers: &[Int]) -> bool {
-        assert_eq!(numbers.len(), self.tracks.len(), "one number for each track");
-        if numbers.iter().any(|number| *number < Int::ZERO) {
-            return false;
-        }
-        let words = self.order.by_layer(numbers.iter().map(|number| self.numeration.digits(number)));
+        let is_natural = numbers.iter().all(|number| *number >= Int::ZERO);
+        is_natural && self.accepts(numbers.iter().map(|number| self.numeration.digits(number)).collect())
+    }
+
+    /// The same for numbers of any length.
+    pub fn contains_within(&self, numbers: &[Int], budget: &Budget) -> Result<bool> {
+        let words = numbers.iter().map(|number| self.numeration.digits_within(number, budget));
+        Ok(numbers.iter().all(|number| *number >= Int::ZERO) && self.accepts(words.collect::<Result<_>>()?))
+    }
+
+    fn accepts(&self, words: Vec<Vec<u8>>) -> bool {
+        assert_eq!(words.len(), self.tracks.len(), "one number for each track");
+        let words = self.order.by_layer(words.into_iter());
         let places = 0..words.iter().map(Vec::len).max().unwrap_or(0);
         let read = |state: u32, place: usize| {
             words.iter().fold(state, |node, word| self.diagram.next(node, word.get(place).map_or(0, |&d| d.into())))

@@ -21,6 +21,7 @@
 mod algebra;
 mod automaton;
 mod bits;
+mod digits;
 mod linear;
 mod minimise;
 mod numeration;

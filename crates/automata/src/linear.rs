@@ -127,7 +127,7 @@ impl Algebra {
     fn carry(&self, sum: &Sum, constant: &Int, comparison: Comparison) -> Result<Automaton> {
         let base = self.numeration.radix() as i64;
         let sign = if *constant < Int::ZERO { -1 } else { 1 };
-        let digits = self.numeration.digits(&(constant * sign));
+        let digits = self.numeration.digits_within(&(constant * sign), &self.budget)?;
         // The part of the constant from each place up, as far as a comparison with a carry needs to know it.
         let mut rests = vec![0i64; digits.len() + 1];
         for (place, &digit) in digits.iter().enumerate().rev() {

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use grundy_core::Int;
-
 /// A way to write the natural numbers. In each, the order of words of one length is the order of their values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Numeration {
@@ -49,77 +47,6 @@ impl Numeration {
     pub fn is_binary(self) -> bool {
         matches!(self, Numeration::Base(base) if base.is_power_of_two())
     }
-
-    /// The digits of a natural number, the least significant first. Zero has none.
-    ///
-    /// ```
-    /// use grundy_automata::Numeration;
-    ///
-    /// assert_eq!(Numeration::Base(3).digits(&11.into()), [2, 0, 1]);
-    /// assert_eq!(Numeration::Fibonacci.digits(&11.into()), [0, 0, 1, 0, 1]);
-    /// ```
-    ///
-    /// # Panics
-    /// If the number is negative.
-    pub fn digits(self, number: &Int) -> Vec<u8> {
-        assert!(*number >= Int::ZERO, "only natural numbers have digits");
-        match self {
-            Numeration::Base(base) => positional_digits(number, u64::from(base)),
-            Numeration::Fibonacci => zeckendorf_digits(number),
-        }
-    }
-
-    /// The number with these digits, the least significant first.
-    pub fn value(self, digits: &[u8]) -> Int {
-        match self {
-            Numeration::Base(base) => {
-                let chunk_value = |chunk: &[u8]| chunk.iter().rfold(0, |sum, &d| sum * u64::from(base) + u64::from(d));
-                let (width, scale) = word_of_digits(u64::from(base));
-                digits.chunks(width).rfold(Int::ZERO, |sum, chunk| sum * scale + chunk_value(chunk))
-            }
-            Numeration::Fibonacci => {
-                let step = |(value, shifted): (Int, Int), &digit: &u8| (&value + shifted + digit, value + digit);
-                digits.iter().rfold((Int::ZERO, Int::ZERO), step).0
-            }
-        }
-    }
-}
-
-/// How many digits fit in a machine word, and the base to that power.
-fn word_of_digits(base: u64) -> (usize, u64) {
-    let width = u64::MAX.ilog(base);
-    (width as usize, base.pow(width))
-}
-
-fn positional_digits(number: &Int, base: u64) -> Vec<u8> {
-    let (width, scale) = word_of_digits(base);
-    let (mut rest, mut digits) = (number.clone(), Vec::new());
-    while !rest.is_zero() {
-        let mut word: u64 = &rest % scale;
-        rest /= scale;
-        for _ in 0..width {
-            digits.push((word % base) as u8);
-            word /= base;
-        }
-    }
-    digits.truncate(digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1));
-    digits
-}
-
-fn zeckendorf_digits(number: &Int) -> Vec<u8> {
-    let (mut below, mut place, mut length) = (Int::ONE, Int::ONE, 0);
-    while place <= *number {
-        (below, place, length) = (place.clone(), place + below, length + 1);
-    }
-    let (mut rest, mut digits) = (number.clone(), vec![0; length]);
-    for digit in digits.iter_mut().rev() {
-        (below, place) = (place - &below, below);
-        if place <= rest {
-            rest -= &place;
-            *digit = 1;
-        }
-    }
-    digits
 }
 
 impl fmt::Display for Numeration {

@@ -41,9 +41,11 @@ impl Paths {
         if given.iter().any(|(_, number)| *number < Int::ZERO) {
             return Paths::unroll(trellis, &[], &[], 0, budget);
         }
-        let word =
-            |track: &Track| given.iter().find(|(other, _)| other == track).map(|(_, n)| trellis.numeration().digits(n));
-        let words: Vec<Option<Vec<u8>>> = trellis.tracks().iter().map(word).collect();
+        let word = |track: &Track| {
+            let number = given.iter().find(|(other, _)| other == track);
+            number.map(|(_, number)| trellis.numeration().digits_within(number, budget)).transpose()
+        };
+        let words: Vec<Option<Vec<u8>>> = trellis.tracks().iter().map(word).collect::<Result<_>>()?;
         let places = words.iter().flatten().map(Vec::len).max().unwrap_or(0) + extra;
         Paths::unroll(trellis, trellis.starts(), &words, places, budget)
     }
@@ -62,7 +64,7 @@ impl Paths {
         places: usize,
         budget: &Budget,
     ) -> Result<Paths> {
-        let (mut meter, mut levels) = (budget.meter(), Vec::new());
+        let (mut meter, mut levels) = (budget.meter(), Vec::<Vec<Edge>>::new());
         let mut reached = NodeSet::new(trellis.nodes());
         starts.iter().for_each(|&start| reached.insert(start));
         for (place, word) in (0..places).rev().flat_map(|place| words.iter().map(move |word| (place, word))) {
@@ -75,6 +77,8 @@ impl Paths {
             meter.add(level.len() as u64 + 4)?;
             levels.push(level);
         }
+        // Reading a tuple off the levels copies them.
+        budget.reserve(levels.iter().map(|level| 2 * size_of::<Vec<Edge>>() + size_of_val(&level[..])).sum())?;
         if let Some(last) = levels.last_mut() {
             last.retain(|edge| trellis.is_end(edge.to));
         }

@@ -77,8 +77,10 @@ impl Algebra {
         let mut is_end = vec![false];
         for tuple in tuples.iter().filter(|tuple| tuple.iter().all(|number| *number >= Int::ZERO)) {
             assert_eq!(tuple.len(), arity, "one number for each track");
-            let words: Vec<Vec<u8>> = tuple.iter().map(|number| self.numeration.digits(number)).collect();
+            let words = tuple.iter().map(|number| self.numeration.digits_within(number, &self.budget));
+            let words: Vec<Vec<u8>> = words.collect::<Result<_>>()?;
             let length = words.iter().map(Vec::len).max().unwrap_or(0);
+            self.check_size(length * arity)?;
             let mut node = 0;
             for (place, word) in (0..length).rev().flat_map(|place| words.iter().map(move |word| (place, word))) {
                 node = *children.entry((node, word.get(place).copied().unwrap_or(0))).or_insert_with(|| {

@@ -68,5 +68,5 @@ pub(crate) fn without_value(stop: Error, zero_ruled_out: bool, options: &SolveOp
 /// The first `limit` of some moves, within the budget.
 pub(crate) fn first_moves(moves: impl Iterator<Item = Move>, limit: usize, budget: &Budget) -> Result<Vec<Move>> {
     let mut meter = budget.meter();
-    moves.take(limit).map(|played| meter.add(16).map(|()| played)).collect()
+    moves.take(limit).map(|played| meter.add(16 + played.from.len() as u64).map(|()| played)).collect()
 }

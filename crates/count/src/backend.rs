@@ -6,7 +6,7 @@ use dashu_int::ops::DivRem;
 use grundy_automata::Automaton;
 use grundy_core::{Error, Int, Result, Status};
 use grundy_logic::Need;
-use grundy_rules::{Oracle, Part, Position, Question, RuleMove};
+use grundy_rules::{ClosedForm, Oracle, Part, Position, RuleMove};
 
 use crate::WinningMoves;
 
@@ -71,7 +71,7 @@ pub enum LawBody {
         saltus: u64,
     },
     /// An expression whose free names are the fields: the value, or whether the mover loses.
-    Expression(Arc<Question>),
+    Expression(Arc<ClosedForm>),
 }
 
 impl LawBody {

@@ -1,9 +1,9 @@
 //! Running clauses, with the chance to visit a long range at only some of its items.
 
 use grundy_core::{Error, Int, Meter, Result};
-use grundy_rules::ir::{Clause, Expr, Node, Slot};
+use grundy_rules::ir::{Clause, Expr, Slot};
 use grundy_rules::limits::MAX_LOOP;
-use grundy_rules::{NoQueries, Position, Question, Value};
+use grundy_rules::{Position, Value};
 
 use crate::periodic::Skipping;
 use crate::planner::Planner;
@@ -32,12 +32,7 @@ impl<'a> Planner<'a> {
     pub fn evaluate_in(&mut self, scope: Scope, expr: &Expr, frame: &mut [Value]) -> Result<Value> {
         self.with_interpreter(|interpreter, this| match scope {
             Scope::Question => interpreter.evaluate(this.question, expr, frame, this),
-            Scope::Rules => {
-                let placeholder = Expr::new(Node::Nothing, expr.ty, expr.span);
-                let text =
-                    Question { source: this.rules.source().clone(), slots: Vec::new(), free: 0, expr: placeholder };
-                interpreter.evaluate(&text, expr, frame, &mut NoQueries)
-            }
+            Scope::Rules => interpreter.evaluate_in_rules(expr, frame),
         })
     }
 

@@ -40,7 +40,7 @@ impl Samples {
         }
         if let [side] = *sides {
             let mut next = side as i64;
-            for &size in &subject.hints().sizes {
+            for &size in &subject.mentions().sizes {
                 for n in next.max(size - Self::WINDOW / 8)..size + Self::WINDOW {
                     samples.beyond.extend(value(&[n.into()])?.map(|value| (vec![n.into()], value)));
                 }

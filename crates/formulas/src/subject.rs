@@ -6,7 +6,7 @@ use grundy_core::Int;
 use grundy_rules::Rules;
 use grundy_rules::ir::{CompareOp, Expr, KindId, Node};
 
-use crate::mentions::Hints;
+use grundy_rules::Mentions;
 
 /// What a law tells of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,7 +45,7 @@ pub struct Subject {
     names: Vec<String>,
     spare_names: [String; 2],
     least_fields: Option<Vec<Int>>,
-    hints: Hints,
+    mentions: Mentions,
 }
 
 impl Subject {
@@ -76,7 +76,7 @@ impl Subject {
             spare_names: ["p", "q"].map(|wanted| unused(wanted.to_owned(), &names, rules)),
             names,
             least_fields,
-            hints: Hints::of(rules),
+            mentions: rules.mentions().clone(),
         })
     }
 
@@ -107,8 +107,8 @@ impl Subject {
         self.least_fields.as_deref()
     }
 
-    pub(crate) fn hints(&self) -> &Hints {
-        &self.hints
+    pub(crate) fn mentions(&self) -> &Mentions {
+        &self.mentions
     }
 
     /// The position with these texts for its fields.

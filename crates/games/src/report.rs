@@ -10,8 +10,8 @@ pub(crate) const MOST_DRAWN: usize = 100;
 
 /// The first `limit` items, gathered within the budget.
 pub(crate) fn first<T>(items: impl Iterator<Item = T>, limit: usize, budget: &Budget) -> Result<Vec<T>> {
-    let mut meter = budget.meter();
-    items.take(limit).map(|item| meter.add(20).map(|()| item)).collect()
+    // One item can take long to write, so the budget is consulted for each.
+    items.take(limit).map(|item| budget.spend(20).map(|()| item)).collect()
 }
 
 /// Adds to a solution whose winner is known. If the budget runs out, the winner stands and a reason says so.

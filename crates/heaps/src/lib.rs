@@ -33,7 +33,7 @@ mod values;
 pub use checkpoint::Checkpoint;
 pub use game::HeapGame;
 pub use period::{FittedPeriod, Period, PeriodCheck, ProvedPeriod, Theorem, check_period};
-pub use recognise::recognise;
+pub use recognise::{recognise, recognise_within};
 pub use sequence::NimSequence;
 pub use statistics::{SparseSpace, Statistics};
 pub use values::{Summary, Values};

@@ -175,23 +175,24 @@ impl Machine {
     ///
     /// Complexity: linear in the digits, times the states if it reads the value.
     pub fn value(&self, fields: &[Int], budget: &Budget) -> Result<Option<Int>> {
-        let tracks: Vec<_> = fields.iter().map(|field| self.numeration().digits(field)).collect();
+        let tracks = fields.iter().map(|field| self.numeration().digits_within(field, budget));
+        let tracks: Vec<Vec<u8>> = tracks.collect::<Result<_>>()?;
         let mut word = vec![0; tracks.iter().map(Vec::len).max().unwrap_or(0)];
         for digits in tracks.iter().rev() {
-            let padded = digits.iter().map(|&digit| usize::from(digit)).chain(std::iter::repeat(0));
+            let padded = digits.iter().map(|&digit| u16::from(digit)).chain(std::iter::repeat(0));
             word.iter_mut()
                 .rev()
                 .zip(padded)
-                .for_each(|(letter, digit)| *letter = *letter * self.shape.radix() + digit);
+                .for_each(|(letter, digit)| *letter = *letter * self.shape.radix() as u16 + digit);
         }
         if self.reads_value() {
             return self.accepted_value(&word, &mut budget.meter());
         }
-        Ok(Some(self.output(word.iter().fold(0, |state, &letter| self.next(state, letter))).into()))
+        Ok(Some(self.output(word.iter().fold(0, |state, &letter| self.next(state, letter.into()))).into()))
     }
 
     /// Searches for value digits that the machine accepts beside the fields' word. The value may be the longer.
-    fn accepted_value(&self, word: &[usize], meter: &mut Meter) -> Result<Option<Int>> {
+    fn accepted_value(&self, word: &[u16], meter: &mut Meter) -> Result<Option<Int>> {
         struct Step {
             state: usize,
             digit: usize,
@@ -219,13 +220,13 @@ impl Machine {
         }
         let mut frontier = 0..steps.len();
         for (position, &letter) in word.iter().enumerate() {
-            frontier.clone().try_for_each(|parent| extend(&mut steps, parent, letter, position + 1))?;
+            frontier.clone().try_for_each(|parent| extend(&mut steps, parent, letter.into(), position + 1))?;
             frontier = frontier.end..steps.len();
         }
         let Some(last) = frontier.find(|&step| self.output(steps[step].state) == 1) else { return Ok(None) };
         let path = std::iter::successors(Some(last), |&step| Some(steps[step].parent)).take_while(|&step| step != 0);
         let digits: Vec<u8> = path.map(|step| steps[step].digit as u8).collect();
-        Ok(Some(self.numeration().value(&digits)))
+        self.numeration().value_within(&digits, meter.budget()).map(Some)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use grundy_automata::Automaton;
 use grundy_core::{Budget, Int, Result};
-use grundy_rules::Question;
+use grundy_rules::ClosedForm;
 use grundy_rules::ir::KindId;
 use rustc_hash::FxHashMap;
 
@@ -59,7 +59,7 @@ pub struct Laws {
     /// Each with the greatest value, if there is one.
     values: FxHashMap<KindId, (Law, Option<Int>)>,
     outcomes: FxHashMap<Vec<KindId>, Law>,
-    expressions: FxHashMap<Need, Arc<Question>>,
+    expressions: FxHashMap<Need, Arc<ClosedForm>>,
 }
 
 impl Laws {
@@ -82,12 +82,12 @@ impl Laws {
 
     /// Gives a law as an expression whose free names are the fields: the value, or whether the player to move loses.
     /// It is translated where it is used, so it can be one that has an automaton only in context, such as
-    /// `trailing_zeros(n)`. It must not ask about positions.
-    pub fn set_expression(&mut self, need: Need, expression: Arc<Question>) {
+    /// `trailing_zeros(n)`.
+    pub fn set_expression(&mut self, need: Need, expression: Arc<ClosedForm>) {
         self.expressions.insert(need, expression);
     }
 
-    pub(crate) fn expression(&self, need: &Need) -> Option<Arc<Question>> {
+    pub(crate) fn expression(&self, need: &Need) -> Option<Arc<ClosedForm>> {
         self.expressions.get(need).cloned()
     }
 

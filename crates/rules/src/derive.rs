@@ -1,4 +1,4 @@
-//! Games that are derived from others: with some fields held fixed, or under normal play.
+//! Games that are derived from others: with other params, with some fields held fixed, or under normal play.
 
 use std::sync::Arc;
 
@@ -9,10 +9,17 @@ use crate::ir::{Clause, Expr, KindId, Node, Slot};
 use crate::{Rule, Rules, Value};
 
 impl Rules {
+    /// The same text with some params set afresh. Each of `settings` is a name and an expression for it.
+    pub fn with_params(&self, mut settings: Vec<(String, String)>, budget: &Budget) -> Result<Rules> {
+        let kept = self.params().iter().filter(|param| settings.iter().all(|(name, _)| *name != param.name));
+        let kept: Vec<_> = kept.filter_map(|param| Some((param.name.clone(), param.overridden.clone()?))).collect();
+        settings.extend(kept);
+        Rules::new(self.source().clone(), &settings, budget)
+    }
+
     /// The same rules, in which whoever cannot move loses.
     pub fn under_normal_play(&self, budget: &Budget) -> Result<Rules> {
-        let set = self.params().iter().filter_map(|param| Some((param.name.clone(), param.overridden.clone()?)));
-        let mut twin = Rules::new(self.source().clone(), &set.collect::<Vec<_>>(), budget)?;
+        let mut twin = self.with_params(Vec::new(), budget)?;
         Arc::get_mut(&mut twin.0).expect("new rules are not shared").misere = false;
         Ok(twin)
     }

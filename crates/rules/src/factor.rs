@@ -84,7 +84,7 @@ impl Rules {
         let (condition_slots, indices) = (whole.condition_slots, (0..rules.len()).collect());
         let kinds = vec![Kind { condition, condition_slots, rules: indices, ..declared.kinds.pop()? }];
         let (source, functions) = (self.0.source.clone(), self.0.functions.clone());
-        Some(Rules(Arc::new(Checked { source, kinds, rules, functions, ..declared })))
+        Some(Rules(Arc::new(Checked { source, kinds, rules, functions, mentions: Default::default(), ..declared })))
     }
 }
 

@@ -15,11 +15,13 @@
 //! ```
 
 mod check;
+mod closed_form;
 mod derive;
 mod factor;
 mod interpret;
 pub mod ir;
 pub mod limits;
+mod mentions;
 mod modulo;
 mod oracle;
 mod parse;
@@ -30,8 +32,10 @@ mod show;
 mod types;
 mod value;
 
+pub use closed_form::ClosedForm;
 pub use interpret::{Interpreter, RuleMove, arithmetic};
-pub use oracle::{NoQueries, Oracle};
+pub use mentions::Mentions;
+pub use oracle::Oracle;
 pub use parse::parse_number;
 pub use reference::Reference;
 pub use rules::{Claim, FieldType, Function, Kind, Param, Question, Rule, Rules};

@@ -4,31 +4,64 @@ use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
 use grundy_core::{Int, with_deep_stack};
-use grundy_rules::ir::{ArithOp, Clause, Expr, ListOp, Node, UnaryOp};
-use grundy_rules::{Rules, Value};
 use rustc_hash::FxHashMap;
+
+use crate::ir::{ArithOp, Clause, Expr, ListOp, Node, UnaryOp};
+use crate::{Rules, Value};
 
 /// Sizes stop growing at this many bits. No table comes near it.
 const MOST_BITS: usize = 256;
 
-/// The size up to which the constants in the rules can bring in new behaviour. A pattern in a table that ends before
-/// it is no evidence.
-///
-/// It allows for the functions that shrink a field before it meets a constant, so `n >> 30 == 1000` mentions about
-/// 10^12. It is an estimate, and proves nothing.
-///
-/// ```
-/// use grundy_rules::Rules;
-///
-/// let rules = Rules::from_text("h(n) -> h(n - 1); h(n) -> h(n - 2) if bit_length(n) == 40")?;
-/// assert_eq!(grundy_formulas::largest_mentioned(&rules), (1u64 << 40).into());
-/// # Ok::<(), grundy_core::Error>(())
-/// ```
-pub fn largest_mentioned(rules: &Rules) -> Int {
-    let roots = roots(rules);
-    let constant = nodes(&roots).flat_map(constants).max().unwrap_or_default();
-    let mut stretch = Stretch { rules, named: FxHashMap::default(), fuel: 1 << 20 };
-    with_deep_stack(|| roots.iter().map(|root| stretch.of_root(root)).fold(constant, Int::max))
+/// What the numbers and functions in some rules suggest. It is an estimate, and proves nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Mentions {
+    /// The size up to which the constants can bring in new behaviour. A pattern in a table that ends before it is no
+    /// evidence. It allows for the functions that shrink a field before it meets a constant, so `n >> 30 == 1000`
+    /// mentions about 10^12.
+    pub largest: Int,
+    /// The least few constants above 3.
+    pub constants: Vec<i64>,
+    /// The greatest few constants, in ascending order.
+    pub sizes: Vec<i64>,
+    /// Whether divisibility by more than constants matters.
+    pub number_theory: bool,
+}
+
+impl Rules {
+    /// What the rules mention. The first call takes time linear in their size.
+    ///
+    /// ```
+    /// let rules = grundy_rules::Rules::from_text("h(n) -> h(n - 1); h(n) -> h(n - 2) if bit_length(n) == 40")?;
+    /// assert_eq!(rules.mentions().largest, (1u64 << 40).into());
+    /// # Ok::<(), grundy_core::Error>(())
+    /// ```
+    pub fn mentions(&self) -> &Mentions {
+        self.0.mentions.get_or_init(|| with_deep_stack(|| Mentions::of(self)))
+    }
+}
+
+impl Mentions {
+    fn of(rules: &Rules) -> Mentions {
+        let roots = roots(rules);
+        let constant = nodes(&roots).flat_map(constants).max().unwrap_or_default();
+        let mut stretch = Stretch { rules, named: FxHashMap::default(), fuel: 1 << 20 };
+        let mut all: Vec<i64> = nodes(&roots).flat_map(constants).filter_map(|size| size.try_into().ok()).collect();
+        all.retain(|&size| size < i64::MAX / 2);
+        all.sort_unstable();
+        all.dedup();
+        Mentions {
+            largest: roots.iter().map(|root| stretch.of_root(root)).fold(constant, Int::max),
+            constants: all.iter().copied().filter(|size| (4..1000).contains(size)).take(2).collect(),
+            sizes: all[all.len().saturating_sub(8)..].to_vec(),
+            number_theory: nodes(&roots).any(|expr| match &expr.node {
+                Node::Unary(op, _) => {
+                    matches!(op, UnaryOp::IsPrime | UnaryOp::Divisors | UnaryOp::PrimeFactors | UnaryOp::Primes)
+                }
+                Node::Arith(ArithOp::Gcd | ArithOp::Mod, _, divisor) => divisor.as_int().is_none(),
+                _ => false,
+            }),
+        }
+    }
 }
 
 /// The expressions that share one frame: those of a rule, a condition or a function.
@@ -59,19 +92,17 @@ fn nodes<'a>(roots: &[Root<'a>]) -> impl Iterator<Item = &'a Expr> {
 }
 
 /// The sizes of the numbers in a constant node.
-fn constants(expr: &Expr) -> Vec<Int> {
-    let (mut found, mut pending) = (Vec::new(), Vec::new());
-    if let Node::Const(value) = &expr.node {
-        pending.push(value);
-    }
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::Int(number) => found.push(number.abs()),
-            Value::List(items) => pending.extend(items.iter()),
-            _ => {}
+fn constants(expr: &Expr) -> impl Iterator<Item = Int> {
+    let mut pending = Vec::from_iter(if let Node::Const(value) = &expr.node { Some(value) } else { None });
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                Value::Int(number) => return Some(number.abs()),
+                Value::List(items) => pending.extend(items.iter()),
+                _ => {}
+            }
         }
-    }
-    found
+    })
 }
 
 /// Works out how large the fields must be before an expression can reach the constant that it is compared with.
@@ -161,35 +192,5 @@ impl<'a> Stretch<'a> {
         };
         let target = target.min(Int::ONE << MOST_BITS);
         inner.into_iter().map(|child| self.needs(child, &target, depth - 1)).max().unwrap_or_default()
-    }
-}
-
-/// What the rules suggest that a formula may contain.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Hints {
-    /// The least few constants above 3.
-    pub constants: Vec<i64>,
-    /// The greatest few constants, in ascending order.
-    pub sizes: Vec<i64>,
-    /// Whether divisibility by more than constants matters.
-    pub number_theory: bool,
-}
-
-impl Hints {
-    pub fn of(rules: &Rules) -> Hints {
-        let roots = roots(rules);
-        let all: BTreeSet<i64> = nodes(&roots).flat_map(constants).filter_map(|size| size.try_into().ok()).collect();
-        let sizes: Vec<i64> = all.range(..i64::MAX / 2).copied().collect();
-        Hints {
-            constants: all.range(4..1000).take(2).copied().collect(),
-            sizes: sizes[sizes.len().saturating_sub(8)..].to_vec(),
-            number_theory: nodes(&roots).any(|expr| match &expr.node {
-                Node::Unary(op, _) => {
-                    matches!(op, UnaryOp::IsPrime | UnaryOp::Divisors | UnaryOp::PrimeFactors | UnaryOp::Primes)
-                }
-                Node::Arith(ArithOp::Gcd | ArithOp::Mod, _, divisor) => divisor.as_int().is_none(),
-                _ => false,
-            }),
-        }
     }
 }

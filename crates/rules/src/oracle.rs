@@ -49,20 +49,3 @@ pub trait Oracle {
         Ok(None)
     }
 }
-
-/// The oracle for the text of the rules, which has no queries.
-pub struct NoQueries;
-
-impl Oracle for NoQueries {
-    fn value(&mut self, _: &Position) -> Result<Int> {
-        unreachable!("the checker allows queries only in questions")
-    }
-
-    fn wins(&mut self, position: &Position) -> Result<bool> {
-        self.value(position).map(|value| !value.is_zero())
-    }
-
-    fn winning_moves(&mut self, position: &Position) -> Result<Int> {
-        self.value(position)
-    }
-}

@@ -1,12 +1,12 @@
 //! A game's checked rules.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use grundy_core::{Budget, Result, Source, Span, with_deep_stack};
 
 use crate::check::{self, Instances, Names};
 use crate::ir::{Clause, Expr, FunctionId, KindId};
-use crate::{Type, Value};
+use crate::{Mentions, Type, Value};
 
 /// A game's rules, checked, with its params fixed. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -24,6 +24,7 @@ pub(crate) struct Checked {
     /// A function is checked once for each tuple of argument types, so a question may add to these.
     pub functions: boxcar::Vec<Function>,
     pub instances: Mutex<Instances>,
+    pub mentions: OnceLock<Mentions>,
 }
 
 /// A kind of part.

@@ -1,7 +1,7 @@
 //! The plan for take-and-break games: the kernels of `grundy-heaps`, which avoid looking at most splits.
 
 use grundy_core::{Budget, Result};
-use grundy_heaps::{NimSequence, recognise};
+use grundy_heaps::{NimSequence, recognise_within};
 use grundy_rules::Rules;
 use grundy_rules::ir::KindId;
 
@@ -19,16 +19,17 @@ pub struct Heaps {
 
 impl Heaps {
     /// Whether the plan applies to a table of `count` heaps.
-    pub fn applies(&mut self, rules: &Rules, kind: KindId, count: u64, budget: &Budget) -> bool {
-        if count >= LEAST_HEAPS && !std::mem::replace(&mut self.is_examined, true) {
-            self.sequence = recognise(rules, kind).filter(|game| game.splits()).map(|game| {
+    pub fn applies(&mut self, rules: &Rules, kind: KindId, count: u64, budget: &Budget) -> Result<bool> {
+        if count >= LEAST_HEAPS && !self.is_examined {
+            self.sequence = recognise_within(rules, kind, budget)?.filter(|game| game.splits()).map(|game| {
                 budget.note(|| {
                     format!("table of {}: symmetric splits of the take-and-break game {game}", rules.kinds()[kind].name)
                 });
                 NimSequence::new(game)
             });
+            self.is_examined = true;
         }
-        self.sequence.is_some()
+        Ok(self.sequence.is_some())
     }
 
     /// Stores the values of the heaps `first..=last`, and says how many of them it got to.

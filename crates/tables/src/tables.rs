@@ -286,10 +286,12 @@ impl Tables {
     /// Fills a region, and says how many of its parts are done.
     fn sweep(&mut self, kind: KindId, region: &Region, fallback: &mut Fallback, budget: &Budget) -> (u64, Result<()>) {
         let Tables { rules, store, engine, in_use, kinds } = self;
-        if let ([first], [last], heaps) = (&region.min[..], &region.max[..], &mut kinds[kind].heaps)
-            && heaps.applies(rules, kind, last + 1, budget)
-        {
-            return heaps.fill(store, kind, *first, *last, budget);
+        if let ([first], [last], heaps) = (&region.min[..], &region.max[..], &mut kinds[kind].heaps) {
+            match heaps.applies(rules, kind, last + 1, budget) {
+                Ok(true) => return heaps.fill(store, kind, *first, *last, budget),
+                Ok(false) => {}
+                Err(stop) => return (0, Err(stop)),
+            }
         }
         let valuer = Valuer { rules, store, fallback, budget, in_use, missing: Vec::new() };
         let mut fill = Fill::new(engine, valuer, budget);

@@ -43,8 +43,8 @@ impl Compiled {
         self.faults.is_none() && self.laws.iter().all(|law| law.status.is_certain()) && self.relations.iter().all(suits)
     }
 
-    pub fn is_faulty(&self, numbers: &[Int]) -> bool {
-        self.faults.as_ref().is_some_and(|faults| faults.contains(numbers))
+    pub fn is_faulty(&self, numbers: &[Int], budget: &Budget) -> Result<bool> {
+        self.faults.as_ref().map_or(Ok(false), |faults| faults.contains_within(numbers, budget))
     }
 }
 

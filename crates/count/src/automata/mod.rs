@@ -170,7 +170,7 @@ impl Planner<'_> {
             }
         };
         let Ok(compiled) = &mut job.variants[index].1 else { unreachable!("the variant is compiled") };
-        if compiled.is_faulty(&arguments.numbers) {
+        if compiled.is_faulty(&arguments.numbers, self.budget)? {
             return Err(self.first_fault(&job.template.original, request));
         }
         Ok(compiled)

@@ -125,22 +125,24 @@ impl Relation {
     }
 
     /// Each level of the paths from the top: its place, its track, and its digit if the track is given.
-    fn levels(&self, numbers: &[Int], last: Option<&Int>) -> Vec<(usize, usize, Option<u8>)> {
-        let (numeration, arity) = (self.trellis.numeration(), self.trellis.tracks().len());
-        let mut words: Vec<Option<Vec<u8>>> = numbers.iter().map(|number| Some(numeration.digits(number))).collect();
+    fn levels(&self, numbers: &[Int], last: Option<&Int>, budget: &Budget) -> Result<Vec<(usize, usize, Option<u8>)>> {
+        let arity = self.trellis.tracks().len();
+        let word = |number| self.trellis.numeration().digits_within(number, budget).map(Some);
+        let mut words: Vec<Option<Vec<u8>>> = numbers.iter().map(word).collect::<Result<_>>()?;
         let places = words.iter().flatten().map(Vec::len).max().unwrap_or(0) + self.extra;
         words.resize(arity, None);
         if let Some(last) = last {
-            words[arity - 1] = Some(numeration.digits(last));
+            words[arity - 1] = word(last)?;
         }
+        budget.reserve(places * arity * size_of::<(usize, usize, Option<u8>)>())?;
         let level = |place: usize, track: usize| {
             (place, track, words[track].as_ref().map(|word| word.get(place).copied().unwrap_or(0)))
         };
-        (0..places)
+        Ok((0..places)
             .rev()
             .flat_map(|place| (0..arity).map(move |track| (place, track)))
             .map(|(place, track)| level(place, track))
-            .collect()
+            .collect())
     }
 
     /// The number of tuples; with `last`, of those that have it on their last track.
@@ -154,7 +156,7 @@ impl Relation {
         in_ring!(modulus, |ring| {
             let mut sweep = Sweep::new(&self.trellis, budget);
             let mut front = sweep.start(&ring.of(&Int::ONE));
-            for (_, _, wanted) in self.levels(numbers, last) {
+            for (_, _, wanted) in self.levels(numbers, last, budget)? {
                 front = sweep.step(
                     &front,
                     wanted,
@@ -175,7 +177,7 @@ impl Relation {
         numbers: &[Int],
         budget: &Budget,
     ) -> Result<Int> {
-        let (levels, mut sweep) = (self.levels(numbers, None), Sweep::new(&self.trellis, budget));
+        let (levels, mut sweep) = (self.levels(numbers, None, budget)?, Sweep::new(&self.trellis, budget));
         let worths =
             place_values(ring, self.trellis.numeration(), levels.first().map_or(0, |level| level.0 + 1), budget)?;
         let grow = |moments: &mut Vec<R::Item>, factor: usize, amount: &R::Item| {
@@ -214,7 +216,7 @@ impl Relation {
         let mut sweep = Sweep::new(&self.trellis, budget);
         let merge = |total: &mut (bool, Int), more: (bool, Int)| *total = (total.0 ^ more.0, &total.1 ^ more.1);
         let mut front = sweep.start(&(true, Int::ZERO));
-        for (place, track, wanted) in self.levels(numbers, None) {
+        for (place, track, wanted) in self.levels(numbers, None, budget)? {
             let carry = |(is_odd, xor): &(bool, Int), digit: u8| match *is_odd && track == last {
                 true => (true, xor ^ (Int::from(digit) << (width * place))),
                 false => (*is_odd, xor.clone()),
@@ -232,7 +234,7 @@ impl Relation {
     pub(super) fn spectrum(&self, numbers: &[Int], budget: &Budget) -> Result<BTreeMap<Int, Int>> {
         let mut sweep = Sweep::new(&self.trellis, budget);
         let mut vectors = FxHashMap::from_iter([(sweep.start(&Int::ONE), Int::ONE)]);
-        for (_, track, wanted) in self.levels(numbers, None) {
+        for (_, track, wanted) in self.levels(numbers, None, budget)? {
             let digits = if track == self.last_track() as usize { self.trellis.numeration().radix() } else { 1 };
             let mut next = FxHashMap::<Front<Int>, Int>::default();
             for ((front, masks), mask) in

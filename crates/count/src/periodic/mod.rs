@@ -20,7 +20,7 @@ use dashu_int::ops::DivRem;
 use grundy_core::{Error, Int, Result};
 use grundy_logic::Need;
 use grundy_rules::ir::{Clause, Expr, Slot};
-use grundy_rules::{Interpreter, NoQueries, Part, Position, Value};
+use grundy_rules::{Interpreter, Part, Position, Value};
 
 use crate::effort::Effort;
 use crate::planner::{Plan, Planner};
@@ -232,7 +232,7 @@ impl<'a> Planner<'a> {
         let LawBody::Expression(formula) = &law.body else {
             return law.body.periodic_entry(part.fields.first()?.as_int()?);
         };
-        match Interpreter::new(self.rules, self.budget).answer(formula, &part.ints()?, &mut NoQueries).ok()? {
+        match Interpreter::new(self.rules, self.budget).closed_form(formula, &part.ints()?).ok()? {
             Value::Bool(loses) => Some(u8::from(!loses).into()),
             value => value.as_int().cloned(),
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Budget, Error, Int, Observer, Result, Source, Status};
 use grundy_logic::{Decider, Laws, Linear, Translator};
-use grundy_rules::{Interpreter, NoQueries, Oracle, Part, Position, Question, Reference, Rules, Value};
+use grundy_rules::{ClosedForm, Interpreter, Oracle, Part, Position, Question, Reference, Rules, Value};
 
 use crate::*;
 
@@ -68,7 +68,7 @@ impl Game {
     /// A game whose law is a formula in `n`.
     pub fn with_formula(text: &str, about: Need, formula: &str) -> Game {
         let game = Game::without_laws(text);
-        let law = LawBody::Expression(Arc::new(game.question(formula, &["n"])));
+        let law = LawBody::Expression(Arc::new(ClosedForm::new(game.question(formula, &["n"])).unwrap()));
         game.with_law(about, Status::Proved, law)
     }
 
@@ -114,11 +114,9 @@ impl Backend for Game {
             let value = match self.known(&Need::Value(0)).map(|law| &law.body) {
                 Some(LawBody::Automaton(law)) => law.evaluate(&fields, &budget)?.unwrap(),
                 Some(period @ LawBody::Period { .. }) => period.periodic_entry(&fields[0]).unwrap(),
-                Some(LawBody::Expression(law)) => Interpreter::new(&self.rules, &budget)
-                    .answer(law, &fields, &mut NoQueries)?
-                    .as_int()
-                    .unwrap()
-                    .clone(),
+                Some(LawBody::Expression(law)) => {
+                    Interpreter::new(&self.rules, &budget).closed_form(law, &fields)?.as_int().unwrap().clone()
+                }
                 None => Reference::new(&self.rules, &budget).part_value(part)?.into(),
             };
             total ^= value * (copies % 2u8);

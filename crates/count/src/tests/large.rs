@@ -87,7 +87,9 @@ fn witnesses_and_faults_need_no_law() {
 #[test]
 fn a_conjecture_is_used_only_where_nothing_else_reaches() {
     let game = Game::without_laws("position h(n) if n >= 1; h(n) -> h(n - d) for d in divisors(n)");
-    let law = LawBody::Expression(Arc::new(game.question("trailing_zeros(n)", &["n"])));
+    let law = LawBody::Expression(Arc::new(
+        grundy_rules::ClosedForm::new(game.question("trailing_zeros(n)", &["n"])).unwrap(),
+    ));
     let mut game = game.with_law(Need::Value(0), Status::Conjectured, law);
     let mut prepared = Prepared::new(&game.rules, game.question("count(for i in 1..n if loses(h(i)))", &["n"]))
         .forcing(Plan::Automaton);

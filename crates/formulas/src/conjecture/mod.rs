@@ -10,7 +10,7 @@ use grundy_rules::Rules;
 pub use spot::obeys_the_rules;
 
 use crate::fit::Data;
-use crate::{Effort, Formula, Samples, Subject, largest_mentioned, machine, propose};
+use crate::{Effort, Formula, Samples, Subject, machine, propose};
 
 /// Works out the values or outcomes of a subject in a box with the given sides, within the steps of the budget.
 pub type Tabulate<'a> = dyn Fn(&Rules, &Subject, &[usize], &Budget) -> Result<Samples> + Sync + 'a;
@@ -57,7 +57,7 @@ impl Conjecture {
 /// Conjectures for a subject, best first; often there are none.
 ///
 /// Each formula is fitted to one table and tested on a table at least four times as large, which also goes well past
-/// [`largest_mentioned`]. Where the constants of the rules are too large for that, it is fitted to the same game with
+/// the largest size that the rules mention. Where the constants of the rules are too large for that, it is fitted to the same game with
 /// small constants, as a formula in those constants, and tested with other ones. Last, it must obey the rules
 /// themselves at some dozens of sizes far beyond any table.
 ///
@@ -85,7 +85,7 @@ struct Study<'a> {
 impl Study<'_> {
     /// Fits and tests on ever larger tables of the game itself.
     fn direct(&self) -> Result<Vec<Conjecture>> {
-        let least_side = largest_mentioned(self.rules) * HEADROOM;
+        let least_side = &self.rules.mentions().largest * HEADROOM;
         let sides = self.sides();
         if sides.last().is_none_or(|&side| Int::from(side) < least_side) {
             return Ok(Vec::new());

@@ -7,7 +7,7 @@ use grundy_core::{Int, Result};
 use super::knobs::{self, Knob, LARGE};
 use super::{Conjecture, HEADROOM, SPARE_STEPS, Study, agrees, spot};
 use crate::fit::{self, Data};
-use crate::{Effort, Formula, Samples, Subject, Term, largest_mentioned};
+use crate::{Effort, Formula, Samples, Subject, Term};
 
 const MOST_KNOBS: usize = 3;
 
@@ -106,7 +106,7 @@ impl Study<'_> {
             let values = setting.iter().map(|&value| Int::from(value));
             let Some(rules) = knobs::set(self.rules, knobs.iter().zip(values), self.budget)? else { continue };
             let Some(subject) = Subject::sum(&rules, self.subject.kinds(), self.subject.about()) else { continue };
-            let Ok(mentioned) = u16::try_from(largest_mentioned(&rules)) else { continue };
+            let Ok(mentioned) = u16::try_from(rules.mentions().largest.clone()) else { continue };
             let least_side = (usize::from(mentioned) + 4) * HEADROOM;
             let side = if self.cells(3 * least_side) <= ROOMY_TABLE { 3 * least_side } else { least_side };
             if self.cells(side) > LARGEST_TABLE {
@@ -135,7 +135,7 @@ impl Study<'_> {
 impl<'a> Scaler<'a> {
     fn new(subject: &Subject, knobs: &'a [Knob], modulus: i64) -> Scaler<'a> {
         let is_fixed = |size: &i64| *size <= LARGE && knobs.iter().all(|knob| knob.value != Int::from(*size));
-        let floor = subject.hints().sizes.iter().copied().filter(is_fixed).fold(1, i64::max) + 1;
+        let floor = subject.mentions().sizes.iter().copied().filter(is_fixed).fold(1, i64::max) + 1;
         Scaler { knobs, floor, modulus }
     }
 

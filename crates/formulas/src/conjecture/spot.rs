@@ -100,7 +100,7 @@ fn spots(subject: &Subject) -> Vec<Vec<Int>> {
         let power = Int::ONE << bits;
         sizes.extend([&power + (random.u128(..) >> (128 - bits)), power - bits % 2]);
     }
-    for &size in subject.hints().sizes.iter().filter(|&&size| size > 16) {
+    for &size in subject.mentions().sizes.iter().filter(|&&size| size > 16) {
         sizes.extend((-1..=2).flat_map(|offset| [Int::from(size) + offset, Int::from(size) * 2 + offset]));
     }
     let count = subject.names().len();

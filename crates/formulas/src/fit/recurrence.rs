@@ -85,7 +85,7 @@ impl Fitter<'_> {
         let mut steps = Vec::new();
         for n in self.fields_among(varying).take(3) {
             let largest = if varying.len() == 1 { LARGEST_DIVISOR } else { 3 };
-            let mentioned = self.subject.hints().constants.iter().copied().filter(|&constant| constant > largest);
+            let mentioned = self.subject.mentions().constants.iter().copied().filter(|&constant| constant > largest);
             let constants = (2..=largest).chain(mentioned).map(Term::int);
             let columns = varying.iter().map(|&column| Term::Field(column)).filter(|column| *column != n);
             for divisor in constants.chain(columns) {

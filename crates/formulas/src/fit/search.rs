@@ -143,7 +143,7 @@ impl<'a> Fitter<'a> {
     pub fn bank(&mut self, varying: &[usize], probes: &[Point; PROBES], plan: Plan) -> Result<Bank> {
         let mut atoms: Vec<(Term, u32)> = self.landmarks(varying).into_iter().map(|term| (term, 1)).collect();
         atoms.extend((1..=3).map(|constant| (Term::int(constant), 1)));
-        atoms.extend(self.subject.hints().constants.iter().map(|&constant| (Term::int(constant), 2)));
+        atoms.extend(self.subject.mentions().constants.iter().map(|&constant| (Term::int(constant), 2)));
         if let Some(least) = self.subject.least_fields().filter(|_| self.fields_among(varying).count() > 1) {
             let from_least = (0..).zip(least).filter(|(field, _)| varying.contains(field));
             let from_least =
@@ -151,7 +151,7 @@ impl<'a> Fitter<'a> {
             let bitwise = [ArithOp::BitOr, ArithOp::BitXor].map(|op| joined(op, from_least.clone()));
             atoms.extend(bitwise.into_iter().flatten().map(|term| (term, 2)));
         }
-        if self.subject.hints().number_theory && !plan.plain {
+        if self.subject.mentions().number_theory && !plan.plain {
             atoms.extend(self.fields_among(varying).flat_map(factor_features).map(|term| (term, 2)));
             if let [a, b] = *varying {
                 atoms.push((Term::Field(a).arith(ArithOp::Gcd, Term::Field(b)), 2));

@@ -1,7 +1,7 @@
 //! Conjectures are found where they are true, and withheld where a table would mislead.
 
 use grundy_core::{Budget, Error, Int};
-use grundy_formulas::{About, Conjecture, Subject, conjecture, largest_mentioned};
+use grundy_formulas::{About, Conjecture, Subject, conjecture};
 use grundy_rules::Rules;
 
 use crate::{game, tabulate};
@@ -74,6 +74,6 @@ fn mentioned_sizes_allow_for_what_shrinks_a_field() {
         ("popcount(n) % 2 == 0", 2, 4),
     ] {
         let rules = Rules::from_text(&format!("fn digits(x) = bit_length(x); h(n) -> h(n - 1) if {guard}")).unwrap();
-        assert!((least.into()..=most.into()).contains(&largest_mentioned(&rules)), "{guard}");
+        assert!((least.into()..=most.into()).contains(&rules.mentions().largest), "{guard}");
     }
 }

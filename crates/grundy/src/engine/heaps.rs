@@ -1,7 +1,7 @@
 //! The values of the first kind, where it is a take-and-break game.
 
 use grundy_core::{Budget, Error, Result};
-use grundy_heaps::{Checkpoint, HeapGame, NimSequence, recognise};
+use grundy_heaps::{Checkpoint, HeapGame, NimSequence, recognise_within};
 use grundy_rules::Rules;
 
 /// The nim-sequence that tables of the first kind are read from.
@@ -16,7 +16,10 @@ pub(crate) struct Heaps {
 impl Heaps {
     /// The sequence, unless the first kind is no take-and-break game.
     pub fn sequence(&mut self, rules: &Rules, budget: &Budget) -> Result<Option<&mut NimSequence>> {
-        let Some(game) = self.game.get_or_insert_with(|| recognise(rules, 0)) else { return Ok(None) };
+        if self.game.is_none() {
+            self.game = Some(recognise_within(rules, 0, budget)?);
+        }
+        let Some(Some(game)) = &self.game else { return Ok(None) };
         let sequence = match (self.sequence.take(), &self.checkpoint) {
             (Some(sequence), _) => sequence,
             (None, Some(checkpoint)) => NimSequence::with_checkpoint(game.clone(), checkpoint.clone(), budget)?,

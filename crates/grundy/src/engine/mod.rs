@@ -18,7 +18,6 @@ use grundy_count::KnownLaw;
 use grundy_laws::{Finding, Hunt, Relatives};
 use grundy_rules::Rules;
 use grundy_solve::Exact;
-pub(crate) use moves::WinningMove;
 pub(crate) use race::Settled;
 
 /// How long the hunt for a law goes on when no time limit is set.

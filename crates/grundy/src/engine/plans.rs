@@ -7,7 +7,7 @@ use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Error, Int, Result, Source};
 use grundy_count::{Backend, KnownLaw, LawBody, Need, WinningMoves};
 use grundy_laws::{About, Advance, Body, Finding, Goal, Law};
-use grundy_rules::{Oracle, Part, Position, RuleMove};
+use grundy_rules::{ClosedForm, Oracle, Part, Position, RuleMove};
 
 use super::race::CHEAP;
 use super::{Grounds, Inquiry};
@@ -31,7 +31,16 @@ impl Inquiry<'_> {
             && self.hunt_round(goal, worth.saturating_sub(started.elapsed()))? == Advance::Open
         {}
         let proved = self.knowledge.hunt.proved(goal).map(Finding::Proved);
-        Ok(proved.or_else(|| patience.is_none().then(|| self.knowledge.hunt.best(goal)).flatten()))
+        let best = proved.or_else(|| patience.is_none().then(|| self.knowledge.hunt.best(goal)).flatten());
+        Ok(best.map(|best| self.fit_for_counting(best)))
+    }
+
+    /// Nothing can be counted with a recurrence, but the same law may be known in another form.
+    fn fit_for_counting(&self, best: Finding) -> Finding {
+        let is_recurrence = |it: &Finding| matches!(it.law().body(), Body::Formula(formula) if formula.is_recurrence());
+        let is_twin = |it: &Finding| (it.law().subject(), it.status()) == (best.law().subject(), best.status());
+        let laws = if is_recurrence(&best) { self.knowledge.hunt.laws() } else { Vec::new() };
+        laws.into_iter().find(|it| is_twin(it) && !is_recurrence(it)).unwrap_or(best)
     }
 
     fn body_of(&self, law: &Law) -> Result<LawBody> {
@@ -47,7 +56,9 @@ impl Inquiry<'_> {
             Body::Formula(formula) => automaton(&self.budget.attempt().with_steps(FORMULA_STEPS)).or_else(|_| {
                 let names: Vec<&str> = law.subject().names().iter().map(String::as_str).collect();
                 let expression = self.rules.question(Source::new("law", formula.body()), &names, &self.budget)?;
-                Ok(LawBody::Expression(Arc::new(expression)))
+                let closed =
+                    ClosedForm::new(expression).ok_or_else(|| Error::out_of_reach("the law is a recurrence"))?;
+                Ok(LawBody::Expression(Arc::new(closed)))
             }),
             _ => automaton(&self.budget),
         }

@@ -7,7 +7,7 @@ use grundy_laws::{Advance, Finding, Goal};
 use grundy_rules::Part;
 use grundy_solve::Exact;
 
-use super::{Inquiry, Trust, leaving_time};
+use super::{Inquiry, Knowledge, Trust, leaving_time};
 
 /// The steps of the first turn of exact work: a few milliseconds.
 pub(super) const FIRST_TURN: u64 = 300_000;
@@ -156,11 +156,9 @@ impl Inquiry<'_> {
         if allowed.is_zero() {
             return Ok(Advance::Exhausted);
         }
-        if let Some(saved) = self.knowledge.heaps.take_saved() {
-            self.knowledge.hunt.resume(saved);
-        }
-        let started = Instant::now();
-        let advance = self.knowledge.hunt.advance(goal, &self.budget.attempt().with_time_limit(allowed));
+        let (started, Knowledge { hunt, heaps, .. }) = (Instant::now(), &mut *self.knowledge);
+        let resumed = heaps.take_saved().map(|saved| hunt.resume(saved, &self.budget)).transpose();
+        let advance = resumed.and_then(|_| hunt.advance(goal, &self.budget.attempt().with_time_limit(allowed)));
         self.hunt_time = self.hunt_time.saturating_sub(started.elapsed());
         match advance {
             Err(Error::Stopped(_)) => Ok(Advance::Exhausted),

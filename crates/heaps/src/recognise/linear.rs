@@ -4,23 +4,14 @@
 //!
 //! Source: Pugh, *The Omega test*, 1991, for when Fourier-Motzkin elimination is exact over the integers.
 
-use std::cell::Cell;
+use super::effort::Effort;
 
 /// A variable's number, from 1.
 pub(super) type Variable = usize;
 
-/// A bound on the work of one recognition, counted in inequalities handled.
-pub(super) struct Effort(Cell<usize>);
-
-impl Effort {
-    pub fn new(limit: usize) -> Effort {
-        Effort(Cell::new(limit))
-    }
-
-    pub fn spend(&self, amount: usize) -> Option<()> {
-        self.0.get().checked_sub(amount).map(|left| self.0.set(left))
-    }
-}
+/// The most pairs of bounds that one elimination combines. Their number can square with each variable, and the regions
+/// of a heap game have a handful.
+const MOST_PAIRS: usize = 1024;
 
 /// A constant plus multiples of variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -180,14 +171,18 @@ impl Region {
     pub fn eliminate(&self, variable: Variable, effort: &Effort) -> Option<(Region, bool)> {
         let with_sign = |sign: i128| self.bounds.iter().filter(move |bound| bound.factor(variable).signum() == sign);
         let mut region = Region { bounds: with_sign(0).cloned().collect(), ..*self };
-        effort.spend(self.bounds.len() + with_sign(1).count() * with_sign(-1).count())?;
-        let is_equation = |bound: &&Linear| bound.times(-1).is_some_and(|negated| self.bounds.contains(&negated));
+        let pairs = with_sign(1).count() * with_sign(-1).count();
+        let longest = self.bounds.iter().map(|bound| bound.terms.len()).max().unwrap_or(0);
+        effort.spend((self.bounds.len() + pairs) * (1 + longest / 8))?;
+        let is_equation =
+            |bound: &&Linear| bound.times(-1).is_some_and(|negated| self.bounds.binary_search(&negated).is_ok());
         if let Some(equation) = with_sign(1).filter(|bound| bound.factor(variable) == 1).find(is_equation) {
             for bound in with_sign(1).chain(with_sign(-1)) {
                 region.require(bound.plus(-bound.factor(variable), equation)?);
             }
             return Some((region, true));
         }
+        (pairs <= MOST_PAIRS).then_some(())?;
         let mut exact = true;
         for (lower, upper) in with_sign(1).flat_map(|lower| with_sign(-1).map(move |upper| (lower, upper))) {
             let (a, b) = (lower.factor(variable), -upper.factor(variable));
@@ -238,7 +233,8 @@ mod tests {
 
     #[test]
     fn projections_hold_every_point_and_exact_ones_no_other() {
-        let (mut random, effort) = (fastrand::Rng::with_seed(8), Effort::new(usize::MAX));
+        let (mut random, effort) =
+            (fastrand::Rng::with_seed(8), Effort::new(usize::MAX, &grundy_core::Budget::unlimited()));
         let mut exact_seen = [false; 2];
         for _ in 0..3000 {
             let mut region = Region::default();

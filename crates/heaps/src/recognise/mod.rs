@@ -4,16 +4,18 @@
 //! exactly, as a union of regions bounded by linear inequalities. The rules are a heap game if, for every take that
 //! occurs at all, the regions cover all sizes in some order. No heap is ever sampled.
 
+mod effort;
 mod linear;
 mod paths;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::with_deep_stack;
+use grundy_core::{Budget, Result, with_deep_stack};
 use grundy_rules::ir::KindId;
 use grundy_rules::{FieldType, Rules};
 
-use self::linear::{Effort, Linear, Region, Variable};
+use self::effort::Effort;
+use self::linear::{Linear, Region, Variable};
 use self::paths::{Explorer, Path};
 use crate::HeapGame;
 use crate::amounts::{Amounts, Run};
@@ -41,11 +43,21 @@ const MOST_CASES: i128 = 1000;
 /// # Ok::<(), grundy_core::Error>(())
 /// ```
 pub fn recognise(rules: &Rules, kind: KindId) -> Option<HeapGame> {
+    recognise_within(rules, kind, &Budget::unlimited()).ok().flatten()
+}
+
+/// The same as [`recognise`], within a budget.
+pub fn recognise_within(rules: &Rules, kind: KindId, budget: &Budget) -> Result<Option<HeapGame>> {
     if rules.is_misere() || !matches!(rules.kinds()[kind].fields[..], [(_, FieldType::Int)]) {
-        return None;
+        return Ok(None);
     }
-    let effort = Effort::new(EFFORT);
-    let moves = with_deep_stack(|| Moves::of(&Explorer { rules, kind, effort: &effort }))?;
+    let effort = Effort::new(EFFORT, budget);
+    let game =
+        with_deep_stack(|| Moves::of(&Explorer { rules, kind, effort: &effort })).and_then(|moves| game_of(&moves));
+    effort.finish(game)
+}
+
+fn game_of(moves: &Moves<'_>) -> Option<HeapGame> {
     let takes = moves.by_parts.each_ref().map(|pieces| pieces.iter().map(|piece| piece.takes).collect::<Amounts>());
     if (0..takes.len()).all(|parts| moves.fill(parts, &takes[parts], 0) == Some(true)) {
         return HeapGame::new(takes);

@@ -7,7 +7,11 @@ use grundy_core::Int;
 use grundy_rules::ir::{ArithOp, Clause, CompareOp, Expr, KindId, ListOp, Node, Slot, UnaryOp};
 use grundy_rules::{Rules, Type, Value};
 
-use super::linear::{Effort, Linear, Region, Variable};
+use super::effort::Effort;
+use super::linear::{Linear, Region, Variable};
+
+/// No effort suffices for a list with more runs than this, so none is spent on it.
+const MOST_RUNS: usize = 20_000;
 
 /// One way through some clauses and conditions.
 #[derive(Clone)]
@@ -166,7 +170,7 @@ impl Explorer<'_> {
     /// Any one item of a list.
     fn items(&self, list: &Expr, path: Path) -> Option<Forks<Linear>> {
         match &list.node {
-            Node::Const(value) => self.then(vec![(path, runs(value)?)], |path, runs| {
+            Node::Const(value) => self.then(vec![(path, self.runs(value)?)], |path, runs| {
                 self.effort.spend(runs.len() * path.region.bounds().len())?;
                 runs.into_iter()
                     .map(|(low, high)| path.clone().any_between(&Linear::constant(low), &Linear::constant(high)))
@@ -184,6 +188,11 @@ impl Explorer<'_> {
             }
             _ => self.control(list, path, &|list, path| self.items(list, path)),
         }
+    }
+
+    fn runs(&self, list: &Value) -> Option<Vec<(i128, i128)>> {
+        self.effort.spend(list.as_list()?.len() / 2)?;
+        runs(list)
     }
 
     fn each(
@@ -272,7 +281,8 @@ impl Explorer<'_> {
     fn contains(&self, list: &Expr, item: &Linear, path: Path) -> Option<Forks<bool>> {
         match &list.node {
             Node::Const(value) => {
-                let runs = runs(value)?.into_iter().map(|(low, high)| (Linear::constant(low), Linear::constant(high)));
+                let runs =
+                    self.runs(value)?.into_iter().map(|(low, high)| (Linear::constant(low), Linear::constant(high)));
                 self.within(path, item, &runs.collect::<Vec<_>>())
             }
             Node::Range(low, high) => {
@@ -341,5 +351,6 @@ fn small(value: &Int) -> Option<i128> {
 fn runs(list: &Value) -> Option<Vec<(i128, i128)>> {
     let mut items: Vec<i128> = list.as_list()?.iter().map(|item| small(item.as_int()?)).collect::<Option<_>>()?;
     items.sort_unstable();
-    Some(items.chunk_by(|a, b| b - a <= 1).map(|run| (run[0], run[run.len() - 1])).collect())
+    let runs = items.chunk_by(|a, b| b - a <= 1).map(|run| (run[0], run[run.len() - 1]));
+    Some(runs.take(MOST_RUNS + 1).collect::<Vec<_>>()).filter(|runs| runs.len() <= MOST_RUNS)
 }

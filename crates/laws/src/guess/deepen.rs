@@ -6,7 +6,7 @@
 
 use grundy_automata::Numeration;
 use grundy_core::{Budget, Error, Int, Meter, Result};
-use grundy_formulas::{Subject, largest_mentioned};
+use grundy_formulas::Subject;
 use grundy_rules::Rules;
 use rustc_hash::FxHashMap;
 
@@ -70,7 +70,8 @@ impl DeepTable {
         let trie = trie.ok_or_else(|| Error::out_of_reach("the table is too short"))?;
         let start = Int::from(shape.radix()).pow(trie.height());
         let local = LocalRules::of(rules, subject, numeration, &start, |size| label(&trie, shape, size), budget)?;
-        let least_height = (2 * numeration.digits(&largest_mentioned(rules)).len()).min(MENTIONED_LEVELS);
+        let least_height =
+            (2 * numeration.digits_within(&rules.mentions().largest, budget)?.len()).min(MENTIONED_LEVELS);
         let (edges, edge_numbers, deepened, first_leaves) = Default::default();
         Ok(DeepTable {
             subject: subject.clone(),

@@ -44,7 +44,7 @@ pub(crate) fn mend(rules: &Rules, failure: &Failure, width: usize, allowance: Al
         let kept = algebra.and_not(&graph, &algebra.exists(&patch, &[VALUE])?)?;
         let mended = Machine::of_graph(&algebra.or(&patch, &kept)?, budget)?;
         // Where one exception breeds others, as it does by halving, a few of them show how they go on.
-        let height = algebra.numeration().digits(size).len().saturating_sub(1);
+        let height = algebra.numeration().digits_within(size, budget)?.len().saturating_sub(1);
         if height <= MAX_DIGITS {
             machines.extend(learn::from_machine(&mended, height, &mut budget.meter())?);
         }

@@ -2,7 +2,7 @@
 
 use grundy_automata::Numeration;
 use grundy_core::{Budget, Error, Int, Result, in_parallel};
-use grundy_formulas::{Effort, Formula, Subject, conjecture, largest_mentioned, obeys_the_rules, propose};
+use grundy_formulas::{Effort, Formula, Subject, conjecture, obeys_the_rules, propose};
 use grundy_rules::Rules;
 use grundy_solve::Exact;
 
@@ -45,7 +45,7 @@ pub(super) struct Learning {
 
 impl Learning {
     pub fn new(rules: &Rules, subject: &Subject) -> Learning {
-        let (numerations, mentioned) = (guess::numerations(rules), largest_mentioned(rules));
+        let (numerations, mentioned) = (guess::numerations(rules), rules.mentions().largest.clone());
         let (ground, obstacle, dismissed, failures, standing, undecided, formulas) = Default::default();
         Learning {
             subject: subject.clone(),

@@ -86,9 +86,9 @@ impl Hunt {
 
     /// Seeks the period of the first kind in this sequence, which may have a checkpoint. It is refused, with `false`,
     /// unless the rules are those of the sequence's game.
-    pub fn resume(&mut self, sequence: NimSequence) -> bool {
-        let subjects = self.subjects(&Goal::Values(0));
-        subjects.first().map(|subject| self.quest(subject)).is_some_and(|quest| self.quests[quest].resume(sequence))
+    pub fn resume(&mut self, sequence: NimSequence, budget: &Budget) -> Result<bool> {
+        let quest = self.subjects(&Goal::Values(0)).first().map(|subject| self.quest(subject, budget)).transpose()?;
+        Ok(quest.is_some_and(|quest| self.quests[quest].resume(sequence)))
     }
 
     /// The values so far of the first kind, if it is a take-and-break game that has no proved law yet.
@@ -231,11 +231,12 @@ impl Hunt {
         abouts.iter().filter_map(|&about| Subject::sum(rules, &kinds, about)).filter(is_small).collect()
     }
 
-    fn quest(&mut self, subject: &Subject) -> usize {
-        self.quests.iter().position(|quest| quest.subject == *subject).unwrap_or_else(|| {
-            self.quests.push(Quest::new(&self.shop.rules, subject));
-            self.quests.len() - 1
-        })
+    fn quest(&mut self, subject: &Subject, budget: &Budget) -> Result<usize> {
+        if let Some(begun) = self.quests.iter().position(|quest| quest.subject == *subject) {
+            return Ok(begun);
+        }
+        self.quests.push(Quest::new(&self.shop.rules, subject, budget)?);
+        Ok(self.quests.len() - 1)
     }
 
     /// One round for each of the subjects, until one has a proved law.
@@ -253,7 +254,7 @@ impl Hunt {
         for subject in subjects {
             // The outcomes of a heap game are no easier than its values.
             if !is_reached(&self.shop) && !quests.iter().any(|&quest: &usize| self.quests[quest].sequence().is_some()) {
-                let quest = self.quest(subject);
+                let quest = self.quest(subject, budget)?;
                 quests.push(quest);
                 if is_open(&self.quests[quest], &self.shop) {
                     self.quests[quest].advance(&mut self.shop, &self.hints, budget)?;
@@ -282,6 +283,7 @@ impl Hunt {
             (0..kinds.len()).map(|kind| vec![kind]).chain((2..=heaps).map(|heaps| vec![0; heaps])).collect();
         let mut is_open = false;
         for sum in sums {
+            budget.check()?;
             // A larger sum is no easier than a smaller one.
             if sum.len() == 1 || self.proved(&Goal::Outcomes(sum[1..].to_vec())).is_some() {
                 let subjects = self.subjects(&Goal::Outcomes(sum));

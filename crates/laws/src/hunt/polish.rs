@@ -1,7 +1,7 @@
 //! Turns a proved law into laws that a person can read, and proves those from it.
 
 use grundy_core::{Budget, Int, Result};
-use grundy_formulas::{Effort, Formula, Samples, largest_mentioned, propose};
+use grundy_formulas::{Effort, Formula, Samples, propose};
 use grundy_rules::{Interpreter, Rules};
 
 use super::Round;
@@ -33,7 +33,8 @@ pub(super) fn polish(
     laws.extend(allowance.survive(stored_period(rules, &laws[0], allowance))?.ok().flatten());
     let stored = laws.iter().find_map(|law| if let Body::Period(period) = law.body() { Some(period) } else { None });
     let is_long = stored.is_some_and(|stored| stored.values().len() > SAMPLED / 2);
-    if let Some(formula) = is_long.then(|| Proved::by_interval(rules, proved.subject())).flatten() {
+    if let Some(formula) = is_long.then(|| Proved::by_interval(rules, proved.subject(), budget)).transpose()?.flatten()
+    {
         laws.push(formula);
         return Ok(laws);
     }
@@ -59,7 +60,7 @@ pub(super) fn polish(
 
 /// Whether a period is too long to read, and yet short enough to sample or long only for an exception in the rules.
 fn may_have_a_shorter_formula(rules: &Rules, period: &Period) -> bool {
-    let is_explained = Int::from(period.preperiod().saturating_sub(SAMPLED / 2)) <= largest_mentioned(rules);
+    let is_explained = Int::from(period.preperiod().saturating_sub(SAMPLED / 2)) <= rules.mentions().largest;
     period.values().len() > SHORT_PERIOD && period.length() <= SAMPLED / 2 && is_explained
 }
 

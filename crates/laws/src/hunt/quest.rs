@@ -1,8 +1,8 @@
 //! The search for the law of one subject, along every route that its rules allow.
 
 use grundy_core::{Budget, Error, Int, Result};
-use grundy_formulas::{About, Formula, Subject, largest_mentioned};
-use grundy_heaps::{NimSequence, recognise};
+use grundy_formulas::{About, Formula, Subject};
+use grundy_heaps::{NimSequence, recognise_within};
 use grundy_rules::Rules;
 
 use super::learning::Learning;
@@ -43,19 +43,21 @@ enum Stage {
 }
 
 impl Quest {
-    pub fn new(rules: &Rules, subject: &Subject) -> Quest {
+    pub fn new(rules: &Rules, subject: &Subject, budget: &Budget) -> Result<Quest> {
+        budget.check()?;
         let kind = Some(subject.kinds()[0]).filter(|_| subject.about() == About::Value);
         let factors = kind.and_then(|kind| rules.factors(kind)).unwrap_or_default();
-        Quest {
+        let game = kind.map(|kind| recognise_within(rules, kind, budget)).transpose()?.flatten();
+        Ok(Quest {
             subject: subject.clone(),
             round: Round::FIRST,
-            sequence: kind.and_then(|kind| recognise(rules, kind)).map(NimSequence::new),
-            sequence_has_ended: largest_mentioned(rules) > Int::from(LONGEST_SEQUENCE),
+            sequence: game.map(NimSequence::new),
+            sequence_has_ended: rules.mentions().largest > Int::from(LONGEST_SEQUENCE),
             factors: factors.into_iter().map(|(fields, factor)| (fields, Hunt::new(&factor))).collect(),
             learning: Learning::new(rules, subject),
             stage: Stage::Guessing,
             error: None,
-        }
+        })
     }
 
     /// Continues from these values, which may be kept in a checkpoint, if they are those of the subject's game.
@@ -133,7 +135,7 @@ impl Quest {
     fn follow_theorem(&mut self, shop: &mut Workshop, allowance: Allowance<'_>) -> Result<()> {
         if self.round == Round::FIRST && self.sequence.as_ref().is_some_and(|it| it.game().interval().is_some()) {
             let is_long = |law: &Proved| law.periodicity().is_some_and(|it| it.period > LONGEST_STORED);
-            if let Some(law) = Proved::by_interval(&shop.rules, &self.subject).filter(is_long) {
+            if let Some(law) = Proved::by_interval(&shop.rules, &self.subject, allowance.budget)?.filter(is_long) {
                 shop.accept([law]);
                 self.sequence = None;
             }
@@ -166,7 +168,7 @@ impl Quest {
         shop.conjectures.retain(|law| !is_stale(law));
         let Some(fitted) = sequence.fitted_period() else { return };
         let period = Period::of_heaps(fitted.period());
-        if Int::from(checked / 4) >= largest_mentioned(&shop.rules).max(period.values().len().into()) {
+        if Int::from(checked / 4) >= shop.rules.mentions().largest.clone().max(period.values().len().into()) {
             let evidence = format!("checked up to {}", checked - 1);
             shop.conjectures.push(Conjecture::new(
                 Law::of(&self.subject, Body::Period(period)),

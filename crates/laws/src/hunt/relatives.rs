@@ -104,7 +104,8 @@ impl Relatives {
 
     fn prove_setting(&mut self, (kind, about, fixed): &Setting, budget: &Budget) -> Result<Option<Lemma>> {
         let Some(rules) = self.rules.with_fixed_fields(*kind, fixed) else { return Ok(None) };
-        let mut law = Subject::new(&rules, 0, About::Value).and_then(|subject| Proved::by_interval(&rules, &subject));
+        let subject = Subject::new(&rules, 0, About::Value);
+        let mut law = subject.map(|subject| Proved::by_interval(&rules, &subject, budget)).transpose()?.flatten();
         if law.is_none() && self.hunts < MOST_HUNTS && self.failures < MOST_FAILURES {
             self.hunts += 1;
             let goal = if *about == About::Value { Goal::Values(0) } else { Goal::Outcomes(vec![0]) };

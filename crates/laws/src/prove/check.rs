@@ -2,7 +2,7 @@
 
 use grundy_core::{Budget, Error, Int, Result};
 use grundy_formulas::{About, Subject};
-use grundy_heaps::{PeriodCheck, check_period, recognise};
+use grundy_heaps::{PeriodCheck, check_period, recognise_within};
 use grundy_rules::{Position, Rules};
 
 use super::{Ground, Proved};
@@ -93,7 +93,9 @@ fn prove(rules: &Rules, law: &Law, stated: &[Law], budget: &Budget) -> Result<Re
             by_theorem(rules, law.subject(), period, budget)?
         }
         Body::Xor(factors) => by_factors(rules, law.subject(), factors, budget)?,
-        Body::Formula(_) => Proved::by_interval(rules, law.subject()).filter(|it| it.body() == law.body()).map(Ok),
+        Body::Formula(_) => {
+            Proved::by_interval(rules, law.subject(), budget)?.filter(|it| it.body() == law.body()).map(Ok)
+        }
         _ => None,
     };
     if let Some(settled) = shortcut {
@@ -116,7 +118,7 @@ fn by_theorem(
     stated: &Period,
     budget: &Budget,
 ) -> Result<Option<Result<Proved, Objection>>> {
-    let Some(game) = recognise(rules, subject.kinds()[0]) else { return Ok(None) };
+    let Some(game) = recognise_within(rules, subject.kinds()[0], budget)? else { return Ok(None) };
     let objection = |n: usize, reason| Some(Err((subject.clone(), vec![n.into()], reason)));
     Ok(match check_period(&game, stated.preperiod(), stated.length(), stated.saltus(), budget)? {
         PeriodCheck::Proved(proved) => {

@@ -4,8 +4,9 @@
 //! move to every earlier block of that stretch, and none to its own block. In the stretch before, it reaches only heaps
 //! that lie at least i + l into it, which are in later blocks. So, by induction, its value is i / l.
 
+use grundy_core::{Budget, Result};
 use grundy_formulas::{About, Formula, Subject, Term};
-use grundy_heaps::recognise;
+use grundy_heaps::recognise_within;
 use grundy_rules::Rules;
 use grundy_rules::ir::ArithOp;
 
@@ -14,9 +15,12 @@ use crate::{Body, Law, Periodicity};
 
 impl Proved {
     /// The law of the subject, if its rules amount to taking from l to r tokens.
-    pub(crate) fn by_interval(rules: &Rules, subject: &Subject) -> Option<Proved> {
-        let game = recognise(rules, subject.kinds()[0]).filter(|_| subject.about() == About::Value)?;
-        let (least, most) = game.interval()?;
+    pub(crate) fn by_interval(rules: &Rules, subject: &Subject, budget: &Budget) -> Result<Option<Proved>> {
+        let game = recognise_within(rules, subject.kinds()[0], budget)?.filter(|_| subject.about() == About::Value);
+        Ok(game.and_then(|game| game.interval()).and_then(|(least, most)| Proved::of_interval(subject, least, most)))
+    }
+
+    fn of_interval(subject: &Subject, least: usize, most: usize) -> Option<Proved> {
         let period = least as u64 + most as u64;
         let offset = Term::Field(0).arith(ArithOp::Mod, Term::int(period));
         let term = if least == 1 { offset } else { offset.arith(ArithOp::Div, Term::int(least)) };
@@ -28,7 +32,6 @@ impl Proved {
 
 #[cfg(test)]
 mod tests {
-    use grundy_core::Budget;
     use grundy_rules::{Part, Reference};
 
     use super::*;
@@ -38,7 +41,10 @@ mod tests {
         let budget = Budget::unlimited();
         for (least, most) in (1..10).flat_map(|most| (1..=most).map(move |least| (least, most))) {
             let rules = Rules::from_text(&format!("h(n) -> h(n - t) for t in {least}..{most}")).unwrap();
-            let law = Proved::by_interval(&rules, &Subject::new(&rules, 0, About::Value).unwrap()).unwrap();
+            let law =
+                Proved::by_interval(&rules, &Subject::new(&rules, 0, About::Value).unwrap(), &Budget::unlimited())
+                    .unwrap()
+                    .unwrap();
             let mut reference = Reference::new(&rules, &budget);
             for n in 0..60 {
                 let truth = reference.part_value(&Part::of_ints(0, [n])).unwrap();

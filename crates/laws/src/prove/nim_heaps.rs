@@ -6,7 +6,7 @@
 //! this sort, by Ferguson's pairing property.
 
 use grundy_core::Result;
-use grundy_heaps::recognise;
+use grundy_heaps::recognise_within;
 use grundy_logic::{Decider, Formula, Laws, Translator};
 use grundy_rules::Rules;
 
@@ -18,7 +18,7 @@ use crate::relation::numeration_of;
 impl Proved {
     /// Whether the parts that this law gives the values of are shown to be Nim heaps under misère play too.
     pub(crate) fn gives_misere_heaps(&self, rules: &Rules, allowance: Allowance<'_>) -> Result<bool> {
-        if recognise(rules, self.subject().kinds()[0]).is_some_and(|game| game.subtracts()) {
+        if recognise_within(rules, self.subject().kinds()[0], allowance.budget)?.is_some_and(|game| game.subtracts()) {
             return Ok(true);
         }
         allowance.in_either_order(numeration_of(self.premises.iter()), |algebra, budget| {

@@ -2,7 +2,7 @@
 
 use dashu_int::ops::BitTest;
 use grundy_core::{Error, Int, Result};
-use grundy_rules::ir::{ArithOp, KindId, Node};
+use grundy_rules::ir::{ArithOp, KindId};
 
 use super::Translator;
 use crate::{Formula, Linear, Need, Part, Position, Var};
@@ -69,9 +69,6 @@ impl Translator<'_> {
     /// The number that a law written as an expression gives these parts, if there is such a law.
     fn by_expression(&mut self, need: &Need, parts: &[Part]) -> Result<Option<Linear>> {
         let Some(law) = self.laws.expression(need) else { return Ok(None) };
-        if law.expr.walk().any(|expr| matches!(expr.node, Node::Query(..))) {
-            return Err(Error::out_of_reach("the law is a recurrence, which has no automaton"));
-        }
         // A field that is plainly natural keeps its form, which may settle its low bits.
         let natural = |field: &Linear| match self.bounds(field).is_natural() {
             true => field.clone(),

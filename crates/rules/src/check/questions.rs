@@ -13,7 +13,7 @@ use crate::{Claim, Question, Type};
 
 /// With no `names`, every unknown name is free.
 pub(crate) fn question(rules: &Checked, source: Source, names: Option<&[&str]>, budget: &Budget) -> Result<Question> {
-    let mut parser = Parser::of_expression(&source)?;
+    let mut parser = Parser::of_expression(&source, budget)?;
     let syntax = parser.expression()?;
     parser.finish()?;
     with_checker(rules, budget, |checker| match names {
@@ -23,14 +23,14 @@ pub(crate) fn question(rules: &Checked, source: Source, names: Option<&[&str]>, 
 }
 
 pub(crate) fn claim(rules: &Checked, source: Source, budget: &Budget) -> Result<Claim> {
-    let mut parser = Parser::of_expression(&source)?;
+    let mut parser = Parser::of_expression(&source, budget)?;
     let syntax = parser.claim()?;
     parser.finish()?;
     with_checker(rules, budget, |checker| check_claim(checker, &source, &syntax))
 }
 
 pub(crate) fn position(rules: &Checked, source: Source, budget: &Budget) -> Result<Question> {
-    let mut parser = Parser::of_expression(&source)?;
+    let mut parser = Parser::of_expression(&source, budget)?;
     let items = parser.expressions()?;
     parser.finish()?;
     with_checker(rules, budget, |checker| checker.question(&source, &[], |checker| checker.position_or_fields(&items)))

@@ -1,6 +1,6 @@
 //! Checking a file: params first, then conditions, rules and claims.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use grundy_core::{Budget, Error, Result, Source, nearest};
 
@@ -21,7 +21,7 @@ struct Definition {
 }
 
 pub(crate) fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<Checked> {
-    let mut file = Parser::of_statements(&source)?.file()?;
+    let mut file = Parser::of_statements(&source, budget)?.file()?;
     let (names, mut kinds) = Names::declare(&source, &mut file)?;
     if kinds.is_empty() {
         return Err(source
@@ -32,7 +32,7 @@ pub(crate) fn rules(source: Source, overrides: &[(String, String)], budget: &Bud
     let misere = file.misere;
     let declared =
         Declared { source: &source, names: &names, kinds: &kinds, params: &|_| None, functions: &functions, misere };
-    let params = params(declared, &mut instances, &definitions(declared, &mut file, overrides)?, &spend)?;
+    let params = params(declared, &mut instances, &definitions(declared, &mut file, overrides, budget)?, &spend)?;
     let declared = Declared { params: &|index| params.get(index), ..declared };
 
     let mut checker = Checker::new(declared, &mut instances, Frame::new(&source), &spend);
@@ -50,10 +50,16 @@ pub(crate) fn rules(source: Source, overrides: &[(String, String)], budget: &Bud
     for (id, condition, slots) in conditions {
         (kinds[id].condition, kinds[id].condition_slots) = (condition, slots);
     }
-    Ok(Checked { source, names, kinds, rules, params, claims, misere, functions, instances: Mutex::new(instances) })
+    let (instances, mentions) = (Mutex::new(instances), OnceLock::new());
+    Ok(Checked { source, names, kinds, rules, params, claims, misere, functions, instances, mentions })
 }
 
-fn definitions(declared: Declared<'_>, file: &mut File, overrides: &[(String, String)]) -> Result<Vec<Definition>> {
+fn definitions(
+    declared: Declared<'_>,
+    file: &mut File,
+    overrides: &[(String, String)],
+    budget: &Budget,
+) -> Result<Vec<Definition>> {
     let own = |(name, syntax)| Definition { name, source: declared.source.clone(), syntax, is_override: false };
     let mut all: Vec<Definition> = file.params.drain(..).map(own).collect();
     for (name, text) in overrides {
@@ -70,7 +76,7 @@ fn definitions(declared: Declared<'_>, file: &mut File, overrides: &[(String, St
             return Err(Error::input(format!("the param `{name}` is set twice")).hint("give it one value"));
         }
         let source = Source::new(&format!("param {name}"), text);
-        let mut parser = Parser::of_expression(&source)?;
+        let mut parser = Parser::of_expression(&source, budget)?;
         all[index].syntax = parser.expression()?;
         parser
             .finish()

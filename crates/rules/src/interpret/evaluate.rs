@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Int, Span};
+use grundy_core::{Int, Span, arithmetic_steps};
 
 use super::fault::{Fault, Outcome, clipped};
 use super::loops::{into_int, into_position};
@@ -77,7 +77,7 @@ impl Evaluator<'_> {
                     (left, right) = gcd::shrunk(left, right, &mut self.state.meter)?;
                 }
                 let result = integers::binary(*op, &left, &right, expr.span)?;
-                self.state.meter.add(integers::cost(&left) + integers::cost(&result))?;
+                self.state.meter.add(arithmetic_steps(&left) + arithmetic_steps(&result))?;
                 Ok(result)
             }
             _ => self.value(expr, frame).map(into_int),
@@ -101,7 +101,7 @@ impl Evaluator<'_> {
             }
             (self.int(left, frame)?, self.int(right, frame)?)
         };
-        self.state.meter.add(integers::cost(&dividend))?;
+        self.state.meter.add(arithmetic_steps(&dividend))?;
         integers::binary(ArithOp::Mod, &dividend, &modulus, whole.span)
     }
 

@@ -1,9 +1,7 @@
 //! Bringing the operands of a huge `gcd` down in steps, since the library's one call cannot be interrupted.
 
 use dashu_int::ops::{Abs, BitTest};
-use grundy_core::{Int, Meter, Result};
-
-use super::integers::cost;
+use grundy_core::{Int, Meter, Result, arithmetic_steps};
 
 /// Up to this size the library's call takes some milliseconds.
 const QUICK_BITS: usize = if cfg!(test) { 256 } else { 1 << 17 };
@@ -24,7 +22,7 @@ pub(super) fn shrunk(mut large: Int, mut small: Int, meter: &mut Meter) -> Resul
         if small.bit_len() <= QUICK_BITS {
             return Ok((large, small));
         }
-        meter.add(cost(&large))?;
+        meter.add(arithmetic_steps(&large))?;
         let shift = large.bit_len() - GUIDE_BITS;
         // Each row is a leading part, and the multiples of the two numbers that make it.
         let mut rows = [[&large >> shift, Int::ONE, Int::ZERO], [&small >> shift, Int::ZERO, Int::ONE]];

@@ -1,7 +1,7 @@
 //! Exact arithmetic, as the language defines it.
 
 use dashu_int::ops::{Abs, BitTest, DivRem, Gcd, SquareRoot, UnsignedAbs};
-use grundy_core::{Int, Meter, Span};
+use grundy_core::{Int, Meter, Span, arithmetic_steps};
 
 use super::fault::{Fault, Outcome};
 use crate::ir::{ArithOp, UnaryOp};
@@ -61,16 +61,10 @@ fn floor_div_rem(left: &Int, right: &Int) -> (Int, Int) {
     if rest.is_zero() || rest.sign() == right.sign() { (quotient, rest) } else { (quotient - Int::ONE, rest + right) }
 }
 
-/// The steps that an operation on numbers of this size is charged.
-pub(super) fn cost(number: &Int) -> u64 {
-    let words = number.bit_len() as u64 / 64;
-    if words < 4 { 1 } else { words * words.isqrt() }
-}
-
 pub(super) fn unary(op: UnaryOp, x: &Int, span: Span, meter: &mut Meter) -> Outcome<Value> {
     let refuse = |message: &str| Err(Fault::new(span, message, GUARD_IT));
     let list = |items: Vec<Int>| Value::list(items.into_iter().map(Value::Int));
-    meter.add(cost(x))?;
+    meter.add(arithmetic_steps(x))?;
     Ok(Value::Int(match op {
         UnaryOp::Neg => -x,
         UnaryOp::Abs => x.abs(),

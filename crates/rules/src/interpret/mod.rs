@@ -14,7 +14,7 @@ pub use integers::arithmetic;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Expr, FunctionId};
-use crate::{Claim, Function, Kind, Oracle, Part, Position, Question, Rule, Rules, Value};
+use crate::{Claim, ClosedForm, Function, Kind, Oracle, Part, Position, Question, Rule, Rules, Value};
 use evaluate::Evaluator;
 use fault::Fault;
 use loops::Extent;
@@ -102,6 +102,19 @@ impl<'r> Interpreter<'r> {
             Err(fault) if fault.is_missing_part() => Ok(None),
             outcome => outcome.map(Some).map_err(|fault| fault.into_error(self.rules, &question.source)),
         }
+    }
+
+    /// The value of a closed form, given values for its free names.
+    pub fn closed_form(&mut self, form: &ClosedForm, free: &[Int]) -> Result<Value> {
+        let mut frame = frame(free.iter().cloned().map(Value::Int), form.slots.len());
+        let value = self.evaluator(None).final_value(&form.expr, &mut frame);
+        value.map_err(|fault| fault.into_error(self.rules, &form.source))
+    }
+
+    /// The value of one node of the rules, given the values in its slots.
+    pub fn evaluate_in_rules(&mut self, expr: &Expr, frame: &mut [Value]) -> Result<Value> {
+        let rules = self.rules;
+        self.evaluator(None).value(expr, frame).map_err(|fault| fault.into_error(rules, rules.source()))
     }
 
     /// The value of one node of a question, given the values in the question's slots.

@@ -112,6 +112,7 @@ impl Parser<'_> {
     }
 
     fn operand(&mut self) -> Result<Syntax> {
+        self.meter.add(4)?;
         let start = self.span();
         let form = match self.symbol_at(0) {
             symbol @ ("not" | "-" | "+") => {

@@ -1,7 +1,7 @@
 //! Text to tokens.
 
 use dashu_int::ops::BitTest;
-use grundy_core::{Error, Int, Result, Source, Span};
+use grundy_core::{Error, Int, Meter, Result, Source, Span, arithmetic_steps};
 
 use super::parse_number;
 use crate::limits::{MAX_NESTING, MAX_NUMBER_BITS};
@@ -39,10 +39,11 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("⋅", "*"), ("∗", "*"), ("÷", "/"), ("⊕", "^"), ("∈", "in"), ("∧", "and"), ("∨", "or"), ("¬", "not"),
 ];
 
-pub(super) fn lex(source: &Source) -> Result<Vec<Lexeme>> {
+pub(super) fn lex(source: &Source, meter: &mut Meter) -> Result<Vec<Lexeme>> {
     let mut lexer = Lexer { source, at: 0, lexemes: Vec::new(), open: Vec::new(), line_end: None, number_bits: 0 };
     while let Some(character) = lexer.peek(0) {
         let start = lexer.at;
+        meter.add(4)?;
         match character {
             '#' => drop(lexer.take_while(|character| character != '\n')),
             '\n' => {
@@ -50,7 +51,8 @@ pub(super) fn lex(source: &Source) -> Result<Vec<Lexeme>> {
                 lexer.skip(1);
             }
             _ if character.is_whitespace() => lexer.skip(1),
-            '0'..='9' => lexer.number()?,
+            '0'..='9' => lexer.number(meter)?,
+            char::REPLACEMENT_CHARACTER => source.check_decoded(&source.text()[start..])?,
             _ if is_in_name(character) => {
                 let word = lexer.take_while(is_in_name);
                 let reserved = RESERVED.into_iter().find(|&reserved| reserved == word);
@@ -117,7 +119,7 @@ impl Lexer<'_> {
         self.lexemes.push(Lexeme { token, span: Span::new(start, self.at) });
     }
 
-    fn number(&mut self) -> Result<()> {
+    fn number(&mut self, meter: &mut Meter) -> Result<()> {
         let start = self.at;
         let mut text = self.take_while(is_in_name);
         let decimal = is_decimal(&text);
@@ -131,6 +133,7 @@ impl Lexer<'_> {
             text += &self.take_while(is_in_name);
         }
         let value = parse_number(&text).map_err(|error| error.at(self.source.place(Span::new(start, self.at))))?;
+        meter.add(arithmetic_steps(&value))?;
         self.number_bits += value.bit_len();
         if self.number_bits > MAX_NUMBER_BITS {
             return Err(
@@ -152,7 +155,10 @@ impl Lexer<'_> {
 
     fn symbol(&mut self) -> Result<()> {
         let start = self.at;
-        let spelled = |spelling: &str| self.rest().take(spelling.chars().count()).eq(spelling.chars());
+        let first = self.peek(0).unwrap_or_default();
+        let spelled = |spelling: &str| {
+            spelling.starts_with(first) && self.rest().take(spelling.chars().count()).eq(spelling.chars())
+        };
         let Some(&(spelling, symbol)) = SPELLINGS.iter().find(|(spelling, _)| spelled(spelling)) else {
             return Err(self.stray_character());
         };

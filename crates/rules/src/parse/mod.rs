@@ -6,7 +6,7 @@ mod number;
 mod statement;
 pub(crate) mod syntax;
 
-use grundy_core::{Error, Result, Source, Span};
+use grundy_core::{Budget, Error, Meter, Result, Source, Span};
 pub use number::parse_number;
 
 use crate::limits::MAX_TEXT_BYTES;
@@ -20,21 +20,23 @@ pub(crate) struct Parser<'a> {
     lexemes: Vec<Lexeme>,
     next: usize,
     nesting: usize,
+    meter: Meter,
 }
 
 impl<'a> Parser<'a> {
     /// A parser of statements, which end with their lines.
-    pub fn of_statements(source: &'a Source) -> Result<Parser<'a>> {
+    pub fn of_statements(source: &'a Source, budget: &Budget) -> Result<Parser<'a>> {
         if source.text().len() > MAX_TEXT_BYTES {
             let limit = MAX_TEXT_BYTES >> 20;
             return Err(Error::input(format!("{} is too large: the limit is {limit} MiB", source.name())));
         }
-        Ok(Parser { source, lexemes: lexer::lex(source)?, next: 0, nesting: 0 })
+        let mut meter = budget.meter();
+        Ok(Parser { source, lexemes: lexer::lex(source, &mut meter)?, next: 0, nesting: 0, meter })
     }
 
     /// A parser of one expression, in which line breaks mean nothing.
-    pub fn of_expression(source: &'a Source) -> Result<Parser<'a>> {
-        let mut parser = Parser::of_statements(source)?;
+    pub fn of_expression(source: &'a Source, budget: &Budget) -> Result<Parser<'a>> {
+        let mut parser = Parser::of_statements(source, budget)?;
         parser.lexemes.retain(|lexeme| lexeme.token != Token::LineEnd);
         Ok(parser)
     }
@@ -83,6 +85,7 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, wanted: &str) -> Result<Name> {
+        self.meter.add(4)?;
         match self.peek() {
             Token::Name(text) => Ok(Name { text: text.clone(), span: self.advance() }),
             Token::Symbol(word) if word.starts_with(char::is_alphabetic) => {

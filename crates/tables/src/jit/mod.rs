@@ -47,7 +47,8 @@ struct Setting {
 /// One job for one kind, compiled again whenever its setting changes.
 #[derive(Debug, Default)]
 pub struct Native {
-    code: Option<Code>,
+    /// Boxed, as it is large and every kind has a place for it.
+    code: Option<Box<Code>>,
     /// Set if this machine does not let code be generated.
     is_unavailable: bool,
 }
@@ -139,19 +140,19 @@ impl Native {
             code.epoch == Some(store.epoch())
                 && part.fields.iter().all(|&field| field <= code.setting.field_limit as u64)
         };
-        if !self.is_unavailable && !self.code.as_ref().is_some_and(holds) {
+        if !self.is_unavailable && !self.code.as_deref().is_some_and(holds) {
             let setting = Setting::new(job, part, machine.programs, store)?;
             self.code = self
                 .code
                 .take()
                 .filter(|code| code.setting == setting)
-                .or_else(|| Code::new(machine.programs, setting));
+                .or_else(|| Code::new(machine.programs, setting).map(Box::new));
             self.is_unavailable = self.code.is_none();
             let code = self.code.as_mut()?;
             code.kernels.bind(store, machine.meter.budget());
             code.epoch = Some(store.epoch());
         }
-        self.code.as_mut()
+        self.code.as_deref_mut()
     }
 }
 
@@ -209,9 +210,16 @@ impl Code {
 fn new_module() -> Option<JITModule> {
     let mut flags = settings::builder();
     let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-    for (name, value) in
-        [("opt_level", "speed"), ("enable_verifier", verify), ("is_pic", "false"), ("unwind_info", "false")]
-    {
+    for (name, value) in [
+        ("opt_level", "speed"),
+        ("enable_verifier", verify),
+        ("is_pic", "false"),
+        ("unwind_info", "false"),
+        // A frame larger than a page could otherwise step over the stack's guard page, which Windows also needs to
+        // be touched in order to grow the stack. Inline probes need no function from the host.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ] {
         flags.set(name, value).expect("Cranelift has this setting");
     }
     let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
@@ -231,5 +239,22 @@ impl Drop for Code {
 impl std::fmt::Debug for Code {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Code").field("setting", &self.setting).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn compiled_code_probes_its_stack() {
+        let module = new_module().unwrap();
+        let flags = module.isa().flags();
+        assert!(flags.enable_probestack() && flags.probestack_strategy() == settings::ProbestackStrategy::Inline);
+    }
+
+    #[test]
+    fn a_kind_that_is_not_compiled_takes_next_to_no_room() {
+        assert!(size_of::<Native>() <= 16);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_rules::ir::{Expr, FunctionId, Node};
 use grundy_rules::limits::MAX_DEPTH;
-use grundy_rules::{NoQueries, Question, Type, Value};
+use grundy_rules::{Type, Value};
 use smallvec::SmallVec;
 
 use super::{Halt, Machine, Run, lists};
@@ -61,12 +61,11 @@ impl Machine<'_> {
     }
 
     fn interpreted_call(&mut self, id: FunctionId, numbers: &[i64]) -> Run<i64> {
-        let (rules, function) = (self.programs.rules(), self.programs.rules().function(id));
+        let function = self.programs.rules().function(id);
         let Expr { ty, span, .. } = function.body;
         let argument = |(&number, &ty)| Expr::new(Node::Const(value_of(number, ty == Type::BOOL)), ty, span);
         let expr = Expr::new(Node::Call(id, numbers.iter().zip(&function.arguments).map(argument).collect()), ty, span);
-        let question = Question { source: rules.source().clone(), slots: Vec::new(), free: 0, expr };
-        word(&self.ask(&question, &mut [])?).ok_or(Halt::GiveUp)
+        word(&self.ask(&expr, &mut [])?).ok_or(Halt::GiveUp)
     }
 
     /// Does `work` with other variables in place of the present ones.
@@ -96,15 +95,15 @@ impl Machine<'_> {
     }
 
     pub(super) fn interpreted(&mut self, Foreign { expr, inputs }: &Foreign) -> Run<Value> {
-        let mut frame = vec![Value::Bool(false); expr.question.slots.len()];
+        let mut frame = vec![Value::Bool(false); expr.frame_size];
         for (&(slot, is_boolean), input) in expr.slots.iter().zip(inputs) {
             frame[slot] = value_of(self.term(input)?, is_boolean);
         }
-        self.ask(&expr.question, &mut frame)
+        self.ask(&expr.body, &mut frame)
     }
 
-    fn ask(&mut self, question: &Question, frame: &mut [Value]) -> Run<Value> {
-        let value = self.interpreter.evaluate(question, &question.expr, frame, &mut NoQueries);
+    fn ask(&mut self, expr: &Expr, frame: &mut [Value]) -> Run<Value> {
+        let value = self.interpreter.evaluate_in_rules(expr, frame);
         value.map_err(|error| if error.stop_reason().is_some() { Halt::Stop(error) } else { Halt::GiveUp })
     }
 }

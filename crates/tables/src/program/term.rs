@@ -7,8 +7,7 @@
 
 use std::sync::Arc;
 
-use grundy_rules::Question;
-use grundy_rules::ir::{ArithOp, CompareOp, FoldOp, FunctionId, KindId, ListOp, Slot, UnaryOp};
+use grundy_rules::ir::{ArithOp, CompareOp, Expr, FoldOp, FunctionId, KindId, ListOp, Slot, UnaryOp};
 
 /// A variable. The fields of the part that moves come first.
 pub type Var = usize;
@@ -81,7 +80,8 @@ pub struct Foreign {
 
 #[derive(Debug)]
 pub struct ForeignExpr {
-    pub question: Question,
+    pub body: Expr,
+    pub frame_size: usize,
     /// The slot of each input, and whether it holds a boolean.
     pub slots: Vec<(Slot, bool)>,
 }

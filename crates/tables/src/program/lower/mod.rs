@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, FunctionId, KindId, ListOp, Node, Slot};
-use grundy_rules::{FieldType, Question, Rules, Type, Value};
+use grundy_rules::{FieldType, Rules, Type, Value};
 
 use self::lists::{Items, Rows};
 use super::{Foreign, ForeignExpr, List, Nest, Routine, Step, Target, Term, Var};
@@ -299,9 +299,7 @@ impl<'r> Lowering<'r> {
                 _ => {}
             }
         }
-        let (source, names) = (self.rules.source().clone(), vec![String::new(); scope.slots]);
-        let question = Question { source, slots: names, free: 0, expr: expr.clone() };
-        Some(Foreign { expr: Arc::new(ForeignExpr { question, slots }), inputs })
+        Some(Foreign { expr: Arc::new(ForeignExpr { body: expr.clone(), frame_size: scope.slots, slots }), inputs })
     }
 }
 
