@@ -41,7 +41,9 @@ impl Wanted {
 }
 
 pub fn shown(report: &impl Report) -> Shown {
-    (report.to_json().to_string(), report.to_text())
+    let mut json = Vec::new();
+    report.write_json(&mut json).expect("writing to memory cannot fail");
+    (String::from_utf8(json).expect("JSON is UTF-8"), report.to_text())
 }
 
 pub fn exception(error: Error) -> PyErr {

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use grundy::graph::Header;
-use grundy::{Setup, Solution, Source};
+use grundy::{Budget, Setup, Solution, Source};
 use pyo3::prelude::*;
 
 use calling::{Limits, Shown, Wanted, interruptibly, shown};
@@ -32,11 +32,22 @@ struct OwnOptions {
 }
 
 impl Input {
-    fn read(&self) -> grundy::Result<Source> {
+    fn read(&self, budget: &Budget) -> grundy::Result<Source> {
         match self {
             Input::Text(name, text) => Ok(Source::new(name, text)),
-            Input::File(path) => Source::read(path),
+            Input::File(path) => Source::read_within(path, Source::MAX_BYTES, budget),
         }
+    }
+}
+
+impl OwnOptions {
+    fn setup(self, positions: &[String], budget: &Budget) -> grundy::Result<Setup> {
+        let mut setup = Setup::of(positions);
+        setup.graph = self.graph.map(|graph| graph.read(budget)).transpose()?;
+        setup.sets = self.sets.map(|sets| sets.read(budget)).transpose()?;
+        setup.header = self.header.map_or(Header::Unstated, |is| if is { Header::Present } else { Header::Absent });
+        (setup.root, setup.ground) = (self.root, self.ground);
+        Ok(setup)
     }
 }
 
@@ -51,12 +62,8 @@ fn solve_own(
     limits: Limits,
 ) -> PyResult<Shown> {
     interruptibly(py, &limits, |budget| {
-        let mut setup = Setup::of(&positions);
-        setup.graph = options.graph.as_ref().map(Input::read).transpose()?;
-        setup.sets = options.sets.as_ref().map(Input::read).transpose()?;
-        setup.header = options.header.map_or(Header::Unstated, |is| if is { Header::Present } else { Header::Absent });
-        (setup.root, setup.ground) = (options.root, options.ground);
-        let solution = setup.position(game, budget).and_then(|position| position.solve(&wanted.options(), budget));
+        let position = options.setup(&positions, budget).and_then(|setup| setup.position(game, budget));
+        let solution = position.and_then(|position| position.solve(&wanted.options(), budget));
         Solution::or_unknown(solution).map(|solution| shown(&solution))
     })
 }

@@ -38,7 +38,7 @@ impl Game {
                 || game.ends_with(".game")
                 || game.contains(std::path::is_separator) && !game.contains('(') =>
             {
-                Source::read_at_most(path, MAX_TEXT_BYTES)?
+                Source::read_within(path, MAX_TEXT_BYTES, budget)?
             }
             other => other?.ok_or_else(|| unknown_game(game))?,
         };
@@ -48,8 +48,11 @@ impl Game {
     /// A game from the text of its rules.
     pub fn from_source(rules: Source, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {
         let params: Vec<_> = params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-        let rules = Rules::new(rules, &params, budget)?;
-        Ok(Game { knowledge: Arc::new(Mutex::new(Knowledge::new(&rules))), rules })
+        Rules::new(rules, &params, budget).map(Game::of)
+    }
+
+    pub(crate) fn of(rules: Rules) -> Game {
+        Game { knowledge: Arc::new(Mutex::new(Knowledge::new(&rules))), rules }
     }
 
     /// The text of the rules.

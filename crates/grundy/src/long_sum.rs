@@ -1,13 +1,14 @@
 //! A position that adds parts over a range too long to write out, such as `sum(bar(i) for i in 1..1e18)`.
 
-use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source};
+use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, Status};
 use grundy_count::Prepared;
 use grundy_rules::ir::{Clause, Expr, FoldOp, Node};
 use grundy_rules::{Question, Value};
 
 use crate::Game;
 use crate::engine::{Grounds, Inquiry};
-use crate::solve::{describe, is_as_sure};
+use crate::listing::{affordable, describe_all, shortfall};
+use crate::solve::is_as_sure;
 
 /// A sum of up to this many parts is written out.
 const MAX_WRITTEN: u32 = 200_000;
@@ -57,10 +58,13 @@ impl LongSum {
             let mut position = self.prepare(&self.text, budget)?;
             let found = inquiry.further("The winning moves are not counted", |inquiry| {
                 let budget = inquiry.budget.clone();
-                position.winning_moves(options.moves, inquiry, &budget)
+                position.winning_moves(affordable(options.moves, [].into_iter(), &budget), inquiry, &budget)
             })?;
             if let Some((found, _)) = found.filter(|(_, status)| is_as_sure(*status, &solution)) {
-                solution.moves = found.moves.iter().map(|(part, made)| describe(inquiry.rules, part, made)).collect();
+                solution.moves =
+                    describe_all(inquiry.rules, found.moves.iter().map(|(part, made)| (part, made)), budget);
+                let reason = shortfall(solution.moves.len(), options.moves, &found.count);
+                reason.into_iter().for_each(|reason| inquiry.grounds.add(Status::Computed, reason));
                 solution.winning_moves = Some(found.count);
             }
         }

@@ -1,7 +1,10 @@
 //! Answers as JSON for scripts and as text for people. Every front end shows these.
 
+use std::{fmt, io};
+
 use grundy_core::{Error, ExplainedMove, Int, Move, Solution, Status, Winner};
 use grundy_heaps::{SparseSpace, Statistics};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::{Answer, Datum};
@@ -16,6 +19,16 @@ pub trait Report {
 
     /// The text for people: the verdict first, and how sure it is last. It has no final line break.
     fn to_text(&self) -> String;
+
+    /// Writes [`Report::to_json`]. A long answer is not held in memory a second time.
+    fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        write!(out, "{}", self.to_json())
+    }
+
+    /// Writes [`Report::to_text`], likewise.
+    fn write_text(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        out.write_all(self.to_text().as_bytes())
+    }
 }
 
 /// The object that `--json` prints for bad input.
@@ -30,43 +43,124 @@ pub fn error_json(error: &Error) -> Value {
     }})
 }
 
-/// Decimal strings, since numbers can pass 2^53.
-fn decimal(number: Option<&Int>) -> Value {
-    number.map(Int::to_string).into()
-}
-
 /// The closing lines of every answer: how sure it is, and why.
 pub fn status_text(status: Status, reasons: &[String]) -> String {
     reasons.iter().fold(format!("Status: {status}"), |text, reason| text + "\n  " + reason)
 }
 
-fn move_json(shown: &Move) -> Value {
-    json!({"rule": shown.rule, "from": shown.from, "to": shown.to, "notation": shown.notation})
+/// Implements [`Report`] by a function that gives the JSON and one that writes the text.
+macro_rules! streamed_report {
+    ($report:ty, $json:expr, $text:expr) => {
+        impl Report for $report {
+            fn status(&self) -> Status {
+                self.status
+            }
+
+            fn to_json(&self) -> Value {
+                json!($json(self))
+            }
+
+            fn to_text(&self) -> String {
+                fmt::from_fn(|f| $text(self, f)).to_string()
+            }
+
+            fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
+                Ok(serde_json::to_writer(out, &$json(self))?)
+            }
+
+            fn write_text(&self, out: &mut dyn io::Write) -> io::Result<()> {
+                write!(out, "{}", fmt::from_fn(|f| $text(self, f)))
+            }
+        }
+    };
 }
 
-fn move_text(shown: &Move) -> String {
+streamed_report!(Solution, solution_json, solution_text);
+streamed_report!(Answer, answer_json, answer_text);
+
+/// A JSON list whose items are made as they are written.
+struct List<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+/// Numbers are decimal strings, since they can pass 2^53.
+fn decimal(number: &Option<Int>) -> Option<String> {
+    number.as_ref().map(Int::to_string)
+}
+
+#[derive(Serialize)]
+struct MoveJson<'a> {
+    rule: &'a str,
+    from: &'a str,
+    to: &'a str,
+    notation: &'a str,
+}
+
+fn move_json(Move { rule, from, to, notation, .. }: &Move) -> MoveJson<'_> {
+    MoveJson { rule, from, to, notation }
+}
+
+fn explained_json(explained: &ExplainedMove) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Json<'a> {
+        #[serde(flatten)]
+        played: MoveJson<'a>,
+        winner: &'a str,
+        value: Option<String>,
+    }
+    Json { played: move_json(&explained.played), winner: explained.winner.as_str(), value: decimal(&explained.value) }
+}
+
+fn solution_json(solution: &Solution) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Json<'a, Moves, Explained> {
+        status: &'a str,
+        winner: Option<&'a str>,
+        value: Option<String>,
+        conjectured_value: Option<String>,
+        winning_moves: Option<String>,
+        moves: Option<Moves>,
+        nodes: Option<u64>,
+        reasons: &'a [String],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        explained: Option<Explained>,
+    }
+    Json {
+        status: solution.status.as_str(),
+        winner: solution.winner.map(Winner::as_str),
+        value: decimal(&solution.value),
+        conjectured_value: decimal(&solution.conjectured_value),
+        winning_moves: decimal(&solution.winning_moves),
+        moves: solution.winner.map(|_| List(solution.moves.iter().map(move_json))),
+        nodes: solution.nodes,
+        reasons: &solution.reasons,
+        explained: solution.explained.as_ref().map(|all| List(all.iter().map(explained_json))),
+    }
+}
+
+fn move_text(shown: &Move, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     // Two boards of several rows are hard to compare by eye.
     if shown.from.contains('|') {
-        return format!("{}: {}", shown.rule, shown.notation);
+        return write!(f, "  {}: {}", shown.rule, shown.notation);
     }
-    format!("{}: {} -> {}", shown.rule, shown.from, shown.to)
+    write!(f, "  {}: {} -> {}", shown.rule, shown.from, shown.to)
 }
 
-fn explained_json(explained: &ExplainedMove) -> Value {
-    let mut object = move_json(&explained.played);
-    object["winner"] = explained.winner.as_str().into();
-    object["value"] = decimal(explained.value.as_ref());
-    object
-}
-
-fn explained_text(explained: &ExplainedMove) -> String {
+fn explained_text(explained: &ExplainedMove, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let result = match explained.winner {
         Winner::First => "wins",
         Winner::Second => "loses",
         Winner::Draw => "draws",
     };
-    let value = explained.value.as_ref().map(|value| format!(", leaving value {value}")).unwrap_or_default();
-    format!("{}  ({result}{value})", move_text(&explained.played))
+    move_text(&explained.played, f)?;
+    match &explained.value {
+        Some(value) => writeln!(f, "  ({result}, leaving value {value})"),
+        None => writeln!(f, "  ({result})"),
+    }
 }
 
 fn moves_heading(solution: &Solution) -> Option<String> {
@@ -82,69 +176,52 @@ fn moves_heading(solution: &Solution) -> Option<String> {
     })
 }
 
-impl Report for Solution {
-    fn status(&self) -> Status {
-        self.status
+fn solution_text(solution: &Solution, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let hedge = if solution.status == Status::Conjectured { ", by a conjecture" } else { "" };
+    match solution.winner {
+        Some(Winner::Draw) => writeln!(f, "It is a draw{hedge}.")?,
+        Some(winner) => writeln!(f, "The {winner} player wins{hedge}.")?,
+        None => writeln!(f, "The winner is not known.")?,
     }
-
-    fn to_json(&self) -> Value {
-        let mut object = json!({
-            "status": self.status.as_str(),
-            "winner": self.winner.map(Winner::as_str),
-            "value": decimal(self.value.as_ref()),
-            "conjectured_value": decimal(self.conjectured_value.as_ref()),
-            "winning_moves": decimal(self.winning_moves.as_ref()),
-            "moves": self.winner.map(|_| self.moves.iter().map(move_json).collect::<Value>()),
-            "nodes": self.nodes,
-            "reasons": self.reasons,
-        });
-        if let Some(explained) = &self.explained {
-            object["explained"] = explained.iter().map(explained_json).collect();
-        }
-        object
+    solution.value.iter().try_for_each(|value| writeln!(f, "Value: {value}"))?;
+    solution.conjectured_value.iter().try_for_each(|value| writeln!(f, "Value, by a conjecture only: {value}"))?;
+    moves_heading(solution).iter().try_for_each(|heading| writeln!(f, "{heading}"))?;
+    solution.moves.iter().try_for_each(|shown| move_text(shown, f).and_then(|()| writeln!(f)))?;
+    if let Some(explained) = &solution.explained {
+        writeln!(f, "All moves: {}", explained.len())?;
+        explained.iter().try_for_each(|explained| explained_text(explained, f))?;
     }
+    f.write_str(&status_text(solution.status, &solution.reasons))
+}
 
-    fn to_text(&self) -> String {
-        let hedge = if self.status == Status::Conjectured { ", by a conjecture" } else { "" };
-        let mut lines = vec![match self.winner {
-            Some(Winner::Draw) => format!("It is a draw{hedge}."),
-            Some(winner) => format!("The {winner} player wins{hedge}."),
-            None => "The winner is not known.".to_owned(),
-        }];
-        lines.extend(self.value.iter().map(|value| format!("Value: {value}")));
-        lines.extend(self.conjectured_value.iter().map(|value| format!("Value, by a conjecture only: {value}")));
-        lines.extend(moves_heading(self));
-        lines.extend(self.moves.iter().map(|shown| format!("  {}", move_text(shown))));
-        if let Some(explained) = &self.explained {
-            lines.push(format!("All moves: {}", explained.len()));
-            lines.extend(explained.iter().map(|explained| format!("  {}", explained_text(explained))));
+struct DatumJson<'a>(&'a Datum);
+
+impl Serialize for DatumJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Datum::Bool(truth) => serializer.serialize_bool(*truth),
+            Datum::List(items) => serializer.collect_seq(items.iter().map(DatumJson)),
+            other => serializer.collect_str(other),
         }
-        lines.push(status_text(self.status, &self.reasons));
-        lines.join("\n")
     }
 }
 
-fn datum_json(datum: &Datum) -> Value {
-    match datum {
-        Datum::Bool(truth) => (*truth).into(),
-        Datum::List(items) => items.iter().map(datum_json).collect(),
-        other => other.to_string().into(),
+fn answer_json(answer: &Answer) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Json<'a> {
+        status: &'a str,
+        answer: Option<DatumJson<'a>>,
+        reasons: &'a [String],
     }
+    Json { status: answer.status.as_str(), answer: answer.value.as_ref().map(DatumJson), reasons: &answer.reasons }
 }
 
-impl Report for Answer {
-    fn status(&self) -> Status {
-        self.status
+fn answer_text(answer: &Answer, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    match &answer.value {
+        Some(value) => writeln!(f, "{value}")?,
+        None => writeln!(f, "The answer is not known.")?,
     }
-
-    fn to_json(&self) -> Value {
-        json!({"status": self.status.as_str(), "answer": self.value.as_ref().map(datum_json), "reasons": self.reasons})
-    }
-
-    fn to_text(&self) -> String {
-        let answer = self.value.as_ref().map_or_else(|| "The answer is not known.".to_owned(), Datum::to_string);
-        format!("{answer}\n{}", status_text(self.status, &self.reasons))
-    }
+    f.write_str(&status_text(answer.status, &answer.reasons))
 }
 
 /// The records of a take-and-break game's values, as tables and analyses report them.

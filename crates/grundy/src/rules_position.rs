@@ -1,15 +1,17 @@
 //! A position of a game with rules, to solve and to play.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use dashu_int::ops::{SquareRoot, UnsignedAbs};
 use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, StopReason};
+use grundy_graph::Header;
 use grundy_rules::{Interpreter, Part, Position, RuleMove};
 
 use crate::engine::{Grounds, Inquiry};
-use crate::input::{parse_position, read_parts};
+use crate::input::{is_list_of_parts, parse_position, read_parts};
+use crate::listing::describe;
 use crate::long_sum::{LongSum, is_long_sum};
-use crate::solve::describe;
 use crate::{Game, Status};
 
 /// The most parts that are drawn, and the largest heap that is drawn as a row of stones.
@@ -18,6 +20,9 @@ const DRAWN_STONES: usize = 50;
 
 /// The steps spent on looking for a typed move among all the moves of a part.
 const CHECKING_STEPS: u64 = 200_000_000;
+
+/// About how long a part takes to sort among millions.
+const SORTING_TIME_PER_PART: Duration = Duration::from_nanos(500);
 
 struct RulesPosition {
     game: Game,
@@ -35,23 +40,36 @@ impl Game {
         file: Option<&Source>,
         budget: &Budget,
     ) -> Result<Box<dyn Playable>> {
+        self.position_under_header(positions, file, Header::Unstated, budget)
+    }
+
+    pub(crate) fn position_under_header(
+        &self,
+        positions: &[impl AsRef<str>],
+        file: Option<&Source>,
+        header: Header,
+        budget: &Budget,
+    ) -> Result<Box<dyn Playable>> {
         if positions.is_empty() && file.is_none() {
             let (kind, fields) = self.first_kind();
             let hint = format!("give the fields of each part, as `{}`, or a sum of `{kind}(...)`", fields.join(","));
             return Err(Error::input("no position is given").hint(hint));
         }
         self.inquire(budget, |inquiry| {
-            let mut position = file.map(|file| read_parts(inquiry, file)).transpose()?.unwrap_or_default();
+            let mut position = file.map(|file| read_parts(inquiry, file, header)).transpose()?.unwrap_or_default();
             let mut long_sums = Vec::new();
             for text in positions.iter().map(AsRef::as_ref) {
                 let may_be_long = text.contains("sum") && !self.is_misere();
                 if may_be_long && is_long_sum(&self.rules.position(Source::new("position", text), budget)?) {
                     // The line break ends any comment in the text.
                     long_sums.push(if text.contains('#') { format!("({text}\n)") } else { text.to_owned() });
+                } else if is_list_of_parts(&self.rules.kinds()[0], text) {
+                    position.terms.extend(read_parts(inquiry, &Source::new("position", text), Header::Absent)?.terms);
                 } else {
                     position.terms.extend(parse_position(inquiry, text)?.terms);
                 }
             }
+            budget.reserve_time(SORTING_TIME_PER_PART.mul_f64(position.terms.len() as f64), "sorting the parts")?;
             let (position, grounds) = (position.normalised(), inquiry.grounds.clone());
             if !long_sums.is_empty() {
                 long_sums.extend((!position.terms.is_empty()).then(|| self.rules.show(&position).to_string()));

@@ -3,10 +3,10 @@
 use grundy_boards::{Chomp, Cram, Hackenbush, NodeKayles, TokenGraph};
 use grundy_core::{Budget, Error, Playable, Result, Source};
 use grundy_games::{Pawns, PositionalGame, RootedTokens, Staircase, TreeTacToe};
-use grundy_graph::{Graph, Header, SetSystem, split_names};
+use grundy_graph::{Graph, Header, SetSystem};
 
 use crate::Game;
-use crate::input::numbers_of;
+use crate::input::{numbers_of, vertices_of};
 
 /// The arguments of `solve` and `play`, with every file already read.
 ///
@@ -29,7 +29,7 @@ pub struct Setup {
     pub from: Option<Source>,
     /// `--graph`.
     pub graph: Option<Source>,
-    /// `--header` or `--no-header`.
+    /// `--header` or `--no-header`, which speak of the graph or the sets, or else of `from`.
     pub header: Header,
     /// `--sets`.
     pub sets: Option<Source>,
@@ -178,17 +178,18 @@ impl Setup {
         if let Some(option) = self.unwanted(&["POSITION", "--from", "-p"]) {
             return Err(Error::input(format!("a game with rules takes no {option}")).hint("leave it out"));
         }
-        game.position(&self.positions, self.from.as_ref(), budget)
+        game.position_under_header(&self.positions, self.from.as_ref(), self.header, budget)
     }
 
     fn unwanted(&self, takes: &[&str]) -> Option<&'static str> {
-        let header_alone = self.header != Header::Unstated && self.graph.is_none();
+        let header_alone =
+            self.header != Header::Unstated && [&self.graph, &self.sets, &self.from].iter().all(|it| it.is_none());
         let given = [
             ("POSITION", !self.positions.is_empty()),
             ("-p", !self.params.is_empty()),
             ("--from", self.from.is_some()),
             ("--graph", self.graph.is_some()),
-            ("--header or --no-header without --graph", header_alone),
+            ("--header or --no-header without a file", header_alone),
             ("--sets", self.sets.is_some()),
             ("--root", self.root.is_some()),
             ("--ground", self.ground.is_some()),
@@ -230,16 +231,14 @@ impl Arguments<'_> {
 
     /// At least one.
     fn numbers(&self) -> Result<Vec<grundy_core::Int>> {
-        let numbers = numbers_of(&self.setup.positions, self.setup.from.as_ref(), self.budget)?;
+        let numbers = numbers_of(&self.setup.positions, self.setup.from.as_ref(), self.setup.header, self.budget)?;
         if numbers.is_empty() { Err(self.misuse("needs a position")) } else { Ok(numbers) }
     }
 
     fn vertices(&self) -> Result<Vec<String>> {
         let mut names = self.setup.positions.clone();
         if let Some(source) = &self.setup.from {
-            for line in source.text().lines() {
-                names.extend(split_names(line).map_err(|error| source.error(source.span_of(line), error.message()))?);
-            }
+            names.extend(vertices_of(source, self.setup.header, self.budget)?);
         }
         Ok(names)
     }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use grundy_core::{Budget, Error, ExplainedMove, Int, Move, Result, Solution, SolveOptions, Status, Winner};
+use grundy_core::{Budget, Error, ExplainedMove, Int, Result, Solution, SolveOptions, Status, Winner, decimal_time};
 use grundy_laws::{About, Body, Law, Numeration};
-use grundy_rules::{Interpreter, Oracle, Part, Position, RuleMove, Rules};
+use grundy_rules::{Interpreter, Oracle, Part, Position};
 
-use crate::engine::{Inquiry, WinningMove, leaving_time};
+use crate::engine::{Inquiry, leaving_time};
+use crate::listing::{affordable, describe, describe_all, shortfall, steps_of};
 use crate::{Answer, Datum, Game};
 
 /// Once a law has settled the winner, the value and the moves each get this long a hunt for a law of their own...
@@ -40,7 +41,7 @@ impl Game {
         }
         self.inquire(budget, |inquiry| {
             let total = inquiry.value_of_heaps(heaps);
-            Answer::of(total.map(Datum::Int), &inquiry.grounds)
+            Answer::of(total.map(Datum::Int), &inquiry.grounds, budget)
         })
     }
 }
@@ -84,11 +85,12 @@ impl Inquiry<'_> {
         Ok(())
     }
 
-    fn add_moves(&mut self, position: &Position, limit: usize, solution: &mut Solution) -> Result<()> {
+    fn add_moves(&mut self, position: &Position, wanted: usize, solution: &mut Solution) -> Result<()> {
         if solution.winner == Some(Winner::Second) {
             solution.winning_moves = Some(Int::ZERO);
             return Ok(());
         }
+        let limit = affordable(wanted, position.terms.iter().map(|(part, _)| part), &self.budget);
         let mut listed = Vec::new();
         match self.further("The winning moves are not counted", |inquiry| inquiry.count_winning(position, limit))? {
             Some(((count, first), status)) if is_as_sure(status, solution) => {
@@ -110,8 +112,12 @@ impl Inquiry<'_> {
                 }
             }
         }
-        let describe = |found: &WinningMove| describe(self.rules, &position.terms[found.term].0, &found.made);
-        solution.moves = listed.iter().map(describe).collect();
+        let moves = listed.iter().map(|found| (&position.terms[found.term].0, &found.made));
+        solution.moves = describe_all(self.rules, moves, &self.budget);
+        if let Some(reason) = solution.winning_moves.as_ref().and_then(|it| shortfall(solution.moves.len(), wanted, it))
+        {
+            self.grounds.add(Status::Computed, reason);
+        }
         Ok(())
     }
 
@@ -146,7 +152,7 @@ impl Inquiry<'_> {
         self.wins(position)?;
         let total = self.total_for_moves(position)?;
         let too_many = || Error::out_of_reach(format!("there are over {MAX_EXPLAINED} of them"));
-        let mut all = Vec::new();
+        let (mut all, mut meter) = (Vec::new(), leaving_time(&self.budget).meter());
         for (term, (part, copies)) in position.terms.iter().enumerate() {
             let rest = total.as_ref().map(|total| self.part_value(part).map(|value| total ^ value)).transpose()?;
             let start = all.len();
@@ -156,14 +162,21 @@ impl Inquiry<'_> {
                     Some(value) => value.is_zero(),
                     None => !self.wins(&position.after_move(term, &made.result))?,
                 };
-                all.push(ExplainedMove::new(describe(self.rules, part, &made), Winner::first_if(wins), value));
+                let played = describe(self.rules, part, &made);
+                meter.add(steps_of(&played))?;
+                all.push(ExplainedMove::new(played, Winner::first_if(wins), value));
                 if all.len() > MAX_EXPLAINED { Err(too_many()) } else { Ok(()) }
             })?;
             let own = all.len() - start;
             let repeats = usize::try_from((copies - Int::ONE) * Int::from(own)).ok();
             let repeats = repeats.filter(|&repeats| repeats <= MAX_EXPLAINED - all.len()).ok_or_else(too_many)?;
-            (start..start + repeats).for_each(|index| all.push(all[index].clone()));
+            for index in start..start + repeats {
+                meter.add(steps_of(&all[index].played))?;
+                all.push(all[index].clone());
+            }
         }
+        let values = all.iter().filter_map(|explained| explained.value.as_ref());
+        self.budget.reserve_time(values.map(decimal_time).sum(), "writing their values")?;
         Ok(all)
     }
 
@@ -207,9 +220,4 @@ fn xor_by_bits(law: &Law, heaps: &[u64]) -> Option<u32> {
 /// Whether a fact of this status may stand beside the winner without a status of its own.
 pub(crate) fn is_as_sure(status: Status, solution: &Solution) -> bool {
     status.is_certain() || status <= solution.status
-}
-
-/// A move as it is shown and typed.
-pub(crate) fn describe(rules: &Rules, part: &Part, made: &RuleMove) -> Move {
-    Move::new(&rules.rules()[made.rule].label, rules.show(part).to_string(), rules.show(&made.result).to_string())
 }

@@ -1,8 +1,11 @@
 //! Reading what users type and save: numbers, rows of numbers and positions.
 
+mod layout;
 mod numbers;
 mod positions;
+mod records;
+mod rows;
 
 pub use numbers::parse_integer;
-pub(crate) use numbers::rows;
-pub(crate) use positions::{numbers_of, parse_position, read_parts};
+pub(crate) use positions::{is_list_of_parts, numbers_of, parse_position, read_parts, vertices_of};
+pub(crate) use rows::rows;

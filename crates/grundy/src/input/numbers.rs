@@ -1,13 +1,10 @@
 //! Numbers as people type them and as spreadsheets save them.
 
-use grundy_core::{Budget, Error, Int, Result, Source, Span, with_deep_stack};
+use grundy_core::{Budget, Error, Int, Result, Source, with_deep_stack};
 use grundy_rules::{Interpreter, Reference, Rules, Value, parse_number};
 
-/// The numbers on one line of a text.
-pub(crate) struct Row {
-    pub values: Vec<Int>,
-    pub span: Span,
-}
+/// A float keeps this many digits, so a data frame's `3.0` is exact up to here.
+const FLOAT_DIGITS: usize = 15;
 
 /// Reads an integer, or an expression for one such as `1e9+7` or `2**64`. Errors call the text `name`.
 ///
@@ -40,33 +37,8 @@ pub fn parse_integer(name: &str, text: &str) -> Result<Int> {
     }
 }
 
-/// The lines that hold anything but a comment and separators, without the comment.
-pub(super) fn lines(source: &Source) -> impl Iterator<Item = &str> {
-    let without_comment = source.text().lines().map(|line| line[..comment_start(line)].trim());
-    without_comment.filter(|line| cells(line).next().is_some())
-}
-
-/// What a spreadsheet leaves in a broken cell, such as `#N/A` or `#DIV/0!`, is no comment: its row must not vanish.
-fn comment_start(line: &str) -> usize {
-    let is_broken_cell = |word: &str| {
-        word == "#N/A" || word.ends_with(['!', '?']) && word.len() > 3 && !word.contains(char::is_lowercase)
-    };
-    let is_comment = |&at: &usize| !cells(&line[at..]).next().is_some_and(is_broken_cell);
-    line.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(line.len())
-}
-
-fn is_separator(character: char) -> bool {
+pub(super) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '，' | '；' | '、')
-}
-
-/// The items of a line, without the quotes that a spreadsheet may add.
-pub(super) fn cells(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_separator).map(|cell| cell.trim_matches('"')).filter(|cell| !cell.is_empty())
-}
-
-/// Whether the line only repeats these names, as the head of a table does.
-pub(super) fn is_header(line: &str, names: &[impl AsRef<str>]) -> bool {
-    cells(line).map(str::to_lowercase).eq(names.iter().map(|name| name.as_ref().to_lowercase()))
 }
 
 fn is_digits(text: &str, lengths: std::ops::RangeInclusive<usize>) -> bool {
@@ -95,53 +67,44 @@ pub(super) fn refuse_thousands(source: &Source, line: &str) -> Result<()> {
     Ok(())
 }
 
-/// The numbers of a line, which may be negative.
-pub(super) fn numbers(source: &Source, line: &str) -> Result<Vec<Int>> {
-    let mut all = Vec::new();
-    let mut previous = "";
-    for cell in cells(line) {
-        // Nobody writes a number as `000`, unless it continues the one before.
-        if is_digits(cell, 3..=3) && cell.starts_with('0') && is_digits(previous, 1..=3) && !previous.starts_with('0') {
-            return Err(thousands_error(source, source.slice(source.span_of(previous).to(source.span_of(cell)))));
-        }
-        previous = cell;
-        all.push(number(cell).map_err(|error| error.at(source.place(source.span_of(cell))))?);
+/// Refuses `1 000`: nobody writes a number as `000`, unless it continues the one before.
+pub(super) fn refuse_split_thousands(source: &Source, before: &str, text: &str) -> Result<()> {
+    if text.starts_with('0') && is_digits(text, 3..=3) && is_digits(before, 1..=3) && !before.starts_with('0') {
+        return Err(thousands_error(source, source.slice(source.span_of(before).to(source.span_of(text)))));
     }
-    Ok(all)
+    Ok(())
 }
 
-fn number(cell: &str) -> Result<Int> {
+/// Refuses `1,5` where quotes or semicolons set it off as one cell.
+pub(super) fn refuse_decimal_comma(source: &Source, text: &str) -> Result<()> {
+    let is_decimal = |cell: &&str| {
+        cell.split_once(',').is_some_and(|(whole, part)| is_digits(whole, 1..=99) && is_digits(part, 1..=99))
+    };
+    let is_set_off = text.contains(';') || text.starts_with('"') && text.ends_with('"');
+    let cells = text.split(';').map(|cell| cell.trim().trim_matches('"'));
+    let Some(cell) = cells.take_while(|_| is_set_off).find(is_decimal) else { return Ok(()) };
+    refuse_thousands(source, cell)?;
+    let error = source.error(source.span_of(cell), "this could be one number with a decimal comma, or two numbers");
+    Err(error.hint("write whole numbers, with the same separator between all of them"))
+}
+
+/// One number of a file, which may be negative.
+pub(super) fn number(cell: &str) -> Result<Int> {
+    let (is_negative, magnitude) = match cell.strip_prefix(['-', '−']) {
+        Some(magnitude) => (true, magnitude),
+        None => (false, cell.strip_prefix('+').unwrap_or(cell)),
+    };
     if cell.contains('.') && cell.contains("E+") {
         return Err(Error::input(format!("`{cell}` looks like a number that a spreadsheet has rounded"))
             .hint("save the column as text, with all its digits"));
     }
-    if cell.contains("**") || cell.contains('^') || !cell.is_ascii() && cell.chars().any(char::is_numeric) {
+    if cell.contains("**")
+        || cell.contains('^')
+        || !cell.is_ascii() && magnitude.chars().any(|it| !it.is_ascii() && it.is_numeric())
+    {
         return parse_integer("a number", cell).map_err(|error| Error::input(error.message()));
     }
-    match cell.strip_prefix('-') {
-        Some(magnitude) => parse_number(magnitude).map(|number| -number),
-        None => parse_number(cell.strip_prefix('+').unwrap_or(cell)),
-    }
-}
-
-/// One value for each of `names` on every line. A first line of the names themselves is skipped.
-pub(crate) fn rows(source: &Source, names: &[impl AsRef<str>], budget: &Budget) -> Result<Vec<Row>> {
-    let mut meter = budget.meter();
-    let mut all = Vec::new();
-    for (_, line) in lines(source).enumerate().filter(|&(index, line)| index > 0 || !is_header(line, names)) {
-        meter.add(10)?;
-        let (values, span) = (numbers(source, line)?, source.span_of(line));
-        if values.len() != names.len() {
-            refuse_thousands(source, line)?;
-            let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-            let message = format!("expected {} on this line, but it has {}", counted(names.len()), values.len());
-            return Err(source.error(span, message).hint(format!("each line gives `{}`", names.join(" "))));
-        }
-        all.push(Row { values, span });
-    }
-    Ok(all)
-}
-
-fn counted(numbers: usize) -> String {
-    if numbers == 1 { "1 number".to_owned() } else { format!("{numbers} numbers") }
+    let whole = [".0", ".00"].into_iter().find_map(|zeros| magnitude.strip_suffix(zeros));
+    let value = parse_number(whole.filter(|whole| is_digits(whole, 1..=FLOAT_DIGITS)).unwrap_or(magnitude))?;
+    Ok(if is_negative { -value } else { value })
 }

@@ -1,9 +1,12 @@
 //! Positions from arguments and from files.
 
-use grundy_core::{Budget, Error, Int, Result, Source};
-use grundy_rules::{FieldType, Interpreter, Part, Position, Rules, Value};
+use grundy_core::{Budget, Error, Int, Result, Rows, Source, Span};
+use grundy_graph::Header;
+use grundy_rules::{FieldType, Interpreter, Kind, Part, Position, Value};
 
-use super::numbers::{cells, is_header, lines, numbers, parse_integer, refuse_thousands};
+use super::layout::{Expected, refuse_possible_count};
+use super::numbers::parse_integer;
+use super::records::{self, Expressions, Record, is_plain};
 use crate::engine::Inquiry;
 
 /// A position expression, or the bare fields of one part of the first kind. Its parts exist.
@@ -13,30 +16,47 @@ pub(crate) fn parse_position(inquiry: &mut Inquiry<'_>, text: &str) -> Result<Po
     Ok(value.as_position().cloned().expect("the checker gave the question the type of a position"))
 }
 
+/// Whether an argument is numbers in square brackets, such as `[3, 5, 6]`, for a kind that has no list.
+pub(crate) fn is_list_of_parts(kind: &Kind, text: &str) -> bool {
+    kind.is_numeric() && text.trim_start().starts_with('[') && is_plain(text)
+}
+
 /// The parts in a file: any number a line for a kind with one integer field, and otherwise one a line.
-pub(crate) fn read_parts(inquiry: &mut Inquiry<'_>, source: &Source) -> Result<Position> {
-    let rules = inquiry.rules;
+pub(crate) fn read_parts(inquiry: &mut Inquiry<'_>, source: &Source, header: Header) -> Result<Position> {
+    let (rules, budget) = (inquiry.rules, inquiry.budget.clone());
     let kind = &rules.kinds()[0];
     let names: Vec<&str> = kind.fields.iter().map(|(name, _)| name.as_str()).collect();
-    let mut interpreter = Interpreter::new(rules, &inquiry.budget);
-    let mut position = Position::default();
-    for (_, line) in lines(source).enumerate().filter(|&(index, line)| index > 0 || !is_header(line, &names)) {
-        inquiry.budget.spend(line.len() as u64)?;
+    let expected = Expected { names: &names, is_any_length: names.len() == 1, header: Some(header) };
+    let expressions = if kind.is_numeric() || names.len() == 1 { Expressions::InBrackets } else { Expressions::All };
+    let (mut interpreter, mut meter) = (Interpreter::new(rules, &budget), budget.meter());
+    let (mut position, mut numbers_read) = (Position::default(), 0);
+    let declared = records::read(source, expected, expressions, &budget, &mut |record, line| {
         let on_this_line = |error: Error| match error {
-            Error::Input(_) => source.error(source.span_of(line), error.message()),
+            Error::Input(_) => source.error(line, error.message()),
             stop => stop,
         };
-        if line.contains(['(', '[']) || !kind.is_numeric() && names.len() > 1 {
-            position.terms.extend(parse_position(inquiry, line.trim_matches('"')).map_err(on_this_line)?.terms);
-            continue;
-        }
-        for part in bare_parts(rules, source, line)? {
+        let numbers = match record {
+            Record::Numbers(numbers) => numbers,
+            Record::Expression(text) => {
+                budget.spend(text.len() as u64)?;
+                position.terms.extend(parse_position(inquiry, &text).map_err(on_this_line)?.terms);
+                return Ok(());
+            }
+        };
+        numbers_read += numbers.len();
+        for part in parts_of(kind, numbers).map_err(on_this_line)? {
+            meter.add(10)?;
             if !interpreter.exists(&part)? {
                 return Err(on_this_line(rules.missing_part_error(&part)));
             }
             position.terms.push((part, Int::ONE));
         }
-    }
+        Ok(())
+    })?;
+    // The count above a single list is its length.
+    let is_length =
+        |&(count, _): &(usize, Span)| !kind.is_numeric() && position.terms.len() == 1 && count == numbers_read;
+    check_count(source, declared.filter(|declared| !is_length(declared)), position.terms.len())?;
     if position.terms.is_empty() {
         let error = Error::input(format!("{} holds no parts", source.name()));
         return Err(error.hint("for the empty position, give `nothing` as an argument"));
@@ -44,48 +64,75 @@ pub(crate) fn read_parts(inquiry: &mut Inquiry<'_>, source: &Source) -> Result<P
     Ok(position)
 }
 
-/// The parts on a line of plain numbers.
-fn bare_parts(rules: &Rules, source: &Source, line: &str) -> Result<Vec<Part>> {
-    let kind = &rules.kinds()[0];
-    let count = cells(line).count();
-    if kind.fields.len() == 1 || count != kind.fields.len() {
-        refuse_thousands(source, line)?;
-    }
-    let mut values = numbers(source, line)?;
-    match kind.fields[..] {
-        [(_, FieldType::Int)] => Ok(values.into_iter().map(|value| Part::of_ints(0, [value])).collect()),
+/// The parts that a record of plain numbers gives.
+fn parts_of(kind: &Kind, mut numbers: Vec<Int>) -> Result<impl Iterator<Item = Part>> {
+    let only = match kind.fields[..] {
+        [(_, FieldType::Int)] => None,
         [(_, field)] => {
             if field == FieldType::Bag {
-                values.sort_unstable();
+                numbers.sort_unstable();
             }
-            Ok(vec![Part { kind: 0, fields: vec![Value::list(values.into_iter().map(Value::Int))] }])
+            Some(Part { kind: 0, fields: vec![Value::list(numbers.drain(..).map(Value::Int))] })
         }
-        _ if count == kind.fields.len() => Ok(vec![Part::of_ints(0, values)]),
-        _ => Err(source
-            .error(
-                source.span_of(line),
-                format!("`{}` has {} fields, but this line has {count}", kind.name, kind.fields.len()),
-            )
-            .hint("put one part on each line")),
-    }
+        _ if numbers.len() == kind.fields.len() => Some(Part::of_ints(0, numbers.drain(..))),
+        _ => {
+            let (wanted, given) = (kind.fields.len(), numbers.len());
+            return Err(Error::input(format!("`{}` has {wanted} fields, but this line has {given}", kind.name)).hint(
+                "put one part on each line; pass --header if the first is a count, and give an index column a title",
+            ));
+        }
+    };
+    Ok(only.into_iter().chain(numbers.into_iter().map(|heap| Part::of_ints(0, [heap]))))
+}
+
+fn check_count(source: &Source, declared: Option<(usize, Span)>, found: usize) -> Result<()> {
+    let Some((count, span)) = declared.filter(|&(count, _)| count != found) else { return Ok(()) };
+    let error = source.error(span, format!("the header declares {count} items, but the file has {found}"));
+    Err(error.hint("leave out --header if this line is no count"))
 }
 
 /// The numbers of the arguments and then of the file, for a game whose position is a row of numbers.
-pub(crate) fn numbers_of(arguments: &[String], file: Option<&Source>, budget: &Budget) -> Result<Vec<Int>> {
+pub(crate) fn numbers_of(
+    arguments: &[String],
+    file: Option<&Source>,
+    header: Header,
+    budget: &Budget,
+) -> Result<Vec<Int>> {
     let mut all = Vec::new();
     for argument in arguments {
-        let source = Source::new("position", argument);
-        if source.text().contains(',') {
-            refuse_thousands(&source, source.text())?;
-            all.extend(numbers(&source, source.text())?);
+        if argument.contains(',') || argument.starts_with('[') && is_plain(argument) {
+            read_numbers(&Source::new("position", argument), Header::Absent, budget, &mut all)?;
         } else {
             all.push(parse_integer("position", argument)?);
+            budget.check()?;
         }
     }
-    for (source, line) in file.into_iter().flat_map(|source| lines(source).map(move |line| (source, line))) {
-        budget.spend(line.len() as u64)?;
-        refuse_thousands(source, line)?;
-        all.extend(numbers(source, line)?);
-    }
+    file.map_or(Ok(()), |file| read_numbers(file, header, budget, &mut all))?;
     Ok(all)
+}
+
+fn read_numbers(source: &Source, header: Header, budget: &Budget, all: &mut Vec<Int>) -> Result<()> {
+    let (expected, before) = (Expected { names: &[], is_any_length: true, header: Some(header) }, all.len());
+    let declared = records::read(source, expected, Expressions::None, budget, &mut |record, _| {
+        if let Record::Numbers(numbers) = record {
+            budget.reserve(size_of_val(&numbers[..]))?;
+            all.extend(numbers);
+        }
+        Ok(())
+    })?;
+    check_count(source, declared, all.len() - before)
+}
+
+/// The names of vertices in a file. `header` is what the user has said of the graph's file.
+pub(crate) fn vertices_of(source: &Source, header: Header, budget: &Budget) -> Result<Vec<String>> {
+    let (mut rows, mut names) = (Rows::new(source, budget), Vec::new());
+    if header != Header::Absent {
+        refuse_possible_count(&rows, "remove a count, or put each vertex on a line of its own")?;
+    }
+    while rows.next_line()?.is_some() {
+        while let Some(cell) = rows.next_filled_cell()? {
+            names.push(cell.text.into_owned());
+        }
+    }
+    Ok(names)
 }

@@ -1,6 +1,7 @@
 //! Tables as text, CSV, b-files and JSON. They stream, since a table may have 10^9 entries.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -10,6 +11,9 @@ use crate::report::{statistics_json, status_text};
 /// How many entries of a table with one axis stand on a line.
 const PER_LINE: usize = 10;
 
+/// About how long one number takes to write.
+const NANOS_PER_NUMBER: u64 = 30;
+
 /// How a table is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,7 +22,8 @@ pub enum TableFormat {
     Text,
     /// A header and one row an entry; the value is empty for a part that does not exist.
     Csv,
-    /// The OEIS b-file: an index and a value on each line, without the parts that do not exist.
+    /// The OEIS b-file: an index and a value on each line, without the parts that do not exist. The others keep
+    /// their indices: that of one axis is its number, and that of several is the entry's place in the whole table.
     Bfile,
     /// The figures of the [`Summary`], and then the status.
     Summary,
@@ -50,6 +55,17 @@ impl Table {
                 self.write_json(out, |out| write!(out, r#""count":{count},"sum":{sum},"max":{max},"zeros":{zeros}"#))
             }
         }
+    }
+
+    /// About how long [`Table::write`] takes, for [`Budget::reserve_time`](crate::Budget::reserve_time).
+    pub fn writing_time(&self, format: TableFormat) -> Duration {
+        let numbers_per_entry = match format {
+            TableFormat::Summary | TableFormat::JsonSummary => 0,
+            TableFormat::Json => 1,
+            TableFormat::Text | TableFormat::Bfile => 2,
+            TableFormat::Csv => 1 + self.axes.len() as u64,
+        };
+        Duration::from_nanos(self.cells.len() as u64 * numbers_per_entry * NANOS_PER_NUMBER)
     }
 
     fn last(&self) -> Vec<u64> {

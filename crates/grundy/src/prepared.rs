@@ -1,0 +1,237 @@
+//! Questions with names whose values are given later, a row at a time.
+
+use std::collections::HashMap;
+
+use grundy_core::{Budget, Error, Int, Result, Source, Status, with_deep_stack};
+use grundy_rules::Value;
+use smallvec::SmallVec;
+
+use crate::engine::{Grounds, Inquiry};
+use crate::{Answer, Datum, Game, input};
+
+/// The most settings of the params whose tables and laws are kept between answers.
+const MOST_KEPT: usize = 16;
+
+/// Only this many settings of the params have their laws quoted, besides any that weakens the status.
+const MOST_QUOTED: usize = 8;
+
+/// A question with free names, checked once and then answered for any values of them. A name that is a param of the
+/// game sets that param, in the rules as well as in the question.
+///
+/// It keeps the automata that it compiles, in which the names are tracks, so later answers take microseconds. Each
+/// new value of a param makes a new game, whose tables and laws have to be found afresh.
+///
+/// ```
+/// use grundy::{Budget, Datum, Game};
+///
+/// let budget = Budget::unlimited();
+/// let nim = Game::new("nim", &[], &budget)?;
+/// let mut moves = nim.prepare("winning_moves(heap(a) + heap(b) + heap(7))", &["a", "b"], None, &budget)?;
+/// assert_eq!(moves.answer(&[5.into(), 6.into()], &budget)?.value, Some(Datum::Int(3.into())));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Prepared {
+    template: Template,
+    /// By the values of the names that are params.
+    instances: HashMap<Vec<Int>, Instance>,
+}
+
+/// What is the same for every row.
+#[derive(Debug)]
+struct Template {
+    game: Game,
+    question: Source,
+    modulus: Option<Int>,
+    names: Vec<String>,
+    /// The places in a row of the names that are params, and of the others.
+    params: Vec<usize>,
+    free: Vec<usize>,
+}
+
+/// The game and the question for one setting of the params.
+#[derive(Debug)]
+struct Instance {
+    game: Game,
+    plans: grundy_count::Prepared,
+}
+
+impl Game {
+    /// Prepares a question in which `names` stand for integers that are given later.
+    pub fn prepare(&self, question: &str, names: &[&str], modulus: Option<&Int>, budget: &Budget) -> Result<Prepared> {
+        let param = |name: &str| self.rules.params().iter().find(|param| param.name == name);
+        let (params, free): (Vec<_>, _) = (0..names.len()).partition(|&place| param(names[place]).is_some());
+        for (earlier, name) in params.iter().map(|&place| (&names[..place], names[place])) {
+            if earlier.contains(&name) {
+                return Err(Error::input(format!("the name `{name}` is given twice")).hint("give each name once"));
+            }
+            if param(name).is_some_and(|param| param.value.as_int().is_none()) {
+                let error = Error::input(format!("a row gives numbers, and the param `{name}` is not a number"));
+                return Err(error.hint("define it by params that are numbers, or choose another name"));
+            }
+        }
+        let (question, names) = (Source::new("question", question), names.iter().map(|&name| name.into()).collect());
+        let template = Template { game: self.clone(), question, modulus: modulus.cloned(), names, params, free };
+        let own = template.instance(self.clone(), budget)?;
+        let instances = template.params.is_empty().then(|| (Vec::new(), own)).into_iter().collect();
+        Ok(Prepared { template, instances })
+    }
+}
+
+impl Template {
+    fn instance(&self, game: Game, budget: &Budget) -> Result<Instance> {
+        let names: Vec<&str> = self.free.iter().map(|&place| self.names[place].as_str()).collect();
+        let question = game.rules.question(self.question.clone(), &names, budget)?;
+        let question = match &self.modulus {
+            Some(modulus) if *modulus <= Int::ZERO => {
+                return Err(Error::input(format!("the modulus is {modulus}")).hint("it must be 1 or more"));
+            }
+            Some(modulus) => with_deep_stack(|| question.modulo(modulus)),
+            None => question,
+        };
+        Ok(Instance { plans: grundy_count::Prepared::new(&game.rules, question), game })
+    }
+
+    fn check_length(&self, row: &[Int]) -> Result<()> {
+        if row.len() == self.names.len() {
+            return Ok(());
+        }
+        Err(Error::input(format!("{} values were given for the names ({})", row.len(), self.names.join(", "))))
+    }
+
+    /// The values that a row gives the params.
+    fn setting<'r>(&self, row: &'r [Int]) -> impl Iterator<Item = &'r Int> + use<'_, 'r> {
+        self.params.iter().map(|&place| &row[place])
+    }
+
+    /// Each param's name, and the text of its value in a row.
+    fn named_setting(&self, row: &[Int]) -> Vec<(String, String)> {
+        self.params.iter().map(|&place| (self.names[place].clone(), row[place].to_string())).collect()
+    }
+
+    fn evaluate(
+        &self,
+        plans: &mut grundy_count::Prepared,
+        inquiry: &mut Inquiry<'_>,
+        row: &[Int],
+        budget: &Budget,
+    ) -> Result<Datum> {
+        let value = match self.params.is_empty() {
+            true => plans.answer(row, inquiry, budget)?,
+            false => {
+                plans.answer(&Vec::from_iter(self.free.iter().map(|&place| row[place].clone())), inquiry, budget)?
+            }
+        };
+        match value {
+            Value::Int(number) => Ok(Datum::Int(number)),
+            value => Datum::of(&value, inquiry.rules, &mut budget.meter()),
+        }
+    }
+}
+
+impl Prepared {
+    /// The answer for one value of each name, in the order in which the names were given.
+    pub fn answer(&mut self, values: &[Int], budget: &Budget) -> Result<Answer> {
+        self.template.check_length(values)?;
+        let mut grounds = Grounds::default();
+        let datum = budget.check().and_then(|()| self.instance_for(values, budget)).and_then(|(template, instance)| {
+            instance.game.inquire(budget, |inquiry| {
+                let datum = template.evaluate(&mut instance.plans, inquiry, values, budget);
+                grounds = std::mem::take(&mut inquiry.grounds);
+                datum
+            })
+        });
+        Answer::of(datum, &grounds, budget)
+    }
+
+    /// The list of answers for many rows of values. Its status is that of the weakest.
+    pub fn answer_all<Row: AsRef<[Int]>>(
+        &mut self,
+        rows: impl IntoIterator<Item = Row>,
+        budget: &Budget,
+    ) -> Result<Answer> {
+        let (mut grounds, mut meter) = (Grounds::default(), budget.meter());
+        let rows: Result<Vec<Row>> = rows.into_iter().map(|row| meter.tick().map(|()| row)).collect();
+        let answers = rows.and_then(|rows| {
+            rows.iter().try_for_each(|row| self.template.check_length(row.as_ref()))?;
+            self.answer_each(rows.len(), |index| rows[index].as_ref(), |_, fault| fault, &mut grounds, budget)
+        });
+        Answer::of(answers, &grounds, budget)
+    }
+
+    /// The same for a text with one row of values a line. Bad input points at its row.
+    pub fn answer_rows(&mut self, rows: &Source, budget: &Budget) -> Result<Answer> {
+        let mut grounds = Grounds::default();
+        let answers = input::rows(rows, &self.template.names, budget).and_then(|read| {
+            let locate = |index: usize, fault: Error| rows.error(read[index].span, fault.message());
+            self.answer_each(read.len(), |index| &read[index].values, locate, &mut grounds, budget)
+        });
+        Answer::of(answers, &grounds, budget)
+    }
+
+    fn instance_for(&mut self, row: &[Int], budget: &Budget) -> Result<(&Template, &mut Instance)> {
+        let (template, setting) = (&self.template, Vec::from_iter(self.template.setting(row).cloned()));
+        if !self.instances.contains_key(&setting) {
+            if self.instances.len() == MOST_KEPT {
+                self.instances.clear();
+            }
+            let game = Game::of(template.game.rules.with_params(template.named_setting(row), budget)?);
+            self.instances.insert(setting.clone(), template.instance(game, budget)?);
+        }
+        Ok((template, self.instances.get_mut(&setting).expect("it has just been made")))
+    }
+
+    /// Rows that set the params alike are answered together, so that each game is solved once.
+    fn answer_each<'r>(
+        &mut self,
+        count: usize,
+        row: impl Fn(usize) -> &'r [Int],
+        locate: impl Fn(usize, Error) -> Error,
+        grounds: &mut Grounds,
+        budget: &Budget,
+    ) -> Result<Datum> {
+        budget.check()?;
+        budget.reserve(count * (size_of::<usize>() + size_of::<Datum>()))?;
+        let (mut order, mut answers) = (Vec::from_iter(0..count), vec![Datum::Bool(false); count]);
+        let params = self.template.params.clone();
+        let setting = |&index: &usize| params.iter().map(|&place| &row(index)[place]).collect::<SmallVec<[_; 4]>>();
+        if !params.is_empty() {
+            order.sort_by_key(setting);
+        }
+        let (mut done, mut quoted, mut meter) = (0, 0, budget.meter());
+        for group in order.chunk_by(|a, b| params.is_empty() || setting(a) == setting(b)) {
+            let failure = |index: usize, done: usize, error: Error| match error {
+                Error::Input(_) => locate(index, error),
+                stop => stop.reached(|| format!("{done} rows were answered")),
+            };
+            let first = row(group[0]);
+            let (template, instance) = self.instance_for(first, budget).map_err(|it| failure(group[0], done, it))?;
+            let own = instance.game.inquire(budget, |inquiry| -> Result<Grounds> {
+                for &index in group {
+                    if done % 1024 == 0 || index == group[0] {
+                        budget.progress("rows", done as u64, Some(count as u64));
+                    }
+                    let datum = meter
+                        .add(100)
+                        .and_then(|()| template.evaluate(&mut instance.plans, inquiry, row(index), budget));
+                    answers[index] = datum.map_err(|error| failure(index, done, error))?;
+                    done += 1;
+                }
+                Ok(std::mem::take(&mut inquiry.grounds))
+            })?;
+            if params.is_empty() {
+                *grounds = own;
+            } else if own.status != Status::Computed {
+                let values = template.named_setting(first).into_iter().map(|(name, value)| format!("{name} = {value}"));
+                if quoted < MOST_QUOTED || own.status > grounds.status {
+                    let setting = values.collect::<Vec<_>>().join(" and ");
+                    own.reasons().iter().for_each(|it| grounds.add(own.status, format!("With {setting}: {it}")));
+                } else {
+                    grounds.add(own.status, "Other values of the params have laws of their own.".to_owned());
+                }
+                quoted += 1;
+            }
+        }
+        Ok(Datum::List(answers))
+    }
+}
