@@ -1,14 +1,15 @@
 //! The arguments that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser};
 use grundy::graph::Header;
 use grundy::heaps::Checkpoint;
-use grundy::{Budget, Game, Playable, Result, Setup, Source};
+use grundy::{Budget, Game, Playable, Result, Setup};
 
 use crate::commands::Command;
+use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +18,7 @@ Examples:
   grundy ask chocolate 'winning_moves(sum(bar(i) for i in 1..1e18))' --mod 1e9+7
   grundy table 0.6 --to 1e7 --format summary
 
-Exit codes: 0 computed or proved, 1 refuted, 2 bad input, 3 conjectured, 4 unknown, 130 interrupted.";
+Exit codes: 0 computed or proved, 1 refuted, 2 bad input, 3 conjectured, 4 unknown, 130 Ctrl-C, 143 SIGTERM.";
 
 /// Solves two-player combinatorial games from their rules, and never passes off a guess as a fact.
 #[derive(Parser)]
@@ -61,9 +62,13 @@ pub struct CheckpointArguments {
 }
 
 impl CheckpointArguments {
-    pub fn apply(&self, game: &Game, budget: &Budget) -> Result<()> {
+    pub fn apply(&self, game: &Game, session: &Session) -> Result<()> {
         let Some(path) = &self.checkpoint else { return Ok(()) };
-        game.keep_checkpoint(self.checkpoint_every.into_iter().fold(Checkpoint::new(path), Checkpoint::every), budget)
+        session.protect_files();
+        game.keep_checkpoint(
+            self.checkpoint_every.into_iter().fold(Checkpoint::new(path), Checkpoint::every),
+            &session.start(),
+        )
     }
 }
 
@@ -91,11 +96,11 @@ pub struct PositionArguments {
     /// The graph, with one edge a line; `-` is standard input
     #[arg(long, value_name = "FILE", help_heading = "Games on graphs and sets")]
     graph: Option<PathBuf>,
-    /// The graph's first line is `n` or `n m`, and its vertices are 1 to n
-    #[arg(long, conflicts_with = "no_header", help_heading = "Games on graphs and sets")]
+    /// The file's first line is a count (`n`, or `n m` for a graph), or titles
+    #[arg(long, conflicts_with = "no_header")]
     header: bool,
-    /// The graph's first line is not such a header
-    #[arg(long, help_heading = "Games on graphs and sets")]
+    /// The file's first line is data, like the others
+    #[arg(long)]
     no_header: bool,
     /// The root of the tree
     #[arg(long, value_name = "VERTEX", allow_negative_numbers = true, help_heading = "Games on graphs and sets")]
@@ -116,30 +121,19 @@ impl GameArguments {
 }
 
 impl PositionArguments {
-    /// Reads the files, and only then takes a budget from `start` and sets the position up.
-    pub fn open(&self, start: impl FnOnce() -> Budget) -> Result<(Box<dyn Playable>, Budget)> {
+    /// Reads the files and sets the position up, each within the budget that `budget` gives.
+    pub fn open(&self, session: &Session, budget: impl Fn() -> Budget) -> Result<Box<dyn Playable>> {
         let mut setup = Setup::of(&self.positions);
         setup.params = self.game.params.clone();
-        setup.from = self.from.as_deref().map(read_input).transpose()?;
-        setup.graph = self.graph.as_deref().map(read_input).transpose()?;
-        setup.sets = self.sets.as_deref().map(read_input).transpose()?;
+        let read = |path: &Option<PathBuf>| path.as_ref().map(|path| session.read(path, &budget)).transpose();
+        (setup.from, setup.graph, setup.sets) = (read(&self.from)?, read(&self.graph)?, read(&self.sets)?);
         setup.header = match (self.header, self.no_header) {
             (true, _) => Header::Present,
             (_, true) => Header::Absent,
             _ => Header::Unstated,
         };
         (setup.root, setup.ground, setup.reads_files) = (self.root.clone(), self.ground.clone(), true);
-        let budget = start();
-        Ok((setup.position(&self.game.game, &budget)?, budget))
-    }
-}
-
-/// A file, or standard input for `-`.
-pub fn read_input(path: &Path) -> Result<Source> {
-    if path == Path::new("-") {
-        Source::from_reader("standard input", std::io::stdin().lock(), Source::MAX_BYTES)
-    } else {
-        Source::read(path)
+        setup.position(&self.game.game, &budget())
     }
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod progress;
 mod session;
+mod watchdog;
 
 use std::ffi::OsString;
 
@@ -15,7 +16,6 @@ use arguments::Cli;
 use session::Session;
 
 const BAD_INPUT: u8 = 2;
-const INTERRUPTED: u8 = 130;
 
 /// Runs the command with these arguments, the first of which is the program's name, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
@@ -24,14 +24,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Ok(cli) => cli,
         Err(misuse) => return report_misuse(&misuse, arguments.iter().any(|argument| argument == "--json")),
     };
-    let session = Session::new(&cli.common);
+    let session = Session::new(&cli.common, cli.command.answer_keys());
     let outcome = cli.command.run(&session).or_else(|error| match error {
-        Error::Stopped(stop) => session.print_unknown(&stop, cli.command.answer_keys()),
+        Error::Stopped(stop) => session.print_unknown(&stop),
         fault => Err(fault),
     });
     match outcome {
-        Ok(_) if session.was_interrupted() => INTERRUPTED,
-        Ok(status) => exit_code(status),
+        Ok(status) => session.signal_exit_code().unwrap_or(exit_code(status)),
         Err(fault) => {
             session.print_error(&fault);
             BAD_INPUT

@@ -23,12 +23,12 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
         let budget = session.start();
         let game = self.game.open(&budget)?;
-        self.checkpoint.apply(&game, &budget)?;
+        self.checkpoint.apply(&game, session)?;
         let claims: Vec<&str> = self.claim.iter().map(String::as_str).collect();
         let analysis = game.analyze(&claims, &budget)?;
         if let Some(path) = &self.certificate {
             super::verify::save_certificate(&game, &analysis, path, &budget, session)?;
         }
-        session.print(&analysis)
+        session.print(analysis)
     }
 }

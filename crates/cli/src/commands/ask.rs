@@ -1,10 +1,11 @@
 //! `grundy ask`.
 
+use std::io::IsTerminal;
 use std::path::Path;
 
 use grundy::{Datum, Result, Status, parse_integer};
 
-use crate::arguments::{GameArguments, read_input};
+use crate::arguments::GameArguments;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ pub struct Arguments {
     /// Reduce the answer modulo M
     #[arg(long = "mod", value_name = "M", allow_negative_numbers = true)]
     modulus: Option<String>,
-    /// Answer once for each line of standard input, which gives values for these names
+    /// Answer once for each line of standard input, which gives values for these names or params
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     each: Vec<String>,
 }
@@ -26,13 +27,14 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
         let modulus = self.modulus.as_ref().map(|text| parse_integer("--mod", text)).transpose()?;
         let names: Vec<&str> = self.each.iter().map(|name| name.trim()).collect();
-        // A fault in the question shows before anyone has typed the rows.
-        let budget = session.budget();
+        // A fault in the question shows before anyone has typed the rows, and the clock waits for them.
+        let is_typed = !names.is_empty() && std::io::stdin().is_terminal();
+        let budget = if is_typed { session.turn_budget() } else { session.start() };
         let mut prepared = self.game.open(&budget)?.prepare(&self.question, &names, modulus.as_ref(), &budget)?;
         let answer = if names.is_empty() {
             prepared.answer(&[], &session.start())?
         } else {
-            let rows = read_input(Path::new("-"))?;
+            let rows = session.read(Path::new("-"), || session.start())?;
             prepared.answer_rows(&rows, &session.start())?
         };
         // Freeing a large search takes seconds, and the process is about to end.
@@ -43,7 +45,7 @@ impl Arguments {
                 session.remark_on(answer.status, &answer.reasons);
                 Ok(answer.status)
             }
-            _ => session.print(&answer),
+            _ => session.print(answer),
         }
     }
 }

@@ -24,7 +24,7 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
         let (budget, mut options) = (session.start(), ExportOptions::default());
         (options.values, options.kind) = (self.values, self.kind.clone());
-        let status = session.print(&self.game.open(&budget)?.export(self.to, &options, &budget)?)?;
+        let status = session.print(self.game.open(&budget)?.export(self.to, &options, &budget)?)?;
         // The output is likely to go to a file unread.
         if !status.is_certain() && !session.common.json {
             session.remark_on(status, &["The law is not proved; the heading says how far it was checked.".to_owned()]);

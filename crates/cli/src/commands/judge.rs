@@ -20,17 +20,23 @@ fn problems() -> String {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
-        // It waits on standard input throughout, so Ctrl-C has to end the process.
-        let budget = session.budget();
         let input = &mut std::io::stdin().lock();
-        if !session.common.json {
-            return grundy_judge::run(&self.problem, input, &mut std::io::stdout().lock(), &budget)
-                .map(|()| Status::Computed);
-        }
         if self.problem == "interval" {
-            return Err(
-                Error::input("`interval` is a dialogue, so it cannot print one JSON object").hint("leave out --json")
-            );
+            if session.common.json {
+                let error = Error::input("`interval` is a dialogue, so it cannot print one JSON object");
+                return Err(error.hint("leave out --json"));
+            }
+            let output = &mut std::io::stdout().lock();
+            return grundy_judge::run(&self.problem, input, output, &session.turn_budget()).map(|()| Status::Computed);
+        }
+        let budget = session.start_without_signals();
+        if !session.common.json {
+            let mut outcome = Ok(());
+            session.write(|out| {
+                outcome = grundy_judge::run(&self.problem, input, out, &budget);
+                Ok(())
+            })?;
+            return outcome.map(|()| Status::Computed);
         }
         let mut output = Vec::new();
         grundy_judge::run(&self.problem, input, &mut output, &budget)?;

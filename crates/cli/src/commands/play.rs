@@ -1,8 +1,10 @@
 //! `grundy play`.
 
-use std::io::{BufRead, IsTerminal, Read};
+use std::collections::VecDeque;
+use std::io::{IsTerminal, Stdin};
 
 use grundy::{Choice, Ending, Error, Match, Report, Result, Side, Source, Status, StopReason, Winner};
+use grundy_core::TextStream;
 use rustyline::DefaultEditor;
 
 use crate::arguments::PositionArguments;
@@ -14,7 +16,7 @@ const COMMANDS: &str = "Or type hint, why, moves, undo, help or quit.";
 const LISTED_MOVES: usize = 40;
 
 /// The most bytes of a line that are read at once from a pipe.
-const LONGEST_LINE: u64 = 1 << 20;
+const LONGEST_LINE: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,6 +33,27 @@ struct Dialogue<'a> {
     game: Match,
     /// Present on a terminal.
     editor: Option<DefaultEditor>,
+    piped: PipedLines,
+}
+
+/// The lines of standard input, where that is no terminal.
+struct PipedLines {
+    text: TextStream<Stdin>,
+    unread: VecDeque<char>,
+}
+
+impl PipedLines {
+    fn next(&mut self) -> Option<String> {
+        let mut line = String::new();
+        while !line.ends_with('\n') && line.len() < LONGEST_LINE {
+            if self.unread.is_empty() {
+                self.unread.extend(self.text.next_piece().ok()?.unwrap_or("").chars());
+            }
+            let Some(character) = self.unread.pop_front() else { break };
+            line.push(character);
+        }
+        Some(line).filter(|line| !line.is_empty())
+    }
 }
 
 impl Arguments {
@@ -41,10 +64,11 @@ impl Arguments {
             );
         }
         // It waits on standard input throughout, so Ctrl-C has to end the process.
-        let (start, _) = self.position.open(|| session.budget())?;
+        let start = self.position.open(session, || session.turn_budget())?;
         let editor = std::io::stdin().is_terminal().then(DefaultEditor::new).and_then(Result::ok);
         let game = Match::new(start, if self.second { Side::Program } else { Side::Person });
-        Dialogue { session, game, editor }.run().map(|()| Status::Computed)
+        let piped = PipedLines { text: TextStream::new(std::io::stdin()), unread: VecDeque::new() };
+        Dialogue { session, game, editor, piped }.run().map(|()| Status::Computed)
     }
 }
 
@@ -53,7 +77,7 @@ impl Dialogue<'_> {
         self.draw()?;
         self.help()?;
         loop {
-            if let Some(ending) = self.game.ending(&self.session.budget())? {
+            if let Some(ending) = self.game.ending(&self.session.turn_budget())? {
                 return self.say(match ending {
                     Ending::WonBy(Side::Person) => "You win.",
                     Ending::WonBy(Side::Program) => "grundy wins.",
@@ -61,7 +85,7 @@ impl Dialogue<'_> {
                 });
             }
             if self.game.to_move() == Side::Program {
-                let choice = self.game.reply(&self.session.budget())?;
+                let choice = self.game.reply(&self.session.turn_budget())?;
                 self.say(&format!("grundy plays {}{}", choice.played.notation, doubt(&choice)))?;
                 self.draw()?;
                 continue;
@@ -79,7 +103,7 @@ impl Dialogue<'_> {
     }
 
     fn obey(&mut self, line: &str) -> Result<()> {
-        let budget = &self.session.budget();
+        let budget = &self.session.turn_budget();
         match line.to_lowercase().as_str() {
             "" => Ok(()),
             "help" | "?" => self.help(),
@@ -104,9 +128,7 @@ impl Dialogue<'_> {
             line
         } else {
             self.say("Your move:").ok()?;
-            let mut bytes = Vec::new();
-            std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
-            String::from_utf8_lossy(&bytes).into_owned()
+            self.piped.next()?
         };
         Some(Source::new("move", line).text().trim().to_owned())
     }

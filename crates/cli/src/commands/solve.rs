@@ -24,12 +24,12 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
         let mut options = SolveOptions::listing(self.moves);
         (options.value_only, options.explain) = (self.value_only, self.explain);
-        let solution = self.position.open(|| session.start()).and_then(|(position, budget)| {
-            let solution = position.solve(&options, &budget);
+        let solution = self.position.open(session, || session.start()).and_then(|position| {
+            let solution = position.solve(&options, &session.start());
             // Freeing a large search takes seconds, and the process is about to end.
             std::mem::forget(position);
             solution
         });
-        session.print(&Solution::or_unknown(solution)?)
+        session.print(Solution::or_unknown(solution)?)
     }
 }

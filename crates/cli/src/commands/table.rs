@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use grundy::{Error, Result, Status, TableFormat, TableOptions, parse_integer, write_atomically};
+use grundy::{Error, Result, Status, Table, TableFormat, TableOptions, parse_integer, write_atomically};
 use grundy_plot::Plot;
 
 use crate::arguments::{CheckpointArguments, GameArguments};
@@ -53,12 +53,8 @@ impl Arguments {
         let plot = self.plot.as_deref().map(PlotFile::at).transpose()?;
         let budget = session.start();
         let game = self.game.open(&budget)?;
-        self.checkpoint.apply(&game, &budget)?;
+        self.checkpoint.apply(&game, session)?;
         let table = game.table(&options, &budget)?;
-        if let Some(file) = plot {
-            let period = (self.of.is_none() && !self.no_laws).then(|| game.period(&budget)).flatten();
-            file.save(&Plot::new(&table)?.with_period(period))?;
-        }
         let format = match (self.format(), session.common.json) {
             (Format::Summary, true) => TableFormat::JsonSummary,
             (_, true) => TableFormat::Json,
@@ -67,7 +63,15 @@ impl Arguments {
             (Format::Csv, _) => TableFormat::Csv,
             (Format::Bfile, _) => TableFormat::Bfile,
         };
+        budget.reserve_time(table.writing_time(format), "printing the table")?;
+        if let Some(file) = plot {
+            let period = (self.of.is_none() && !self.no_laws).then(|| game.period(&budget)).flatten();
+            file.save(&Plot::new(&table)?.with_period(period), session)?;
+        }
         session.write(|out| table.write(format, out))?;
+        if format == TableFormat::Bfile && has_gaps(&table) {
+            session.remark("Some parts do not exist, so the indices have gaps; the OEIS takes only consecutive ones.");
+        }
         Ok(table.status)
     }
 
@@ -78,6 +82,11 @@ impl Arguments {
     pub fn answer_keys(&self) -> &'static [&'static str] {
         if self.format() == Format::Summary { &["count", "sum", "max", "zeros"] } else { &["values"] }
     }
+}
+
+/// Whether an entry is missing between two that exist.
+fn has_gaps(table: &Table) -> bool {
+    table.values().skip_while(Option::is_none).skip_while(Option::is_some).any(|value| value.is_some())
 }
 
 enum PlotFile<'a> {
@@ -94,11 +103,12 @@ impl PlotFile<'_> {
         }
     }
 
-    fn save(&self, plot: &Plot<'_>) -> Result<()> {
+    fn save(&self, plot: &Plot<'_>, session: &Session) -> Result<()> {
         let (path, bytes) = match self {
             PlotFile::Svg(path) => (path, plot.svg()?.into_bytes()),
             PlotFile::Png(path) => (path, plot.png()?),
         };
+        session.protect_files();
         write_atomically(path, |out| out.write_all(&bytes))
     }
 }

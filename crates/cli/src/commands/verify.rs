@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use grundy::{Analysis, Budget, Error, Game, Result, Status, write_atomically};
 
-use crate::arguments::read_input;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -15,8 +14,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
-        let certificate = read_input(&self.file)?;
-        session.print(&grundy::verify(&certificate, &session.start())?)
+        let certificate = session.read(&self.file, || session.start())?;
+        session.print(grundy::verify(&certificate, &session.start())?)
     }
 }
 
@@ -30,7 +29,9 @@ pub fn save_certificate(
 ) -> Result<()> {
     // Claims can be settled before any law is found. Without claims, the hunt has already had its time.
     let may_have_proof = !analysis.claims.is_empty() || analysis.laws.iter().any(|law| law.status.is_certain());
-    match may_have_proof.then(|| game.certificate(budget)) {
+    let certificate = may_have_proof.then(|| game.certificate(budget));
+    session.protect_files();
+    match certificate {
         Some(Ok(certificate)) => write_atomically(path, |out| out.write_all(certificate.text.as_bytes())),
         Some(Err(error @ Error::Input(_))) => Err(error),
         _ => {
