@@ -1,4 +1,4 @@
-//! Graphs and families of sets whose members have names, and the one reader of their files.
+//! Graphs and families of sets whose members have names, and the readers of their files.
 //!
 //! ```
 //! use grundy_core::{Budget, Source};
@@ -13,14 +13,14 @@
 
 mod adjacency;
 mod graph;
-mod graph_file;
 mod names;
-mod rows;
+mod quoting;
+mod read;
 mod sets;
 
 pub use adjacency::Adjacency;
 pub use graph::Graph;
-pub use graph_file::Header;
 pub use names::Names;
-pub use rows::{quoted, split_names};
+pub use quoting::{quoted, split_names};
+pub use read::{Format, Header};
 pub use sets::SetSystem;

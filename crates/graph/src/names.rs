@@ -16,21 +16,28 @@ pub struct Names(Kind);
 
 #[derive(Clone, Debug)]
 enum Kind {
-    /// `1`, `2`, ... up to a count. These take no memory.
-    Numbered(u32),
+    /// Consecutive numbers. These take no memory.
+    Numbered {
+        first: u32,
+        count: u32,
+    },
     Listed(NameList),
 }
 
 impl Names {
     /// The names `1` to `count`.
     pub fn numbered(count: u32) -> Names {
-        Names(Kind::Numbered(count))
+        Names::numbered_from(1, count)
+    }
+
+    pub(crate) fn numbered_from(first: u32, count: u32) -> Names {
+        Names(Kind::Numbered { first, count })
     }
 
     /// How many names there are.
     pub fn len(&self) -> usize {
         match &self.0 {
-            Kind::Numbered(count) => *count as usize,
+            Kind::Numbered { count, .. } => *count as usize,
             Kind::Listed(list) => list.len(),
         }
     }
@@ -43,7 +50,7 @@ impl Names {
     /// The name with this number, which must be below [`Names::len`].
     pub fn name(&self, number: u32) -> Cow<'_, str> {
         match &self.0 {
-            Kind::Numbered(_) => (number + 1).to_string().into(),
+            Kind::Numbered { first, .. } => (number + first).to_string().into(),
             Kind::Listed(list) => list.spellings.get(number).into(),
         }
     }
@@ -51,7 +58,9 @@ impl Names {
     /// The number of a name, if it is known.
     pub fn find(&self, name: &str) -> Option<u32> {
         match &self.0 {
-            Kind::Numbered(count) => name.parse::<u32>().ok()?.checked_sub(1).filter(|number| number < count),
+            Kind::Numbered { first, count } => {
+                name.parse::<u32>().ok()?.checked_sub(*first).filter(|number| number < count)
+            }
             Kind::Listed(list) => list.find(name),
         }
     }
@@ -62,7 +71,9 @@ impl Names {
             let error = Error::input(format!("there is no {noun} `{name}`"));
             match &self.0 {
                 _ if self.is_empty() => error,
-                Kind::Numbered(count) => error.hint(format!("the names are 1 to {count}")),
+                Kind::Numbered { first, count } => {
+                    error.hint(format!("the names are {first} to {}", count - 1 + first))
+                }
                 Kind::Listed(list) => {
                     let known = (0..list.len().min(MOST_COMPARED) as u32).map(|number| list.spellings.get(number));
                     let first: Vec<_> = known.clone().take(3).collect();
@@ -111,13 +122,19 @@ pub(crate) struct NameList {
 }
 
 impl NameList {
-    /// A list for the names in a text of this many bytes.
+    /// A list for the names in a text of this many bytes. Its table of numerals takes no more than that.
     pub(crate) fn for_text(bytes: usize) -> NameList {
         NameList { numeral_limit: bytes / 4, ..NameList::default() }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.spellings.ends.len()
+    }
+
+    /// About how many bytes adding `name` would take at once, leaving out the table of numerals.
+    pub(crate) fn growth(&self, name: &str) -> usize {
+        let is_full = self.hashed.len() == self.hashed.capacity();
+        name.len() + if is_full { 24 * self.hashed.len() } else { 0 }
     }
 
     /// The number of a name, which is added if it is new.

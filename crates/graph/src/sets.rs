@@ -1,12 +1,9 @@
-//! Families of sets of named cells, and their file: one set a line.
+//! Families of sets of named cells.
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Result, Separators, Source};
-
 use crate::Names;
 use crate::names::NameList;
-use crate::rows::{Rows, spaced_cell};
 
 /// Sets of named cells, such as the winning lines of a board. Cells are numbered from 0 in order of first mention.
 ///
@@ -23,25 +20,8 @@ pub struct SetSystem {
 }
 
 impl SetSystem {
-    /// Reads one set a line. Names are separated, quoted and commented as in a graph file.
-    pub fn read(source: &Source, budget: &Budget) -> Result<SetSystem> {
-        if let Some(span) = spaced_cell(source, &[',', ';'])? {
-            return Err(source
-                .error(span, "this could be one cell or two, as commas or semicolons separate the others")
-                .hint("put a name that holds a space in double quotes, or use one separator throughout"));
-        }
-        let (mut names, mut sets) = (NameList::for_text(source.text().len()), Vec::new());
-        let (mut rows, mut meter) = (Rows::new(source, Separators::Any), budget.meter());
-        while let Some(row) = rows.next()? {
-            meter.add(4 * row.len() as u64)?;
-            sets.push(set_of(row.iter().map(|field| names.intern(&field.text))));
-        }
-        Ok(SetSystem { names: Arc::new(names.into()), sets })
-    }
-
-    /// Reads the text of a file of sets.
-    pub fn parse(text: &str) -> Result<SetSystem> {
-        SetSystem::read(&Source::new("sets", text), &Budget::unlimited())
+    pub(crate) fn new(names: Names, sets: Vec<Vec<u32>>) -> SetSystem {
+        SetSystem { names: Arc::new(names), sets }
     }
 
     /// The sets with the given names.
@@ -49,7 +29,7 @@ impl SetSystem {
         let mut names = NameList::default();
         let sets =
             sets.into_iter().map(|set| set_of(set.into_iter().map(|name| names.intern(name.as_ref())))).collect();
-        SetSystem { names: Arc::new(names.into()), sets }
+        SetSystem::new(names.into(), sets)
     }
 
     /// The names of the cells.
@@ -68,22 +48,4 @@ fn set_of(cells: impl Iterator<Item = u32>) -> Vec<u32> {
     set.sort_unstable();
     set.dedup();
     set
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ragged_rows_of_a_spreadsheet_read_like_plain_ones() {
-        let plain = SetSystem::parse("a b c\nc d\n").unwrap();
-        assert_eq!(SetSystem::parse("\u{FEFF}a;b;\"c\"\r\n;;\r\nc;d;\r\n").unwrap().sets(), plain.sets());
-    }
-
-    #[test]
-    fn a_space_in_a_table_cell_is_ambiguous() {
-        let error = SetSystem::parse("a,b\ntop left,b\n").unwrap_err();
-        assert_eq!(error.place().unwrap().line, 2);
-        assert_eq!(SetSystem::parse("a,b\n\"top left\",b\n").unwrap().names().len(), 3);
-    }
 }
