@@ -25,6 +25,7 @@ enum Input {
 #[pyo3(from_item_all)]
 struct OwnOptions {
     graph: Option<Input>,
+    graph_format: Option<String>,
     sets: Option<Input>,
     header: Option<bool>,
     root: Option<String>,
@@ -44,6 +45,7 @@ impl OwnOptions {
     fn setup(self, positions: &[String], budget: &Budget) -> grundy::Result<Setup> {
         let mut setup = Setup::of(positions);
         setup.graph = self.graph.map(|graph| graph.read(budget)).transpose()?;
+        setup.graph_format = self.graph_format.as_deref().map(str::parse).transpose()?;
         setup.sets = self.sets.map(|sets| sets.read(budget)).transpose()?;
         setup.header = self.header.map_or(Header::Unstated, |is| if is { Header::Present } else { Header::Absent });
         (setup.root, setup.ground) = (self.root, self.ground);

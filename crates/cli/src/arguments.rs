@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser};
-use grundy::graph::Header;
+use grundy::graph::{Format, Header};
 use grundy::heaps::Checkpoint;
 use grundy::{Budget, Game, Playable, Result, Setup};
 
@@ -93,9 +93,12 @@ pub struct PositionArguments {
     /// Add the parts in this file; `-` is standard input
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// The graph, with one edge a line; `-` is standard input
+    /// The graph; `-` is standard input
     #[arg(long, value_name = "FILE", help_heading = "Games on graphs and sets")]
     graph: Option<PathBuf>,
+    /// edges, adjacency, graph6, dimacs or dot [default: by the file's extension, or else edges]
+    #[arg(long, value_name = "FORMAT", value_parser = parse_format, help_heading = "Games on graphs and sets")]
+    graph_format: Option<Format>,
     /// The file's first line is a count (`n`, or `n m` for a graph), or titles
     #[arg(long, conflicts_with = "no_header")]
     header: bool,
@@ -127,6 +130,7 @@ impl PositionArguments {
         setup.params = self.game.params.clone();
         let read = |path: &Option<PathBuf>| path.as_ref().map(|path| session.read(path, &budget)).transpose();
         (setup.from, setup.graph, setup.sets) = (read(&self.from)?, read(&self.graph)?, read(&self.sets)?);
+        setup.graph_format = self.graph_format;
         setup.header = match (self.header, self.no_header) {
             (true, _) => Header::Present,
             (_, true) => Header::Absent,
@@ -135,6 +139,10 @@ impl PositionArguments {
         (setup.root, setup.ground, setup.reads_files) = (self.root.clone(), self.ground.clone(), true);
         setup.position(&self.game.game, &budget())
     }
+}
+
+fn parse_format(text: &str) -> Result<Format, String> {
+    text.parse::<Format>().map_err(|error| error.message())
 }
 
 fn parse_param(text: &str) -> Result<(String, String), String> {

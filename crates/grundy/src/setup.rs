@@ -3,7 +3,7 @@
 use grundy_boards::{Chomp, Cram, Hackenbush, NodeKayles, TokenGraph};
 use grundy_core::{Budget, Error, Playable, Result, Source};
 use grundy_games::{Pawns, PositionalGame, RootedTokens, Staircase, TreeTacToe};
-use grundy_graph::{Graph, Header, SetSystem};
+use grundy_graph::{Format, Graph, Header, SetSystem};
 
 use crate::Game;
 use crate::input::{numbers_of, vertices_of};
@@ -29,6 +29,8 @@ pub struct Setup {
     pub from: Option<Source>,
     /// `--graph`.
     pub graph: Option<Source>,
+    /// `--graph-format`. Without it, the extension in the name of `graph` decides.
+    pub graph_format: Option<Format>,
     /// `--header` or `--no-header`, which speak of the graph or the sets, or else of `from`.
     pub header: Header,
     /// `--sets`.
@@ -189,6 +191,7 @@ impl Setup {
             ("-p", !self.params.is_empty()),
             ("--from", self.from.is_some()),
             ("--graph", self.graph.is_some()),
+            ("--graph-format without --graph", self.graph_format.is_some() && self.graph.is_none()),
             ("--header or --no-header without a file", header_alone),
             ("--sets", self.sets.is_some()),
             ("--root", self.root.is_some()),
@@ -222,11 +225,15 @@ impl Arguments<'_> {
     }
 
     fn graph(&self) -> Result<Graph> {
-        Graph::read(self.required("--graph", &self.setup.graph)?, self.setup.header, self.budget)
+        let (source, Setup { graph_format, header, .. }) = (self.required("--graph", &self.setup.graph)?, self.setup);
+        match graph_format {
+            Some(format) => Graph::read_as(source, *format, *header, self.budget),
+            None => Graph::read(source, *header, self.budget),
+        }
     }
 
     fn sets(&self) -> Result<SetSystem> {
-        SetSystem::read(self.required("--sets", &self.setup.sets)?, self.budget)
+        SetSystem::read_with(self.required("--sets", &self.setup.sets)?, self.setup.header, self.budget)
     }
 
     /// At least one.

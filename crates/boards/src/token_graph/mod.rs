@@ -153,7 +153,7 @@ impl TokenGraph {
     /// The edges that start at a token, each once and in order.
     fn usable_edges(&self) -> Vec<(u32, u32)> {
         let occupied = distinct(self.tokens.iter().copied());
-        distinct(self.graph.edges().iter().copied().filter(|(from, _)| occupied.binary_search(from).is_ok()))
+        distinct(self.graph.arcs().filter(|(from, _)| occupied.binary_search(from).is_ok()))
     }
 }
 
@@ -219,7 +219,7 @@ impl Playable for TokenGraph {
         let Some(token) = self.tokens.iter().position(|&token| token == from) else {
             return Err(Error::input(format!("there is no token on {}", self.name(from))));
         };
-        if !self.graph.edges().contains(&(from, to)) {
+        if !self.graph.arcs().any(|arc| arc == (from, to)) {
             return Err(Error::input(format!("no edge leads from {} to {}", self.name(from), self.name(to))));
         }
         let mut after = self.clone();
