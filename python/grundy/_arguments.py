@@ -1,22 +1,25 @@
 """Python values as the text and limits that the native half takes."""
 
 import operator
-import os
 import re
-from collections.abc import Iterable
-from typing import Any, SupportsIndex, TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
+from ._containers import is_collection, is_data_frame
 from ._errors import InputError
 
 Limits: TypeAlias = tuple[float | None, int | None, int | None]
+Plain: TypeAlias = str | int | range | list[Any]
 
 NO_LIMITS: Limits = (None, None, None)
 
 
-def integer(value: object, name: str) -> int:
+def integer(value: Any, name: str) -> int:
     """An int, a NumPy integer, or a float that is small enough to be exact."""
-    if isinstance(value, SupportsIndex):
+    try:
         return operator.index(value)
+    except TypeError:
+        pass
     if isinstance(value, float) and value.is_integer():
         # The literal 1e18 is exact, but 1e18 + 1 has the same value, so no large float can be trusted.
         if abs(value) <= 2**53:
@@ -32,37 +35,44 @@ def natural(value: object, name: str, least: int = 0) -> int:
     return number
 
 
+def plain(value: Any, name: str) -> Plain:
+    """A copy that holds only text, ints, ranges and lists. A set becomes the list of its items in increasing order."""
+    if type(value) is int or isinstance(value, str | range):
+        return value
+    if isinstance(value, Mapping) or is_data_frame(value):
+        kind = type(value).__name__
+        raise InputError(f"{name} cannot be a {kind}, whose keys would pass for its values; write a list or a tuple")
+    if not is_collection(value):
+        return integer(value, name)
+    items = [plain(item, name) for item in value]
+    if isinstance(value, set | frozenset):
+        try:
+            return sorted(items)
+        except TypeError:
+            raise InputError(f"{name} is a set of items that have no order; write a list") from None
+    return items
+
+
 def expression(value: object, name: str) -> str:
     """Text stays as it is; numbers, ranges and lists are written in the rules language."""
+    return _written(plain(value, name))
+
+
+def _written(value: Plain) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, int):
+        # Python refuses to write very long numbers in decimal.
+        return str(value) if value.bit_length() < 2000 else hex(value)
     if isinstance(value, range) and value.step == 1:
         return f"{value.start}..<{value.stop}"
-    if isinstance(value, Iterable):
-        return f"[{', '.join(expression(item, name) for item in value)}]"
-    number = integer(value, name)
-    # Python refuses to write very long numbers in decimal.
-    return str(number) if number.bit_length() < 2000 else hex(number)
+    return f"[{', '.join(map(_written, value))}]"
 
 
 def position(value: object) -> str:
     """A tuple is the fields of one part."""
     fields = value if isinstance(value, tuple) else (value,)
     return ", ".join(expression(field, "a position") for field in fields)
-
-
-def file_or_rows(value: Any, name: str) -> object:
-    """A path as it is, or rows of names (edges, or winning sets) as the text of a file."""
-    if value is None or isinstance(value, str | os.PathLike):
-        return value
-    # A NetworkX graph may have vertices on no edge.
-    rows = [*((vertex,) for vertex in value.nodes), *value.edges()] if hasattr(value, "nodes") else value
-    lines = (row if isinstance(row, Iterable) and not isinstance(row, str) else (row,) for row in rows)
-    return name, "".join(",".join(map(_quoted, line)) + "\n" for line in lines)
-
-
-def _quoted(name: object) -> str:
-    return '"' + str(name).replace('"', '""') + '"'
 
 
 def limits(time_limit: float | None, memory_limit: int | str | None, threads: int | None) -> Limits:

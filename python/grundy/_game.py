@@ -10,13 +10,13 @@ from . import _arguments, _native
 from ._arguments import NO_LIMITS
 from ._errors import InputError
 from ._function_game import FunctionGame, OptionsFunction
+from ._own_engine import OwnEngine
 from ._results import Analysis, Answer, Plot, Solution
+from ._rows import rows_text
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-_OWN_OPTIONS = ("graph", "sets", "header", "root", "ground")
 
 
 def games() -> dict[str, str]:
@@ -27,7 +27,8 @@ def games() -> dict[str, str]:
 class Game:
     """A game: a name from `games()`, rules, a code, the path of a .game file, or a function from a position to its options.
 
-    Keywords set params. A game with its own engine takes `graph`, `sets`, `header`, `root` and `ground` instead.
+    Keywords set params. A game with its own engine takes `graph`, `graph_format`, `sets`, `header`, `root` and `ground`
+    instead.
 
     Every method takes `time_limit` in seconds, `memory_limit` in bytes or as `"200M"`, and `threads`. It releases the
     GIL, and Ctrl-C interrupts it. What one call finds is kept for the next.
@@ -36,13 +37,16 @@ class Game:
     def __init__(self, game: str | os.PathLike[str] | OptionsFunction, /, **params: Any) -> None:
         self._game = game if callable(game) else os.fspath(game)
         self._params = params
-        self._engine: _native.RulesGame | FunctionGame | dict[str, object]
+        self._engine: _native.RulesGame | FunctionGame | OwnEngine
         if callable(self._game):
             self._engine = FunctionGame(functools.partial(self._game, **params))
         elif self._game in dict(_native.own_games()):
-            self._engine = _own_options(self._game, params)
+            self._engine = OwnEngine(self._game, params)
+            self._params = self._engine.keywords
         else:
-            texts = [(name, _arguments.expression(value, name)) for name, value in params.items()]
+            # Pickling and sweeps read the params again, which a generator would not survive.
+            self._params = {name: _arguments.plain(value, name) for name, value in params.items()}
+            texts = [(name, _arguments.expression(value, name)) for name, value in self._params.items()]
             self._engine = _native.RulesGame(self._game, texts, NO_LIMITS)
 
     def __repr__(self) -> str:
@@ -69,11 +73,8 @@ class Game:
         """Solves the sum of the positions. Each is a number, a tuple of fields, a list, or text such as `"3 * heap(5)"`."""
         limits = _arguments.limits(time_limit, memory_limit, threads)
         wanted = _arguments.natural(moves, "moves"), bool(value_only), bool(explain)
-        if isinstance(self._engine, FunctionGame):
+        if isinstance(self._engine, FunctionGame | OwnEngine):
             return self._engine.solve(positions, wanted, limits)
-        if isinstance(self._engine, dict):
-            texts = [self._own_position(position) for position in positions]
-            return Solution._of(_native.solve_own(str(self._game), texts, self._engine, wanted, limits))
         return Solution._of(self._engine.solve([_arguments.position(each) for each in positions], wanted, limits))
 
     def table(
@@ -129,7 +130,7 @@ class Game:
 
     def prepare(self, question: str, *names: str, mod: int | str | None = None) -> "Prepared":
         """Checks a question once, with `names` for integers that are given later."""
-        return Prepared(self._with_rules("prepare").prepare(question, names, _modulus(mod), NO_LIMITS))
+        return Prepared(self._with_rules("prepare").prepare(question, names, _modulus(mod), NO_LIMITS), names)
 
     def analyze(
         self,
@@ -158,18 +159,13 @@ class Game:
             raise InputError(f"`{call}` needs a game in the rules language, and {self!r} is not one")
         return self._engine
 
-    def _own_position(self, position: object) -> str:
-        if "graph" in self._params:
-            return str(position)
-        numbers = position if isinstance(position, list | tuple) else [position]
-        return ", ".join(_arguments.expression(number, "a position") for number in numbers)
-
 
 class Prepared:
     """A question with free names, from `Game.prepare`. Call it with a value for each."""
 
-    def __init__(self, question: _native.PreparedQuestion) -> None:
+    def __init__(self, question: _native.PreparedQuestion, names: Sequence[str]) -> None:
         self._question = question
+        self._names = names
 
     def __call__(
         self,
@@ -183,30 +179,24 @@ class Prepared:
 
     def each(
         self,
-        rows: Iterable[Iterable[int]],
+        rows: Iterable[Any],
         *,
         time_limit: float | None = None,
         memory_limit: int | str | None = None,
         threads: int | None = None,
     ) -> Answer:
-        """The list of answers for many rows of values, in one call."""
-        text = "\n".join(" ".join(_arguments.expression(value, "a value") for value in row) for row in rows)
+        """The list of answers for many rows of values, in one call. Dicts and data frames are read by name."""
+        text = rows_text(rows, self._names)
         return Answer._of(self._question.answer_rows(text, _arguments.limits(time_limit, memory_limit, threads)))
 
 
 def _sizes(to: int | Sequence[int]) -> list[int]:
-    return [_arguments.natural(last, "the size of a table") for last in (to if isinstance(to, Iterable) else [to])]
+    if isinstance(to, set | frozenset):
+        raise InputError("the sizes of a table cannot be a set, which has no order; write a tuple")
+    sizes = _arguments.plain(to, "the size of a table")
+    listed = sizes if isinstance(sizes, list | range) else [sizes]
+    return [_arguments.natural(last, "the size of a table") for last in listed]
 
 
 def _modulus(mod: int | str | None) -> str | None:
     return None if mod is None else _arguments.expression(mod, "mod")
-
-
-def _own_options(game: str, given: dict[str, Any]) -> dict[str, object]:
-    for name in given:
-        if name not in _OWN_OPTIONS:
-            raise InputError(f"`{game}` has no params, so it takes no `{name}`; it may take {', '.join(_OWN_OPTIONS)}")
-    options: dict[str, object] = {name: _arguments.file_or_rows(given.get(name), name) for name in ("graph", "sets")}
-    options |= {name: None if given.get(name) is None else str(given[name]) for name in ("root", "ground")}
-    # Edges that come from Python have no header, whatever they look like.
-    return options | {"header": given.get("header", False if isinstance(options["graph"], tuple) else None)}
