@@ -68,6 +68,13 @@ def test_exported_python_agrees_with_the_table():
     assert [names["grundy"](n) for n in range(301)] == game.table(300).tolist()
 
 
+def test_a_law_out_of_mona_s_reach_says_why_and_what_to_do():
+    with pytest.raises(grundy.Stopped, match=r"MONA reads base 2.*--certificate"):
+        grundy.Game("wythoff").export("mona")
+    with pytest.raises(grundy.Stopped, match=r"`divisors\(n\)`.*only conjectured"):
+        grundy.Game("divisor-nim").export("mona")
+
+
 def test_a_plot_is_saved_in_either_format(tmp_path):
     plot = grundy.Game("wythoff").plot(20)
     plot.save(tmp_path / "w.png")

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use grundy_core::{Budget, Error, Result, Status};
+use grundy_core::{Budget, Error, Result, Status, StopReason};
 use grundy_export::{Language, Standing};
 use grundy_laws::{About, Finding, Goal};
 use grundy_rules::Rules;
@@ -108,7 +108,7 @@ impl Game {
             Target::Cpp => grundy_export::code(rules, law, &standing, Language::Cpp),
             Target::Python => grundy_export::code(rules, law, &standing, Language::Python),
             Target::Rust => grundy_export::code(rules, law, &standing, Language::Rust),
-            Target::Mona => grundy_export::mona(rules, &laws, budget),
+            Target::Mona => grundy_export::mona(rules, &laws, budget).map_err(|error| with_alternative(error, status)),
             // The law that was proved from the rules has an automaton even where a recurrence follows from it.
             Target::Dot => grundy_export::dot(rules, &laws[0], &standing, budget),
         }?;
@@ -142,6 +142,22 @@ impl Inquiry<'_> {
     pub(crate) fn no_law(&self, verdict: &str) -> Error {
         let stop = self.budget.check().err();
         stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; `grundy analyze` says what was tried")))
+    }
+}
+
+/// Adds what to do with a law that is out of MONA's reach.
+fn with_alternative(error: Error, status: Status) -> Error {
+    let alternative = if status.is_certain() {
+        "the law is proved, and `grundy analyze --certificate FILE` saves a proof for `grundy verify` to check"
+    } else {
+        "the law is only conjectured: `grundy analyze` says how far it was checked, and `--to python` gives it as code"
+    };
+    match error {
+        Error::Stopped(stop) if stop.reason == StopReason::OutOfReach => {
+            let parts: Vec<&str> = stop.detail.as_deref().into_iter().chain([alternative]).collect();
+            Error::out_of_reach(parts.join("; "))
+        }
+        other => other,
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn obligations(
         }
         return Ok(all);
     }
-    Err(Error::out_of_reach("no simple measure shows that play ends, and MONA needs one"))
+    Err(Error::out_of_reach("none of the simple sums and orderings of the fields falls with every move"))
 }
 
 fn ranks(fields: usize) -> Vec<Vec<Measure>> {

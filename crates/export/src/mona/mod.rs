@@ -1,6 +1,7 @@
 //! The proof of a law as obligations for MONA, a decision procedure for WS1S that shares no code with our automata.
 
 mod ending;
+mod obstacle;
 mod text;
 
 use grundy_automata::{Algebra, Order};
@@ -15,27 +16,60 @@ use crate::heading;
 
 const BINARY: Numeration = Numeration::Base(2);
 
+/// MONA needs gigabytes for a few hundred states, and crashes on 8,000, so a file beyond this would be of no use.
+const MAX_STATES: usize = 4096;
+
 /// A MONA file that is valid only if the laws hold. `mona FILE` then prints `Formula is valid`.
 ///
 /// The rules are written as formulas, and so is any law that has one. The obligations are that no rule fails, that play
 /// ends, and that each law follows the rule which defines values or outcomes. The laws are as for
-/// [`check`](grundy_laws::check), and need not be true. An automaton in another base than 2 is out of reach.
+/// [`check`](grundy_laws::check), and need not be true. What has no formula in base 2 is out of reach, and the stop
+/// says which of the rules, the laws and the proof that is.
 pub fn mona(rules: &Rules, laws: &[Law], budget: &Budget) -> Result<String> {
     with_deep_stack(|| {
+        // The rules come first: if they are out of reach, no other law would do either.
+        reachable_moves(rules, laws, &mut Translator::new(rules, BINARY, &Laws::default(), budget))?;
         let algebra = Algebra::new(BINARY, Order::Msd, budget);
         let (inductive, known) = choose(rules, laws, &algebra, budget)?;
         let translator = Translator::new(rules, BINARY, &known, budget);
         let mut lines = vec!["Proof obligations. They hold if `mona` prints: Formula is valid".to_owned()];
+        lines.push(
+            "If it aborts or prints nothing, the proof is too large for MONA, and may still be right.".to_owned(),
+        );
         lines.push("A number is the set of the positions of its 1 bits.".to_owned());
         lines.extend(heading::game(rules));
         let file = File::new(&heading::comment("#", &lines));
         let mut proof = Proof { rules, budget, known, translator, file, obligations: Vec::new() };
-        inductive.iter().try_for_each(|law| proof.state(law))?;
+        inductive.iter().try_for_each(|law| proof.state(law).map_err(|error| obstacle::in_law(law, error)))?;
         proof.ground(&inductive, &mut Decider::new(algebra))?;
-        inductive.iter().try_for_each(|law| proof.induct(law.subject()))?;
-        laws.iter().filter(|law| is_recurrence(law)).try_for_each(|law| proof.derive(law))?;
+        for law in inductive {
+            let step = proof.induct(law.subject());
+            step.map_err(|error| obstacle::in_induction(rules, law, proof.translator.unmet_need(), error))?;
+        }
+        for law in laws.iter().filter(|law| is_recurrence(law)) {
+            proof.derive(law).map_err(|error| obstacle::in_law(law, error))?;
+        }
         Ok(proof.finish())
     })
+}
+
+/// The moves of each kind that play reaches from the subjects of the laws.
+fn reachable_moves<'a>(
+    rules: &Rules,
+    laws: impl IntoIterator<Item = &'a Law>,
+    translator: &mut Translator<'_>,
+) -> Result<Vec<(KindId, KindMoves)>> {
+    let mut pending: Vec<KindId> = laws.into_iter().flat_map(|law| law.subject().kinds()).copied().collect();
+    let mut kinds: Vec<(KindId, KindMoves)> = Vec::new();
+    while let Some(kind) = pending.pop() {
+        if kinds.iter().all(|(known, _)| *known != kind) {
+            let moves = translator.moves(kind).map_err(|error| obstacle::in_rules(rules, kind, error))?;
+            let cases = moves.rules.iter().flat_map(|rule| &rule.result.cases);
+            pending.extend(cases.flat_map(|case| &case.parts).map(|part| part.kind));
+            kinds.push((kind, moves));
+        }
+    }
+    Ok(kinds)
 }
 
 fn is_recurrence(law: &Law) -> bool {
@@ -52,7 +86,7 @@ fn choose<'a>(rules: &Rules, laws: &'a [Law], algebra: &Algebra, budget: &Budget
         } else if let Some(other) = law.numeration().filter(|&numeration| numeration != BINARY) {
             return Err(Error::out_of_reach(format!("MONA reads base 2, and the law of {subject} is in {other}")));
         }
-        let automaton = law.automaton(rules, algebra, budget)?;
+        let automaton = law.automaton(rules, algebra, budget).map_err(|error| obstacle::in_law(law, error))?;
         match subject.about() {
             About::Value => known.set_value(subject.kinds()[0], automaton, budget)?,
             About::Outcome => known.set_outcome(subject.kinds(), automaton),
@@ -60,7 +94,9 @@ fn choose<'a>(rules: &Rules, laws: &'a [Law], algebra: &Algebra, budget: &Budget
         chosen.insert(0, law);
     }
     if chosen.is_empty() {
-        return Err(Error::out_of_reach("a recurrence can only be derived from another law"));
+        return Err(Error::out_of_reach(
+            "the law is a recurrence, which MONA can only derive from a formula or an automaton, and it comes with neither",
+        ));
     }
     Ok((chosen, known))
 }
@@ -100,7 +136,14 @@ impl Proof<'_> {
         let (subject, remark) = (law.subject(), heading::comment("#", &[format!("The law: {}", law.text())]));
         let (name, has_value) = (self.predicate(subject).name().to_owned(), subject.about() == About::Value);
         let Some(formula) = law.formula() else {
-            self.file.machine(&remark, &name, &law.machine(self.rules, self.budget)?, has_value);
+            let machine = law.machine(self.rules, self.budget)?;
+            if machine.states() > MAX_STATES {
+                let states = machine.states();
+                return Err(Error::out_of_reach(format!(
+                    "its automaton has {states} states, far more than MONA can handle"
+                )));
+            }
+            self.file.machine(&remark, &name, &machine, has_value);
             return Ok(());
         };
         let names: Vec<&str> = subject.names().iter().map(String::as_str).collect();
@@ -119,23 +162,9 @@ impl Proof<'_> {
 
     /// No rule fails, and play ends, among all the kinds that play reaches.
     fn ground(&mut self, laws: &[&Law], decider: &mut Decider) -> Result<()> {
-        let mut pending: Vec<KindId> = laws.iter().flat_map(|law| law.subject().kinds()).copied().collect();
-        let mut kinds: Vec<(KindId, KindMoves)> = Vec::new();
-        while let Some(kind) = pending.pop() {
-            if kinds.iter().all(|(known, _)| *known != kind) {
-                let moves = self.translator.moves(kind)?;
-                pending.extend(
-                    moves
-                        .rules
-                        .iter()
-                        .flat_map(|rule| &rule.result.cases)
-                        .flat_map(|case| &case.parts)
-                        .map(|part| part.kind),
-                );
-                kinds.push((kind, moves));
-            }
-        }
-        for ((kind, moves), ends) in kinds.iter().zip(ending::obligations(&kinds, &mut self.translator, decider)?) {
+        let kinds = reachable_moves(self.rules, laws.iter().copied(), &mut self.translator)?;
+        let endings = ending::obligations(&kinds, &mut self.translator, decider).map_err(obstacle::in_ending)?;
+        for ((kind, moves), ends) in kinds.iter().zip(endings) {
             let name = &self.rules.kinds()[*kind].name;
             self.oblige(format!("No rule of {name} fails at run time."), &moves.fields, &!moves.error.clone())?;
             self.oblige(format!("Every move of {name} leaves smaller parts, so play ends."), &moves.fields, &ends)?;

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use grundy_core::{Budget, Source};
+use grundy_core::{Budget, Source, StopReason};
 use grundy_export::{dot, mona};
 use grundy_laws::{About, Body, Law, Machine, Numeration, Subject};
 use grundy_rules::Rules;
@@ -77,12 +77,48 @@ fn mona_judges_recurrences_and_automata() {
     );
 }
 
+fn assert_refusal(rules: &Rules, law: Law, reason: &str) {
+    let error = mona(rules, &[law], &Budget::unlimited()).unwrap_err();
+    assert!(error.stop_reason() == Some(StopReason::OutOfReach) && error.message().contains(reason), "{error}");
+}
+
 #[test]
-fn what_mona_cannot_check_is_out_of_reach() {
-    let (wythoff, endless) = (rules(WYTHOFF), rules("h(n) -> h(n + 1)"));
-    let refusal = |rules, law| mona(rules, &[law], &Budget::unlimited()).unwrap_err().message();
-    assert!(refusal(&wythoff, proved(&wythoff, About::Outcome).premises().remove(0)).contains("base 2"));
-    assert!(refusal(&endless, stated(&endless, About::Value, "n % 2")).contains("play ends"));
+fn what_mona_cannot_check_is_refused_with_its_reason() {
+    let divisors = "position h(n) if n >= 1; h(n) -> h(n - d) for d in divisors(n)";
+    let splitting = "misere; h(n) -> h(a) + h(n - 1 - a) for a in 0..<n";
+    for (game, about, body, reason) in [
+        (divisors, About::Value, "trailing_zeros(n)", "the rules of `h` cannot be written for MONA"),
+        (divisors, About::Value, "trailing_zeros(n)", "`divisors(n)`"),
+        (MARK, About::Value, "trailing_zeros(n)", "trailing_zeros(n)` cannot be written for MONA: a count of bits"),
+        (MARK, About::Value, "n * n", "cannot be written for MONA: no automaton in base 2 follows `n * n`"),
+        (MARK, About::Value, "if n < 2 then n else value(heap(n / 2))", "the law is a recurrence"),
+        ("h(n) -> h(n + 1)", About::Value, "n % 2", "a proof that play ends: none of"),
+        ("a(n) -> b(n); b(n) -> b(n - 1)", About::Value, "n % 2", "depends on the values of `b`"),
+        (splitting, About::Outcome, "n == 1", "depends on the outcomes of `h + h`"),
+    ] {
+        let rules = rules(game);
+        assert_refusal(&rules, stated(&rules, about, body), reason);
+    }
+    let wythoff = rules(WYTHOFF);
+    assert_refusal(&wythoff, proved(&wythoff, About::Outcome).premises().remove(0), "MONA reads base 2");
+}
+
+#[test]
+fn an_automaton_far_too_large_for_mona_is_refused() {
+    let (rules, modulus) = (rules(MARK), 4099);
+    let next = (0..2 * modulus).map(|doubled| doubled % modulus).collect();
+    let outputs = (0..modulus).map(|remainder| u32::from(remainder > 0)).collect();
+    let multiples = Machine::new(Numeration::Base(2), 1, false, next, outputs).unwrap();
+    let law = Law::new(Subject::new(&rules, 0, About::Outcome).unwrap(), Body::Automaton(multiples)).unwrap();
+    assert_refusal(&rules, law, "4099 states");
+}
+
+#[test]
+fn a_budget_that_runs_out_is_no_obstacle() {
+    let (rules, budget) = (rules(MARK), Budget::unlimited());
+    budget.cancel();
+    let error = mona(&rules, &[stated(&rules, About::Value, "n % 3")], &budget).unwrap_err();
+    assert_eq!(error.stop_reason(), Some(StopReason::Cancelled));
 }
 
 #[test]
