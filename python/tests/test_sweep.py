@@ -87,3 +87,35 @@ def test_a_dask_cluster_survives_a_killed_worker(tmp_path):
     assert sorted(record["game"] for record in lines(path)) == codes
     assert all(record["status"] != "error" for record in records)
     assert periods([records[-1]]) == {"0.77": (71, 12)}
+
+
+def test_an_edited_file_of_rules_is_analysed_again(tmp_path):
+    path, rules = tmp_path / "out.jsonl", tmp_path / "mine.game"
+    for text, period, runs in [(b"1..2\n", 3, 1), (b"1..2\r\n", 3, 1), (b"1..3\n", 4, 2), (b"1..3\n", 4, 2)]:
+        rules.write_bytes(b"h(n) -> h(n - t) for t in " + text)
+        assert (grundy.sweep([rules], path)[0]["laws"][0]["period"], len(lines(path))) == (period, runs)
+    rules.unlink()
+    assert grundy.sweep([rules], path)[0]["status"] == "error"
+
+
+def test_a_record_of_a_file_without_a_digest_is_not_trusted(tmp_path):
+    path, rules = tmp_path / "out.jsonl", tmp_path / "mine.game"
+    rules.write_text("h(n) -> h(n - 1)")
+    old = lines(Path(__file__).with_name("sweep-1.jsonl"))[0] | {"game": str(rules)}
+    path.write_text(json.dumps(old) + "\n")
+    assert grundy.sweep([rules], path)[0]["laws"][0]["period"] == 2
+    assert lines(path)[0] == old
+
+
+def test_a_file_in_another_encoding_is_left_alone(tmp_path):
+    path, content = tmp_path / "out.jsonl", Path(__file__).with_name("sweep-1.jsonl").read_text().encode("utf-16")
+    path.write_bytes(content)
+    with pytest.raises(grundy.InputError, match="save it as UTF-8"):
+        grundy.sweep(["0.77"], path)
+    assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("games", ["0.77", {"legendre": {"k": 2}}, [0.77], [["legendre", {"k": 2}]]])
+def test_what_is_not_a_list_of_games_is_refused(games):
+    with pytest.raises(grundy.InputError):
+        grundy.sweep(games)

@@ -1,0 +1,101 @@
+"""The record of one game, and the file that holds them. A job is a record that has no result yet."""
+
+import hashlib
+import json
+import os
+import re
+import time
+from pathlib import Path
+from typing import Any, TypeAlias, get_args
+
+from .. import _native
+from .._arguments import Limits
+from .._errors import GrundyError, InputError
+from .._results import Status
+
+Record: TypeAlias = dict[str, Any]
+
+FORMAT = 1
+
+
+def key(record: Record) -> str:
+    return json.dumps([record["game"], record["params"]], sort_keys=True)
+
+
+def analyse(job: Record, limits: Limits) -> Record:
+    started = time.monotonic()
+    game = _open(job, limits)
+    # The digest is of the text that was analysed, whatever happens to the file meanwhile.
+    digest = {"rules_sha256": _digest(game)} if _is_file(job) else {}
+    analysis: Record = json.loads(game.analyze([], limits)[0])
+    return job | digest | analysis | {"seconds": round(time.monotonic() - started, 3)}
+
+
+def failure(job: Record, error: BaseException) -> Record:
+    return job | {"status": "error", "error": {"type": type(error).__name__, "message": str(error)}}
+
+
+def is_done(record: Record | None, limits: Limits) -> bool:
+    """A record of a file counts only if it has the digest of the rules that the file holds now."""
+    if record is None or record["status"] not in get_args(Status):
+        return False
+    if "rules_sha256" not in record:
+        return not _is_file(record)
+    try:
+        return bool(record["rules_sha256"] == _digest(_open(record, limits)))
+    except GrundyError:
+        return False
+
+
+def _open(job: Record, limits: Limits) -> _native.RulesGame:
+    return _native.RulesGame(job["game"], list(job["params"].items()), limits)
+
+
+def _is_file(job: Record) -> bool:
+    return job["game"].endswith(".game") or os.path.isfile(job["game"])
+
+
+def _digest(game: _native.RulesGame) -> str:
+    return hashlib.sha256(game.rules().encode()).hexdigest()
+
+
+def read(path: Path) -> dict[str, Record]:
+    """The records of an earlier run. A last line that a crash cut short is removed."""
+    if not path.exists():
+        return {}
+    content = path.read_bytes()
+    try:
+        lines = re.split(r"\r\n?|\n", content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8, or name another file") from None
+    records: dict[str, Record] = {}
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except ValueError:
+            if number == len(lines) and '{"format":'.startswith(line[:10]):
+                os.truncate(path, len(content) - len(line.encode()))
+                return records
+            record = None
+        _check(record, number, path)
+        records[key(record)] = record
+    if lines[-1].strip():
+        with path.open("ab") as file:
+            file.write(b"\n")
+    return records
+
+
+def _check(record: Any, number: int, path: Path) -> None:
+    fields = record if isinstance(record, dict) else {}
+    version = fields.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(f"line {number} of {path} has format {version}; upgrade grundy to read it", number)
+    types = {"game": str, "params": dict, "status": str}
+    if version != FORMAT or not all(isinstance(fields.get(name), kind) for name, kind in types.items()):
+        raise InputError(
+            f"line {number} of {path} is not a record of a sweep, which is one JSON object with the number `format`, "
+            "`game`, `params` and `status`; remove the line, or name another file",
+            number,
+        )
