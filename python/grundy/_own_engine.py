@@ -32,8 +32,8 @@ class OwnEngine:
 
     def _options(self) -> dict[str, object]:
         options = {name: self.keywords.get(name) for name in _KEYWORDS}
-        # Edges that come from Python have no header, whatever they look like.
-        if isinstance(options["graph"], NamedRows):
+        # Edges and sets that come from Python have no header, whatever they look like.
+        if isinstance(options["graph"] or options["sets"], NamedRows):
             options["header"] = bool(options["header"])
         for name, value in options.items():
             if isinstance(value, NamedRows):

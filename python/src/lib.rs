@@ -82,6 +82,18 @@ fn own_games() -> Vec<(&'static str, &'static str)> {
     grundy::own_games().iter().map(|game| (game.name, game.summary)).collect()
 }
 
+/// How many cores this process may use.
+#[pyfunction]
+fn cores() -> usize {
+    Budget::unlimited().threads()
+}
+
+/// The memory limit of a call that is given none.
+#[pyfunction]
+fn spare_memory() -> usize {
+    Budget::unlimited().memory_left()
+}
+
 /// Runs the command line, and returns its exit code.
 #[pyfunction]
 fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
@@ -95,7 +107,7 @@ mod _native {
     #[pymodule_export]
     use super::rules_game::{PreparedQuestion, RulesGame};
     #[pymodule_export]
-    use super::{catalog, own_games, run_command, solve_own};
+    use super::{catalog, cores, own_games, run_command, solve_own, spare_memory};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

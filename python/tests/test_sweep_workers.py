@@ -131,7 +131,7 @@ def test_the_games_end_when_the_parent_is_killed(executor, held, tmp_path):
 
 @pytest.mark.parametrize("make", [contextlib.nullcontext, lambda: ProcessPoolExecutor(1, get_context("spawn"))])
 def test_a_dead_worker_fails_only_its_own_game(make, held, background, monkeypatch):
-    monkeypatch.setattr("grundy._machine.cores", lambda: 1)
+    monkeypatch.setattr("grundy._native.cores", lambda: 1)
     with make() as executor:
         sweep = background(grundy.sweep, [held.path, QUICK, "sub:1,2"], executor=executor)
         eventually(held.has_begun)
@@ -182,7 +182,7 @@ def test_games_that_run_at_once_share_the_spare_memory(memory_limit, share, monk
     def report_limit(job, limits, is_abandoned):
         return job | {"status": "unknown", "memory": limits[1]}
 
-    monkeypatch.setattr("grundy._machine.spare_memory", lambda: 2**30)
+    monkeypatch.setattr("grundy._native.spare_memory", lambda: 2**30)
     monkeypatch.setattr("grundy._sweep.dispatch.analyse_in_worker", report_limit)
     options = {"processes": False, "n_workers": 2, "threads_per_worker": 2, "dashboard_address": None}
     options |= {"host": "127.0.0.1", "protocol": "tcp"}

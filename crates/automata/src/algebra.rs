@@ -140,6 +140,10 @@ impl Algebra {
         let mut queue = std::collections::VecDeque::from([(start, 0)]);
         while let Some((state, layer)) = queue.pop_front() {
             let next_layer = if layer + 1 == layers { 0 } else { layer + 1 };
+            // A table that doubles holds its old and its new entries at once.
+            if known[next_layer].len() + radix > known[next_layer].capacity() {
+                self.budget.reserve(3 * known[next_layer].len() * size_of::<(S, u32)>())?;
+            }
             for digit in 0..radix {
                 let node = match known[next_layer].entry(step(&state, layer, digit)) {
                     Entry::Occupied(entry) => *entry.get(),

@@ -1,5 +1,7 @@
 //! What the games share in filling in a [`Solution`].
 
+use std::time::Duration;
+
 use grundy_core::{Budget, Error, ExplainedMove, Int, Move, Result, Solution, SolveOptions};
 
 /// A position with more moves than this is not explained move by move.
@@ -35,7 +37,12 @@ pub(crate) fn with_moves(
     extend(solution, |solution| {
         if !options.value_only {
             solution.winning_moves = Some(count_winning());
-            solution.moves = first(winning, options.moves, budget)?;
+            // Half of the time that is left is kept for printing.
+            let listing = budget.attempt().with_time_limit(budget.time_left().map_or(Duration::MAX, |left| left / 2));
+            for played in winning.take(options.moves) {
+                solution.moves.push(played);
+                listing.spend(20)?;
+            }
         }
         if options.explain {
             let explained = first(every_move, MOST_EXPLAINED + 1, budget)?;

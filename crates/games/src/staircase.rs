@@ -1,6 +1,10 @@
 //! Staircase Nim.
 
-use grundy_core::{Budget, Error, ExplainedMove, Int, Move, Playable, Result, Solution, SolveOptions, Winner};
+use std::time::Duration;
+
+use grundy_core::{
+    Budget, Error, ExplainedMove, Int, Move, Playable, Result, Solution, SolveOptions, Winner, decimal_time,
+};
 
 use crate::natural::{self, Natural, is_odd};
 use crate::report;
@@ -200,8 +204,15 @@ impl<N: Natural> Playable for Staircase<N> {
             let after: Int = (value.clone() ^ self.value_change(&step)).into();
             ExplainedMove::new(self.describe(&step), Winner::first_if(after.is_zero()), Some(after))
         };
+        // A move spells out its stairs before and after, and that cannot be interrupted.
+        let spelled = self.stairs.iter().take(TALLEST_SPELLED_OUT as usize);
+        let spelling: Duration = spelled.map(|(_, coins)| decimal_time(&coins.clone().into())).sum();
+        let solution = Solution::of_value(value.clone().into(), reason);
+        if let Err(stop) = budget.reserve_time(4 * spelling, "writing a move") {
+            return report::extend(solution, |_| if options.value_only { Ok(()) } else { Err(stop) });
+        }
         report::with_moves(
-            Solution::of_value(value.clone().into(), reason),
+            solution,
             options,
             budget,
             || self.winning_moves().count().into(),

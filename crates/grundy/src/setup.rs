@@ -6,7 +6,7 @@ use grundy_games::{Pawns, PositionalGame, RootedTokens, Staircase, TreeTacToe};
 use grundy_graph::{Format, Graph, Header, SetSystem};
 
 use crate::Game;
-use crate::input::{numbers_of, vertices_of};
+use crate::input::{numbers_of, refuse_count_of_pawns, vertices_of};
 
 /// The arguments of `solve` and `play`, with every file already read.
 ///
@@ -113,6 +113,11 @@ const OWN_GAMES: &[OwnGame] = &[
         usage: "LAST SQUARE..., such as 7 1 3",
         takes: &["POSITION", "--from"],
         build: |given| {
+            if let (Some(source), [], Header::Unstated) =
+                (&given.setup.from, &given.setup.positions[..], given.setup.header)
+            {
+                refuse_count_of_pawns(source, given.budget)?;
+            }
             let mut squares = given.numbers()?;
             let last = squares.remove(0);
             boxed(Pawns::new(last, squares))
@@ -130,14 +135,20 @@ const OWN_GAMES: &[OwnGame] = &[
         summary: "Slide one token along an edge of a directed graph; cycles can give a draw.",
         usage: "--graph FILE V...",
         takes: &["--graph", "POSITION", "--from"],
-        build: |given| boxed(TokenGraph::new(given.graph()?, &given.vertices()?)),
+        build: |given| {
+            let (graph, tokens) = given.graph_and_vertices()?;
+            boxed(TokenGraph::new(graph, &tokens))
+        },
     },
     OwnGame {
         name: "tree-tac-toe",
         summary: "Colour vertices of a tree in turn; the first path of three wins. White is first.",
         usage: "--graph FILE [V...], where V are white already",
         takes: &["--graph", "POSITION", "--from"],
-        build: |given| boxed(TreeTacToe::new(&given.graph()?, &given.vertices()?, given.budget)),
+        build: |given| {
+            let (tree, white) = given.graph_and_vertices()?;
+            boxed(TreeTacToe::new(&tree, &white, given.budget))
+        },
     },
     OwnGame {
         name: "tree-tokens",
@@ -146,7 +157,8 @@ const OWN_GAMES: &[OwnGame] = &[
         takes: &["--graph", "--root", "POSITION", "--from"],
         build: |given| {
             let root = given.required("--root", &given.setup.root)?;
-            boxed(RootedTokens::new(&given.graph()?, root, &given.vertices()?, given.budget))
+            let (tree, tokens) = given.graph_and_vertices()?;
+            boxed(RootedTokens::new(&tree, root, &tokens, given.budget))
         },
     },
 ];
@@ -242,11 +254,11 @@ impl Arguments<'_> {
         if numbers.is_empty() { Err(self.misuse("needs a position")) } else { Ok(numbers) }
     }
 
-    fn vertices(&self) -> Result<Vec<String>> {
-        let mut names = self.setup.positions.clone();
+    fn graph_and_vertices(&self) -> Result<(Graph, Vec<String>)> {
+        let (graph, mut names) = (self.graph()?, self.setup.positions.clone());
         if let Some(source) = &self.setup.from {
-            names.extend(vertices_of(source, self.setup.header, self.budget)?);
+            names.extend(vertices_of(source, &graph, self.setup.header, self.budget)?);
         }
-        Ok(names)
+        Ok((graph, names))
     }
 }

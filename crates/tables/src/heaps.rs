@@ -14,7 +14,7 @@ const LEAST_HEAPS: u64 = if cfg!(feature = "jit") { 20_000 } else { 200 };
 #[derive(Debug, Default)]
 pub struct Heaps {
     is_examined: bool,
-    sequence: Option<NimSequence>,
+    sequence: Option<Box<NimSequence>>,
 }
 
 impl Heaps {
@@ -25,7 +25,7 @@ impl Heaps {
                 budget.note(|| {
                     format!("table of {}: symmetric splits of the take-and-break game {game}", rules.kinds()[kind].name)
                 });
-                NimSequence::new(game)
+                Box::new(NimSequence::new(game))
             });
             self.is_examined = true;
         }

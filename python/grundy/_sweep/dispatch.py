@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from typing import Any
 from urllib.parse import urlsplit
 
-from .. import _machine
+from .. import _native
 from .._arguments import Limits
 from .processes import POLL_SECONDS, analyse_in_worker, end_idle_workers
 from .records import Record, failure
@@ -29,10 +29,10 @@ def results(executor: Any, jobs: Sequence[Record], limits: Limits) -> Generator[
     with contextlib.ExitStack() as stack:
         stack.callback(end_idle_workers)
         if executor is None:
-            executor = stack.enter_context(ThreadPoolExecutor(_machine.cores()))
+            executor = stack.enter_context(ThreadPoolExecutor(_native.cores()))
         at_once = _tasks_a_machine(executor)
         if isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor):
-            at_once = min(at_once or _machine.cores(), len(jobs))
+            at_once = min(at_once or _native.cores(), len(jobs))
             limits = _with_memory_share(limits, at_once)
         elif hasattr(executor, "get_executor"):
             executor = executor.get_executor(pure=False)
@@ -55,7 +55,7 @@ def _tasks_a_machine(executor: Any) -> int | None:
 
 def _with_memory_share(limits: Limits, at_once: int | None) -> Limits:
     seconds, memory, threads = limits
-    return seconds, memory or _machine.spare_memory() // (at_once or _machine.cores()), threads
+    return seconds, memory or _native.spare_memory() // (at_once or _native.cores()), threads
 
 
 def _task(job: Record, limits: Limits, at_once: int | None, is_abandoned: Callable[[], bool]) -> Record:

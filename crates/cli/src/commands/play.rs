@@ -46,11 +46,13 @@ impl PipedLines {
     fn next(&mut self) -> Option<String> {
         let mut line = String::new();
         while !line.ends_with('\n') && line.len() < LONGEST_LINE {
-            if self.unread.is_empty() {
-                self.unread.extend(self.text.next_piece().ok()?.unwrap_or("").chars());
+            match self.unread.pop_front() {
+                Some(character) => line.push(character),
+                None => {
+                    let Some(piece) = self.text.next_piece().ok()? else { break };
+                    self.unread.extend(Source::new("moves", piece).text().chars());
+                }
             }
-            let Some(character) = self.unread.pop_front() else { break };
-            line.push(character);
         }
         Some(line).filter(|line| !line.is_empty())
     }

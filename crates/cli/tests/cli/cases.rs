@@ -26,6 +26,8 @@ fn encoded(text: &str, encoding: Option<&str>) -> Vec<u8> {
     let marked = format!("\u{FEFF}{text}");
     match encoding {
         Some("utf-16") => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        // Windows-1252 agrees with the first code points in its letters.
+        Some("cp1252") => text.chars().map(|letter| u8::try_from(letter).unwrap()).collect(),
         Some("utf-8-sig") => marked.into_bytes(),
         _ => text.into(),
     }
@@ -81,7 +83,7 @@ macro_rules! groups {
     )*};
 }
 
-groups!(rules, errors, structures, laws, counting, heaps, boards);
+groups!(rules, errors, faults, structures, laws, counting, heaps, boards);
 
 #[test]
 #[ignore = "minutes without optimisation; run it with --release"]

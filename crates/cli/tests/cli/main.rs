@@ -1,11 +1,15 @@
 //! The `grundy` binary, as users and scripts meet it.
 
+mod budgets;
 mod cases;
 mod docs;
 mod files;
 mod heaps;
 mod play;
+mod random_games;
+mod rows;
 mod stopping;
+mod writing;
 
 use std::io::Write;
 use std::path::Path;

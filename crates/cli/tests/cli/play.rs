@@ -99,3 +99,9 @@ fn when_lost_it_leaves_the_fewest_ways_to_win() {
     let run = grundy(&["play", "nim", "9", "9", "--second"], b"");
     assert!(run.stdout.contains("grundy plays heap(9) -> heap(8)"), "{run:?}");
 }
+
+#[test]
+fn moves_may_come_in_utf_16() {
+    let moves: Vec<u8> = "\u{FEFF}3 -> 0\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(grundy(&["play", "nim", "3"], &moves).stdout.ends_with("You win.\n"));
+}

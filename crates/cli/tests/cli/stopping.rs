@@ -1,4 +1,4 @@
-//! Budgets, Ctrl-C and closed pipes.
+//! Stops, signals and closed pipes.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
@@ -19,17 +19,36 @@ fn a_stop_is_unknown_with_null_keys_and_says_how_far_it_got() {
     assert!(answer["reasons"][0].as_str().unwrap().contains(": "), "{answer}");
 }
 
+/// Sends signals once the first note shows that the work has begun.
+#[cfg(unix)]
+fn signalled(arguments: &[&str], signals: &[&str], folder: &std::path::Path) -> std::process::Output {
+    let mut command = Command::new(BINARY);
+    command.args(arguments).args(["--no-laws", "--format=summary", "--json", "--verbose"]).current_dir(folder);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    let script: String = signals.iter().map(|signal| format!("kill -{signal} {};", child.id())).collect();
+    assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    child.wait_with_output().unwrap()
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_stops_cleanly() {
-    let arguments = ["table", "squares", "--to", "1e8", "--no-laws", "--format=summary", "--json", "--verbose"];
-    let mut child = Command::new(BINARY).args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // The first note shows that the work has begun.
-    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    let output = child.wait_with_output().unwrap();
+    let output = signalled(&["table", "squares", "--to", "1e8"], &["INT"], &std::env::temp_dir());
     assert_eq!(output.status.code(), Some(130));
     assert!(String::from_utf8_lossy(&output.stdout).contains(r#""status":"unknown""#));
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_saves_the_checkpoint_even_if_it_comes_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = signalled(&["table", "0.6", "--to", "1e9", "--checkpoint", "run"], &["TERM", "TERM"], folder.path());
+    let answer: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let reached: u64 = answer["reasons"][0].as_str().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    assert_eq!(output.status.code(), Some(143));
+    assert!(folder.path().join("run").metadata().unwrap().len() > reached, "{answer}");
 }
 
 #[test]

@@ -4,9 +4,9 @@ use grundy_core::{Budget, Cell, Error, Result, Rows, Separators, Source};
 
 use super::builder::{Edges, Vertices};
 use super::heading::{self, Header};
-use super::line::{Line, all_names, error_at, gap, is_comment, spaced_cell};
+use super::line::{Line, all_names, error_at, gap, is_comment, is_number, spaced_cell};
 use super::punctuation::{self, JoinedNames};
-use super::size::Size;
+use super::size::{self, Size};
 use super::titles::{self, Columns, Titles};
 use super::{adjacency_list, matrix};
 use crate::Graph;
@@ -48,6 +48,7 @@ fn read_header(rows: &mut Rows<'_>, header: Header) -> Result<Option<Size>> {
     let size = Size::read(&mut below)?;
     let heading = if size.is_some() { 0 } else { heading::length(rows, 2)? };
     if header == Header::Unstated {
+        size::refuse_contest_input(rows)?;
         return match size {
             Some(size) if size.fits_edges(&below)? => {
                 Err(size.ambiguity(source, if size.edges.is_some() { "an edge" } else { "a lone vertex" }))
@@ -100,6 +101,10 @@ fn read_lines(mut rows: Rows<'_>, size: Option<Size>, titles: Option<&str>, is_r
     }
     let (mut vertices, mut edges) = (Vertices::below(size, &rows)?, Edges::new(source, rows.budget()));
     let (mut joined, mut first_edge, mut lines) = (JoinedNames::default(), None, 0);
+    // In a table, `San Marino` on a line of its own is more likely a vertex than an edge.
+    let is_separator = |character| matches!(character, ',' | ';' | '\t');
+    let (has_table_titles, mut has_table_line, mut two_words) =
+        (titles.is_some_and(|it| it.contains(is_separator)), false, None);
     while let Some(line) = rows.next_line()? {
         let Some(from) = rows.next_filled_cell()? else { continue };
         if titles.is_some_and(|titles| titles::is_repeat(line, titles)) {
@@ -115,6 +120,11 @@ fn read_lines(mut rows: Rows<'_>, size: Option<Size>, titles: Option<&str>, is_r
         let other = vertices.read(&to)?;
         let weights = count_weights(&mut rows, line, &from, &to)?;
         punctuation::check_edge(source, &from, &to, weights > 0)?;
+        if gap(source, from.span, to.span).contains(is_separator) {
+            has_table_line = true;
+        } else if (has_table_titles || line.ends_with(is_separator)) && !from.is_quoted && !is_number(&from.text) {
+            two_words.get_or_insert(line);
+        }
         let (_, expected) = *first_edge.get_or_insert((line, weights));
         if weights > 0 && titles.is_some() {
             return Err(too_many_columns(source, line));
@@ -129,6 +139,10 @@ fn read_lines(mut rows: Rows<'_>, size: Option<Size>, titles: Option<&str>, is_r
         }
         let (one, other) = if is_reversed { (other, one) } else { (one, other) };
         edges.push(one, other, from.span.start)?;
+    }
+    if let Some(line) = two_words.filter(|_| has_table_line) {
+        let error = error_at(source, line, "this could be one name or two, as the other lines have another separator");
+        return Err(error.hint("put a name that holds a space in double quotes, or use one separator throughout"));
     }
     if let Some(size) = size {
         size.check_edges(source, &[edges.len()])?;

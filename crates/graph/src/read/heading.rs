@@ -104,7 +104,7 @@ fn is_title_word(word: &str) -> bool {
 }
 
 /// Whether the text has three letters, or two Chinese characters.
-fn is_long_word(text: &str) -> bool {
+pub(super) fn is_long_word(text: &str) -> bool {
     let letters = text.chars().filter(|character| character.is_alphabetic()).take(3);
     letters.map(|letter| 1 + usize::from(letter.len_utf8() > 2)).sum::<usize>() >= 3
 }

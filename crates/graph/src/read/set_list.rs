@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Result, Rows, Separators, Source};
 
 use super::heading::{self, Header};
-use super::line::{Line, all_names, error_at, is_comment, spaced_cell};
+use super::line::{Line, all_names, error_at, is_comment, is_number, spaced_cell};
 use super::name_reader::NameReader;
 use super::punctuation;
 use super::size::Size;
@@ -16,6 +16,9 @@ pub(super) fn read(source: &Source, header: Header, budget: &Budget) -> Result<S
     let mut rows = Rows::new(source, budget).with_comments(is_comment);
     punctuation::check_first_name(&rows)?;
     let has_labels = read_header(&mut rows, header)?;
+    if header != Header::Absent {
+        refuse_other_notation(&rows)?;
+    }
     if let Some(span) = spaced_cell(&rows, &[',', ';'])? {
         return Err(source
             .error(span, "this could be one cell or two, as commas or semicolons separate the others")
@@ -90,4 +93,42 @@ fn is_count(rows: &Rows<'_>) -> Result<bool> {
         lines += 1;
     }
     Ok(lines > 1 && lines == size.vertices)
+}
+
+/// Refuses what would pass for cells: the marks of a list, sets written as one word, and captions between the sets.
+fn refuse_other_notation(rows: &Rows<'_>) -> Result<()> {
+    let (mut rows, mut caption, mut word) = (rows.clone(), None, None);
+    let (mut lines, mut long_words, mut has_sets, mut has_long_names) = (0, 0, false, false);
+    while rows.next_line()?.is_some() {
+        let (Some(first), second) = (rows.next_filled_cell()?, rows.next_filled_cell()?) else { continue };
+        let is_bullet = matches!(&*first.text, "-" | "*" | "•") || first.text.strip_suffix('.').is_some_and(is_number);
+        lines += 1;
+        match second {
+            Some(_) if lines == 1 && is_bullet && !first.is_quoted => {
+                let error = rows.source().error(first.span, "this could be the mark of a list, or a cell");
+                return Err(error.hint("remove the marks, or pass --no-header if it is a cell"));
+            }
+            Some(second) => {
+                has_sets = true;
+                has_long_names = has_long_names || [first, second].iter().any(|cell| heading::is_long_word(&cell.text));
+            }
+            None if first.is_quoted || first.text.len() < 3 => {}
+            None => {
+                long_words += 1;
+                word.get_or_insert((first.span, first.text.contains(['-', '|', '+', '/'])));
+                if first.text.starts_with(char::is_uppercase) && heading::is_long_word(&first.text) {
+                    caption.get_or_insert(first.span);
+                }
+            }
+        }
+    }
+    let (span, meaning, remedy) = match (word, caption) {
+        (Some((span, has_marks)), _) if long_words == lines && (has_marks || lines > 1) => {
+            (span, "several cells", "put spaces between cells")
+        }
+        (_, Some(span)) if has_sets && !has_long_names => (span, "a caption", "start a caption with `#`"),
+        _ => return Ok(()),
+    };
+    let error = rows.source().error(span, format!("this could be {meaning}, or a set of one cell"));
+    Err(error.hint(format!("{remedy}, or pass --no-header if it is one cell")))
 }

@@ -2,7 +2,7 @@
 
 use grundy_core::{Error, Result, Rows, Source, Span};
 
-use super::line::is_number;
+use super::line::{error_at, is_number};
 use crate::Graph;
 
 /// A declared number of vertices, and perhaps of edges.
@@ -83,4 +83,30 @@ impl Size {
             _ => Ok(()),
         }
     }
+}
+
+/// Refuses `n m` above m edges where the file holds more than the graph: a third number beside them, as in `n m s`, or
+/// after the edges a `0 0` or a lone number with more below it.
+pub(super) fn refuse_contest_input(rows: &Rows<'_>) -> Result<()> {
+    let numbers = |rows: &mut Rows<'_>| -> Result<[Option<u64>; 3]> {
+        let mut next = || Ok::<_, Error>(rows.next_filled_cell()?.and_then(|cell| cell.text.parse().ok()));
+        Ok([next()?, next()?, next()?])
+    };
+    let mut ahead = rows.clone();
+    let Some(first) = ahead.next_line()? else { return Ok(()) };
+    let [Some(vertices), Some(edges @ 2..), third] = numbers(&mut ahead)? else { return Ok(()) };
+    for _ in 0..edges {
+        ahead.next_line()?;
+        if !numbers(&mut ahead)?[..2].iter().all(|end| end.is_some_and(|end| end <= vertices)) {
+            return Ok(());
+        }
+    }
+    let holds_more = match (ahead.next_line()?, numbers(&mut ahead)?) {
+        (None, _) => third.is_some(),
+        (_, [Some(_), None, None]) => ahead.next_line()?.is_some() && numbers(&mut ahead)?[1].is_some(),
+        (_, after) => after[..2] == [Some(0); 2] && ahead.next_line()?.is_none(),
+    };
+    let message = "the first line could be the header of a contest's input that holds more than the graph, or an edge";
+    let hint = "keep only `n m` and the edges and pass --header, or pass --no-header if it is an edge";
+    if holds_more { Err(error_at(rows.source(), first, message).hint(hint)) } else { Ok(()) }
 }

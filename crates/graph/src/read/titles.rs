@@ -112,7 +112,7 @@ fn pair_certainty(line: &Line<'_>, pair: [&str; 2], below: &Rows<'_>, header: He
         (Some(_), ..) | (_, "parent", "child") | (_, "child", "parent") => Certainty::Likely,
         _ if first.len() > 1 && directed_rank(&second, &first).is_some() => Certainty::Likely,
         _ if shared.is_some_and(|stem| NOUNS.contains(&stem)) => Certainty::Likely,
-        _ if shared.is_some() || are_ends(&first, &second) => Certainty::Doubtful,
+        _ if shared.is_some() || are_ends(&first, &second) || are_column_names(pair) => Certainty::Doubtful,
         _ => return Ok(None),
     };
     if header == Header::Present {
@@ -223,6 +223,15 @@ fn directed_rank(from: &str, to: &str) -> Option<usize> {
 fn are_ends(first: &str, second: &str) -> bool {
     let pairs = [["start", "end"], ["parent", "child"], ["child", "parent"], ["tail", "head"], ["head", "tail"]];
     pairs.contains(&[without_nouns(first), without_nouns(second)])
+}
+
+/// Whether two words pair up as a database names its columns: `user_id,friend_id`, `City A,City B` or
+/// `state,next_state`.
+fn are_column_names(pair: [&str; 2]) -> bool {
+    let lower = pair.map(str::to_lowercase);
+    let [first, second] = lower.each_ref().map(|title| title.rsplit_once([' ', '_']).unwrap_or(("", title)));
+    let are_lettered = !first.0.is_empty() && first.0 == second.0 && (first.1, second.1) == ("a", "b");
+    are_lettered || first.1 == second.1 && first.0 != second.0 && (first.1 == "id" || first.0.is_empty())
 }
 
 /// The `node` of `node1` and `node2`, or of `nodea` and `nodeb`.

@@ -226,3 +226,18 @@ fn an_edge_remembers_its_line() {
     let graph = read("g", "from to\n# note\na b\nlone\n\nb c\n", Unstated).unwrap();
     assert_eq!([0, 1].map(|edge| graph.edge_error(edge, "bad").place().unwrap().line), [3, 6]);
 }
+
+#[test]
+fn titles_and_headers_among_other_things_are_noticed() {
+    let cases = [
+        ("id,parent_id\n2,root\n3,2\n", 1, "column titles"),
+        ("Team A,Team B\nAjax,PSV\nPSV,Roma\n", 1, "column titles"),
+        ("state,next_state\nidle,busy\n", 1, "column titles"),
+        ("source,target\nRome,Pisa\nSan Marino,\n", 3, "one name or two"),
+        ("4 3\n1 2\n2 3\n3 4\n0 0\n", 1, "more than the graph"),
+        ("4 3\n1 2\n2 3\n3 4\n2\n1 3\n", 1, "more than the graph"),
+        ("4 3 1\n1 2 5\n2 3 6\n3 4 7\n", 1, "more than the graph"),
+    ];
+    assert_refused("g", Unstated, &cases);
+    assert_graphs("g", Unstated, &[("Team A,Team B\nTeam B,Team C\n", "3: Team A>Team B Team B>Team C")]);
+}

@@ -42,6 +42,11 @@ fn other_notations_are_never_odd_names() {
         ("A: 1 2\nB: 2 3\n", "colon"),
         ("a,b\ntop left,b\n", "one cell or two"),
         ("1,2,3.0\n3,4,\n", "could be the name `3`"),
+        ("1-2-3\n4-5-6\n", "several cells"),
+        ("123\n456\n147\n", "several cells"),
+        ("- a b\n- a c\n", "mark of a list"),
+        ("1. a b\n2. a c\n", "mark of a list"),
+        ("a b c\nColumns\na d\n", "a caption"),
         ("a caf\u{FFFD}\n", "UTF-8"),
     ] {
         assert!(shown(text, Unstated).contains(cause), "{text:?}: {}", shown(text, Unstated));

@@ -38,31 +38,46 @@ pub(super) struct Columns {
 impl Layout {
     /// Reads the heading, and leaves `rows` before the first line of numbers.
     pub fn read(rows: &mut Rows<'_>, expected: Expected<'_>) -> Result<Layout> {
-        let Some((line, mut titles)) = last_heading_line(rows)? else { return Layout::untitled(rows, expected) };
-        let separators = separators_of(line);
-        titles.set_separators(separators);
-        let cells = cells_of(&mut titles)?;
-        let span = rows.source().span_of(line);
-        let columns = match named_columns(&cells, expected.names) {
-            // Words with spaces between them may be a caption that happens to hold a name.
-            Some(wanted) if wanted.len() == cells.len() || separators != Separators::Any || has_two_lines(&titles)? => {
-                Some(wanted)
+        let (mut ahead, mut first, mut titled) = (rows.clone(), None, None);
+        for _ in 0..MOST_HEADING_LINES {
+            let Some(line) = ahead.next_line()? else { break };
+            if !is_heading(&ahead)? {
+                break;
             }
-            _ => columns_beside_index(&cells, expected),
+            let mut below = ahead.clone();
+            below.set_separators(separators_of(line));
+            let cells = cells_of(&mut below)?;
+            let wanted = match named_columns(&cells, expected.names) {
+                // Words with spaces between them may be a caption that happens to hold a name.
+                Some(wanted) if wanted.len() < cells.len() && separators_of(line) == Separators::Any => {
+                    has_two_lines(&below)?.then_some(wanted)
+                }
+                wanted => wanted.or_else(|| columns_beside_index(&cells, expected)),
+            };
+            first.get_or_insert((line, cells.len(), ahead.clone()));
+            titled = wanted.map(|wanted| (Columns { width: cells.len(), wanted }, below)).or(titled);
+        }
+        let width = match (titled, first) {
+            (Some((columns, below)), _) if !columns.wanted.iter().copied().eq(0..columns.width) => {
+                *rows = below;
+                return Ok(Layout { count: None, columns: Some(columns) });
+            }
+            (Some((columns, below)), _) => {
+                *rows = below;
+                rows.set_separators(Separators::Any);
+                columns.width
+            }
+            (None, Some((line, width, below))) => {
+                refuse_unknown_titles(line, width, &below, expected)?;
+                *rows = below;
+                width
+            }
+            (None, None) => return Layout::untitled(rows, expected),
         };
-        if columns.is_none() && expected.header != Some(Header::Present) {
-            return Err(unknown_titles(rows.source().error(span, "this line is not numbers"), expected));
+        if expected.is_any_length && expected.header != Some(Header::Absent) {
+            refuse_index_column(rows, Some(width))?;
         }
-        *rows = titles;
-        let width = cells.len();
-        let columns = columns.filter(|wanted| !wanted.iter().copied().eq(0..width));
-        if columns.is_none() {
-            rows.set_separators(Separators::Any);
-            if expected.is_any_length && expected.header != Some(Header::Absent) {
-                refuse_index_column(rows, Some(width))?;
-            }
-        }
-        Ok(Layout { count: None, columns: columns.map(|wanted| Columns { width, wanted }) })
+        Ok(Layout::default())
     }
 
     fn untitled(rows: &mut Rows<'_>, expected: Expected<'_>) -> Result<Layout> {
@@ -78,7 +93,7 @@ impl Layout {
                 return Ok(Layout { count: Some((count, span)), columns: None });
             }
             Some(Header::Unstated) if expected.is_any_length => {
-                refuse_possible_count(rows, "pass --header if it is a count, or --no-header if it is not")?;
+                refuse_possible_count(rows, 0, "pass --header if it is a count, or --no-header if it is not")?;
                 refuse_index_column(rows, None)?;
             }
             _ => {}
@@ -87,26 +102,17 @@ impl Layout {
     }
 }
 
-/// The last of the lines above the numbers, and a reader that stands at its start.
-fn last_heading_line<'a>(rows: &Rows<'a>) -> Result<Option<(&'a str, Rows<'a>)>> {
-    let (mut ahead, mut last) = (rows.clone(), None);
-    for _ in 0..MOST_HEADING_LINES {
-        let Some(line) = ahead.next_line()? else { break };
-        if !is_heading(&ahead)? {
-            break;
-        }
-        last = Some((line, ahead.clone()));
-    }
-    Ok(last)
-}
-
 fn is_heading(line: &Rows<'_>) -> Result<bool> {
     let Some(first) = line.clone().next_filled_cell()? else { return Ok(false) };
     if first.text.starts_with(char::is_alphabetic) || first.text.starts_with('_') {
         // `heap(3)` and `nothing` are positions.
         return Ok(!first.text.contains('(') && first.text != "nothing");
     }
-    // A data frame leaves the title of its index empty, and numbers the columns that have no names.
+    starts_data_frame(line)
+}
+
+/// A data frame leaves the title of its index empty, and numbers the columns that have no names.
+pub(super) fn starts_data_frame(line: &Rows<'_>) -> Result<bool> {
     let (mut next, cells) = (line.clone(), cells_of(&mut line.clone())?);
     let has_index_below = next.next_line()?.is_some() && next.next_cell()?.is_some_and(|cell| !cell.text.is_empty());
     Ok(has_index_below && has_numbered_titles(&cells))
@@ -154,31 +160,49 @@ fn named_columns(titles: &[Cell<'_>], names: &[&str]) -> Option<Vec<usize>> {
 /// The columns of a data frame but its index, if their order cannot be mistaken.
 fn columns_beside_index(titles: &[Cell<'_>], expected: Expected<'_>) -> Option<Vec<usize>> {
     let others = titles.split_first().filter(|(index, _)| index.text.is_empty())?.1.len();
-    let is_clear = others == 1 || has_numbered_titles(titles) || expected.header == Some(Header::Present);
-    (is_clear && (expected.is_any_length || others == expected.names.len())).then(|| (1..titles.len()).collect())
+    let fits = others == expected.names.len();
+    let is_clear = match expected.is_any_length {
+        true => others == 1 || has_numbered_titles(titles),
+        false => fits && (others == 1 || has_numbered_titles(titles) || expected.header == Some(Header::Present)),
+    };
+    is_clear.then(|| (1..titles.len()).collect())
 }
 
-fn unknown_titles(error: Error, expected: Expected<'_>) -> Error {
+/// `--header` skips a line of words, unless they head several columns of which any could be the one that is meant.
+fn refuse_unknown_titles(line: &str, width: usize, below: &Rows<'_>, expected: Expected<'_>) -> Result<()> {
+    let mut next = below.clone();
+    next.next_line()?;
+    let is_unclear = expected.is_any_length && width > 1 && cells_of(&mut next)?.len() == width;
+    if expected.header == Some(Header::Present) && !is_unclear {
+        return Ok(());
+    }
     let titles = match expected.names {
         [] => String::new(),
         [name] => format!("title the column `{name}`, "),
         names => format!("title the columns `{}`, ", names.join(",")),
     };
-    let option = if expected.header.is_some() { "pass --header to skip the line, " } else { "" };
-    error.hint(format!("{titles}{option}or start a caption with `#`"))
+    let (message, remedy) = match (is_unclear, expected.header) {
+        (true, _) => ("it is not clear which of these columns holds the position", "or keep only that column"),
+        (_, Some(_)) => ("this line is not numbers", "pass --header to skip the line, or start a caption with `#`"),
+        (_, None) => ("this line is not numbers", "or start a caption with `#`"),
+    };
+    let hint = format!("{titles}{remedy}");
+    Err(below.source().error(below.source().span_of(line), message).hint(hint.trim_start_matches("or ")))
 }
 
-/// The number that is alone on the line.
+/// The number that is alone on what is left of the line.
 fn lone_number(line: &mut Rows<'_>) -> Result<Option<usize>> {
     let number = line.next_filled_cell()?.and_then(|cell| cell.text.parse().ok());
     Ok(if line.next_filled_cell()?.is_none() { number } else { None })
 }
 
-/// Refuses a number n of at least 2 above one line of n items, as contests write them.
-pub(super) fn refuse_possible_count(rows: &Rows<'_>, hint: &str) -> Result<()> {
+/// Refuses a number n above one line of n items, as contests write them. `before` numbers precede it on its line; with
+/// none, `1` above one item is a column of two.
+pub(super) fn refuse_possible_count(rows: &Rows<'_>, before: usize, hint: &str) -> Result<()> {
     let mut ahead = rows.clone();
     let Some(first) = ahead.next_line()? else { return Ok(()) };
-    let Some(count) = lone_number(&mut ahead)?.filter(|&count| count >= 2) else { return Ok(()) };
+    (0..before).try_for_each(|_| ahead.next_filled_cell().map(drop))?;
+    let Some(count) = lone_number(&mut ahead)?.filter(|&count| count > 0 && count + before >= 2) else { return Ok(()) };
     let mut items = 0;
     if ahead.next_line()?.is_some() {
         while ahead.next_filled_cell()?.is_some() {
@@ -193,7 +217,7 @@ pub(super) fn refuse_possible_count(rows: &Rows<'_>, hint: &str) -> Result<()> {
 }
 
 /// Refuses a table whose first column could be an index: it counts the lines, or it is the one column without a title.
-fn refuse_index_column(rows: &Rows<'_>, titles: Option<usize>) -> Result<()> {
+pub(super) fn refuse_index_column(rows: &Rows<'_>, titles: Option<usize>) -> Result<()> {
     let (mut ahead, mut first, mut lines, mut counts_up) = (rows.clone(), None, 0u64, true);
     while ahead.next_line()?.is_some() {
         let cells = cells_of(&mut ahead)?;
@@ -212,5 +236,5 @@ fn refuse_index_column(rows: &Rows<'_>, titles: Option<usize>) -> Result<()> {
     };
     let Some((_, _, span)) = first.filter(is_evidence) else { return Ok(()) };
     let error = rows.source().error(span, "the first column could be an index of the lines, or part of the position");
-    Err(error.hint("remove an index, or give every column a title; pass --no-header if it is no index"))
+    Err(error.hint("remove an index, or pass --no-header if it is none"))
 }

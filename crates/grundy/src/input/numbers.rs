@@ -67,6 +67,16 @@ pub(super) fn refuse_thousands(source: &Source, line: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses `"12 500"`, which its quotes make one cell.
+pub(super) fn refuse_spaced_thousands(source: &Source, cell: &str) -> Result<()> {
+    match cell.trim_matches('"').split_once(' ') {
+        Some((head, groups)) if is_digits(head, 1..=3) && groups.split(' ').all(|group| is_digits(group, 3..=3)) => {
+            Err(thousands_error(source, cell))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Refuses `1 000`: nobody writes a number as `000`, unless it continues the one before.
 pub(super) fn refuse_split_thousands(source: &Source, before: &str, text: &str) -> Result<()> {
     if text.starts_with('0') && is_digits(text, 3..=3) && is_digits(before, 1..=3) && !before.starts_with('0') {

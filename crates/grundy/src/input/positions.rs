@@ -123,16 +123,8 @@ fn read_numbers(source: &Source, header: Header, budget: &Budget, all: &mut Vec<
     check_count(source, declared, all.len() - before)
 }
 
-/// The names of vertices in a file. `header` is what the user has said of the graph's file.
-pub(crate) fn vertices_of(source: &Source, header: Header, budget: &Budget) -> Result<Vec<String>> {
-    let (mut rows, mut names) = (Rows::new(source, budget), Vec::new());
-    if header != Header::Absent {
-        refuse_possible_count(&rows, "remove a count, or put each vertex on a line of its own")?;
-    }
-    while rows.next_line()?.is_some() {
-        while let Some(cell) = rows.next_filled_cell()? {
-            names.push(cell.text.into_owned());
-        }
-    }
-    Ok(names)
+/// Refuses Gra's own input, in which the number of pawns follows the last square.
+pub(crate) fn refuse_count_of_pawns(source: &Source, budget: &Budget) -> Result<()> {
+    let hint = "remove the count, or pass --no-header if it is a pawn; `grundy judge gra` reads the contest's input";
+    refuse_possible_count(&Rows::new(source, budget), 1, hint)
 }

@@ -5,10 +5,14 @@ use std::borrow::Cow;
 use grundy_core::{Budget, Cell, Int, Meter, Result, Rows, Source, Span, arithmetic_steps};
 
 use super::layout::{Columns, Expected, Layout};
-use super::numbers::{is_separator, number, refuse_decimal_comma, refuse_split_thousands, refuse_thousands};
+use super::numbers::{
+    is_separator, number, refuse_decimal_comma, refuse_spaced_thousands, refuse_split_thousands, refuse_thousands,
+};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
+
+const MIXED_BRACKETS: &str = "some numbers here are in brackets of their own, and some are not";
 
 /// What gives one part or row, or for parts with one field, any number of them.
 pub(super) enum Record<'a> {
@@ -107,6 +111,10 @@ impl<'a> Reader<'_, 'a> {
         while let Some(cell) = self.rows.next_filled_cell()? {
             self.read_cell(&cell, span, &mut previous)?;
         }
+        // As in R's `[1] 3 5 6`.
+        if self.depth == 0 && !self.numbers.is_empty() && line.contains(CLOSING) {
+            return Err(source.error(span, MIXED_BRACKETS));
+        }
         self.end_line(span)
     }
 
@@ -155,6 +163,7 @@ impl<'a> Reader<'_, 'a> {
                 refuse_decimal_comma(source, written)?;
             }
         }
+        refuse_spaced_thousands(source, written)?;
         while let Some(first) = rest.chars().next() {
             let is_mark = |mark: char| is_separator(mark) || OPENING.contains(&mark) || CLOSING.contains(&mark);
             let length = if is_mark(first) { first.len_utf8() } else { rest.find(is_mark).unwrap_or(rest.len()) };
@@ -189,7 +198,7 @@ impl<'a> Reader<'_, 'a> {
         if !is_opening && self.is_innermost {
             self.end_record(line)?;
         } else if !self.numbers.is_empty() {
-            return fault("some numbers here are in brackets of their own, and some are not");
+            return fault(MIXED_BRACKETS);
         }
         self.opened_at = if self.depth == 0 { line } else { self.opened_at };
         (self.depth, self.is_innermost) = (if is_opening { self.depth + 1 } else { self.depth - 1 }, is_opening);

@@ -180,3 +180,13 @@ fn random_rules_that_are_recognised_have_the_moves_of_their_game() {
     }
     assert!(games.len() > 25, "{games:?}");
 }
+
+#[test]
+fn a_budget_that_runs_out_is_a_stop_and_no_verdict() {
+    let amounts: Vec<String> = (0..2000).map(|index| (3 * index + 1).to_string()).collect();
+    let rules = Rules::from_text(&format!("h(n) -> h(n - s) for s in [{}]", amounts.join(", "))).unwrap();
+    let budget = Budget::unlimited();
+    assert!(recognise_within(&rules, 0, &budget).unwrap().is_some());
+    budget.cancel();
+    assert!(recognise_within(&rules, 0, &budget).unwrap_err().stop_reason().is_some());
+}

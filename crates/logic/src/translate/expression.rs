@@ -10,6 +10,9 @@ use crate::{Case, Formula, Linear, Part, Position};
 /// The most nodes of a function with every call written out.
 const MAX_INLINED: u64 = 100_000;
 
+/// What an item of a constant list takes as a term, and again in the formulas that are made of it.
+const BYTES_PER_ITEM: usize = 256;
+
 /// The most characters of an expression that a message quotes.
 const MAX_QUOTED: usize = 80;
 
@@ -45,7 +48,12 @@ impl Translator<'_> {
 
     fn node(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Term> {
         Ok(match &expr.node {
-            Node::Const(value) => Term::constant(value)?,
+            Node::Const(value) => {
+                let items = value.as_list().map_or(0, <[_]>::len);
+                self.meter.budget().reserve(items * BYTES_PER_ITEM)?;
+                self.meter.add(items as u64 / 4)?;
+                Term::constant(value)?
+            }
             Node::Local(slot) => frame.slots.get(*slot).cloned().flatten().ok_or_else(unsupported)?,
             Node::Let { slot, value, body } => {
                 let value = self.term(value, frame)?;

@@ -148,7 +148,7 @@ impl Evaluator<'_> {
             if let (Value::List(items), FieldType::Bag) = (field, declared)
                 && !items.is_sorted()
             {
-                Arc::make_mut(items).sort_unstable();
+                lists::sort(Arc::make_mut(items).as_mut_slice(), &self.state.meter)?;
             }
         }
         Ok(Part { kind, fields })

@@ -1,6 +1,7 @@
 //! Lists and ranges.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use grundy_core::{Int, Meter, Span};
 use rustc_hash::FxHashSet;
@@ -98,7 +99,7 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
         }
         ListOp::Sorted => {
             let mut all = to_vec(list, meter)?;
-            all.sort_unstable();
+            sort(&mut all, meter)?;
             all
         }
         ListOp::Reversed => to_vec(list, meter)?.into_iter().rev().collect(),
@@ -114,7 +115,13 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
             all
         }
         ListOp::Distinct if matches!(list, Value::Range(_)) => return Ok(list),
+        ListOp::Distinct if is_ascending(items(&list)) => {
+            meter.add(items(&list).len() as u64)?;
+            return Ok(list);
+        }
         ListOp::Distinct => {
+            // The set holds its old and its new entries at once as it doubles.
+            meter.budget().reserve(4 * size_of_val(items(&list)))?;
             let (mut seen, mut firsts) = (FxHashSet::default(), Vec::new());
             for item in items(&list) {
                 if seen.insert(canonical(item, meter)?) {
@@ -125,6 +132,21 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
         }
     };
     Ok(Value::List(Arc::new(changed)))
+}
+
+fn is_ascending(items: &[Value]) -> bool {
+    items.is_sorted_by(|a, b| a.as_int().zip(b.as_int()).is_some_and(|(a, b)| a < b))
+}
+
+/// A sort cannot be interrupted, so a long one is begun only if it will end in time.
+pub(super) fn sort(items: &mut [Value], meter: &Meter) -> Outcome<()> {
+    const LONG: usize = 1 << 16;
+    const TIME_PER_ITEM: Duration = Duration::from_nanos(150);
+    if items.len() > LONG {
+        meter.budget().reserve_time(TIME_PER_ITEM.mul_f64(items.len() as f64), "sorting a list")?;
+    }
+    items.sort_unstable();
+    Ok(())
 }
 
 fn item_at(list: &Value, index: &Value, span: Span) -> Outcome<Value> {

@@ -24,12 +24,12 @@ pub use walk::Walk;
 
 use crate::plan::{Plan, Planner};
 
-/// The programs of all kinds, each made when it is first needed.
+/// The programs of all kinds, each made when it is first needed. Until then a kind takes a few words.
 #[derive(Debug)]
 pub struct Programs {
     rules: Rules,
-    conditions: Vec<OnceLock<Option<Condition>>>,
-    kinds: Vec<OnceLock<Option<Program>>>,
+    conditions: Vec<OnceLock<Option<Box<Condition>>>>,
+    kinds: Vec<OnceLock<Option<Box<Program>>>>,
 }
 
 /// Which parts of a kind exist.
@@ -89,9 +89,9 @@ impl Programs {
             let mut lowering = Lowering::new(&self.rules, kind);
             let term = lowering.condition(kind)?;
             let is_total = Facts::of_any_part(declared.fields.len()).is_total(&term);
-            Some(Condition { term, vars: lowering.vars, is_total })
+            Some(Box::new(Condition { term, vars: lowering.vars, is_total }))
         };
-        self.conditions[kind].get_or_init(|| with_deep_stack(lower)).as_ref()
+        self.conditions[kind].get_or_init(|| with_deep_stack(lower)).as_deref()
     }
 
     /// The condition of a kind that has a program, or that some program leads to.
@@ -110,7 +110,7 @@ impl Programs {
 
     /// The program of a kind, unless only the interpreter can run its rules.
     pub fn for_machine(&self, kind: KindId) -> Option<&Program> {
-        self.kinds[kind].get_or_init(|| with_deep_stack(|| self.lower(kind))).as_ref()
+        self.kinds[kind].get_or_init(|| with_deep_stack(|| self.lower(kind)).map(Box::new)).as_deref()
     }
 
     fn lower(&self, kind: KindId) -> Option<Program> {
