@@ -121,7 +121,7 @@ fn a_table_that_could_be_misread_is_refused_with_its_cause() {
         ("nim", "[1] 3 5 6", "brackets"),
         ("nim", "\"12 500\"", "thousands"),
         ("nim", "id,size\n1,3\n", "title the column `n`"),
-        ("nim", "n = 3\n1 2 3\n4 5 6\n", "not numbers"),
+        ("nim", "n = 3\n1 2 3\n4 5 6\n", "title the column"),
         ("nim", "\"1,5\"\n2\n", "decimal comma"),
         ("nim", "1,5;2\n", "decimal comma"),
         ("nim", "9007199254740993.0", "whole number"),

@@ -131,6 +131,9 @@ fn pair_certainty(line: &Line<'_>, pair: [&str; 2], below: &Rows<'_>, header: He
         None => false,
     };
     let mut rows = below.clone();
+    if pair.iter().any(|title| title.contains(' ')) {
+        rows.set_separators(line.separators);
+    }
     while let Some(text) = rows.next_line()? {
         if shared.is_none() && !pair.iter().any(|title| text.contains(title)) || is_repeat(text, line.text) {
             continue;

@@ -1,6 +1,6 @@
 //! What stands above and beside the numbers in a file: a caption, column titles, a contest's count, an index column.
 
-use grundy_core::{Cell, Error, Result, Rows, Separators, Span};
+use grundy_core::{Cell, Result, Rows, Separators, Span};
 use grundy_graph::Header;
 
 /// The most lines above the numbers, and the most cells in one of them.
