@@ -154,11 +154,13 @@ impl Machine {
     }
 
     /// The state after a letter.
+    #[inline]
     pub fn next(&self, state: usize, letter: usize) -> usize {
         self.next[state * self.letters + letter] as usize
     }
 
     /// The output of a state.
+    #[inline]
     pub fn output(&self, state: usize) -> u32 {
         self.outputs[state]
     }

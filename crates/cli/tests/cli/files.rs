@@ -53,6 +53,7 @@ fn brackets_titles_and_index_columns_give_the_same_heaps() {
     for file in [
         "[3, 400, 5]",
         "[3,400,5]",
+        "3.0E+00 4.00E+02 5",
         "[\n  3,\n  400,\n  5\n]\n",
         "[  3 400   5]",
         "(3, 400, 5)",

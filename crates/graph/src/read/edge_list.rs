@@ -110,6 +110,7 @@ fn read_lines(mut rows: Rows<'_>, size: Option<Size>, titles: Option<&str>, is_r
         if titles.is_some_and(|titles| titles::is_repeat(line, titles)) {
             continue;
         }
+        titles.map_or(Ok(()), |_| punctuation::check_total(source, &from))?;
         lines += 1;
         let one = vertices.read(&from)?;
         let Some(to) = rows.next_filled_cell()? else {
@@ -220,6 +221,9 @@ fn read_table(mut rows: Rows<'_>, columns: &Columns<'_>) -> Result<Graph> {
         }
         let (mut from, mut to, mut says_undirected, mut count) = (None, None, false, 0);
         while let Some(cell) = rows.next_cell()? {
+            if count == 0 {
+                punctuation::check_total(source, &cell)?;
+            }
             match count {
                 _ if cell.text.is_empty() => {}
                 column if column == columns.from => from = Some(cell),

@@ -84,6 +84,15 @@ pub(super) fn check_edge(source: &Source, from: &Cell<'_>, to: &Cell<'_>, has_we
     Ok(())
 }
 
+/// Refuses the line of totals at the foot of a table.
+pub(super) fn check_total(source: &Source, first: &Cell<'_>) -> Result<()> {
+    if first.is_quoted || !["Total", "TOTAL", "Totals", "Grand Total"].contains(&&*first.text) {
+        return Ok(());
+    }
+    let error = source.error(first.span, "this could be a name, or start a line of totals");
+    Err(error.hint(format!("remove the line, or {QUOTE_IT}")))
+}
+
 /// Refuses a file without names that starts like `#1,#2`.
 pub(super) fn check_empty_file(source: &Source) -> Result<()> {
     let line = source.text().trim_ascii_start().lines().next().unwrap_or_default();

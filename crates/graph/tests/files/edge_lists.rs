@@ -211,11 +211,8 @@ fn faults_name_their_line() {
             ("#1,#2\n#2,#3\n", 1, "comment"),
             ("1,2\n2,NA\n", 2, "missing"),
             ("from,to\n-,-\n1,2\n", 2, "dashes"),
-            ("1E+00,2\n2E+00,3\n", 2, "could be the name `2`"),
             ("1 2\n２ 3\n", 2, "could be the name `2`"),
-            ("é a\ne\u{301} b\n", 2, "could be the name `é`"),
             ("Room #1,Room #2\n", 1, "comment"),
-            ("1,2.0\n2,\n", 1, "could be the name `2`"),
             ("a b\ncaf\u{FFFD} b\n", 2, "save it as UTF-8"),
         ],
     );
@@ -240,4 +237,17 @@ fn titles_and_headers_among_other_things_are_noticed() {
     ];
     assert_refused("g", Unstated, &cases);
     assert_graphs("g", Unstated, &[("Team A,Team B\nTeam B,Team C\n", "3: Team A>Team B Team B>Team C")]);
+}
+
+#[test]
+fn two_forms_of_a_name_are_one_vertex_and_two_spellings_are_refused() {
+    let same = [("1 2.0\n2 3\n3E+00 4", "4: 1>2.0 2.0>3 3>4"), ("a \u{E9}\ne\u{301} b", "3: a>é é>b")];
+    assert_graphs("g", Absent, &same);
+    assert_graphs("g", Absent, &[("2 \"2.0\"", "2: 2>2.0"), ("Rome \"ROME\"\na A", "4: Rome>ROME a>A")]);
+    let cases = [
+        ("Rome Pisa\nPISA Bari", 2, "could be the name `Pisa`"),
+        ("Rome Pisa.\nPisa Bari", 1, "could be the name `Pisa`"),
+        ("source,target,weight\na,b,2\nTotal,,2", 3, "totals"),
+    ];
+    assert_refused("g", Unstated, &cases);
 }

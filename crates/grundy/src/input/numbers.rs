@@ -104,7 +104,7 @@ pub(super) fn number(cell: &str) -> Result<Int> {
         Some(magnitude) => (true, magnitude),
         None => (false, cell.strip_prefix('+').unwrap_or(cell)),
     };
-    if cell.contains('.') && cell.contains("E+") {
+    if cell.contains('.') && magnitude.split_once("E+").is_some_and(hides_digits) {
         return Err(Error::input(format!("`{cell}` looks like a number that a spreadsheet has rounded"))
             .hint("save the column as text, with all its digits"));
     }
@@ -117,4 +117,10 @@ pub(super) fn number(cell: &str) -> Result<Int> {
     let whole = [".0", ".00"].into_iter().find_map(|zeros| magnitude.strip_suffix(zeros));
     let value = parse_number(whole.filter(|whole| is_digits(whole, 1..=FLOAT_DIGITS)).unwrap_or(magnitude))?;
     Ok(if is_negative { -value } else { value })
+}
+
+/// Whether a mantissa and an exponent leave digits unsaid, as `1.2E+03` does and `1.200E+03` does not.
+fn hides_digits((mantissa, exponent): (&str, &str)) -> bool {
+    let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    !exponent.parse().is_ok_and(|exponent: usize| exponent <= decimals && exponent < FLOAT_DIGITS)
 }

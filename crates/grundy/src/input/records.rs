@@ -79,11 +79,16 @@ pub(super) fn read<'v, 'a>(
     Ok(layout.count)
 }
 
-/// Whether a text holds nothing but whole numbers, brackets and what separates them.
+/// Whether a text holds nothing but natural numbers, brackets and what separates them. `(3 +4)` and `[5, 3][0]` are
+/// expressions.
 pub(super) fn is_plain(text: &str) -> bool {
-    let is_mark = |mark: char| is_separator(mark) || OPENING.contains(&mark) || CLOSING.contains(&mark) || mark == '"';
-    text.split(is_mark)
-        .all(|word| word.is_empty() || word.bytes().all(|it| it.is_ascii_digit()) || number(word).is_ok())
+    let is_number = |word: &str| word.starts_with(|first: char| first.is_ascii_digit()) && number(word).is_ok();
+    let mut words = text.split(|mark| is_mark(mark) || mark == '"');
+    !text.contains("][") && words.all(|word| word.bytes().all(|byte| byte.is_ascii_digit()) || is_number(word))
+}
+
+fn is_mark(character: char) -> bool {
+    is_separator(character) || OPENING.contains(&character) || CLOSING.contains(&character)
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -165,7 +170,6 @@ impl<'a> Reader<'_, 'a> {
         }
         refuse_spaced_thousands(source, written)?;
         while let Some(first) = rest.chars().next() {
-            let is_mark = |mark: char| is_separator(mark) || OPENING.contains(&mark) || CLOSING.contains(&mark);
             let length = if is_mark(first) { first.len_utf8() } else { rest.find(is_mark).unwrap_or(rest.len()) };
             let (token, after) = rest.split_at(length);
             rest = after;

@@ -20,7 +20,7 @@ pub(crate) fn rows(source: &Source, names: &[String], budget: &Budget) -> Result
         if values.len() == names.len() {
             values.shrink_to_fit();
             all.push(Row { values, span });
-        } else if names.len() == 1 && (all.is_empty() && source.slice(span).contains(['[', ']'])) {
+        } else if names.len() == 1 && all.is_empty() && source.slice(span).contains(['[', ']']) {
             all.extend(values.into_iter().map(|value| Row { values: vec![value], span }));
         } else {
             let wanted = if names.len() == 1 { "1 number".to_owned() } else { format!("{} numbers", names.len()) };
