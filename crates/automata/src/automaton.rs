@@ -164,7 +164,7 @@ impl Automaton {
 
     fn accepts(&self, words: Vec<Vec<u8>>) -> bool {
         assert_eq!(words.len(), self.tracks.len(), "one number for each track");
-        let words = self.order.by_layer(words.into_iter());
+        let words = self.order.by_layer(words);
         let places = 0..words.iter().map(Vec::len).max().unwrap_or(0);
         let read = |state: u32, place: usize| {
             words.iter().fold(state, |node, word| self.diagram.next(node, word.get(place).map_or(0, |&d| d.into())))

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy::{Budget, Error, Report, Result, Source, Status, Stopped, error_json};
+use grundy::{Budget, Error, Report, Result, Source, Status, StopReason, Stopped, error_json};
 use serde_json::{Value, json};
 
 use crate::arguments::Common;
@@ -86,7 +86,9 @@ impl<'a> Session<'a> {
             return Source::read_within(path, Source::MAX_BYTES, &budget());
         }
         let budget = if io::stdin().is_terminal() { Budget::unlimited() } else { budget() };
-        Source::from_reader_within("standard input", io::stdin().lock(), Source::MAX_BYTES, &budget)
+        let source = Source::from_reader_within("standard input", io::stdin().lock(), Source::MAX_BYTES, &budget)?;
+        // Ctrl-C ends the writer of a pipe too, and what it wrote by then is not the whole input.
+        if self.signal_exit_code().is_some() { Err(Error::stopped(StopReason::Cancelled)) } else { Ok(source) }
     }
 
     /// Writes to standard output, until it is done or a signal comes.

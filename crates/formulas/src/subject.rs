@@ -1,6 +1,7 @@
 //! What a law speaks of.
 
 use std::fmt;
+use std::sync::Arc;
 
 use grundy_core::Int;
 use grundy_rules::Rules;
@@ -45,7 +46,7 @@ pub struct Subject {
     names: Vec<String>,
     spare_names: [String; 2],
     least_fields: Option<Vec<Int>>,
-    mentions: Mentions,
+    mentions: Arc<Mentions>,
 }
 
 impl Subject {

@@ -1,6 +1,7 @@
 //! The numbers that rules mention: how far a table must go, and what a formula is likely to contain.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use dashu_int::ops::Abs;
 use grundy_core::{Int, with_deep_stack};
@@ -35,8 +36,8 @@ impl Rules {
     /// assert_eq!(rules.mentions().largest, (1u64 << 40).into());
     /// # Ok::<(), grundy_core::Error>(())
     /// ```
-    pub fn mentions(&self) -> &Mentions {
-        self.0.mentions.get_or_init(|| with_deep_stack(|| Mentions::of(self)))
+    pub fn mentions(&self) -> &Arc<Mentions> {
+        self.0.mentions.get_or_init(|| Arc::new(with_deep_stack(|| Mentions::of(self))))
     }
 }
 

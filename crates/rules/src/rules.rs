@@ -24,7 +24,7 @@ pub(crate) struct Checked {
     /// A function is checked once for each tuple of argument types, so a question may add to these.
     pub functions: boxcar::Vec<Function>,
     pub instances: Mutex<Instances>,
-    pub mentions: OnceLock<Mentions>,
+    pub mentions: OnceLock<Arc<Mentions>>,
 }
 
 /// A kind of part.

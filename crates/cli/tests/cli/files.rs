@@ -23,6 +23,7 @@ fn parts_with_several_fields_take_a_line_each() {
     for file in ["30,21\n4,4", "a;b\r\n30;21\r\n4;4\r\n", "30 21\npair(4, 4)"] {
         assert_eq!(value_from("wythoff", file.as_bytes()), "46", "{file}");
     }
+    assert_eq!(value_from("legendre -p k=3", b"k * heap(1)\n"), "1");
     assert_eq!(value_from("chomp-rows", b"[5, 3, 3]\n2 1\n"), "3");
 }
 

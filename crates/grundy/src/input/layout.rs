@@ -67,12 +67,13 @@ impl Layout {
                 rows.set_separators(Separators::Any);
                 columns.width
             }
-            (None, Some((line, width, below))) => {
+            // With no titles below it, a line such as `k * heap(3)` is a position.
+            (None, Some((line, width, below))) if !line.contains(['(', '[']) => {
                 refuse_unknown_titles(line, width, &below, expected)?;
                 *rows = below;
                 width
             }
-            (None, None) => return Layout::untitled(rows, expected),
+            (None, _) => return Layout::untitled(rows, expected),
         };
         if expected.is_any_length && expected.header != Some(Header::Absent) {
             refuse_index_column(rows, Some(width))?;
