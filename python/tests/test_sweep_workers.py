@@ -157,7 +157,8 @@ def test_a_game_is_not_charged_for_the_memory_of_others(background):
     while not sweep.done() and len(ballast) < 20:
         ballast.append(b"x" * 2**24)
         time.sleep(0.05)
-    assert sweep.result(60)[0]["seconds"] >= 1.5
+    # An analysis keeps a twentieth of its time back.
+    assert sweep.result(60)[0]["seconds"] >= 1.4
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="this system has no affinity")

@@ -4,10 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use grundy_core::Int;
-use grundy_rules::Rules;
 use grundy_rules::ir::{CompareOp, Expr, KindId, Node};
-
-use grundy_rules::Mentions;
+use grundy_rules::{Mentions, Rules};
 
 /// What a law tells of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
