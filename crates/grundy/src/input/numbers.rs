@@ -100,6 +100,9 @@ pub(super) fn refuse_decimal_comma(source: &Source, text: &str) -> Result<()> {
 
 /// One number of a file, which may be negative.
 pub(super) fn number(cell: &str) -> Result<Int> {
+    if let Ok(small) = cell.parse::<u64>() {
+        return Ok(small.into());
+    }
     let (is_negative, magnitude) = match cell.strip_prefix(['-', '−']) {
         Some(magnitude) => (true, magnitude),
         None => (false, cell.strip_prefix('+').unwrap_or(cell)),

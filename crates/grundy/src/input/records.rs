@@ -217,6 +217,7 @@ impl<'a> Reader<'_, 'a> {
         if !self.expected.is_any_length && self.numbers.len() != self.expected.names.len() {
             refuse_thousands(self.rows.source(), self.rows.source().slice(line))?;
         }
-        (self.visit)(Record::Numbers(std::mem::take(&mut self.numbers)), line)
+        let numbers = std::mem::replace(&mut self.numbers, Vec::with_capacity(self.expected.names.len()));
+        (self.visit)(Record::Numbers(numbers), line)
     }
 }

@@ -16,9 +16,8 @@ pub(crate) fn rows(source: &Source, names: &[String], budget: &Budget) -> Result
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let (expected, mut all) = (Expected { names: &names, is_any_length: false, header: None }, Vec::new());
     records::read(source, expected, Expressions::None, budget, &mut |record, span| {
-        let Record::Numbers(mut values) = record else { return Ok(()) };
+        let Record::Numbers(values) = record else { return Ok(()) };
         if values.len() == names.len() {
-            values.shrink_to_fit();
             all.push(Row { values, span });
         } else if names.len() == 1 && all.is_empty() && source.slice(span).contains(['[', ']']) {
             all.extend(values.into_iter().map(|value| Row { values: vec![value], span }));

@@ -23,21 +23,33 @@ pub(crate) fn vertices_of(source: &Source, graph: &Graph, header: Header, budget
         let mut with_spaces = rows.clone();
         with_spaces.set_separators(Separators::NotSpaces);
         // A name may hold a space, as in `New York`, if its words are no vertices.
-        let line = names_on(&mut rows, graph).or_else(|fault| names_on(&mut with_spaces, graph).map_err(|_| fault))?;
-        names.extend(line);
+        let line = names_on(&mut rows, graph)?.or_else(|unknown| match names_on(&mut with_spaces, graph) {
+            Ok(Ok(line)) => Ok(line),
+            _ => {
+                let fault = graph.vertex(name_in(&unknown, graph)).expect_err("the cell is no vertex");
+                Err(fault.at(source.place(unknown.span)))
+            }
+        });
+        names.extend(line?);
     }
     Ok(names)
 }
 
-/// The names on the rest of a line, without the brackets of a list.
-fn names_on(line: &mut Rows<'_>, graph: &Graph) -> Result<Vec<String>> {
-    let (source, mut names) = (line.source(), Vec::new());
-    while let Some(Cell { text, span, .. }) = line.next_filled_cell()? {
-        let name = if graph.names().find(&text).is_some() { &text } else { text.trim_matches(['[', ']', '\'', '"']) };
-        if !name.is_empty() {
-            graph.vertex(name).map_err(|fault| fault.at(source.place(span)))?;
-            names.push(name.to_owned());
+/// The names on the rest of a line, or else the first cell that is no vertex. Its error waits, as finding a place and
+/// the nearest name takes a pass over the file and the graph.
+fn names_on<'a>(line: &mut Rows<'a>, graph: &Graph) -> Result<Result<Vec<String>, Cell<'a>>> {
+    let mut names = Vec::new();
+    while let Some(cell) = line.next_filled_cell()? {
+        match name_in(&cell, graph) {
+            "" => {}
+            name if graph.names().find(name).is_some() => names.push(name.to_owned()),
+            _ => return Ok(Err(cell)),
         }
     }
-    Ok(names)
+    Ok(Ok(names))
+}
+
+/// The text of a cell, without the brackets of a list unless they are part of a name.
+fn name_in<'c>(cell: &'c Cell<'_>, graph: &Graph) -> &'c str {
+    if graph.names().find(&cell.text).is_some() { &cell.text } else { cell.text.trim_matches(['[', ']', '\'', '"']) }
 }
