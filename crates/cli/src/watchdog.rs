@@ -77,8 +77,11 @@ impl Watchdog {
         let utmost = time.into_iter().fold(Budget::unlimited().with_memory_limit(memory), Budget::with_time_limit);
         let poll = if limits.memory_limit.is_some() { POLL_UNDER_MEMORY_LIMIT } else { POLL };
         let (this, mut signalled_at) = (Arc::downgrade(self), None);
-        let mut watch = move || {
-            while let Some(this) = this.upgrade() {
+        let watch = move || {
+            loop {
+                // The first look waits too, so that a quick command never pays for it.
+                std::thread::sleep(poll);
+                let Some(this) = this.upgrade() else { return };
                 if this.signal_exit_code().is_some() {
                     work.cancel();
                     signalled_at.get_or_insert_with(Instant::now);
@@ -97,15 +100,8 @@ impl Watchdog {
                     }
                     std::process::exit(this.signal_exit_code().unwrap_or(crate::exit_code(Status::Unknown)).into());
                 }
-                drop(phase);
-                std::thread::sleep(poll);
             }
         };
-        // The first look waits, so that a quick command never pays for it.
-        let spawned = std::thread::Builder::new().spawn(move || {
-            std::thread::sleep(poll);
-            watch();
-        });
-        spawned.is_ok()
+        std::thread::Builder::new().spawn(watch).is_ok()
     }
 }

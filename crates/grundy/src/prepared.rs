@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use grundy_core::{Budget, Error, Int, Result, Source, Status, with_deep_stack};
 use grundy_rules::Value;
-use smallvec::SmallVec;
 
 use crate::engine::{Grounds, Inquiry};
 use crate::{Answer, Datum, Game, input};
@@ -33,9 +32,12 @@ const MOST_QUOTED: usize = 8;
 #[derive(Debug)]
 pub struct Prepared {
     template: Template,
-    /// By the values of the names that are params.
-    instances: HashMap<Vec<Int>, Instance>,
+    instances: Instances,
 }
+
+/// The instances that are kept, by the values of the names that are params.
+#[derive(Debug)]
+struct Instances(HashMap<Vec<Int>, Instance>);
 
 /// What is the same for every row.
 #[derive(Debug)]
@@ -73,7 +75,7 @@ impl Game {
         let (question, names) = (Source::new("question", question), names.iter().map(|&name| name.into()).collect());
         let template = Template { game: self.clone(), question, modulus: modulus.cloned(), names, params, free };
         let own = template.instance(self.clone(), budget)?;
-        let instances = template.params.is_empty().then(|| (Vec::new(), own)).into_iter().collect();
+        let instances = Instances(template.params.is_empty().then(|| (Vec::new(), own)).into_iter().collect());
         Ok(Prepared { template, instances })
     }
 }
@@ -129,12 +131,26 @@ impl Template {
     }
 }
 
+impl Instances {
+    fn for_row(&mut self, template: &Template, row: &[Int], budget: &Budget) -> Result<&mut Instance> {
+        let setting = Vec::from_iter(template.setting(row).cloned());
+        if !self.0.contains_key(&setting) {
+            if self.0.len() == MOST_KEPT {
+                self.0.clear();
+            }
+            let game = Game::of(template.game.rules.with_params(template.named_setting(row), budget)?);
+            self.0.insert(setting.clone(), template.instance(game, budget)?);
+        }
+        Ok(self.0.get_mut(&setting).expect("it has just been made"))
+    }
+}
+
 impl Prepared {
     /// The answer for one value of each name, in the order in which the names were given.
     pub fn answer(&mut self, values: &[Int], budget: &Budget) -> Result<Answer> {
         self.template.check_length(values)?;
-        let mut grounds = Grounds::default();
-        let datum = budget.check().and_then(|()| self.instance_for(values, budget)).and_then(|(template, instance)| {
+        let (Prepared { template, instances }, mut grounds) = (self, Grounds::default());
+        let datum = budget.check().and_then(|()| instances.for_row(template, values, budget)).and_then(|instance| {
             instance.game.inquire(budget, |inquiry| {
                 let datum = template.evaluate(&mut instance.plans, inquiry, values, budget);
                 grounds = std::mem::take(&mut inquiry.grounds);
@@ -169,18 +185,6 @@ impl Prepared {
         Answer::of(answers, &grounds, budget)
     }
 
-    fn instance_for(&mut self, row: &[Int], budget: &Budget) -> Result<(&Template, &mut Instance)> {
-        let (template, setting) = (&self.template, Vec::from_iter(self.template.setting(row).cloned()));
-        if !self.instances.contains_key(&setting) {
-            if self.instances.len() == MOST_KEPT {
-                self.instances.clear();
-            }
-            let game = Game::of(template.game.rules.with_params(template.named_setting(row), budget)?);
-            self.instances.insert(setting.clone(), template.instance(game, budget)?);
-        }
-        Ok((template, self.instances.get_mut(&setting).expect("it has just been made")))
-    }
-
     /// Rows that set the params alike are answered together, so that each game is solved once.
     fn answer_each<'r>(
         &mut self,
@@ -193,19 +197,17 @@ impl Prepared {
         budget.check()?;
         budget.reserve(count * (size_of::<usize>() + size_of::<Datum>()))?;
         let (mut order, mut answers) = (Vec::from_iter(0..count), vec![Datum::Bool(false); count]);
-        let params = self.template.params.clone();
-        let setting = |&index: &usize| params.iter().map(|&place| &row(index)[place]).collect::<SmallVec<[_; 4]>>();
-        if !params.is_empty() {
-            order.sort_by_key(setting);
-        }
+        let Prepared { template, instances } = self;
+        let by_setting = |&a: &usize, &b: &usize| template.setting(row(a)).cmp(template.setting(row(b)));
+        order.sort_by(by_setting);
         let (mut done, mut quoted, mut meter) = (0, 0, budget.meter());
-        for group in order.chunk_by(|a, b| params.is_empty() || setting(a) == setting(b)) {
+        for group in order.chunk_by(|a, b| by_setting(a, b).is_eq()) {
             let failure = |index: usize, done: usize, error: Error| match error {
                 Error::Input(_) => locate(index, error),
                 stop => stop.reached(|| format!("{done} rows were answered")),
             };
             let first = row(group[0]);
-            let (template, instance) = self.instance_for(first, budget).map_err(|it| failure(group[0], done, it))?;
+            let instance = instances.for_row(template, first, budget).map_err(|it| failure(group[0], done, it))?;
             let own = instance.game.inquire(budget, |inquiry| -> Result<Grounds> {
                 for &index in group {
                     if done % 1024 == 0 || index == group[0] {
@@ -219,7 +221,7 @@ impl Prepared {
                 }
                 Ok(std::mem::take(&mut inquiry.grounds))
             })?;
-            if params.is_empty() {
+            if template.params.is_empty() {
                 *grounds = own;
             } else if own.status != Status::Computed {
                 let values = template.named_setting(first).into_iter().map(|(name, value)| format!("{name} = {value}"));

@@ -57,8 +57,9 @@ impl Conjecture {
 /// Conjectures for a subject, best first; often there are none.
 ///
 /// Each formula is fitted to one table and tested on a table at least four times as large, which also goes well past
-/// the largest size that the rules mention. Where the constants of the rules are too large for that, it is fitted to the same game with
-/// small constants, as a formula in those constants, and tested with other ones. Last, it must obey the rules
+/// the largest size that the rules mention. Where the constants of the rules are too large for that, it is fitted to
+/// the same game with small constants, as a formula in those constants, and tested with other ones.
+/// Last, it must obey the rules
 /// themselves at some dozens of sizes far beyond any table.
 ///
 /// The result depends only on the arguments.
