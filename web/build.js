@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 const root = import.meta.dirname;
-const target = join(root, "../crates/workbench/page");
+const target = join(root, "../crates/apps/workbench/page");
 
 /** The licence of each package that has code in the bundle. @param {string[]} inputs */
 function licences(inputs) {
@@ -41,7 +41,7 @@ for (const [name, content] of files) {
   if (!process.argv.includes("--check")) {
     writeFileSync(join(target, name), content);
   } else if (readFileSync(join(target, name), "utf8") !== content) {
-    console.error(`crates/workbench/page/${name} is stale: run \`npm run build\` in web/ and commit the result`);
+    console.error(`crates/apps/workbench/page/${name} is stale: run \`npm run build\` in web/ and commit the result`);
     process.exitCode = 1;
   }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::grundy_in;
 
-const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../grundy/games");
+const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../grundy/games");
 
 /// Cases that may take this many seconds in a release build are the long ones.
 const LONG: u64 = 60;

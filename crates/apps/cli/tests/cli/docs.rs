@@ -8,7 +8,7 @@ use std::process::Command;
 
 use crate::BINARY;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../..");
 
 fn pages() -> Vec<PathBuf> {
     let listing = |folder| std::fs::read_dir(Path::new(ROOT).join(folder)).unwrap().map(|entry| entry.unwrap().path());
