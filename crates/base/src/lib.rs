@@ -16,6 +16,7 @@
 compile_error!("grundy needs a 64-bit machine: its tables and compiled rules index memory by 64-bit words");
 
 mod arithmetic;
+mod bits;
 mod budget;
 mod error;
 mod file;
@@ -29,6 +30,7 @@ mod text_stream;
 mod threads;
 
 pub use arithmetic::{arithmetic_steps, decimal_time};
+pub use bits::Bits;
 pub use budget::{Budget, Meter, Observer, Progress};
 pub use error::{Error, InputError, Place, Result, StopReason, Stopped, nearest};
 pub use file::write_atomically;

@@ -18,7 +18,6 @@
 //! # Ok::<(), grundy_core::Error>(())
 //! ```
 
-mod bits;
 mod natural;
 mod pawns;
 mod piles;

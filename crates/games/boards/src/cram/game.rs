@@ -9,10 +9,10 @@
 //!
 //! So many shapes with the same moves share one entry, and some fall apart.
 
-use grundy_core::Result;
+use grundy_core::{Bits, Result};
 use grundy_search::{Game, Options};
 
-use crate::parts::{Bits, Grid, OnGrid, PartSearch, Shape, part_search};
+use crate::parts::{Grid, OnGrid, PartSearch, Shape, part_search};
 
 /// The cells, and which of them are marked.
 type Board<const N: usize> = Shape<N, 2>;

@@ -1,9 +1,9 @@
 //! Node Kayles on a bit board, where shapes that differ by a shift, a rotation or a reflection are solved once.
 
-use grundy_core::Result;
+use grundy_core::{Bits, Result};
 use grundy_search::{Game, Options};
 
-use crate::parts::{Bits, Grid, OnGrid, PartSearch, Shape, part_search};
+use crate::parts::{Grid, OnGrid, PartSearch, Shape, part_search};
 
 #[derive(Clone)]
 struct GridKayles<const N: usize, const STRIDE: u32>;

@@ -4,12 +4,12 @@
 
 use std::sync::Arc;
 
-use grundy_core::Result;
+use grundy_core::{Bits, Result};
 use grundy_search::{Game, Options};
 
 use super::symmetries::Symmetries;
 use super::thin::{is_thin, thin_search};
-use super::{Bits, PartSearch, part_search};
+use super::{PartSearch, part_search};
 
 /// Whether a move is left once some vertices of the part are taken.
 pub(super) type IsOpen = Box<dyn Fn(&[u32], u32) -> bool>;
@@ -66,8 +66,8 @@ impl<const N: usize> Conflicts<N> {
         let (mut part, mut spread) = (Bits::single(moves.first()), Bits::EMPTY);
         while part != spread && part != moves {
             let next = (part ^ spread).first();
-            spread = spread | Bits::single(next);
-            part = part | (self.conflicts[next as usize] & moves);
+            spread |= Bits::single(next);
+            part |= self.conflicts[next as usize] & moves;
         }
         part
     }

@@ -5,7 +5,7 @@
 use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 
-use super::Bits;
+use grundy_core::Bits;
 
 /// Rows of `STRIDE` cells in the bits of `N` words. The stride is 4, 8 or 16, and a square of that side must fit.
 pub(crate) struct Grid<const N: usize, const STRIDE: u32>;

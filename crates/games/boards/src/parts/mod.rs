@@ -1,6 +1,5 @@
 //! Games in which a move takes a few neighbouring vertices of a graph, so that each connected part is a game of its own.
 
-mod bits;
 mod conflicts;
 mod grid;
 mod part;
@@ -10,7 +9,6 @@ mod sum;
 mod symmetries;
 mod thin;
 
-pub(crate) use bits::Bits;
 pub(crate) use conflicts::conflict_search;
 pub(crate) use grid::{Grid, Shape};
 pub(crate) use part::{Part, grid_edges};

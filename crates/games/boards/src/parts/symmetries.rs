@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Bits;
+use grundy_core::Bits;
 
 /// Each symmetry costs time at every position, so only a group of at most this size is used.
 const LARGEST_GROUP: usize = 16;

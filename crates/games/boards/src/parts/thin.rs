@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use grundy_core::{Result, mex};
+use grundy_core::{Bits, Result, mex};
 use grundy_graph::Adjacency;
 use grundy_search::{Game, Options};
 
 use super::conflicts::IsOpen;
 use super::sketch::{Sketch, Sketcher};
 use super::symmetries::{Symmetries, colours};
-use super::{Bits, PartSearch, part_search};
+use super::{PartSearch, part_search};
 
 /// A graph with many cycles counts as thin if some two vertices are this far apart.
 const LONG: u32 = 24;

@@ -5,10 +5,9 @@ mod vector;
 
 use std::ops::Range;
 
+use grundy_core::Bits;
 use node::{Branch, LANES, LEAF, Leaf, Summary, lane_bits};
 use vector::vectorised;
-
-use crate::bits::Bits;
 
 /// An array of Nim piles under "raise a range to at least x" and assignment, which answers for Nim on any range.
 ///
@@ -105,7 +104,7 @@ impl Split {
 
 #[inline(always)]
 fn lanes_of(bits: u32) -> impl Iterator<Item = usize> {
-    Bits([bits.into()]).cells()
+    Bits([bits.into()]).members().map(|lane| lane as usize)
 }
 
 impl NimPiles {

@@ -1,8 +1,6 @@
 //! Facts about a family of sets that need no search.
 
-use grundy_core::{Meter, Result};
-
-use crate::bits::Bits;
+use grundy_core::{Bits, Meter, Result};
 
 /// The potential is scaled so that a complete set weighs 2 to this power.
 const SCALE: usize = 32;
@@ -19,10 +17,10 @@ pub(super) fn weight(free_cells: usize) -> u64 {
 
 /// The sets that contain no other one. Whoever completes a larger set has completed one of these.
 pub(super) fn minimal<const W: usize>(mut sets: Vec<Bits<W>>, meter: &mut Meter) -> Result<Vec<Bits<W>>> {
-    sets.sort_unstable_by_key(|set| (set.len(), *set));
+    sets.sort_unstable_by_key(|set| (set.count(), *set));
     sets.dedup();
     let mut kept: Vec<Bits<W>> = Vec::new();
-    for same_size in sets.chunk_by(|one, other| one.len() == other.len()) {
+    for same_size in sets.chunk_by(|one, other| one.count() == other.count()) {
         let smaller = kept.len();
         for &set in same_size {
             meter.add((smaller * W / 8) as u64 + 1)?;

@@ -1,8 +1,6 @@
 //! Pairing strategies: if every set holds one of some disjoint pairs, the defender answers each move with its partner.
 
-use grundy_core::{Meter, Result};
-
-use crate::bits::Bits;
+use grundy_core::{Bits, Meter, Result};
 
 /// Only the pairs among this many cells of a set are tried.
 const MOST_TRIED: usize = 6;
@@ -23,7 +21,7 @@ impl<const W: usize> Pairer<W> {
         self.open.clear();
         self.open.extend(sets.iter().map(|&set| set & free));
         let mut paired = Bits::EMPTY;
-        while let Some(&tightest) = self.open.iter().min_by_key(|set| set.len()) {
+        while let Some(&tightest) = self.open.iter().min_by_key(|set| set.count()) {
             meter.add((W * self.open.len()) as u64)?;
             let Some(pair) = self.best_pair(tightest) else { return Ok(None) };
             self.open.retain_mut(|set| {
@@ -38,13 +36,13 @@ impl<const W: usize> Pairer<W> {
 
     /// The pair in `set` that serves the most sets and hampers the fewest, and leaves every other set two cells.
     fn best_pair(&self, set: Bits<W>) -> Option<Bits<W>> {
-        let cells = || set.cells().take(MOST_TRIED).map(Bits::single);
+        let cells = || set.members().take(MOST_TRIED).map(Bits::single);
         let pairs = cells().enumerate().flat_map(|(index, one)| cells().take(index).map(move |other| one | other));
         let rated = pairs.filter_map(|pair| {
             let mut merit = 0;
             for &other in self.open.iter().filter(|other| other.meets(pair)) {
                 // Taking one cell from a set hurts it more the fewer it has.
-                merit += match other.len() {
+                merit += match other.count() {
                     _ if pair.is_within(other) => 6,
                     0..=2 => return None,
                     3 => -3,

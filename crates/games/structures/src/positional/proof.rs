@@ -1,6 +1,6 @@
 //! What a search finds out about a position.
 
-use crate::bits::Bits;
+use grundy_core::Bits;
 
 use super::zones::Zones;
 

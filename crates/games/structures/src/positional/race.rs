@@ -27,7 +27,7 @@ pub(super) trait Prover {
 
 #[derive(Clone, Copy)]
 pub(super) enum Opening {
-    Cell(usize),
+    Cell(u32),
     /// A cell that is in nobody's sets.
     Pass,
 }
@@ -73,7 +73,8 @@ impl Race {
         if let Some(answer) = self.without_search(opening) {
             return Ok(answer);
         }
-        let opening = opening.map(|cell| self.cells.binary_search(&cell).map_or(Opening::Pass, Opening::Cell));
+        let opening =
+            opening.map(|cell| self.cells.binary_search(&cell).map_or(Opening::Pass, |at| Opening::Cell(at as u32)));
         let prover = match &mut self.prover {
             Some(prover) => prover,
             None => self.prover.insert(prover_for(&self.goals, &self.cells, budget)?),
@@ -96,7 +97,7 @@ impl Race {
 
 fn prover_for(goals: &[Vec<Vec<u32>>; 2], cells: &[u32], budget: &Budget) -> Result<Box<dyn Prover>> {
     check_size(cells.len())?;
-    let index = |cell: &u32| cells.partition_point(|other| other < cell);
+    let index = |cell: &u32| cells.partition_point(|other| other < cell) as u32;
     let goals = goals.each_ref().map(|sets| sets.iter().map(|set| set.iter().map(index).collect()).collect());
     Ok(match cells.len() {
         0..=64 => Box::new(Search::<1>::new(goals, budget)?),

@@ -2,12 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use grundy_core::Budget;
+use grundy_core::{Bits, Budget};
 use rustc_hash::FxBuildHasher;
 
 use super::proof::{Patience, Proof, Side};
 use super::zones::Zones;
-use crate::bits::Bits;
 
 const FIRST_SIZE: usize = 64;
 const MOST_BYTES: usize = 2 << 30;

@@ -1,6 +1,6 @@
 //! The cells that a proof relies on.
 
-use crate::bits::Bits;
+use grundy_core::Bits;
 
 const GRADES: usize = 4;
 
@@ -23,7 +23,7 @@ impl<const W: usize> Zones<W> {
     /// The zones that keep the loser from completing any of these sets of free cells.
     pub(super) fn guarding(sets: impl Iterator<Item = Bits<W>>) -> Zones<W> {
         let mut zones = [Bits::EMPTY; GRADES];
-        sets.for_each(|set| zones[set.len().min(GRADES) - 1] |= set);
+        sets.for_each(|set| zones[(set.count() as usize).min(GRADES) - 1] |= set);
         for grade in 1..GRADES {
             zones[grade] |= zones[grade - 1];
         }

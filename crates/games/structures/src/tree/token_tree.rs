@@ -2,11 +2,12 @@
 
 use std::hint::black_box;
 
+use grundy_core::Bits;
+
 use super::Tree;
 use super::fans::Fans;
 use super::layout::{Layout, Node};
 use super::range_xor::RangeXor;
-use crate::bits::Bits;
 
 /// Rounds are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 64;
@@ -174,7 +175,7 @@ fn toggle(bits: &mut [u64], index: u32) -> bool {
 }
 
 fn set_bits(bits: &[u64]) -> impl Iterator<Item = usize> {
-    bits.iter().enumerate().flat_map(|(index, &word)| Bits([word]).cells().map(move |bit| 64 * index + bit))
+    bits.iter().enumerate().flat_map(|(index, &word)| Bits([word]).members().map(move |bit| 64 * index + bit as usize))
 }
 
 #[cfg(test)]

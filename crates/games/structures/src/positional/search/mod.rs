@@ -6,7 +6,7 @@ mod shortcuts;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use grundy_core::{Budget, Meter, Result, StopReason};
+use grundy_core::{Bits, Budget, Meter, Result, StopReason};
 
 use super::family::{minimal, weight};
 use super::pairing::Pairer;
@@ -15,7 +15,6 @@ use super::proof::{Patience, Proof, UNLIMITED};
 use super::race::{Opening, Prover};
 use super::table::{Key, Table};
 use super::zones::Zones;
-use crate::bits::Bits;
 
 /// The steps that the full search gets on its first turn. They double on each turn after that.
 const FIRST_TURN: u64 = 1 << 14;
@@ -83,7 +82,7 @@ impl<const W: usize> Prover for Search<W> {
 
 impl<const W: usize> Search<W> {
     /// Takes the attacker's sets and the defender's.
-    pub(super) fn new(goals: [Vec<Vec<usize>>; 2], budget: &Budget) -> Result<Search<W>> {
+    pub(super) fn new(goals: [Vec<Vec<u32>>; 2], budget: &Budget) -> Result<Search<W>> {
         budget.reserve(2 * size_of::<Bits<W>>() * (goals[0].len() + goals[1].len()))?;
         let mut meter = budget.meter();
         let [attacker, defender] =
@@ -133,8 +132,8 @@ impl<const W: usize> Search<W> {
         for &set in self.sets(node, side) {
             let needed = set & node.free;
             outlook.cells |= set;
-            outlook.threats |= if needed.len() == 1 { needed } else { Bits::EMPTY };
-            outlook.potential += weight(needed.len());
+            outlook.threats |= if needed.count() == 1 { needed } else { Bits::EMPTY };
+            outlook.potential += weight(needed.count() as usize);
         }
         outlook
     }
@@ -202,11 +201,11 @@ impl<const W: usize> Search<W> {
     /// Settles a position in which a set lacks just one cell.
     fn follow_threats(&mut self, node: &Node<W>, outlooks: &[Outlook<W>; 2]) -> Result<Option<Proof<W>>> {
         let (mover, waiter) = (node.mover, node.mover.other());
-        if let Some(cell) = outlooks[mover as usize].threats.cells().next() {
+        if let Some(cell) = outlooks[mover as usize].threats.members().next() {
             return Ok(Some(self.completion(node, mover, Bits::single(cell))));
         }
-        let threats: Bits<W> = outlooks[waiter as usize].threats.cells().take(2).collect();
-        let if_blocked = match threats.len() {
+        let threats: Bits<W> = outlooks[waiter as usize].threats.members().take(2).collect();
+        let if_blocked = match threats.count() {
             0 => return Ok(None),
             1 => self.solve_after(node, threats)?,
             _ => Proof::exact(waiter, Zones::EMPTY),
@@ -238,12 +237,12 @@ mod tests {
         if needed[0].is_empty() || known.contains_key(&key) {
             return known.get(&key).copied().unwrap_or(Defender);
         }
-        let free: Set = needed.iter().flatten().flat_map(|set| set.cells()).collect();
-        let wins = free.cells().any(|cell| winner(&claimed(needed, mover, cell), mover.other(), known) == mover);
+        let free: Set = needed.iter().flatten().flat_map(|set| set.members()).collect();
+        let wins = free.members().any(|cell| winner(&claimed(needed, mover, cell), mover.other(), known) == mover);
         *known.entry(key).or_insert(if wins { mover } else { mover.other() })
     }
 
-    fn claimed(needed: &[Vec<Set>; 2], side: Side, cell: usize) -> [Vec<Set>; 2] {
+    fn claimed(needed: &[Vec<Set>; 2], side: Side, cell: u32) -> [Vec<Set>; 2] {
         let mut next = needed.clone();
         next[side as usize].iter_mut().for_each(|set| *set = *set - Set::single(cell));
         next[side.other() as usize].retain(|set| !set.contains(cell));
@@ -252,10 +251,10 @@ mod tests {
 
     #[test]
     fn a_proof_survives_extra_stones_outside_its_zones() {
-        const CELLS: usize = 11;
+        const CELLS: u32 = 11;
         let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::unlimited());
         for _ in 0..1500 {
-            let goals: [Vec<Vec<usize>>; 2] = [2..10, 0..5].map(|counts| {
+            let goals: [Vec<Vec<u32>>; 2] = [2..10, 0..5].map(|counts| {
                 let sizes: Vec<_> = (0..random.usize(counts)).map(|_| random.usize(2..=4)).collect();
                 sizes.into_iter().map(|size| random.choose_multiple(0..CELLS, size)).collect()
             });
@@ -268,7 +267,7 @@ mod tests {
                 let (mut zones, mut free) = (proof.zones, Set::from_iter(0..CELLS));
                 loop {
                     assert_eq!(winner(&needed, mover, &mut known), proof.winner, "{goals:?} {mover:?} {free:?}");
-                    let Some(cell) = random.choice((free - zones.first()).cells().collect::<Vec<_>>()) else { break };
+                    let Some(cell) = random.choice((free - zones.first()).members().collect::<Vec<_>>()) else { break };
                     needed = claimed(&needed, proof.winner.other(), cell);
                     (zones, free) = (zones.after_extra_stone(), free - Set::single(cell));
                 }

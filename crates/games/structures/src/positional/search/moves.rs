@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use grundy_core::Result;
+use grundy_core::{Bits, Result};
 
 use super::{Node, Search};
-use crate::bits::Bits;
 use crate::positional::family::weight;
 use crate::positional::proof::Side::{Attacker, Defender};
 use crate::positional::proof::{Proof, UNLIMITED};
@@ -65,25 +64,25 @@ impl<const W: usize> Search<W> {
     ///
     /// The attacker looks only at their own sets. The defender looks at both, and likes to gain a tempo.
     fn push_moves(&mut self, node: &Node<W>) -> Bits<W> {
-        node.free.cells().for_each(|cell| self.scores[cell] = 0);
+        node.free.members().for_each(|cell| self.scores[cell as usize] = 0);
         let (mut threatening, mut doubly) = (Bits::EMPTY, Bits::EMPTY);
         for side in [Attacker, Defender].into_iter().filter(|&side| side == Attacker || node.mover == Defender) {
             for &set in &self.stack[node.sets[side as usize].clone()] {
                 let needed = set & node.free;
-                if side == node.mover && needed.len() == 2 {
+                if side == node.mover && needed.count() == 2 {
                     doubly |= threatening & needed;
                     threatening |= needed;
                 }
-                let score = weight(needed.len());
-                needed.cells().for_each(|cell| self.scores[cell] += score);
+                let score = weight(needed.count() as usize);
+                needed.members().for_each(|cell| self.scores[cell as usize] += score);
             }
         }
-        doubly.cells().for_each(|cell| self.scores[cell] += DOUBLE_THREAT_BONUS);
+        doubly.members().for_each(|cell| self.scores[cell as usize] += DOUBLE_THREAT_BONUS);
         if node.mover == Defender {
-            threatening.cells().for_each(|cell| self.scores[cell] += weight(2));
+            threatening.members().for_each(|cell| self.scores[cell as usize] += weight(2));
         }
         let first = self.moves.len();
-        self.moves.extend(node.free.cells().map(|cell| (Reverse(self.scores[cell]), cell as u16)));
+        self.moves.extend(node.free.members().map(|cell| (Reverse(self.scores[cell as usize]), cell as u16)));
         self.moves[first..].sort_unstable();
         threatening
     }

@@ -1,9 +1,8 @@
 //! Settling a position without trying its moves.
 
-use grundy_core::Result;
+use grundy_core::{Bits, Result};
 
 use super::{Node, Outlook, Search};
-use crate::bits::Bits;
 use crate::positional::family::{ERDOS_SELFRIDGE_BOUND, first_component};
 use crate::positional::proof::Proof;
 use crate::positional::proof::Side::{Attacker, Defender};
@@ -25,7 +24,7 @@ impl<const W: usize> Search<W> {
         }
         let cells = attack.cells & node.free;
         let sets = &self.stack[node.sets[Attacker as usize].clone()];
-        let may_pair = attack.potential < PAIRABLE_POTENTIAL || sets.len() <= cells.len();
+        let may_pair = attack.potential < PAIRABLE_POTENTIAL || sets.len() <= cells.count() as usize;
         let paired = if may_pair { self.pairer.pair_all(sets, cells, &mut self.meter)? } else { None };
         // A pairing is preferred to the bound, since it relies on fewer cells.
         let needed = paired.or((attack.potential < ERDOS_SELFRIDGE_BOUND).then_some(cells));
@@ -58,14 +57,17 @@ impl<const W: usize> Search<W> {
 
     /// Disjoint pairs of free cells that are in exactly the same sets of the attacker.
     fn twins(&mut self, node: &Node<W>) -> Bits<W> {
-        node.free.cells().for_each(|cell| self.companions[cell] = node.free);
+        node.free.members().for_each(|cell| self.companions[cell as usize] = node.free);
         for &set in &self.stack[node.sets[Attacker as usize].clone()] {
-            (set & node.free).cells().for_each(|cell| self.companions[cell] = self.companions[cell] & set);
+            (set & node.free)
+                .members()
+                .for_each(|cell| self.companions[cell as usize] = self.companions[cell as usize] & set);
         }
         let (mut twins, mut seen) = (Bits::EMPTY, Bits::EMPTY);
-        for cell in node.free.cells() {
-            let partner =
-                (self.companions[cell] & (seen - twins)).cells().find(|&other| self.companions[other].contains(cell));
+        for cell in node.free.members() {
+            let partner = (self.companions[cell as usize] & (seen - twins))
+                .members()
+                .find(|&other| self.companions[other as usize].contains(cell));
             twins |= partner.map_or(Bits::EMPTY, |partner| [cell, partner].into_iter().collect());
             seen |= Bits::single(cell);
         }

@@ -1,17 +1,20 @@
 //! Sets of small numbers in a few machine words.
 
 use std::hash::{Hash, Hasher};
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not, Shl, Shr, Sub};
 
 /// A set of numbers below `64 * N`. It is packed so that a table slot that holds it needs no padding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C, packed(4))]
-pub(crate) struct Bits<const N: usize>([u64; N]);
+pub struct Bits<const N: usize>(pub [u64; N]);
 
 impl<const N: usize> Bits<N> {
+    /// Every member is below this.
     pub const CAPACITY: u32 = 64 * N as u32;
+    /// The set with no member.
     pub const EMPTY: Bits<N> = Bits([0; N]);
 
+    /// The set with one member.
     #[inline(always)]
     pub fn single(bit: u32) -> Bits<N> {
         Bits(std::array::from_fn(|word| u64::from(N == 1 || word == bit as usize / 64) << (bit % 64)))
@@ -29,6 +32,7 @@ impl<const N: usize> Bits<N> {
         (0..).zip(bits).filter(|(index, _)| !taken.contains(index)).map(|(_, &bit)| bit).collect()
     }
 
+    /// The set with one more member.
     #[must_use]
     pub const fn with(self, bit: u32) -> Bits<N> {
         let mut words = self.0;
@@ -36,19 +40,34 @@ impl<const N: usize> Bits<N> {
         Bits(words)
     }
 
+    /// Whether it has no member.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.words().iter().fold(0, |all, word| all | word) == 0
     }
 
+    /// Whether `bit`, which is below the capacity, is a member.
     #[inline(always)]
     pub fn contains(self, bit: u32) -> bool {
         self.words()[bit as usize / 64] >> (bit % 64) & 1 == 1
     }
 
+    /// How many members it has.
     #[inline(always)]
     pub fn count(self) -> u32 {
         self.words().iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Whether the sets share a member.
+    #[inline(always)]
+    pub fn meets(self, other: Bits<N>) -> bool {
+        !(self & other).is_empty()
+    }
+
+    /// Whether every member is in `other`.
+    #[inline(always)]
+    pub fn is_within(self, other: Bits<N>) -> bool {
+        (self - other).is_empty()
     }
 
     /// The least member of a set that is not empty.
@@ -70,14 +89,12 @@ impl<const N: usize> Bits<N> {
     /// The members, from the least.
     #[inline(always)]
     pub fn members(self) -> impl Iterator<Item = u32> {
-        let (mut words, mut word) = (self.words(), 0);
+        let mut words = self.words();
         std::iter::from_fn(move || {
-            while *words.get(word)? == 0 {
-                word += 1;
-            }
-            let bit = words[word].trailing_zeros();
-            words[word] &= words[word] - 1;
-            Some(64 * word as u32 + bit)
+            let (index, word) = words.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+            let bit = word.trailing_zeros();
+            *word &= *word - 1;
+            Some(64 * index as u32 + bit)
         })
     }
 
@@ -88,16 +105,19 @@ impl<const N: usize> Bits<N> {
         Bits(std::array::from_fn(|word| words[N - 1 - word].swap_bytes()))
     }
 
+    /// A copy of the words, which unlike the packed field may be borrowed.
     #[inline(always)]
     pub fn words(self) -> [u64; N] {
         self.0
     }
 
+    /// Changes each word.
     #[inline(always)]
     pub fn map_words(self, change: impl Fn(u64) -> u64) -> Bits<N> {
         self.zip_words(self, |word, _| change(word))
     }
 
+    /// Combines the sets word by word.
     #[inline(always)]
     pub fn zip_words(self, other: Bits<N>, combine: impl Fn(u64, u64) -> u64) -> Bits<N> {
         let mut words = self.words();
@@ -143,6 +163,22 @@ impl<const N: usize> BitOr for Bits<N> {
     #[inline(always)]
     fn bitor(self, other: Bits<N>) -> Bits<N> {
         self.zip_words(other, u64::bitor)
+    }
+}
+
+impl<const N: usize> BitOrAssign for Bits<N> {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Bits<N>) {
+        *self = *self | other;
+    }
+}
+
+impl<const N: usize> Sub for Bits<N> {
+    type Output = Bits<N>;
+
+    #[inline(always)]
+    fn sub(self, other: Bits<N>) -> Bits<N> {
+        self.zip_words(other, |word, other| word & !other)
     }
 }
 
