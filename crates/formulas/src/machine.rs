@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use grundy_rules::ir::ArithOp;
+use grundy_rules::ir::UnaryOp;
+use grundy_rules::words::{arithmetic, unary};
 
 use crate::{Function, Term};
 
@@ -53,44 +54,14 @@ pub(crate) fn value(term: &Term, fields: &[i64], earlier: &dyn Fn(&[i64]) -> Opt
     }
 }
 
-#[inline]
-pub(crate) fn arithmetic(op: ArithOp, a: i64, b: i64) -> Option<i64> {
-    let rounds_down = |remainder: i64| remainder != 0 && (remainder < 0) != (b < 0);
-    match op {
-        ArithOp::Add => a.checked_add(b),
-        ArithOp::Sub => a.checked_sub(b),
-        ArithOp::Mul => a.checked_mul(b),
-        ArithOp::Div => Some(a.checked_div(b)? - i64::from(rounds_down(a % b))),
-        ArithOp::Mod => {
-            a.checked_rem(b).map(|remainder| if rounds_down(remainder) { remainder + b } else { remainder })
-        }
-        ArithOp::Pow => a.checked_pow(b.try_into().ok()?),
-        ArithOp::BitAnd => Some(a & b),
-        ArithOp::BitOr => Some(a | b),
-        ArithOp::BitXor => Some(a ^ b),
-        ArithOp::Shl => a.checked_mul(2i64.checked_pow(b.try_into().ok()?)?),
-        ArithOp::Shr => (b >= 0).then(|| a >> b.min(63)),
-        ArithOp::Min => Some(a.min(b)),
-        ArithOp::Max => Some(a.max(b)),
-        ArithOp::Gcd => Some(gcd(a.checked_abs()?, b.checked_abs()?)),
-    }
-}
-
-pub(crate) fn gcd(mut a: i64, mut b: i64) -> i64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
-}
-
 pub(crate) fn apply(function: Function, x: i64) -> Option<i64> {
     match function {
-        Function::Abs => x.checked_abs(),
-        Function::Isqrt => x.checked_isqrt(),
-        Function::Popcount => Some(x.unsigned_abs().count_ones().into()),
-        Function::BitLength => Some((u64::BITS - x.unsigned_abs().leading_zeros()).into()),
-        Function::Lowbit => Some(x & x.checked_neg()?),
-        Function::TrailingZeros => (x != 0).then(|| x.trailing_zeros().into()),
+        Function::Abs => unary(UnaryOp::Abs, x),
+        Function::Isqrt => unary(UnaryOp::Isqrt, x),
+        Function::Popcount => unary(UnaryOp::Popcount, x),
+        Function::BitLength => unary(UnaryOp::BitLength, x),
+        Function::Lowbit => unary(UnaryOp::Lowbit, x),
+        Function::TrailingZeros => unary(UnaryOp::TrailingZeros, x),
         _ if x >= SIEVE_LENGTH as i64 => None,
         Function::PrimeCount => Some(SIEVE.primes.partition_point(|&prime| i64::from(prime) <= x) as i64),
         _ if x < 1 => None,

@@ -31,6 +31,7 @@ mod rules;
 mod show;
 mod types;
 mod value;
+pub mod words;
 
 pub use closed_form::ClosedForm;
 pub use interpret::{Interpreter, RuleMove, arithmetic};

@@ -49,8 +49,9 @@ impl Line {
         if self.over.is_one() {
             return self;
         }
-        let common =
-            [&self.slope, &self.inner, &self.start].into_iter().fold(self.over.clone(), |all, part| gcd(&all, part));
+        let common = [&self.slope, &self.inner, &self.start]
+            .into_iter()
+            .fold(self.over.clone(), |all, part| all.gcd(part).into());
         let [slope, inner, start, over] = [self.slope, self.inner, self.start, self.over].map(|part| part / &common);
         Line { slope, inner, start, over }
     }
@@ -69,15 +70,11 @@ impl Line {
     /// The least steps in x and in y that move the line by a multiple of `modulus`, which is positive.
     pub fn periods_modulo(&self, modulus: &Int) -> [Int; 2] {
         let whole = modulus * &self.over;
-        [&self.slope, &self.inner].map(|slope| &whole / gcd(&whole, slope))
+        [&self.slope, &self.inner].map(|slope| &whole / (&whole).gcd(slope))
     }
-}
-
-fn gcd(positive: &Int, other: &Int) -> Int {
-    positive.gcd(other).into()
 }
 
 /// Of positive numbers.
 pub(super) fn lcm(first: &Int, second: &Int) -> Int {
-    first / gcd(first, second) * second
+    first / first.gcd(second) * second
 }

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use grundy_core::{Meter, Result};
 use grundy_rules::ir::ArithOp;
+use grundy_rules::words;
 use rustc_hash::FxHashMap;
 
 use super::data::{Data, Point};
@@ -232,7 +233,7 @@ impl Step {
             Step::Double => Some(x.map(|x| 2 * x)),
             _ if entry.least < 0 => None,
             Step::With(ArithOp::Div, 2) => Some(x.map(|x| x >> 1)),
-            Step::With(op, c) => column_of(|probe| machine::arithmetic(op, wide(probe), c.into())),
+            Step::With(op, c) => column_of(|probe| words::arithmetic(op, wide(probe), c.into())),
             Step::PowerOfTwo => (entry.most <= 20).then(|| x.map(|x| 1 << x)),
             Step::TrailingOnes => Some(x.map(|x| x.trailing_ones() as i32)),
             Step::Apply(function) => column_of(|probe| machine::apply(function, wide(probe))),

@@ -2,12 +2,13 @@
 
 use grundy_core::{Meter, Result};
 use grundy_rules::ir::{ArithOp, CompareOp};
+use grundy_rules::words;
 use rustc_hash::FxHashMap;
 
 use super::bank::{self, Bank, Column, PROBES};
 use super::data::Point;
 use super::search::Plan;
-use crate::{Term, machine};
+use crate::Term;
 
 /// How many terms are handed on. Each of them costs a pass over all points.
 const MOST_FOUND: usize = 4;
@@ -118,7 +119,7 @@ impl<'a> Goal<'a> {
         (0..PROBES).all(|probe| {
             let (a, b) = (left[probe], right[probe]);
             match top {
-                Top::Arith(op) => machine::arithmetic(op, a.into(), b.into()) == Some(self.targets[probe].into()),
+                Top::Arith(op) => words::arithmetic(op, a.into(), b.into()) == Some(self.targets[probe].into()),
                 Top::Compare(op) => i32::from(op.holds(&a, &b)) == self.targets[probe],
             }
         })

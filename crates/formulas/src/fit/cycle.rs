@@ -1,9 +1,9 @@
 //! Terms for a sequence that is a straight line on each residue class.
 
+use dashu_int::ops::Gcd;
 use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::tidy::cheapest;
-use crate::machine::gcd;
 use crate::{About, Term};
 
 /// The variable of a sequence.
@@ -54,7 +54,7 @@ fn known<T: Copy>(values: &[Option<T>]) -> impl Iterator<Item = (i64, T)> {
 
 /// `(slope * x + offset) / period` in lowest terms.
 fn line(slope: i64, offset: i64, period: i64) -> Term {
-    let shared = gcd(slope.abs(), period);
+    let shared = slope.unsigned_abs().gcd(period.unsigned_abs()) as i64;
     X.times(slope / shared).plus(offset.div_euclid(shared)).over(period / shared)
 }
 

@@ -2,6 +2,7 @@
 
 use grundy_core::Result;
 use grundy_rules::ir::ArithOp;
+use grundy_rules::words;
 
 use super::bank;
 use super::data::Point;
@@ -53,7 +54,7 @@ impl Fitter<'_> {
                 let at = sequence.binary_search_by_key(&self.data.row(point)[column], |entry| entry.0);
                 at.ok().map(|at| sequence[at].1)
             });
-            parts.into_iter().try_fold(origin.target, |all, part| crate::machine::arithmetic(op, all, part?))
+            parts.into_iter().try_fold(origin.target, |all, part| words::arithmetic(op, all, part?))
                 == Some(point.target)
         };
         self.meter.add((points.len() * varying.len()) as u64)?;

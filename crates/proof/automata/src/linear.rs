@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dashu_int::ops::Gcd;
 use grundy_core::{Error, Int, Result, StopReason};
 
 use crate::algebra::CACHED_NODES;
@@ -40,8 +41,8 @@ struct Sum {
 
 impl Sum {
     /// The greatest common divisor of the weights and `other`.
-    fn unit(&self, other: i128) -> i128 {
-        self.weights.iter().fold(other, |unit, &weight| gcd(unit, i128::from(weight).abs()))
+    fn unit(&self, other: u64) -> u64 {
+        self.weights.iter().map(|weight| weight.unsigned_abs()).filter(|&weight| weight > 0).fold(other, Gcd::gcd)
     }
 
     /// The total of the weights with the given sign, as a positive number.
@@ -69,7 +70,7 @@ impl Algebra {
         }
         // A carry takes a value for each unit of weight, so there is no need to build millions of them to find out.
         let unit = sum.unit(0).max(1);
-        self.check_size(usize::try_from(i128::from(sum.weight(1).max(sum.weight(-1))) / unit).unwrap_or(usize::MAX))?;
+        self.check_size(sum.weight(1).max(sum.weight(-1)) as usize / unit as usize)?;
         let is_small = saturate(constant).abs() <= SMALL_CONSTANT.max(sum.weight(1) + sum.weight(-1));
         let (msd, lsd) = (self.in_order(Order::Msd), self.in_order(Order::Lsd));
         self.adopt(&match self.numeration {
@@ -91,8 +92,8 @@ impl Algebra {
         let residue = i128::try_from((constant % Int::from(modulus) + modulus) % Int::from(modulus));
         let residue = residue.expect("a remainder fits");
         // Each remainder by the factors that the base lacks needs a state.
-        let mut states = i128::from(modulus) / sum.unit(modulus.into());
-        while let shared @ 2.. = gcd(states, self.numeration.radix() as i128) {
+        let mut states = modulus / sum.unit(modulus);
+        while let shared @ 2.. = states.gcd(self.numeration.radix() as u64) {
             states /= shared;
         }
         let states = usize::try_from(states).unwrap_or(usize::MAX);
@@ -102,9 +103,7 @@ impl Algebra {
             return Err(Error::stopped(StopReason::Steps));
         }
         let from_top = match self.numeration {
-            Numeration::Base(base) => {
-                self.order == Order::Msd && (gcd(base.into(), modulus.into()) == 1 || modulus < 1024)
-            }
+            Numeration::Base(base) => self.order == Order::Msd && (modulus.gcd(u64::from(base)) == 1 || modulus < 1024),
             Numeration::Fibonacci => true,
         };
         self.adopt(&match from_top {
@@ -199,7 +198,7 @@ impl Algebra {
                 return Some((total, modulus));
             }
             let multiple = (0..base).map(|times| total + times * modulus).find(|multiple| multiple % base == 0)?;
-            let modulus = modulus / gcd(base, modulus);
+            let modulus = modulus / (base as u64).gcd(modulus as u64) as i128;
             Some((multiple / base % modulus, modulus))
         };
         self.explore(sum.tracks.clone(), Some((residue, modulus)), step, |state| matches!(state, Some((0, _))))
@@ -210,11 +209,4 @@ impl Algebra {
 fn saturate(number: &Int) -> i64 {
     let limit = Int::ONE << 62;
     i64::try_from(number.clamp(&-&limit, &limit)).expect("a clamped number fits")
-}
-
-fn gcd(mut a: i128, mut b: i128) -> i128 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }

@@ -4,6 +4,8 @@
 //!
 //! Source: Pugh, *The Omega test*, 1991, for when Fourier-Motzkin elimination is exact over the integers.
 
+use dashu_int::ops::Gcd;
+
 use super::effort::Effort;
 
 /// A variable's number, from 1.
@@ -70,20 +72,13 @@ impl Linear {
 
     /// The same inequality `self >= 0` over the integers, with factors that have no common divisor.
     fn tightened(mut self) -> Linear {
-        let divisor = self.terms.iter().fold(0, |divisor, term| gcd(divisor, term.1.abs()));
+        let divisor = self.terms.iter().map(|term| term.1.unsigned_abs()).reduce(Gcd::gcd).unwrap_or(1) as i128;
         if divisor > 1 {
             self.terms.iter_mut().for_each(|term| term.1 /= divisor);
             self.constant = self.constant.div_euclid(divisor);
         }
         self
     }
-}
-
-fn gcd(mut a: i128, mut b: i128) -> i128 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 /// The integer points at which each of some linear forms is at least 0.

@@ -7,7 +7,7 @@ use grundy_rules::ir::{ArithOp, CompareOp, FoldOp, UnaryOp};
 
 use super::emitter::{Emitter, frame};
 use super::host::Deferred;
-use crate::program::{Interval, List, Step, Term, Walk, words};
+use crate::program::{Interval, List, Step, Term, Walk, accumulator};
 
 /// Below this, the square root of a number as a double has the right integer part.
 const EXACT_ROOTS: i64 = 1 << 52;
@@ -246,7 +246,7 @@ impl Emitter<'_> {
     }
 
     fn fold(&mut self, op: FoldOp, steps: &[Step], item: &Term) -> Value {
-        let Some((combine, start)) = words::accumulator(op) else {
+        let Some((combine, start)) = accumulator(op) else {
             let (decisive, done) = (i64::from(op == FoldOp::Any), self.block());
             let decided = self.int(decisive);
             let result = self.variable(decided);

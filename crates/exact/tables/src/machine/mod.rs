@@ -9,12 +9,12 @@ mod lists;
 use grundy_core::{Budget, Error, Meter, Result};
 use grundy_rules::ir::{FoldOp, UnaryOp};
 use grundy_rules::limits::MAX_LOOP;
-use grundy_rules::{FieldType, Interpreter};
+use grundy_rules::{FieldType, Interpreter, words};
 pub use lists::Caches;
 use smallvec::SmallVec;
 
 use crate::parts::SmallPart;
-use crate::program::{Nest, Program, Programs, Step, Target, Term, words};
+use crate::program::{Nest, Program, Programs, Step, Target, Term, accumulator};
 
 /// Why a program did not finish.
 pub enum Halt {
@@ -181,7 +181,7 @@ impl<'a> Machine<'a> {
                 Some(self.caches.sieve.is_prime(number, &mut self.meter)?.into())
             }
             Term::Unary(op, operand) => words::unary(*op, self.term(operand)?),
-            Term::Arith(op, left, right) => words::arith(*op, self.term(left)?, self.term(right)?),
+            Term::Arith(op, left, right) => words::arithmetic(*op, self.term(left)?, self.term(right)?),
             Term::Compare(op, left, right) => Some(op.holds(&self.term(left)?, &self.term(right)?).into()),
             Term::If(condition, then, otherwise) => {
                 let branch = if self.term(condition)? != 0 { then } else { otherwise };
@@ -206,7 +206,7 @@ impl<'a> Machine<'a> {
     }
 
     fn fold(&mut self, op: FoldOp, steps: &[Step], item: &Term) -> Run<Option<i64>> {
-        let Some((combine, mut total)) = words::accumulator(op) else {
+        let Some((combine, mut total)) = accumulator(op) else {
             let decisive = i64::from(op == FoldOp::Any);
             let flow = self.steps(steps, true, &mut |machine| {
                 Ok(if machine.term(item)? == decisive { Flow::Finish } else { Flow::Next })
@@ -215,7 +215,8 @@ impl<'a> Machine<'a> {
         };
         self.steps(steps, false, &mut |machine| {
             let item = machine.term(item)?;
-            total = Some(total.map_or(Some(item), |total| words::arith(combine, total, item)).ok_or(Halt::GiveUp)?);
+            total =
+                Some(total.map_or(Some(item), |total| words::arithmetic(combine, total, item)).ok_or(Halt::GiveUp)?);
             Ok(Flow::Next)
         })?;
         Ok(total)

@@ -4,8 +4,9 @@
 use std::ops::{Add, Mul, Sub};
 
 use grundy_rules::ir::{ArithOp, CompareOp, ListOp, UnaryOp};
+use grundy_rules::words;
 
-use super::{List, Term, Walk, words};
+use super::{List, Term, Walk};
 
 /// The most nodes in a term that is written out wherever its name is used.
 const SIMPLE_SIZE: usize = 24;
@@ -37,7 +38,7 @@ impl Term {
     pub fn arith(op: ArithOp, left: Term, right: Term) -> Term {
         use ArithOp::{Add, BitAnd, Div, Max, Min, Mod, Mul, Pow, Shl, Shr, Sub};
         match (op, left.as_const(), right.as_const()) {
-            (_, Some(a), Some(b)) if let Some(folded) = words::arith(op, a, b) => Term::Const(folded),
+            (_, Some(a), Some(b)) if let Some(folded) = words::arithmetic(op, a, b) => Term::Const(folded),
             (Add | Sub, _, Some(0)) | (Mul | Div | Pow, _, Some(1)) => left,
             (Add, Some(0), _) | (Mul, Some(1), _) => right,
             (Min | Max, ..) if left == right => left,

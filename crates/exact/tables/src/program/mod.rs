@@ -7,7 +7,6 @@ mod linear;
 mod lower;
 mod term;
 mod walk;
-pub mod words;
 
 use std::sync::OnceLock;
 
@@ -19,7 +18,7 @@ pub use interval::Interval;
 pub use linear::{Linear, Trend};
 use lower::Lowering;
 pub use lower::word;
-pub use term::{Filter, Foreign, ForeignExpr, List, Nest, Step, Target, Term, Var};
+pub use term::{Filter, Foreign, ForeignExpr, List, Nest, Step, Target, Term, Var, accumulator};
 pub use walk::Walk;
 
 use crate::plan::{Plan, Planner};

@@ -190,3 +190,15 @@ impl Target {
         self.parts().into_iter().map(|(kind, _)| kind)
     }
 }
+
+/// How a fold combines its items, and its value when there are none. `None` for `Any` and `All`, which stop early.
+pub fn accumulator(op: FoldOp) -> Option<(ArithOp, Option<i64>)> {
+    match op {
+        FoldOp::Sum => Some((ArithOp::Add, Some(0))),
+        FoldOp::Xor => Some((ArithOp::BitXor, Some(0))),
+        FoldOp::Min => Some((ArithOp::Min, None)),
+        FoldOp::Max => Some((ArithOp::Max, None)),
+        FoldOp::Any | FoldOp::All => None,
+        FoldOp::Count | FoldOp::Gather | FoldOp::Mex => unreachable!("lowering leaves no such fold"),
+    }
+}

@@ -4,8 +4,9 @@
 //! has a form that is not followed here.
 
 use grundy_rules::ir::{ArithOp, CompareOp};
+use grundy_rules::words;
 
-use crate::program::{Interval, Step, Target, Term, Var, words};
+use crate::program::{Interval, Step, Target, Term, Var};
 
 /// An interval for each variable.
 pub struct Bounds(pub Vec<Interval>);
@@ -23,7 +24,7 @@ impl Bounds {
             }
             Term::Arith(op, left, right) => {
                 let (left, right) = (self.range(left)?, self.range(right)?);
-                let exact = left.as_point().zip(right.as_point()).and_then(|(a, b)| words::arith(*op, a, b));
+                let exact = left.as_point().zip(right.as_point()).and_then(|(a, b)| words::arithmetic(*op, a, b));
                 exact.map(Interval::point).or_else(|| total(left.arith(*op, right)))
             }
             Term::Compare(op, left, right) => {

@@ -2,11 +2,11 @@
 
 use grundy_core::{Budget, Int};
 use grundy_rules::ir::ArithOp::{self, *};
-use grundy_rules::{Interpreter, Part, arithmetic};
+use grundy_rules::{Interpreter, Part, arithmetic, words};
 
 use super::rules;
 use crate::Tables;
-use crate::program::{Interval, words};
+use crate::program::Interval;
 
 const OPERATIONS: [ArithOp; 14] = [Add, Sub, Mul, Div, Mod, Pow, BitAnd, BitOr, BitXor, Shl, Shr, Min, Max, Gcd];
 const NUMBERS: [i64; 15] = [i64::MIN, i64::MIN + 1, -(1 << 32), -7, -2, -1, 0, 1, 2, 3, 62, 63, 64, 1 << 32, i64::MAX];
@@ -15,7 +15,7 @@ const NUMBERS: [i64; 15] = [i64::MIN, i64::MIN + 1, -(1 << 32), -7, -2, -1, 0, 1
 fn words_are_exact_or_give_up() {
     for op in OPERATIONS {
         for (a, b) in NUMBERS.into_iter().flat_map(|a| NUMBERS.map(|b| (a, b))) {
-            if let Some(word) = words::arith(op, a, b) {
+            if let Some(word) = words::arithmetic(op, a, b) {
                 assert_eq!(Some(word.into()), arithmetic(op, &a.into(), &b.into()), "{a} {op:?} {b}");
             }
         }
