@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use grundy_core::Budget;
+use grundy_rules::Sieve;
 use grundy_rules::ir::UnaryOp;
 use grundy_rules::words::{arithmetic, unary};
 
@@ -10,22 +12,9 @@ use crate::{Function, Term};
 /// The functions of prime factors are known below this.
 const SIEVE_LENGTH: usize = 1 << 20;
 
-struct Sieve {
-    least_factor: Vec<u32>,
-    primes: Vec<u32>,
-}
-
-static SIEVE: LazyLock<Sieve> = LazyLock::new(|| {
-    let mut sieve = Sieve { least_factor: vec![0; SIEVE_LENGTH], primes: Vec::new() };
-    for n in 2..SIEVE_LENGTH {
-        if sieve.least_factor[n] == 0 {
-            sieve.primes.push(n as u32);
-            let unmarked = sieve.least_factor[n..].iter_mut().step_by(n).filter(|factor| **factor == 0);
-            unmarked.for_each(|factor| *factor = n as u32);
-        }
-    }
-    sieve
-});
+static SIEVE: LazyLock<Sieve> =
+    LazyLock::new(|| Sieve::below(SIEVE_LENGTH, &Budget::unlimited()).expect("nothing limits it"));
+static PRIMES: LazyLock<Vec<usize>> = LazyLock::new(|| SIEVE.primes().collect());
 
 /// What the term gives at `fields`; `earlier` knows the smaller parts. `None` if it is undefined or too large.
 pub(crate) fn value(term: &Term, fields: &[i64], earlier: &dyn Fn(&[i64]) -> Option<i64>) -> Option<i64> {
@@ -63,15 +52,8 @@ pub(crate) fn apply(function: Function, x: i64) -> Option<i64> {
         Function::Lowbit => unary(UnaryOp::Lowbit, x),
         Function::TrailingZeros => unary(UnaryOp::TrailingZeros, x),
         _ if x >= SIEVE_LENGTH as i64 => None,
-        Function::PrimeCount => Some(SIEVE.primes.partition_point(|&prime| i64::from(prime) <= x) as i64),
+        Function::PrimeCount => Some(PRIMES.partition_point(|&prime| prime as i64 <= x) as i64),
         _ if x < 1 => None,
-        _ => {
-            let (mut factors, mut rest) = (Vec::new(), x);
-            while rest > 1 {
-                factors.push(i64::from(SIEVE.least_factor[rest as usize]));
-                rest /= factors[factors.len() - 1];
-            }
-            function.of_factors(&factors)
-        }
+        _ => function.of_factors(&Vec::from_iter(SIEVE.factors(x as u32).map(i64::from))),
     }
 }

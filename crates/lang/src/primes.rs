@@ -3,6 +3,8 @@
 use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 use grundy_core::{Error, Int, Meter, Result};
 
+use crate::Sieve;
+
 /// Miller-Rabin with these bases is exact below 3.3 * 10^24 (Sorenson and Webster, 2017), so up to this many bits.
 const EXACT_BITS: usize = 81;
 const BASES: [u32; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
@@ -70,22 +72,12 @@ pub fn divisors(n: &Int, meter: &mut Meter) -> Result<Vec<Int>> {
     Ok(divisors)
 }
 
-/// The primes up to `limit`, ascending, by the sieve of Eratosthenes.
+/// The primes up to `limit`, ascending.
 pub fn primes_up_to(limit: usize, meter: &mut Meter) -> Result<Vec<usize>> {
     meter.budget().reserve(limit.saturating_mul(2))?;
-    let mut composite = vec![false; limit + 1];
-    let mut primes = Vec::new();
-    for n in 2..=limit {
-        meter.tick()?;
-        if !composite[n] {
-            primes.push(n);
-            for multiple in (n.saturating_mul(n)..=limit).step_by(n) {
-                meter.tick()?;
-                composite[multiple] = true;
-            }
-        }
-    }
-    Ok(primes)
+    meter.add(limit as u64)?;
+    let sieve = Sieve::below(limit + 2, meter.budget())?;
+    sieve.primes().take_while(|&prime| prime <= limit).map(|prime| meter.tick().map(|()| prime)).collect()
 }
 
 /// The least prime factor of `n`, which has none below `from`, if trial division finds it or shows that it is `n`.

@@ -1,7 +1,7 @@
 //! Factoring many small numbers, by a table of least prime factors that grows with use.
 
 use grundy_core::{Int, Meter, Result};
-use grundy_rules::primes;
+use grundy_rules::{Sieve, primes};
 use smallvec::SmallVec;
 
 /// The table never covers more numbers than this. It takes a byte for each.
@@ -13,23 +13,23 @@ const COVERED_PER_QUESTION: u64 = 256;
 type Factors = SmallVec<[i64; 16]>;
 
 #[derive(Debug, Default)]
-pub struct Sieve {
-    /// At `n / 2`, the least prime factor of an odd composite n, and otherwise 0.
-    least_factor: Vec<u16>,
+pub struct Factoriser {
+    table: Sieve,
     /// The odd primes that the table covers, up to 2^16.
-    small_primes: Vec<u32>,
+    small_primes: Vec<u16>,
     questions: u64,
 }
 
-impl Sieve {
+impl Factoriser {
     pub fn is_prime(&mut self, number: i64, meter: &mut Meter) -> Result<bool> {
         if number < 3 || number % 2 == 0 {
             return Ok(number == 2);
         }
         self.prepare(number as u64, meter)?;
-        match self.least_factor.get(number as usize / 2) {
-            Some(&factor) => Ok(factor == 0),
-            None => primes::is_prime(&number.into(), meter),
+        if (number as u64) < self.table.limit() {
+            Ok(self.table.is_prime(number as usize))
+        } else {
+            primes::is_prime(&number.into(), meter)
         }
     }
 
@@ -39,7 +39,7 @@ impl Sieve {
         let mut factors: Factors = (0..number.trailing_zeros()).map(|_| 2).collect();
         let mut rest = number as u64 >> number.trailing_zeros();
         for prime in self.small_primes.iter().copied().map(u64::from) {
-            if rest < self.covered() {
+            if rest < self.table.limit() {
                 break;
             }
             if prime * prime > rest {
@@ -51,18 +51,12 @@ impl Sieve {
             }
             meter.tick()?;
         }
-        if rest >= self.covered() {
+        if rest >= self.table.limit() {
             let large = primes::prime_factors(&Int::from(rest), meter)?;
             factors.extend(large.iter().map(|factor| i64::try_from(factor).expect("a factor is at most the number")));
             return Ok(factors);
         }
-        let mut rest = rest as u32;
-        while rest > 1 {
-            let factor =
-                Some(self.least_factor[rest as usize / 2].into()).filter(|&factor| factor != 0).unwrap_or(rest);
-            factors.push(factor.into());
-            rest /= factor;
-        }
+        self.table.factors(rest as u32).for_each(|factor| factors.push(factor.into()));
         Ok(factors)
     }
 
@@ -82,37 +76,21 @@ impl Sieve {
         Ok(())
     }
 
-    fn covered(&self) -> u64 {
-        2 * self.least_factor.len() as u64
-    }
-
     /// Doubles the table or more, if `number` is beyond it and enough has been asked for that to pay.
     #[inline]
     fn prepare(&mut self, number: u64, meter: &mut Meter) -> Result<()> {
         self.questions += 1;
-        if number < self.covered() {
+        if number < self.table.limit() {
             return Ok(());
         }
         let allowed = (self.questions * COVERED_PER_QUESTION).min(MAX_COVERED);
         let wanted = (number + 1).next_power_of_two().clamp(COVERED_PER_QUESTION, allowed);
-        if wanted >= 2 * self.covered() && meter.budget().reserve(wanted as usize).is_ok() {
+        if wanted >= 2 * self.table.limit() && meter.budget().reserve(wanted as usize).is_ok() {
             meter.add(wanted / 8)?;
-            self.cover(wanted as usize);
+            self.table = Sieve::below(wanted as usize, meter.budget())?;
+            self.small_primes = self.table.primes().skip(1).map_while(|prime| prime.try_into().ok()).collect();
         }
         Ok(())
-    }
-
-    fn cover(&mut self, limit: usize) {
-        let mut least_factor = vec![0; limit / 2];
-        for odd in (3..=limit.isqrt()).step_by(2) {
-            if least_factor[odd / 2] == 0 {
-                let multiples = least_factor.iter_mut().skip(odd * odd / 2).step_by(odd);
-                multiples.filter(|factor| **factor == 0).for_each(|factor| *factor = odd as u16);
-            }
-        }
-        let odd_numbers = (3..(2 * least_factor.len()).min(1 << 16) as u32).step_by(2);
-        self.small_primes = odd_numbers.filter(|&odd| least_factor[odd as usize / 2] == 0).collect();
-        self.least_factor = least_factor;
     }
 }
 
@@ -124,17 +102,17 @@ mod tests {
 
     #[test]
     fn agrees_with_the_language_inside_and_beyond_the_table() {
-        let (mut sieve, mut meter) = (Sieve::default(), Budget::unlimited().meter());
+        let (mut factoriser, mut meter) = (Factoriser::default(), Budget::unlimited().meter());
         let mut random = fastrand::Rng::with_seed(1);
         let large: Vec<i64> = (0..600).map(|turn| random.i64(1..2 << (turn % 50))).collect();
         for number in large.into_iter().chain(1..3000).chain([65_521 * 65_521, 65_537 * 65_537, i64::MAX]) {
             let mut divisors = Vec::new();
-            sieve.divisors(number, &mut divisors, &mut meter).unwrap();
+            factoriser.divisors(number, &mut divisors, &mut meter).unwrap();
             divisors.sort_unstable();
             let expected = primes::divisors(&number.into(), &mut meter).unwrap();
             assert_eq!(divisors.iter().map(|&divisor| Int::from(divisor)).collect::<Vec<_>>(), expected);
-            assert!(sieve.prime_factors(number, &mut meter).unwrap().is_sorted());
-            assert_eq!(sieve.is_prime(number, &mut meter).unwrap(), expected.len() == 2, "{number}");
+            assert!(factoriser.prime_factors(number, &mut meter).unwrap().is_sorted());
+            assert_eq!(factoriser.is_prime(number, &mut meter).unwrap(), expected.len() == 2, "{number}");
         }
     }
 }

@@ -8,7 +8,7 @@ use grundy_rules::limits::MAX_LOOP;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::ResultKey;
-use super::factors::Sieve;
+use super::factors::Factoriser;
 use super::{Flow, Halt, Machine, Run};
 use crate::program::{Filter, Foreign, List, Routine, Term, word};
 
@@ -18,7 +18,7 @@ const MAX_WRITTEN: usize = 1 << 20;
 /// What a machine keeps from one call to the next. A key is the [`identity`] of a piece of a program.
 #[derive(Debug, Default)]
 pub struct Caches {
-    pub(super) sieve: Sieve,
+    pub(super) factoriser: Factoriser,
     pub(super) results: FxHashMap<ResultKey, i64>,
     pub(super) routines: FxHashMap<FunctionId, Option<Arc<Routine>>>,
     /// The lists that have handles. Each is its length and then its items.
@@ -114,14 +114,14 @@ impl Machine<'_> {
             }
             List::Divisors { of, sorted } => {
                 let number = self.positive(of)?;
-                self.caches.sieve.divisors(number, items, &mut self.meter)?;
+                self.caches.factoriser.divisors(number, items, &mut self.meter)?;
                 if *sorted {
                     items.sort_unstable();
                 }
             }
             List::PrimeFactors(of) => {
                 let number = self.positive(of)?;
-                items.extend(self.caches.sieve.prime_factors(number, &mut self.meter)?);
+                items.extend(self.caches.factoriser.prime_factors(number, &mut self.meter)?);
             }
             List::Primes(last) => {
                 let (last, mut passed) = (self.term(last)?, std::mem::take(&mut self.caches.primes));

@@ -178,7 +178,7 @@ impl<'a> Machine<'a> {
             Term::Const(_) | Term::Var(_) => return self.term(term),
             Term::Unary(UnaryOp::IsPrime, operand) => {
                 let number = self.term(operand)?;
-                Some(self.caches.sieve.is_prime(number, &mut self.meter)?.into())
+                Some(self.caches.factoriser.is_prime(number, &mut self.meter)?.into())
             }
             Term::Unary(op, operand) => words::unary(*op, self.term(operand)?),
             Term::Arith(op, left, right) => words::arithmetic(*op, self.term(left)?, self.term(right)?),
