@@ -7,11 +7,11 @@
 //! Longer periods, and ranges with none, can be walked by [pieces] along which nothing changes.
 
 mod analysis;
+mod enclosure;
 mod line;
 mod pattern;
 mod pieces;
 mod shape;
-mod spread;
 mod survey;
 
 use std::sync::Arc;

@@ -7,8 +7,8 @@ use grundy_core::{Error, Int, Result};
 use grundy_rules::Value;
 use grundy_rules::ir::{Clause, Slot};
 
+use super::enclosure::Piece;
 use super::pattern::summation_weights;
-use super::spread::Piece;
 use super::{Skipping, Use};
 use crate::planner::Planner;
 use crate::walk::{Walk, numbers};

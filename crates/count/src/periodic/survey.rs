@@ -6,7 +6,7 @@ use grundy_rules::Value;
 use grundy_rules::ir::{ArithOp, Clause, CompareOp, Expr, KindId, Node, Query, Slot};
 use rustc_hash::FxHashMap;
 
-use super::spread::{Piece, Spread};
+use super::enclosure::{Enclosure, Piece};
 use super::{Skipping, Use};
 use crate::LawBody;
 use crate::effort::Effort;
@@ -15,18 +15,18 @@ use crate::syntax::free_slots;
 use crate::walk::Scope;
 
 /// The parts of a position, each once.
-type Parts = Vec<(KindId, Vec<Spread>)>;
+type Parts = Vec<(KindId, Vec<Enclosure>)>;
 
 /// The slots of one frame.
 struct Names<'n> {
-    spreads: FxHashMap<Slot, Spread>,
+    enclosures: FxHashMap<Slot, Enclosure>,
     /// The values of the other slots. A law or a `position` condition has none.
     around: Option<(Scope, &'n [Value])>,
 }
 
 impl Names<'_> {
-    fn of_fields(fields: &[Spread]) -> Names<'static> {
-        Names { spreads: fields.iter().cloned().enumerate().collect(), around: None }
+    fn of_fields(fields: &[Enclosure]) -> Names<'static> {
+        Names { enclosures: fields.iter().cloned().enumerate().collect(), around: None }
     }
 }
 
@@ -49,7 +49,8 @@ impl Piece {
         frame: &[Value],
     ) -> Result<Option<usize>> {
         let mut survey = Survey { planner, piece: self, effort: skipping.effort, stop: None };
-        let mut names = Names { spreads: [(slot, Spread::X)].into_iter().collect(), around: Some((scope, frame)) };
+        let mut names =
+            Names { enclosures: [(slot, Enclosure::X)].into_iter().collect(), around: Some((scope, frame)) };
         let degree = survey.clauses(later, skipping, &mut names);
         survey.stop.map_or(Ok(degree), Err)
     }
@@ -85,14 +86,14 @@ impl Survey<'_, '_> {
                 _ => (Query::Value, skipping.wanted?.clone()),
             };
             let found = self.query(query, &parts)?;
-            self.piece.compare(CompareOp::Eq, &found, &Spread::point(wanted))?;
+            self.piece.compare(CompareOp::Eq, &found, &Enclosure::point(wanted))?;
         }
         Some(())
     }
 
     fn bind(&mut self, slot: Slot, value: &Expr, names: &mut Names<'_>) -> Option<()> {
         let number = self.number(value, names)?;
-        names.spreads.insert(slot, number);
+        names.enclosures.insert(slot, number);
         Some(())
     }
 
@@ -100,14 +101,14 @@ impl Survey<'_, '_> {
         self.number(condition, names)?.as_point().map(|truth| !truth.is_zero())
     }
 
-    fn number(&mut self, expr: &Expr, names: &mut Names<'_>) -> Option<Spread> {
+    fn number(&mut self, expr: &Expr, names: &mut Names<'_>) -> Option<Enclosure> {
         let piece = self.piece;
         match &expr.node {
-            Node::Const(value) => as_spread(value),
-            Node::Local(slot) => names.spreads.get(slot).cloned().or_else(|| as_spread(&names.around?.1[*slot])),
+            Node::Const(value) => as_enclosure(value),
+            Node::Local(slot) => names.enclosures.get(slot).cloned().or_else(|| as_enclosure(&names.around?.1[*slot])),
             Node::Let { slot, value, body } => self.bind(*slot, value, names).and_then(|()| self.number(body, names)),
             Node::AsInt(truth) => self.number(truth, names),
-            Node::Not(truth) => piece.arithmetic(ArithOp::Sub, &Spread::point(1), &self.number(truth, names)?),
+            Node::Not(truth) => piece.arithmetic(ArithOp::Sub, &Enclosure::point(1), &self.number(truth, names)?),
             Node::And(left, right) | Node::Or(left, right) => {
                 let (decisive, left) = (matches!(expr.node, Node::Or(..)), self.number(left, names)?);
                 if piece.sign(CompareOp::Ne, &left) == Some(decisive) {
@@ -123,11 +124,11 @@ impl Survey<'_, '_> {
                 piece.arithmetic(*op, &self.number(left, names)?, &self.number(right, names)?)
             }
             Node::Compare(op, left, right) => {
-                Some(Spread::truth(piece.compare(*op, &self.number(left, names)?, &self.number(right, names)?)))
+                Some(Enclosure::truth(piece.compare(*op, &self.number(left, names)?, &self.number(right, names)?)))
             }
-            _ if !free_slots(expr).iter().any(|slot| names.spreads.contains_key(slot)) => {
+            _ if !free_slots(expr).iter().any(|slot| names.enclosures.contains_key(slot)) => {
                 let (scope, frame) = names.around?;
-                as_spread(&self.planner.evaluate_in(scope, expr, &mut frame.to_vec()).ok()?)
+                as_enclosure(&self.planner.evaluate_in(scope, expr, &mut frame.to_vec()).ok()?)
             }
             Node::Unary(op, number) => piece.unary(*op, &self.number(number, names)?),
             Node::Query(query @ (Query::Value | Query::Wins), position) => {
@@ -170,12 +171,12 @@ impl Survey<'_, '_> {
     }
 
     /// The value of parts that exist, or whether the mover wins them, by laws that are formulas.
-    fn query(&mut self, query: Query, parts: &Parts) -> Option<Spread> {
+    fn query(&mut self, query: Query, parts: &Parts) -> Option<Enclosure> {
         let is_lone = query == Query::Wins && parts.len() == 1;
         if self.planner.rules.is_misere() && !is_lone {
             return None;
         }
-        let mut total = Spread::point(0);
+        let mut total = Enclosure::point(0);
         for (kind, fields) in parts {
             let need = if is_lone { Need::Outcome(vec![*kind]) } else { Need::Value(*kind) };
             let law = self.planner.law(&need, self.effort).map_err(|stop| self.stop = Some(stop)).ok()?;
@@ -186,18 +187,18 @@ impl Survey<'_, '_> {
             self.planner.rest_walk_on(&law);
             let own = self.number(&formula.expr, &mut Names::of_fields(fields))?;
             if matches!(law.about, Need::Outcome(_)) {
-                return Some(Spread::truth(self.piece.sign(CompareOp::Eq, &own)));
+                return Some(Enclosure::truth(self.piece.sign(CompareOp::Eq, &own)));
             }
             total = self.piece.arithmetic(ArithOp::BitXor, &total, &own)?;
         }
-        Some(if query == Query::Wins { Spread::truth(self.piece.sign(CompareOp::Ne, &total)) } else { total })
+        Some(if query == Query::Wins { Enclosure::truth(self.piece.sign(CompareOp::Ne, &total)) } else { total })
     }
 }
 
-fn as_spread(value: &Value) -> Option<Spread> {
+fn as_enclosure(value: &Value) -> Option<Enclosure> {
     match value {
-        Value::Int(number) => Some(Spread::point(number.clone())),
-        Value::Bool(truth) => Some(Spread::truth(Some(*truth))),
+        Value::Int(number) => Some(Enclosure::point(number.clone())),
+        Value::Bool(truth) => Some(Enclosure::truth(Some(*truth))),
         _ => None,
     }
 }

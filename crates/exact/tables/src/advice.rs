@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::machine::{Caches, Machine};
 use crate::parts::SmallPart;
 use crate::plan::{Method, Plan, Shape};
-use crate::program::{Facts, Interval, List, Nest, Program, Programs, Step, Target, Term, Walk};
+use crate::program::{Facts, List, Nest, Program, Programs, Step, Target, Term, Walk, WordInterval};
 use crate::store::{Region, Width};
 
 /// A table of at most this many steps is always good enough.
@@ -44,7 +44,7 @@ pub fn forecast(programs: &Programs, kind: KindId, region: &Region, parts: u64, 
         let steps = (parts as f64 * INTERPRETED_PART / STEP) as u64;
         return Advice { dense: steps <= CHEAP, bytes: cells, steps };
     };
-    let facts = Facts::new(region.max.iter().map(|&field| Interval::point(field.try_into().unwrap_or(i64::MAX))));
+    let facts = Facts::new(region.max.iter().map(|&field| WordInterval::point(field.try_into().unwrap_or(i64::MAX))));
     let time = if cfg!(feature = "jit") {
         program.plans.iter().map(|plan| time_of(plan, &facts)).sum()
     } else {

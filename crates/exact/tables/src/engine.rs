@@ -10,7 +10,7 @@ use crate::jit::Native;
 use crate::machine::{Caches, Halt, Machine};
 use crate::parts::{Remains, SmallPart};
 use crate::plan::describe;
-use crate::program::{Facts, Interval, Programs};
+use crate::program::{Facts, Programs, WordInterval};
 use crate::store::{Cell, Store};
 
 /// A kind is compiled once the machine has done this much work for it, which takes about as long as compiling does.
@@ -105,7 +105,7 @@ impl Session<'_> {
     pub fn count(&mut self, store: &mut Store, part: &SmallPart, target: u64, limit: usize) -> Option<Result<MovesTo>> {
         let warming = &mut self.code[part.kind][Job::Count as usize];
         if warming.work < self.compile_after {
-            let facts = Facts::new(part.fields.iter().map(|&field| Interval::point(field as i64)));
+            let facts = Facts::new(part.fields.iter().map(|&field| WordInterval::point(field as i64)));
             let moves = self.machine.programs.program(part.kind)?.moves.iter().map(|nest| facts.most_ways(&nest.steps));
             warming.work = moves.fold(warming.work, u64::saturating_add);
         }

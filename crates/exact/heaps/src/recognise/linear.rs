@@ -15,21 +15,21 @@ pub(super) type Variable = usize;
 /// of a heap game have a handful.
 const MOST_PAIRS: usize = 1024;
 
-/// A constant plus multiples of variables.
+/// A constant plus multiples of variables. Its numbers are bounded, so that a unit of effort has a bounded cost.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Linear {
+pub(super) struct SmallLinear {
     /// By ascending variable, with no factor of 0.
     terms: Vec<(Variable, i128)>,
     constant: i128,
 }
 
-impl Linear {
-    pub fn constant(constant: i128) -> Linear {
-        Linear { terms: Vec::new(), constant }
+impl SmallLinear {
+    pub fn constant(constant: i128) -> SmallLinear {
+        SmallLinear { terms: Vec::new(), constant }
     }
 
-    pub fn variable(variable: Variable) -> Linear {
-        Linear { terms: vec![(variable, 1)], constant: 0 }
+    pub fn variable(variable: Variable) -> SmallLinear {
+        SmallLinear { terms: vec![(variable, 1)], constant: 0 }
     }
 
     pub fn as_constant(&self) -> Option<i128> {
@@ -37,7 +37,7 @@ impl Linear {
     }
 
     /// `self + factor * other`.
-    pub fn plus(&self, factor: i128, other: &Linear) -> Option<Linear> {
+    pub fn plus(&self, factor: i128, other: &SmallLinear) -> Option<SmallLinear> {
         // Staying far below the limit lets other code negate a number, or add a small one, unchecked.
         let sum = |mine: i128, other: i128| {
             mine.checked_add(factor.checked_mul(other)?).filter(|sum| sum.unsigned_abs() < 1 << 120)
@@ -50,20 +50,20 @@ impl Linear {
             }
         }
         terms.retain(|term| term.1 != 0);
-        Some(Linear { terms, constant: sum(self.constant, other.constant)? })
+        Some(SmallLinear { terms, constant: sum(self.constant, other.constant)? })
     }
 
-    pub fn times(&self, factor: i128) -> Option<Linear> {
-        Linear::default().plus(factor, self)
+    pub fn times(&self, factor: i128) -> Option<SmallLinear> {
+        SmallLinear::default().plus(factor, self)
     }
 
-    pub fn offset(&self, constant: i128) -> Option<Linear> {
-        self.plus(1, &Linear::constant(constant))
+    pub fn offset(&self, constant: i128) -> Option<SmallLinear> {
+        self.plus(1, &SmallLinear::constant(constant))
     }
 
     /// What is at least 0 exactly where this is not.
-    pub fn opposite(&self) -> Option<Linear> {
-        Linear::constant(-1).plus(-1, self)
+    pub fn opposite(&self) -> Option<SmallLinear> {
+        SmallLinear::constant(-1).plus(-1, self)
     }
 
     fn factor(&self, variable: Variable) -> i128 {
@@ -71,7 +71,7 @@ impl Linear {
     }
 
     /// The same inequality `self >= 0` over the integers, with factors that have no common divisor.
-    fn tightened(mut self) -> Linear {
+    fn tightened(mut self) -> SmallLinear {
         let divisor = self.terms.iter().map(|term| term.1.unsigned_abs()).reduce(Gcd::gcd).unwrap_or(1) as i128;
         if divisor > 1 {
             self.terms.iter_mut().for_each(|term| term.1 /= divisor);
@@ -85,12 +85,12 @@ impl Linear {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Region {
     /// Sorted, and with only the strongest of those that differ in their constant alone.
-    bounds: Vec<Linear>,
+    bounds: Vec<SmallLinear>,
     contradictory: bool,
 }
 
 impl Region {
-    pub fn bounds(&self) -> &[Linear] {
+    pub fn bounds(&self) -> &[SmallLinear] {
         &self.bounds
     }
 
@@ -100,7 +100,7 @@ impl Region {
     }
 
     /// Keeps the points where `bound >= 0`.
-    pub fn require(&mut self, bound: Linear) {
+    pub fn require(&mut self, bound: SmallLinear) {
         let bound = bound.tightened();
         match (bound.as_constant(), self.bounds.binary_search_by(|known| known.terms.cmp(&bound.terms))) {
             (Some(constant), _) => self.contradictory |= constant < 0,
@@ -110,23 +110,23 @@ impl Region {
     }
 
     /// Keeps the points where `low <= middle <= high`.
-    pub fn require_between(&mut self, low: &Linear, middle: &Linear, high: &Linear) -> Option<()> {
+    pub fn require_between(&mut self, low: &SmallLinear, middle: &SmallLinear, high: &SmallLinear) -> Option<()> {
         self.require(middle.plus(-1, low)?);
         self.require(high.plus(-1, middle)?);
         Some(())
     }
 
-    pub fn require_equal(&mut self, left: &Linear, right: &Linear) -> Option<()> {
+    pub fn require_equal(&mut self, left: &SmallLinear, right: &SmallLinear) -> Option<()> {
         self.require_between(right, left, right)
     }
 
     /// The same region with variables renamed, no two to the same.
     pub fn renamed(&self, name: impl Fn(Variable) -> Variable) -> Region {
         let mut region = Region { bounds: Vec::new(), ..*self };
-        for Linear { terms, constant } in &self.bounds {
+        for SmallLinear { terms, constant } in &self.bounds {
             let mut terms: Vec<_> = terms.iter().map(|&(variable, factor)| (name(variable), factor)).collect();
             terms.sort_unstable();
-            region.require(Linear { terms, constant: *constant });
+            region.require(SmallLinear { terms, constant: *constant });
         }
         region
     }
@@ -170,7 +170,7 @@ impl Region {
         let longest = self.bounds.iter().map(|bound| bound.terms.len()).max().unwrap_or(0);
         effort.spend((self.bounds.len() + pairs) * (1 + longest / 8))?;
         let is_equation =
-            |bound: &&Linear| bound.times(-1).is_some_and(|negated| self.bounds.binary_search(&negated).is_ok());
+            |bound: &&SmallLinear| bound.times(-1).is_some_and(|negated| self.bounds.binary_search(&negated).is_ok());
         if let Some(equation) = with_sign(1).filter(|bound| bound.factor(variable) == 1).find(is_equation) {
             for bound in with_sign(1).chain(with_sign(-1)) {
                 region.require(bound.plus(-bound.factor(variable), equation)?);
@@ -221,8 +221,9 @@ mod tests {
     use super::*;
 
     fn holds(region: &Region, point: [i128; 2]) -> bool {
-        let value =
-            |bound: &Linear| bound.constant + bound.terms.iter().map(|term| term.1 * point[term.0 - 1]).sum::<i128>();
+        let value = |bound: &SmallLinear| {
+            bound.constant + bound.terms.iter().map(|term| term.1 * point[term.0 - 1]).sum::<i128>()
+        };
         !region.contradictory && region.bounds.iter().all(|bound| value(bound) >= 0)
     }
 
@@ -234,8 +235,9 @@ mod tests {
         for _ in 0..3000 {
             let mut region = Region::default();
             for _ in 0..random.usize(1..5) {
-                let form = Linear::constant(random.i128(-6..7)).plus(random.i128(-3..4), &Linear::variable(1));
-                region.require(form.unwrap().plus(random.i128(-3..4), &Linear::variable(2)).unwrap());
+                let form =
+                    SmallLinear::constant(random.i128(-6..7)).plus(random.i128(-3..4), &SmallLinear::variable(1));
+                region.require(form.unwrap().plus(random.i128(-3..4), &SmallLinear::variable(2)).unwrap());
             }
             let (projection, exact) = region.eliminate(2, &effort).unwrap();
             let (low, high) = region.span(1, &effort).unwrap();

@@ -15,7 +15,7 @@ use grundy_rules::ir::KindId;
 use grundy_rules::{FieldType, Rules};
 
 use self::effort::Effort;
-use self::linear::{Linear, Region, Variable};
+use self::linear::{Region, SmallLinear, Variable};
 use self::paths::{Explorer, Path};
 use crate::HeapGame;
 use crate::amounts::{Amounts, Run};
@@ -102,12 +102,12 @@ impl<'a> Moves<'a> {
     }
 
     /// Adds the moves to these heaps, once for each choice of those that are empty. A negative size is no move.
-    fn add(&mut self, region: &Region, heaps: &[(Linear, usize)]) -> Option<()> {
+    fn add(&mut self, region: &Region, heaps: &[(SmallLinear, usize)]) -> Option<()> {
         let mut choices = vec![(region.clone(), Vec::new())];
         for (size, copies) in heaps {
             for (region, left) in std::mem::take(&mut choices) {
                 let (mut empty, mut filled) = (region.clone(), region);
-                empty.require_equal(size, &Linear::constant(0))?;
+                empty.require_equal(size, &SmallLinear::constant(0))?;
                 filled.require(size.offset(-1)?);
                 let copies = vec![size; (*copies).min(SIZES.len() + 1)];
                 for choice in [(empty, left.clone()), (filled, [left, copies].concat())] {
@@ -121,13 +121,13 @@ impl<'a> Moves<'a> {
         choices.into_iter().try_for_each(|(region, left)| self.add_leaving(region, &left))
     }
 
-    fn add_leaving(&mut self, mut region: Region, sizes: &[&Linear]) -> Option<()> {
-        let mut take = Linear::variable(HEAP);
+    fn add_leaving(&mut self, mut region: Region, sizes: &[&SmallLinear]) -> Option<()> {
+        let mut take = SmallLinear::variable(HEAP);
         for (&size, &variable) in sizes.iter().zip(SIZES.get(..sizes.len())?) {
-            region.require_equal(size, &Linear::variable(variable))?;
+            region.require_equal(size, &SmallLinear::variable(variable))?;
             take = take.plus(-1, size)?;
         }
-        region.require_equal(&take, &Linear::variable(TAKE))?;
+        region.require_equal(&take, &SmallLinear::variable(TAKE))?;
         for region in self.project(region)? {
             let (first, last) = region.span(TAKE, self.effort)?;
             if first <= last {
@@ -157,7 +157,7 @@ impl<'a> Moves<'a> {
             let (variable, (low, high)) = spans.find(|(_, (low, high))| high.saturating_sub(*low) < MOST_CASES)?;
             for value in low..=high {
                 let mut case = region.clone();
-                case.require_equal(&Linear::variable(variable), &Linear::constant(value))?;
+                case.require_equal(&SmallLinear::variable(variable), &SmallLinear::constant(value))?;
                 pending.push(case);
             }
         }
@@ -167,8 +167,8 @@ impl<'a> Moves<'a> {
     /// Whether each of `takes` can leave any `parts` heaps whose sizes, in order, grow by at least `step`.
     fn fill(&self, parts: usize, takes: &Amounts, step: i128) -> Option<bool> {
         let mut ascending = Region::default();
-        let mut least = Linear::constant(1);
-        for size in SIZES[..parts].iter().map(|&size| Linear::variable(size)) {
+        let mut least = SmallLinear::constant(1);
+        for size in SIZES[..parts].iter().map(|&size| SmallLinear::variable(size)) {
             ascending.require(size.plus(-1, &least)?);
             least = size.offset(step)?;
         }
@@ -177,9 +177,9 @@ impl<'a> Moves<'a> {
             let pieces = later.split_off(..later.partition_point(|piece| piece.takes.first <= run.last))?;
             let pieces: Vec<Region> = pieces.iter().flat_map(|piece| in_every_order(&piece.region, parts)).collect();
             let mut wanted = ascending.clone();
-            wanted.require(Linear::variable(TAKE).offset(-(run.first as i128))?);
+            wanted.require(SmallLinear::variable(TAKE).offset(-(run.first as i128))?);
             if run.last != Run::ENDLESS {
-                wanted.require(Linear::constant(run.last as i128).plus(-1, &Linear::variable(TAKE))?);
+                wanted.require(SmallLinear::constant(run.last as i128).plus(-1, &SmallLinear::variable(TAKE))?);
             }
             if !wanted.is_covered_by(&pieces, self.effort)? {
                 return Some(false);
@@ -191,7 +191,7 @@ impl<'a> Moves<'a> {
     fn never_split_evenly(&self) -> Option<bool> {
         self.by_parts[2].iter().try_fold(true, |never, piece| {
             let mut even = piece.region.clone();
-            even.require_equal(&Linear::variable(SIZES[0]), &Linear::variable(SIZES[1]))?;
+            even.require_equal(&SmallLinear::variable(SIZES[0]), &SmallLinear::variable(SIZES[1]))?;
             Some(never && even.is_empty(self.effort)?)
         })
     }

@@ -8,7 +8,7 @@ use grundy_rules::ir::{ArithOp, Clause, CompareOp, Expr, KindId, ListOp, Node, S
 use grundy_rules::{Rules, Type, Value};
 
 use super::effort::Effort;
-use super::linear::{Linear, Region, Variable};
+use super::linear::{Region, SmallLinear, Variable};
 
 /// No effort suffices for a list with more runs than this, so none is spent on it.
 const MOST_RUNS: usize = 20_000;
@@ -19,7 +19,7 @@ pub(super) struct Path {
     /// The values of the variables that take this way.
     pub region: Region,
     /// The value of each name. A boolean is 0 or 1.
-    frame: Vec<Option<Linear>>,
+    frame: Vec<Option<SmallLinear>>,
     last_variable: Variable,
 }
 
@@ -30,34 +30,34 @@ impl Path {
     /// The start of a rule or condition whose one field is `heap`. Variables after that one are free for use.
     pub fn start(heap: Variable) -> Path {
         let mut region = Region::default();
-        region.require(Linear::variable(heap));
-        Path { region, frame: vec![Some(Linear::variable(heap))], last_variable: heap }
+        region.require(SmallLinear::variable(heap));
+        Path { region, frame: vec![Some(SmallLinear::variable(heap))], last_variable: heap }
     }
 
-    fn new_variable(&mut self) -> Linear {
+    fn new_variable(&mut self) -> SmallLinear {
         self.last_variable += 1;
-        Linear::variable(self.last_variable)
+        SmallLinear::variable(self.last_variable)
     }
 
-    fn bound(mut self, slot: Slot, value: Linear) -> Path {
+    fn bound(mut self, slot: Slot, value: SmallLinear) -> Path {
         self.frame.resize(self.frame.len().max(slot + 1), None);
         self.frame[slot] = Some(value);
         self
     }
 
     /// Any number from `low` to `high`.
-    fn any_between(mut self, low: &Linear, high: &Linear) -> Option<(Path, Linear)> {
+    fn any_between(mut self, low: &SmallLinear, high: &SmallLinear) -> Option<(Path, SmallLinear)> {
         let number = if low == high { low.clone() } else { self.new_variable() };
         self.region.require_between(low, &number, high)?;
         Some((self, number))
     }
 
     /// The quotient, rounded down. It has exactly one value at each point, so the path does not fork.
-    fn divide(&mut self, dividend: &Linear, divisor: i128) -> Option<Linear> {
+    fn divide(&mut self, dividend: &SmallLinear, divisor: i128) -> Option<SmallLinear> {
         let (dividend, divisor) =
             (dividend.times(divisor.signum())?, Some(divisor.abs()).filter(|&divisor| divisor > 0)?);
         if let Some(dividend) = dividend.as_constant() {
-            return Some(Linear::constant(dividend.div_euclid(divisor)));
+            return Some(SmallLinear::constant(dividend.div_euclid(divisor)));
         }
         let quotient = self.new_variable();
         let multiple = quotient.times(divisor)?;
@@ -66,7 +66,7 @@ impl Path {
     }
 
     /// Forks on whether `form >= 0`.
-    fn fork(self, form: Linear) -> Option<Forks<bool>> {
+    fn fork(self, form: SmallLinear) -> Option<Forks<bool>> {
         let (mut yes, mut no) = (self.clone(), self);
         no.region.require(form.opposite()?);
         yes.region.require(form);
@@ -98,7 +98,7 @@ impl Explorer<'_> {
     pub fn clauses(&self, clauses: &[Clause], path: Path) -> Option<Forks<()>> {
         clauses.iter().try_fold(vec![(path, ())], |paths, clause| {
             self.then(paths, |path, ()| {
-                let bind = |slot, forks: Forks<Linear>| {
+                let bind = |slot, forks: Forks<SmallLinear>| {
                     forks.into_iter().map(|(path, value)| (path.bound(slot, value), ())).collect()
                 };
                 Some(match clause {
@@ -115,7 +115,7 @@ impl Explorer<'_> {
     }
 
     /// The size of each heap in a position, with its number of copies.
-    pub fn position(&self, expr: &Expr, path: Path) -> Option<Forks<Vec<(Linear, usize)>>> {
+    pub fn position(&self, expr: &Expr, path: Path) -> Option<Forks<Vec<(SmallLinear, usize)>>> {
         match &expr.node {
             Node::Nothing => Some(vec![(path, Vec::new())]),
             Node::Part(kind, fields) if *kind == self.kind => {
@@ -127,7 +127,7 @@ impl Explorer<'_> {
             }),
             Node::Copies(count, position) => self.then(self.number(count, path)?, |path, count| {
                 let count = usize::try_from(count.as_constant()?).ok()?;
-                let copied = |(size, copies): (Linear, usize)| (size, copies.saturating_mul(count));
+                let copied = |(size, copies): (SmallLinear, usize)| (size, copies.saturating_mul(count));
                 Some(map(self.position(position, path)?, |heaps| heaps.into_iter().map(copied).collect()))
             }),
             _ => self.control(expr, path, &|expr, path| self.position(expr, path)),
@@ -168,12 +168,14 @@ impl Explorer<'_> {
     }
 
     /// Any one item of a list.
-    fn items(&self, list: &Expr, path: Path) -> Option<Forks<Linear>> {
+    fn items(&self, list: &Expr, path: Path) -> Option<Forks<SmallLinear>> {
         match &list.node {
             Node::Const(value) => self.then(vec![(path, self.runs(value)?)], |path, runs| {
                 self.effort.spend(runs.len() * path.region.bounds().len())?;
                 runs.into_iter()
-                    .map(|(low, high)| path.clone().any_between(&Linear::constant(low), &Linear::constant(high)))
+                    .map(|(low, high)| {
+                        path.clone().any_between(&SmallLinear::constant(low), &SmallLinear::constant(high))
+                    })
                     .collect()
             }),
             Node::Range(low, high) => {
@@ -199,8 +201,8 @@ impl Explorer<'_> {
         &self,
         exprs: &[Expr],
         path: &Path,
-        evaluate: impl Fn(&Expr, Path) -> Option<Forks<Linear>>,
-    ) -> Option<Forks<Linear>> {
+        evaluate: impl Fn(&Expr, Path) -> Option<Forks<SmallLinear>>,
+    ) -> Option<Forks<SmallLinear>> {
         self.then(vec![(path.clone(), ())], |path, ()| {
             exprs.iter().try_fold(Vec::new(), |mut forks, expr| {
                 self.effort.spend(1 + path.region.bounds().len())?;
@@ -215,17 +217,17 @@ impl Explorer<'_> {
         left: &Expr,
         right: &Expr,
         path: Path,
-        step: impl Fn(Path, Linear, Linear) -> Option<Forks<T>>,
+        step: impl Fn(Path, SmallLinear, SmallLinear) -> Option<Forks<T>>,
     ) -> Option<Forks<T>> {
         self.then(self.number(left, path)?, |path, left| {
             self.then(self.number(right, path)?, |path, right| step(path, left.clone(), right))
         })
     }
 
-    fn number(&self, expr: &Expr, path: Path) -> Option<Forks<Linear>> {
-        let as_number = |holds: bool| Linear::constant(holds.into());
+    fn number(&self, expr: &Expr, path: Path) -> Option<Forks<SmallLinear>> {
+        let as_number = |holds: bool| SmallLinear::constant(holds.into());
         match &expr.node {
-            Node::Const(Value::Int(value)) => Some(vec![(path, Linear::constant(small(value)?))]),
+            Node::Const(Value::Int(value)) => Some(vec![(path, SmallLinear::constant(small(value)?))]),
             Node::Local(slot) => path.frame.get(*slot)?.clone().map(|value| vec![(path, value)]),
             Node::AsInt(condition) => Some(map(self.condition(condition, path)?, as_number)),
             Node::Unary(op @ (UnaryOp::Neg | UnaryOp::Abs), operand) => {
@@ -266,7 +268,7 @@ impl Explorer<'_> {
         }
     }
 
-    fn compare(&self, op: CompareOp, path: Path, left: &Linear, right: &Linear) -> Option<Forks<bool>> {
+    fn compare(&self, op: CompareOp, path: Path, left: &SmallLinear, right: &SmallLinear) -> Option<Forks<bool>> {
         let excess = left.plus(-1, right)?;
         match op {
             CompareOp::Ge => path.fork(excess),
@@ -278,11 +280,13 @@ impl Explorer<'_> {
         }
     }
 
-    fn contains(&self, list: &Expr, item: &Linear, path: Path) -> Option<Forks<bool>> {
+    fn contains(&self, list: &Expr, item: &SmallLinear, path: Path) -> Option<Forks<bool>> {
         match &list.node {
             Node::Const(value) => {
-                let runs =
-                    self.runs(value)?.into_iter().map(|(low, high)| (Linear::constant(low), Linear::constant(high)));
+                let runs = self
+                    .runs(value)?
+                    .into_iter()
+                    .map(|(low, high)| (SmallLinear::constant(low), SmallLinear::constant(high)));
                 self.within(path, item, &runs.collect::<Vec<_>>())
             }
             Node::Range(low, high) => {
@@ -300,7 +304,7 @@ impl Explorer<'_> {
     }
 
     /// Forks on whether `item` is in one of some ascending ranges.
-    fn within(&self, path: Path, item: &Linear, ranges: &[(Linear, Linear)]) -> Option<Forks<bool>> {
+    fn within(&self, path: Path, item: &SmallLinear, ranges: &[(SmallLinear, SmallLinear)]) -> Option<Forks<bool>> {
         let (mut forks, mut beyond) = (Vec::new(), path);
         for (low, high) in ranges {
             self.effort.spend(2 * beyond.region.bounds().len())?;
@@ -320,7 +324,7 @@ fn map<A, B>(forks: Forks<A>, change: impl Fn(A) -> B) -> Forks<B> {
     forks.into_iter().map(|(path, value)| (path, change(value))).collect()
 }
 
-fn arithmetic(op: ArithOp, mut path: Path, left: Linear, right: Linear) -> Option<Forks<Linear>> {
+fn arithmetic(op: ArithOp, mut path: Path, left: SmallLinear, right: SmallLinear) -> Option<Forks<SmallLinear>> {
     let power_of_two = |exponent: i128| (0..100).contains(&exponent).then(|| 1 << exponent);
     let result = match (op, left.as_constant(), right.as_constant()) {
         (ArithOp::Min | ArithOp::Max, ..) => {

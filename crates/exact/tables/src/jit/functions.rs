@@ -12,7 +12,7 @@ use super::subtractor::Subtractor;
 use crate::engine::Job;
 use crate::kernels::Kernels;
 use crate::plan::Method;
-use crate::program::{Facts, Interval, Nest, Program, Programs, Step, Target, Term, Walk};
+use crate::program::{Facts, Nest, Program, Programs, Step, Target, Term, Walk, WordInterval};
 use crate::store::{ABSENT, Axis, OPEN};
 
 const STAMP_BYTES: i64 = size_of::<u32>() as i64;
@@ -39,7 +39,7 @@ impl<'e> Emitter<'e> {
             vars: (0..program.vars).map(|_| builder.declare_var(I64)).collect(),
             builder,
             programs,
-            facts: Facts::new(vec![Interval::new(0, setting.field_limit.into()); program.fields]),
+            facts: Facts::new(vec![WordInterval::new(0, setting.field_limit.into()); program.fields]),
             width: setting.width,
             grids: Vec::new(),
             stuck,

@@ -7,7 +7,7 @@ use grundy_rules::ir::{ArithOp, CompareOp, FoldOp, UnaryOp};
 
 use super::emitter::{Emitter, frame};
 use super::host::Deferred;
-use crate::program::{Interval, List, Step, Term, Walk, accumulator};
+use crate::program::{List, Step, Term, Walk, WordInterval, accumulator};
 
 /// Below this, the square root of a number as a double has the right integer part.
 const EXACT_ROOTS: i64 = 1 << 52;
@@ -16,13 +16,13 @@ const EXACT_ROOTS: i64 = 1 << 52;
 #[derive(Clone, Copy)]
 struct Operand {
     value: Value,
-    range: Interval,
+    range: WordInterval,
 }
 
 impl Operand {
     /// The exponent, if it is a constant power of two.
     fn power_of_two(self) -> Option<i64> {
-        let Interval { low, high } = self.range;
+        let WordInterval { low, high } = self.range;
         (low == high && low > 0 && low.count_ones() == 1).then(|| low.trailing_zeros().into())
     }
 }
@@ -134,7 +134,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub fn exclude_negative(&mut self, value: Value, range: Interval) {
+    pub fn exclude_negative(&mut self, value: Value, range: WordInterval) {
         if range.low < 0 {
             self.leave_when_const(value, IntCC::SignedLessThan, 0, self.stuck);
         }
@@ -265,13 +265,13 @@ impl Emitter<'_> {
         let total = self.variable(first);
         self.steps(steps, false, &mut |emitter| {
             let item = emitter.operand(item);
-            let so_far = Operand { value: emitter.builder.use_var(total), range: Interval::ANY };
+            let so_far = Operand { value: emitter.builder.use_var(total), range: WordInterval::ANY };
             let combined = emitter.arith(combine, so_far, item);
             emitter.builder.def_var(total, combined);
         });
         let value = self.builder.use_var(total);
         if start.is_none() {
-            self.exclude(Operand { value, range: Interval::ANY }, neutral);
+            self.exclude(Operand { value, range: WordInterval::ANY }, neutral);
         }
         value
     }

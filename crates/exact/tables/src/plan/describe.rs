@@ -3,7 +3,7 @@
 use grundy_rules::ir::ArithOp;
 
 use super::{Kernel, Method, Mover, Plan, Shape};
-use crate::program::{Facts, Linear, List, Step, Term};
+use crate::program::{Facts, LinearInVar, List, Step, Term};
 
 /// What a plan is called. `facts` are those about any part of its kind.
 pub fn describe(plan: &Plan, facts: &Facts) -> &'static str {
@@ -39,7 +39,7 @@ fn are_mirrored(first: &Mover, second: &Mover) -> bool {
 fn reaches_an_edge(mover: &Mover, low: &Term, high: &Term) -> bool {
     let is_edge = |bound: &Term| {
         let ends_there =
-            |field: &Linear| field.slope.abs() > 1 || field.slope != 0 && field.at(bound).as_const().is_some();
+            |field: &LinearInVar| field.slope.abs() > 1 || field.slope != 0 && field.at(bound).as_const().is_some();
         mover.fields.iter().any(ends_there)
     };
     low.extremes(ArithOp::Max).into_iter().all(is_edge) || high.extremes(ArithOp::Min).into_iter().all(is_edge)

@@ -3,7 +3,7 @@
 use grundy_rules::ir::KindId;
 
 use super::{Method, Plan, Planner, SHORT_LOOP};
-use crate::program::{Facts, Linear, Nest, Step, Target, Term, Var, Walk};
+use crate::program::{Facts, LinearInVar, Nest, Step, Target, Term, Var, Walk};
 
 /// The most nests that are tried in splitting one into cases that kernels suit.
 const MAX_CASES: usize = 64;
@@ -33,12 +33,12 @@ pub enum Shape {
 #[derive(Clone, Debug)]
 pub struct Mover {
     pub kind: KindId,
-    pub fields: Vec<Linear>,
+    pub fields: Vec<LinearInVar>,
 }
 
 impl Mover {
     fn new(kind: KindId, fields: &[Term], var: Var) -> Option<Mover> {
-        Some(Mover { kind, fields: fields.iter().map(|field| Linear::of(field, var)).collect::<Option<_>>()? })
+        Some(Mover { kind, fields: fields.iter().map(|field| LinearInVar::of(field, var)).collect::<Option<_>>()? })
     }
 
     fn moves(&self) -> bool {

@@ -6,7 +6,7 @@ use grundy_rules::ir::{ArithOp, CompareOp, UnaryOp};
 
 use super::tighten::slack;
 use super::{Planner, SHORT_LOOP};
-use crate::program::{Facts, Filter, Linear, List, Nest, Step, Target, Term, Trend, Var, Walk};
+use crate::program::{Facts, Filter, LinearInVar, List, Nest, Step, Target, Term, Trend, Var, Walk};
 
 /// The most items of a loop that is written out.
 const MAX_UNROLLED: u64 = 12;
@@ -168,7 +168,7 @@ fn by_what_is_left(nest: &Nest, at: usize) -> Option<Vec<Nest>> {
     let [Step::For(var, low, high), Step::If(test), ..] = &nest.steps[at..] else { return None };
     let [field, _] = test.free_vars()[..] else { return None };
     let from_field = |term: &Term| Term::Var(field) - term.clone();
-    let (left, first) = (from_field(&Term::Var(*var)), Linear::simplified(&from_field(high)));
+    let (left, first) = (from_field(&Term::Var(*var)), LinearInVar::simplified(&from_field(high)));
     let pays = field != *var && first.as_const().is_some() && test.substitute(*var, &left).free_vars() == [*var];
     // Only the order of the items changes, so the same evaluations are made.
     (pays && high.is_simple() && !Step::may_end_loop(&nest.steps[at + 1..]))
@@ -199,8 +199,9 @@ fn strided(nest: &Nest, at: usize, test: &Term, outside: &Facts) -> Option<Nest>
         return None;
     };
     let modulus = modulus.as_const().filter(|modulus| (0..*modulus).contains(&remainder))?;
-    let linear = Linear::of(number, *var).filter(|linear| linear.slope.abs() == 1 && outside.is_total(&linear.rest))?;
-    let wanted = Linear::simplified(&(Term::Const(linear.slope) * (Term::Const(remainder) - linear.rest)));
+    let linear =
+        LinearInVar::of(number, *var).filter(|linear| linear.slope.abs() == 1 && outside.is_total(&linear.rest))?;
+    let wanted = LinearInVar::simplified(&(Term::Const(linear.slope) * (Term::Const(remainder) - linear.rest)));
     let residue = Term::arith(ArithOp::Mod, wanted, Term::Const(modulus));
     let first = (low.clone() - residue.clone() + Term::Const(modulus - 1)).floor_div(modulus);
     let header = Step::For(*var, first, (high.clone() - residue.clone()).floor_div(modulus));

@@ -3,7 +3,7 @@
 use grundy_rules::ir::UnaryOp;
 
 use super::{Planner, SHORT_LOOP};
-use crate::program::{Linear, List, Nest, Step, Target, Term, Trend, Var, Walk};
+use crate::program::{LinearInVar, List, Nest, Step, Target, Term, Trend, Var, Walk};
 
 /// The options `n - amount`, for each value of `var` in `first..=last` that passes `test`.
 #[derive(Clone, Debug)]
@@ -39,8 +39,8 @@ impl Planner<'_> {
         if !is_long || nest.steps[outer + 1..].iter().any(|step| *step != exit) || !in_loop.is_total(field) {
             return None;
         }
-        let heap = Linear::of(field, 0).filter(|heap| heap.slope == 1)?;
-        let amount = Linear::simplified(&(Term::Const(0) - heap.rest));
+        let heap = LinearInVar::of(field, 0).filter(|heap| heap.slope == 1)?;
+        let amount = LinearInVar::simplified(&(Term::Const(0) - heap.rest));
         let is_rising = amount.free_vars() == [var] && Trend::of(&amount, var, &in_loop) == Some(Trend::Rising);
         let (is_positive, may_stop) = (in_loop.range(&amount).low >= 1, in_loop.is_total(&test));
         (is_rising && is_positive).then(|| Subtraction {

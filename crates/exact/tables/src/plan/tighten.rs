@@ -6,7 +6,7 @@
 use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::Planner;
-use crate::program::{Facts, Linear, Nest, Step, Target, Term, Trend, Var, Walk};
+use crate::program::{Facts, LinearInVar, Nest, Step, Target, Term, Trend, Var, Walk};
 
 /// The analysis is quadratic in the steps, so it leaves longer nests as they are.
 const MAX_STEPS: usize = 48;
@@ -116,10 +116,10 @@ fn use_of(test: &Term, header: &Step, var: Var, outside: &Facts, in_loop: &Facts
         return outside.is_total(test).then_some(Use::Hoisted);
     }
     let (slack, is_exact) = slack(test)?;
-    let linear = Linear::of(&slack, var).filter(|linear| linear.slope != 0 && outside.is_total(&linear.rest));
-    if let (Step::For(..), Some(Linear { slope, rest })) = (header, linear) {
+    let linear = LinearInVar::of(&slack, var).filter(|linear| linear.slope != 0 && outside.is_total(&linear.rest));
+    if let (Step::For(..), Some(LinearInVar { slope, rest })) = (header, linear) {
         let numerator = if slope > 0 { Term::Const(0) - rest } else { rest };
-        let rounded = |up: i64| Linear::simplified(&(numerator.clone() + Term::Const(up))).floor_div(slope.abs());
+        let rounded = |up: i64| LinearInVar::simplified(&(numerator.clone() + Term::Const(up))).floor_div(slope.abs());
         let least = (slope > 0 || is_exact).then(|| rounded(slope.abs() - 1));
         return Some(Use::Bounds(least, (slope < 0 || is_exact).then(|| rounded(0))));
     }
@@ -147,7 +147,7 @@ fn bounded(op: ArithOp, bound: &Term, extra: Option<Term>, facts: &Facts) -> Ter
     let Some(extra) = extra else { return bound.clone() };
     let is_as_tight = |tight: &Term, loose: &Term| {
         let (lesser, greater) = if op == ArithOp::Min { (tight, loose) } else { (loose, tight) };
-        facts.range(&Linear::simplified(&(greater.clone() - lesser.clone()))).low >= 0
+        facts.range(&LinearInVar::simplified(&(greater.clone() - lesser.clone()))).low >= 0
     };
     if bound.extremes(op).into_iter().any(|own| is_as_tight(own, &extra)) {
         bound.clone()

@@ -4,7 +4,7 @@
 
 use grundy_rules::ir::{ArithOp, CompareOp, FoldOp};
 
-use super::{Interval, Linear, List, Step, Target, Term, Var};
+use super::{LinearInVar, List, Step, Target, Term, Var, WordInterval};
 
 /// How many conditions on compound terms are remembered.
 const MAX_BOUNDED: usize = 16;
@@ -12,22 +12,22 @@ const MAX_BOUNDED: usize = 16;
 /// Ranges of variables, and of terms that a condition has bounded.
 #[derive(Clone, Debug)]
 pub struct Facts {
-    vars: Vec<Interval>,
-    bounded: Vec<(Term, Interval)>,
+    vars: Vec<WordInterval>,
+    bounded: Vec<(Term, WordInterval)>,
 }
 
 impl Facts {
     /// The facts about a part whose fields lie in these ranges.
-    pub fn new(fields: impl IntoIterator<Item = Interval>) -> Facts {
+    pub fn new(fields: impl IntoIterator<Item = WordInterval>) -> Facts {
         Facts { vars: fields.into_iter().collect(), bounded: Vec::new() }
     }
 
     /// The facts about any part with this many fields.
     pub fn of_any_part(fields: usize) -> Facts {
-        Facts::new(vec![Interval::NATURAL; fields])
+        Facts::new(vec![WordInterval::NATURAL; fields])
     }
 
-    pub fn range(&self, term: &Term) -> Interval {
+    pub fn range(&self, term: &Term) -> WordInterval {
         self.survey(term).0
     }
 
@@ -60,16 +60,16 @@ impl Facts {
         is_total
     }
 
-    pub fn bind(&mut self, var: Var, range: Interval) {
+    pub fn bind(&mut self, var: Var, range: WordInterval) {
         if self.vars.len() <= var {
-            self.vars.resize(var + 1, Interval::ANY);
+            self.vars.resize(var + 1, WordInterval::ANY);
         }
         self.vars[var] = range;
     }
 
     /// Adds that a condition holds.
     pub fn assume(&mut self, condition: &Term) {
-        let one = Interval::point(1);
+        let one = WordInterval::point(1);
         match condition {
             Term::If(left, right, otherwise) if **otherwise == Term::Const(0) => {
                 self.assume(left);
@@ -77,7 +77,7 @@ impl Facts {
             }
             Term::Compare(op @ (CompareOp::Lt | CompareOp::Le), lesser, greater)
             | Term::Compare(op @ (CompareOp::Gt | CompareOp::Ge), greater, lesser) => {
-                let gap = if matches!(op, CompareOp::Lt | CompareOp::Gt) { one } else { Interval::point(0) };
+                let gap = if matches!(op, CompareOp::Lt | CompareOp::Gt) { one } else { WordInterval::point(0) };
                 self.narrow(lesser, self.range(greater).arith(ArithOp::Sub, gap).0.and_below());
                 self.narrow(greater, self.range(lesser).arith(ArithOp::Add, gap).0.and_above());
             }
@@ -98,7 +98,7 @@ impl Facts {
         facts
     }
 
-    fn narrow(&mut self, term: &Term, bounds: Interval) {
+    fn narrow(&mut self, term: &Term, bounds: WordInterval) {
         match term {
             Term::Const(_) => {}
             Term::Var(var) => self.bind(*var, self.range(term).meet(bounds)),
@@ -113,7 +113,7 @@ impl Facts {
             Step::For(_, low, high) => {
                 let (lows, highs) = (low.extremes(ArithOp::Max), high.extremes(ArithOp::Min));
                 let spans = highs.iter().flat_map(|&high| lows.iter().map(|&low| high.clone() - low.clone()));
-                let widest = spans.map(|span| self.range(&Linear::simplified(&span)).high).min();
+                let widest = spans.map(|span| self.range(&LinearInVar::simplified(&span)).high).min();
                 widest.map_or(0, |span| span.saturating_add(1).clamp(0, u64::MAX.into()) as u64)
             }
             Step::Each(_, List::Const(items)) => items.len() as u64,
@@ -160,23 +160,23 @@ impl Facts {
     }
 
     /// The range of an item that is worked out inside some steps, and whether all of that is total.
-    fn survey_within(&self, steps: &[Step], item: &Term) -> (Interval, bool) {
+    fn survey_within(&self, steps: &[Step], item: &Term) -> (WordInterval, bool) {
         let (inside, are_total) = self.survey_steps(steps);
         let (range, is_total) = inside.survey(item);
         (range, are_total && is_total)
     }
 
     /// The range of a term, and whether it is total.
-    fn survey(&self, term: &Term) -> (Interval, bool) {
+    fn survey(&self, term: &Term) -> (WordInterval, bool) {
         let (range, is_total) = self.survey_node(term);
         let known = self.bounded.iter().filter(|(bounded, _)| bounded == term);
         (known.fold(range, |range, (_, bounds)| range.meet(*bounds)), is_total)
     }
 
-    fn survey_node(&self, term: &Term) -> (Interval, bool) {
+    fn survey_node(&self, term: &Term) -> (WordInterval, bool) {
         match term {
-            Term::Const(value) => (Interval::point(*value), true),
-            Term::Var(var) => (self.vars.get(*var).copied().unwrap_or(Interval::ANY), true),
+            Term::Const(value) => (WordInterval::point(*value), true),
+            Term::Var(var) => (self.vars.get(*var).copied().unwrap_or(WordInterval::ANY), true),
             Term::Unary(op, operand) => {
                 let operand = self.survey(operand);
                 let (range, is_total) = operand.0.unary(*op);
@@ -187,39 +187,41 @@ impl Facts {
                 let (range, is_total) = left.0.arith(*op, right.0);
                 (range, is_total && left.1 && right.1)
             }
-            Term::Compare(_, left, right) => (Interval::BOOL, self.is_total(left) && self.is_total(right)),
+            Term::Compare(_, left, right) => (WordInterval::BOOL, self.is_total(left) && self.is_total(right)),
             Term::If(condition, then, otherwise) => {
                 let (then, otherwise) = (self.survey(then), self.survey(otherwise));
                 (then.0.hull(otherwise.0), self.is_total(condition) && then.1 && otherwise.1)
             }
             Term::Let(var, value, body) => self.survey_within(&[Step::Let(*var, (**value).clone())], body),
             Term::Fold(op, steps, item) => match (op, self.survey_within(steps, item)) {
-                (FoldOp::Any | FoldOp::All, (_, is_total)) => (Interval::BOOL, is_total),
+                (FoldOp::Any | FoldOp::All, (_, is_total)) => (WordInterval::BOOL, is_total),
                 (FoldOp::Min | FoldOp::Max, (range, _)) => (range, false),
-                (_, (range, is_total)) => (if range.low >= 0 { Interval::NATURAL } else { Interval::ANY }, is_total),
+                (_, (range, is_total)) => {
+                    (if range.low >= 0 { WordInterval::NATURAL } else { WordInterval::ANY }, is_total)
+                }
             },
             Term::Threshold(_, terms) => {
                 let (low, past) = (self.survey(&terms[0]), self.survey(&(terms[1].clone() + Term::Const(1))));
                 (low.0.hull(past.0).meet(low.0.and_above()), low.1 && past.1)
             }
-            Term::Len(list) | Term::Stash(list) => (Interval::NATURAL, self.survey_list(list).1),
+            Term::Len(list) | Term::Stash(list) => (WordInterval::NATURAL, self.survey_list(list).1),
             Term::Item(list, index) => {
                 let (index, is_total) = self.survey(index);
                 let is_inside = matches!(&**list, List::Const(items) if index.is_within(0, items.len() as i64 - 1));
                 (self.survey_list(list).0, is_total && is_inside)
             }
-            Term::Call(..) | Term::Foreign(_) => (Interval::ANY, false),
+            Term::Call(..) | Term::Foreign(_) => (WordInterval::ANY, false),
         }
     }
 
     /// The range of the items of a list, and whether it is total.
-    fn survey_list(&self, list: &List) -> (Interval, bool) {
-        let up_to = |first: i64, last: Interval| Interval::point(first).and_above().meet(last.and_below());
-        let hull = |all: &mut dyn Iterator<Item = (Interval, bool)>| {
-            all.reduce(|a, b| (a.0.hull(b.0), a.1 && b.1)).unwrap_or((Interval::ANY, true))
+    fn survey_list(&self, list: &List) -> (WordInterval, bool) {
+        let up_to = |first: i64, last: WordInterval| WordInterval::point(first).and_above().meet(last.and_below());
+        let hull = |all: &mut dyn Iterator<Item = (WordInterval, bool)>| {
+            all.reduce(|a, b| (a.0.hull(b.0), a.1 && b.1)).unwrap_or((WordInterval::ANY, true))
         };
         match list {
-            List::Const(items) => hull(&mut items.iter().map(|&item| (Interval::point(item), true))),
+            List::Const(items) => hull(&mut items.iter().map(|&item| (WordInterval::point(item), true))),
             List::Items(items) => hull(&mut items.iter().map(|item| self.survey(item))),
             List::Collect(steps, item) => self.survey_within(steps, item),
             List::Distinct(inner) => self.survey_list(inner),
@@ -229,9 +231,9 @@ impl Facts {
             }
             List::Primes(last) => (up_to(2, self.range(last)), self.is_total(last)),
             List::Filtered(filter, last) => (up_to(filter.first, self.range(last)), false),
-            List::Range(low, high) => (Interval::ANY, self.is_total(low) && self.is_total(high)),
-            List::Stashed(handle) => (Interval::ANY, self.is_total(handle)),
-            List::Changed(..) | List::Foreign(_) => (Interval::ANY, false),
+            List::Range(low, high) => (WordInterval::ANY, self.is_total(low) && self.is_total(high)),
+            List::Stashed(handle) => (WordInterval::ANY, self.is_total(handle)),
+            List::Changed(..) | List::Foreign(_) => (WordInterval::ANY, false),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{Facts, Term, Var, Walk};
 
 /// A term as `slope * var + rest`, where `rest` does not read the variable.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Linear {
+pub struct LinearInVar {
     pub slope: i64,
     pub rest: Term,
 }
@@ -26,12 +26,12 @@ pub enum Trend {
     Falling,
 }
 
-impl Linear {
-    pub fn of(term: &Term, var: Var) -> Option<Linear> {
+impl LinearInVar {
+    pub fn of(term: &Term, var: Var) -> Option<LinearInVar> {
         let mut sum = Combination::of(term)?;
         let slope = sum.multiples.extract_if(.., |(atom, _)| **atom == Term::Var(var)).map(|(_, times)| times).sum();
         let rest = sum.to_term();
-        (slope != i64::MIN && !rest.reads(var)).then_some(Linear { slope, rest })
+        (slope != i64::MIN && !rest.reads(var)).then_some(LinearInVar { slope, rest })
     }
 
     /// The term with its sums multiplied out and like terms collected.
@@ -41,7 +41,7 @@ impl Linear {
 
     /// The term, given a value for the variable.
     pub fn at(&self, value: &Term) -> Term {
-        Linear::simplified(&(self.rest.clone() + Term::Const(self.slope) * value.clone()))
+        LinearInVar::simplified(&(self.rest.clone() + Term::Const(self.slope) * value.clone()))
     }
 }
 

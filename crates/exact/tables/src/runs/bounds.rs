@@ -6,30 +6,30 @@
 use grundy_rules::ir::{ArithOp, CompareOp};
 use grundy_rules::words;
 
-use crate::program::{Interval, Step, Target, Term, Var};
+use crate::program::{Step, Target, Term, Var, WordInterval};
 
 /// An interval for each variable.
-pub struct Bounds(pub Vec<Interval>);
+pub struct Bounds(pub Vec<WordInterval>);
 
 impl Bounds {
-    pub fn range(&mut self, term: &Term) -> Option<Interval> {
-        let total = |(range, is_total): (Interval, bool)| is_total.then_some(range);
+    pub fn range(&mut self, term: &Term) -> Option<WordInterval> {
+        let total = |(range, is_total): (WordInterval, bool)| is_total.then_some(range);
         match term {
-            Term::Const(value) => Some(Interval::point(*value)),
+            Term::Const(value) => Some(WordInterval::point(*value)),
             Term::Var(var) => Some(self.0[*var]),
             Term::Unary(op, operand) => {
                 let operand = self.range(operand)?;
                 let exact = operand.as_point().and_then(|x| words::unary(*op, x));
-                exact.map(Interval::point).or_else(|| total(operand.unary(*op)))
+                exact.map(WordInterval::point).or_else(|| total(operand.unary(*op)))
             }
             Term::Arith(op, left, right) => {
                 let (left, right) = (self.range(left)?, self.range(right)?);
                 let exact = left.as_point().zip(right.as_point()).and_then(|(a, b)| words::arithmetic(*op, a, b));
-                exact.map(Interval::point).or_else(|| total(left.arith(*op, right)))
+                exact.map(WordInterval::point).or_else(|| total(left.arith(*op, right)))
             }
             Term::Compare(op, left, right) => {
                 let truth = compare(*op, self.range(left)?, self.range(right)?);
-                Some(truth.map_or(Interval::BOOL, |truth| Interval::point(truth.into())))
+                Some(truth.map_or(WordInterval::BOOL, |truth| WordInterval::point(truth.into())))
             }
             Term::If(condition, then, otherwise) => {
                 let branch = if self.holds(condition)? { then } else { otherwise };
@@ -49,7 +49,7 @@ impl Bounds {
     }
 
     /// The threshold is above any value that surely fails the test, and at most any that surely passes it.
-    fn threshold(&mut self, var: Var, [low, high, test]: &[Term; 3]) -> Option<Interval> {
+    fn threshold(&mut self, var: Var, [low, high, test]: &[Term; 3]) -> Option<WordInterval> {
         let (low, high) = (self.range(low)?, self.range(high)?);
         // The test is known to change only once between these, whatever the other variables are.
         let (first, last) = (i64::try_from(low.high).ok()?, i64::try_from(high.low).ok()?);
@@ -58,14 +58,14 @@ impl Bounds {
             let (mut least, mut most) = (first, past);
             while least < most {
                 let probe = least + (most.abs_diff(least) / 2) as i64;
-                self.0[var] = Interval::point(probe);
+                self.0[var] = WordInterval::point(probe);
                 if self.holds(test).unwrap_or(if_unsure) { most = probe } else { least = probe + 1 }
             }
             least
         });
         let least = if least == first { low.low } else { least.into() };
         let most = if most == past { high.high.saturating_add(1).max(low.high) } else { most.into() };
-        Some(Interval::new(least, most))
+        Some(WordInterval::new(least, most))
     }
 
     /// Whether play gets through steps that have no loop.
@@ -82,7 +82,7 @@ impl Bounds {
     }
 
     /// Appends the one field of each part of a target, with its copies.
-    pub fn gather(&mut self, target: &Target, copies: u64, parts: &mut Vec<(Interval, u64)>) -> Option<()> {
+    pub fn gather(&mut self, target: &Target, copies: u64, parts: &mut Vec<(WordInterval, u64)>) -> Option<()> {
         match target {
             Target::Part(_, fields) => self.range(&fields[0]).map(|field| parts.push((field, copies))),
             Target::Sum(all) => all.iter().try_for_each(|target| self.gather(target, copies, parts)),
@@ -100,7 +100,7 @@ impl Bounds {
 }
 
 /// How every value of `left` compares with every value of `right`, if they all agree.
-pub fn compare(op: CompareOp, left: Interval, right: Interval) -> Option<bool> {
+pub fn compare(op: CompareOp, left: WordInterval, right: WordInterval) -> Option<bool> {
     let difference = left.arith(ArithOp::Sub, right).0;
     let mut truths = (difference.low.signum()..=difference.high.signum()).map(|sign| op.holds(&sign, &0));
     let first = truths.next()?;

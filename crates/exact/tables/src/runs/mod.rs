@@ -13,7 +13,7 @@ use self::bounds::{Bounds, compare};
 use crate::MovesTo;
 use crate::parts::SmallPart;
 use crate::plan::{Method, Plan, Shape};
-use crate::program::{Interval, List, Nest, Program, Programs, Step, Term};
+use crate::program::{List, Nest, Program, Programs, Step, Term, WordInterval};
 
 /// The method is given up once it has found this many runs, or tried this many intervals, for each bit of the heap.
 const RUNS_PER_BIT: usize = 24;
@@ -43,7 +43,7 @@ struct Way<'p> {
 impl Runs {
     pub fn value(&self, part: &SmallPart) -> Option<u64> {
         let heap = i64::try_from(*part.fields.first()?).ok().filter(|&heap| heap < self.end)?;
-        self.run_of(Interval::point(heap)).map(|run| self.runs[run].1.into())
+        self.run_of(WordInterval::point(heap)).map(|run| self.runs[run].1.into())
     }
 
     pub fn count(&self) -> usize {
@@ -51,7 +51,7 @@ impl Runs {
     }
 
     /// The run that holds all of these heaps.
-    fn run_of(&self, heaps: Interval) -> Option<usize> {
+    fn run_of(&self, heaps: WordInterval) -> Option<usize> {
         let run = self.runs.partition_point(|&(first, _)| i128::from(first) <= heaps.low).checked_sub(1)?;
         (heaps.high < self.runs.get(run + 1).map_or(self.end, |next| next.0).into()).then_some(run)
     }
@@ -62,12 +62,12 @@ impl Runs {
             self.is_hopeless = true;
             return Ok(());
         };
-        let (mut bounds, mut seen) = (Bounds(vec![Interval::ANY; program.vars]), MexSet::default());
+        let (mut bounds, mut seen) = (Bounds(vec![WordInterval::ANY; program.vars]), MexSet::default());
         let mut stride = 1i64;
         while self.end <= last && !self.is_hopeless {
             meter.add(STEPS_PER_TRY * ways.len() as u64)?;
             let end = self.end.saturating_add(stride);
-            bounds.0[0] = Interval::new(self.end.into(), (end - 1).into());
+            bounds.0[0] = WordInterval::new(self.end.into(), (end - 1).into());
             let is_uniform = ways.iter().try_for_each(|way| self.add_options(way, &mut bounds, &mut seen)).is_some();
             let value = seen.take_mex() as u32;
             if is_uniform {
@@ -97,7 +97,7 @@ impl Runs {
         // The ends of the window are simplified, and may have lost a term that fails.
         bounds.range(low).and(bounds.range(high))?;
         let (least, greatest) = (bounds.range(least)?, bounds.range(greatest)?);
-        let least = Interval::new(least.low.max(0), least.high.max(0));
+        let least = WordInterval::new(least.low.max(0), least.high.max(0));
         if compare(CompareOp::Le, least, greatest)? {
             self.runs[self.run_of(least)?..=self.run_of(greatest)?].iter().for_each(|run| seen.insert(run.1.into()));
         }
@@ -110,7 +110,7 @@ impl Runs {
         steps: &[Step],
         nest: &Nest,
         bounds: &mut Bounds,
-        parts: &mut Vec<(Interval, u64)>,
+        parts: &mut Vec<(WordInterval, u64)>,
     ) -> Option<Option<u32>> {
         parts.clear();
         if !bounds.passes(steps)? {
@@ -120,15 +120,16 @@ impl Runs {
         if parts.iter().any(|(heaps, _)| heaps.high < 0) {
             return Some(None);
         }
-        let value = |&(heaps, copies): &(Interval, u64)| Some(self.runs[self.run_of(heaps)?].1 * (copies % 2) as u32);
+        let value =
+            |&(heaps, copies): &(WordInterval, u64)| Some(self.runs[self.run_of(heaps)?].1 * (copies % 2) as u32);
         parts.iter().try_fold(0, |total, part| Some(total ^ value(part)?)).map(Some)
     }
 
     /// The moves of a heap whose value is known that leave `target`. A loop is halved until each piece is uniform.
     pub fn moves_to(&self, heap: u64, target: u64, limit: usize, program: &Program, kind: KindId) -> Option<MovesTo> {
-        let (mut bounds, mut parts) = (Bounds(vec![Interval::ANY; program.vars + 1]), Vec::new());
+        let (mut bounds, mut parts) = (Bounds(vec![WordInterval::ANY; program.vars + 1]), Vec::new());
         let (mut found, mut tries) = (MovesTo::default(), TRIES_PER_BIT * 64);
-        bounds.0[0] = Interval::point(heap as i64);
+        bounds.0[0] = WordInterval::point(heap as i64);
         for nest in &program.moves {
             let at = nest.steps.iter().position(Step::is_loop).unwrap_or(nest.steps.len());
             if !bounds.passes(&nest.steps[..at])? {
@@ -147,7 +148,7 @@ impl Runs {
             pending.retain(|(low, high)| low <= high);
             while let Some((low, high)) = pending.pop() {
                 tries = tries.checked_sub(1)?;
-                bounds.0[var] = Interval::new(low.into(), high.into());
+                bounds.0[var] = WordInterval::new(low.into(), high.into());
                 let is_hit = self.value_left(body, nest, &mut bounds, &mut parts);
                 let is_hit = is_hit.map(|value| value.map(u64::from) == Some(target));
                 let is_listed = found.first.len() < limit;
@@ -188,7 +189,7 @@ impl Way<'_> {
     }
 }
 
-fn position_of(kind: KindId, parts: &[(Interval, u64)]) -> Option<Position> {
-    let term = |&(heap, copies): &(Interval, u64)| Some((Part::of_ints(kind, [heap.as_point()?]), copies.into()));
+fn position_of(kind: KindId, parts: &[(WordInterval, u64)]) -> Option<Position> {
+    let term = |&(heap, copies): &(WordInterval, u64)| Some((Part::of_ints(kind, [heap.as_point()?]), copies.into()));
     Some(Position { terms: parts.iter().map(term).collect::<Option<_>>()? })
 }

@@ -6,7 +6,7 @@ use grundy_rules::{Interpreter, Part, arithmetic, words};
 
 use super::rules;
 use crate::Tables;
-use crate::program::Interval;
+use crate::program::WordInterval;
 
 const OPERATIONS: [ArithOp; 14] = [Add, Sub, Mul, Div, Mod, Pow, BitAnd, BitOr, BitXor, Shl, Shr, Min, Max, Gcd];
 const NUMBERS: [i64; 15] = [i64::MIN, i64::MIN + 1, -(1 << 32), -7, -2, -1, 0, 1, 2, 3, 62, 63, 64, 1 << 32, i64::MAX];
@@ -29,7 +29,7 @@ fn intervals_hold_every_result() {
     let mut sample = || {
         let mut three = [(); 3].map(|()| i128::from(NUMBERS[random.usize(..15)]) * [1, 1, 1, 5][random.usize(..4)]);
         three.sort_unstable();
-        (Int::from(three[1]), Interval::new(three[0], three[2]))
+        (Int::from(three[1]), WordInterval::new(three[0], three[2]))
     };
     for op in OPERATIONS.into_iter().cycle().take(30_000) {
         let ((a, a_range), (b, b_range)) = (sample(), sample());
