@@ -14,13 +14,13 @@
 //! ```
 
 mod api;
+mod cache;
 mod guard;
 mod job;
 mod limits;
 mod page;
 mod reply;
 mod server;
-mod shelf;
 
 pub use limits::Limits;
 pub use server::Server;

@@ -16,10 +16,10 @@ use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
+use crate::cache::GameCache;
 use crate::job::Job;
 use crate::limits::{MAX_CONNECTIONS, MAX_HEAD_BYTES, MAX_JOBS, READING_TIME, WAITING_TIME};
 use crate::reply::{self, Refusal, Response};
-use crate::shelf::Shelf;
 use crate::{Limits, api, guard, page};
 
 /// How often the server looks whether it should stop.
@@ -38,7 +38,7 @@ struct Shared {
     port: u16,
     limits: Limits,
     turns: Arc<Semaphore>,
-    shelf: Shelf,
+    cache: GameCache,
 }
 
 impl Server {
@@ -62,7 +62,7 @@ impl Server {
     pub fn run(self, until: &Budget) -> io::Result<()> {
         let Server { listener, port, limits } = self;
         let turns = Arc::new(Semaphore::new(MAX_JOBS));
-        let shared = Arc::new(Shared { port, limits, turns, shelf: Shelf::new(limits.memory) });
+        let shared = Arc::new(Shared { port, limits, turns, cache: GameCache::new(limits.memory) });
         listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             tokio::spawn(accept(tokio::net::TcpListener::from_std(listener)?, shared));
@@ -118,7 +118,7 @@ async fn start(task: api::Task, shared: Arc<Shared>) -> Result<Job, Refusal> {
         let reason = format!("the server is busy with {MAX_JOBS} requests; cancel one, or wait");
         return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason));
     };
-    let budget = shared.limits.budget(task.time, shared.shelf.memory_left());
-    Job::start(budget, turn, move |budget| (task.work)(&shared.shelf, budget))
+    let budget = shared.limits.budget(task.time, shared.cache.memory_left());
+    Job::start(budget, turn, move |budget| (task.work)(&shared.cache, budget))
         .map_err(|fault| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, format!("cannot start a thread: {fault}")))
 }

@@ -6,7 +6,6 @@
 mod chunks;
 mod compile;
 mod counter;
-mod express;
 mod faults;
 mod found;
 mod goal;
@@ -15,6 +14,7 @@ mod matrices;
 mod parities;
 mod relation;
 mod template;
+mod word_moves;
 
 use grundy_core::{Error, Int, Result};
 use grundy_rules::Value;
@@ -101,7 +101,7 @@ pub(crate) struct Jobs {
     indices: FxHashMap<(Site, Goal), usize>,
     /// One that is in use is taken out, since its inputs may start others.
     jobs: Vec<Option<Box<Job>>>,
-    express: Vec<express::Express>,
+    word_moves: Vec<word_moves::WordMoves>,
 }
 
 impl Jobs {

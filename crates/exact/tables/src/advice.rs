@@ -4,7 +4,7 @@ use grundy_core::Budget;
 use grundy_rules::ir::KindId;
 use rustc_hash::FxHashSet;
 
-use crate::machine::{Caches, Machine};
+use crate::evaluator::{Caches, WordEvaluator};
 use crate::parts::SmallPart;
 use crate::plan::{Method, Plan, Shape};
 use crate::program::{Facts, List, Nest, Program, Programs, Step, Target, Term, Walk, WordInterval};
@@ -142,11 +142,11 @@ fn walks(nest: &Nest, field: usize, facts: &Facts) -> bool {
 /// Whether a short search from a part finds all that play can reach.
 fn dies_out(programs: &Programs, start: SmallPart) -> bool {
     let (budget, mut caches) = (Budget::unlimited().with_steps(WORTH_PROBING / 50), Caches::default());
-    let mut machine = Machine::new(programs, &mut caches, &budget);
+    let mut evaluator = WordEvaluator::new(programs, &mut caches, &budget);
     let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
     while let Some(part) = pending.pop() {
         let Some(program) = programs.program(part.kind) else { return false };
-        let listed = machine.moves(program, &part, |_, parts| {
+        let listed = evaluator.moves(program, &part, |_, parts| {
             pending.extend(parts.iter().map(|(part, _)| part.clone()).filter(|part| seen.insert(part.clone())));
             Ok(false)
         });

@@ -1,4 +1,4 @@
-//! Three ways to run the rules, each falling back on the next: native code, the machine, and the interpreter.
+//! Three ways to run the rules, each falling back on the next: native code, the evaluator, and the interpreter.
 
 use grundy_core::{Budget, Error, Result, StopReason};
 use grundy_rules::Part;
@@ -6,17 +6,17 @@ use grundy_rules::Rules;
 use grundy_rules::ir::KindId;
 
 use crate::MovesTo;
+use crate::evaluator::{Caches, Halt, WordEvaluator};
 use crate::jit::Native;
-use crate::machine::{Caches, Halt, Machine};
 use crate::parts::{Remains, SmallPart};
 use crate::plan::describe;
 use crate::program::{Facts, Programs, WordInterval};
 use crate::store::{Cell, Store};
 
-/// A kind is compiled once the machine has done this much work for it, which takes about as long as compiling does.
+/// A kind is compiled once the evaluator has done this much work for it, which takes about as long as compiling does.
 const COMPILE_AFTER: u64 = 12_000;
 
-/// The work of a part besides its loops, and that of a move in the interpreter, in items of the machine's loops.
+/// The work of a part besides its loops, and that of a move in the interpreter, in items of the evaluator's loops.
 const WORK_PER_PART: u64 = 8;
 
 /// What lasts from one call to the next.
@@ -60,7 +60,7 @@ pub type Visit<'v> = &'v mut dyn FnMut(usize, Remains<'_>) -> Result<bool>;
 
 /// An engine at work within one budget.
 pub struct Session<'a> {
-    machine: Machine<'a>,
+    evaluator: WordEvaluator<'a>,
     code: &'a mut [[Warming; 2]],
     compile_after: u64,
 }
@@ -72,31 +72,31 @@ impl Engine {
     }
 
     pub fn session(&mut self, budget: &Budget) -> Session<'_> {
-        let machine = Machine::new(&self.programs, &mut self.caches, budget);
-        Session { machine, code: &mut self.code, compile_after: self.compile_after }
+        let evaluator = WordEvaluator::new(&self.programs, &mut self.caches, budget);
+        Session { evaluator, code: &mut self.code, compile_after: self.compile_after }
     }
 }
 
 impl Session<'_> {
     /// Roughly how many items of loops it has gone through.
     pub fn work(&self) -> u64 {
-        self.machine.work
+        self.evaluator.work
     }
 
     /// Fills up to `count` cells of a row from `first` on, and says how many it did and what stopped it.
     pub fn run(&mut self, store: &mut Store, first: &SmallPart, count: u64) -> (u64, Result<Option<Obstacle>>) {
         let warming = &mut self.code[first.kind][Job::Sweep as usize];
         if warming.work >= self.compile_after {
-            let outcome = warming.native.sweep(&mut self.machine, store, first, count);
+            let outcome = warming.native.sweep(&mut self.evaluator, store, first, count);
             if !std::mem::replace(&mut warming.is_announced, true) {
                 self.announce(first.kind, outcome.is_some());
             }
             if let Some(outcome) = outcome {
-                self.machine.work += outcome.0;
+                self.evaluator.work += outcome.0;
                 return outcome;
             }
         }
-        self.machine.work += WORK_PER_PART;
+        self.evaluator.work += WORK_PER_PART;
         let is_settled = store.grid(first.kind).get(&first.fields).is_some_and(Cell::is_settled);
         if is_settled { (1, Ok(None)) } else { (0, Ok(Some(Obstacle::Unsure))) }
     }
@@ -106,26 +106,27 @@ impl Session<'_> {
         let warming = &mut self.code[part.kind][Job::Count as usize];
         if warming.work < self.compile_after {
             let facts = Facts::new(part.fields.iter().map(|&field| WordInterval::point(field as i64)));
-            let moves = self.machine.programs.program(part.kind)?.moves.iter().map(|nest| facts.most_ways(&nest.steps));
+            let moves =
+                self.evaluator.programs.program(part.kind)?.moves.iter().map(|nest| facts.most_ways(&nest.steps));
             warming.work = moves.fold(warming.work, u64::saturating_add);
         }
         (warming.work >= self.compile_after)
-            .then(|| warming.native.count(&mut self.machine, store, part, target, limit))?
+            .then(|| warming.native.count(&mut self.evaluator, store, part, target, limit))?
     }
 
     pub fn exists(&mut self, part: &SmallPart) -> Result<bool> {
-        match self.machine.exists(part) {
+        match self.evaluator.exists(part) {
             Ok(exists) => Ok(exists),
             Err(Halt::Stop(error)) => Err(error),
-            Err(Halt::GiveUp) => self.machine.interpreter.exists(&part.to_part(self.machine.programs.rules())),
+            Err(Halt::GiveUp) => self.evaluator.interpreter.exists(&part.to_part(self.evaluator.programs.rules())),
         }
     }
 
     /// Visits the moves of a part that exists, in the interpreter's order.
     pub fn moves(&mut self, part: &SmallPart, visit: Visit<'_>) -> Result<()> {
-        let (work_before, mut visited) = (self.machine.work, 0);
-        let listed = self.machine.programs.for_machine(part.kind).ok_or(Halt::GiveUp).and_then(|program| {
-            self.machine.moves(program, part, |rule, parts| {
+        let (work_before, mut visited) = (self.evaluator.work, 0);
+        let listed = self.evaluator.programs.for_evaluator(part.kind).ok_or(Halt::GiveUp).and_then(|program| {
+            self.evaluator.moves(program, part, |rule, parts| {
                 visited += 1;
                 visit(rule, Remains::Small(parts))
             })
@@ -133,17 +134,17 @@ impl Session<'_> {
         let outcome = match listed {
             Ok(()) => Ok(()),
             Err(Halt::Stop(error)) => Err(error),
-            Err(Halt::GiveUp) => self.interpreted_moves(&part.to_part(self.machine.programs.rules()), visited, visit),
+            Err(Halt::GiveUp) => self.interpreted_moves(&part.to_part(self.evaluator.programs.rules()), visited, visit),
         };
-        self.code[part.kind][Job::Sweep as usize].work += WORK_PER_PART + self.machine.work - work_before;
+        self.code[part.kind][Job::Sweep as usize].work += WORK_PER_PART + self.evaluator.work - work_before;
         outcome
     }
 
     /// Visits all but the first `skipped` moves of any part that exists.
     pub fn interpreted_moves(&mut self, part: &Part, mut skipped: u64, visit: Visit<'_>) -> Result<()> {
-        let (work, mut is_stopped) = (&mut self.machine.work, false);
+        let (work, mut is_stopped) = (&mut self.evaluator.work, false);
         // `moves_until` would begin a loop that is too long to finish, so an error of our own ends the visit.
-        let outcome = self.machine.interpreter.moves(part, |found| {
+        let outcome = self.evaluator.interpreter.moves(part, |found| {
             *work += WORK_PER_PART;
             is_stopped = skipped == 0 && visit(found.rule, Remains::Exact(&found.result))?;
             skipped = skipped.saturating_sub(1);
@@ -154,7 +155,7 @@ impl Session<'_> {
 
     /// Tells `--verbose` how each rule of a kind is run from now on.
     fn announce(&self, kind: KindId, is_compiled: bool) {
-        let (programs, budget) = (self.machine.programs, self.machine.meter.budget());
+        let (programs, budget) = (self.evaluator.programs, self.evaluator.meter.budget());
         let declared = &programs.rules().kinds()[kind];
         let Some(program) = programs.program(kind).filter(|_| is_compiled) else {
             return budget.note(|| format!("table of {}: interpreted", declared.name));

@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! rules -> program -> plan -> jit, kernels -> store -> view
-//!             `-----> machine ----------------^
+//!             `-----> evaluator --------------^
 //! ```
 //!
 //! `fill` drives the work: it sweeps a box, and searches depth first for options that are not ready. `engine` picks the
 //! way to run a part, and each way hands what it cannot do to a slower one, down to the interpreter. `runs` needs no
-//! table, for kinds whose values seldom change, and `moves` lends the machine to a search.
+//! table, for kinds whose values seldom change, and `moves` lends the evaluator to a search.
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
 //!
@@ -31,13 +31,13 @@
 
 mod advice;
 mod engine;
+mod evaluator;
 mod fill;
 mod heaps;
 #[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
 mod jit;
 #[cfg(feature = "jit")]
 mod kernels;
-mod machine;
 mod moves;
 mod options;
 mod order;

@@ -1,10 +1,10 @@
-//! What stands in for the compiler when the feature `jit` is off. It has no code, so the machine does all the work.
+//! What stands in for the compiler when the feature `jit` is off. It has no code, so the evaluator does all the work.
 
 use grundy_core::Result;
 
 use crate::MovesTo;
 use crate::engine::Obstacle;
-use crate::machine::Machine;
+use crate::evaluator::WordEvaluator;
 use crate::parts::SmallPart;
 use crate::store::Store;
 
@@ -14,7 +14,7 @@ pub struct Native {}
 impl Native {
     pub fn sweep(
         &mut self,
-        _: &mut Machine,
+        _: &mut WordEvaluator,
         _: &mut Store,
         _: &SmallPart,
         _: u64,
@@ -24,7 +24,7 @@ impl Native {
 
     pub fn count(
         &mut self,
-        _: &mut Machine,
+        _: &mut WordEvaluator,
         _: &mut Store,
         _: &SmallPart,
         _: u64,

@@ -195,7 +195,7 @@ impl Tables {
         Some(self.forecast(kind, Region::up_to(max)))
     }
 
-    /// Compiles every kind once the machine has done this much work for it.
+    /// Compiles every kind once the evaluator has done this much work for it.
     #[cfg(test)]
     pub(crate) fn compiling_after(mut self, work: u64) -> Tables {
         self.engine.compile_after = work;

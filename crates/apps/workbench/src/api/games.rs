@@ -4,7 +4,7 @@ use grundy::{Budget, Game, Result, catalog, own_games};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::shelf::{GameText, Shelf};
+use crate::cache::{GameCache, GameText};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,13 +16,13 @@ pub struct OneGame {
     pub game: GameText,
 }
 
-pub fn list(_: Nothing, _: &Shelf, _: &Budget) -> Result<Value> {
+pub fn list(_: Nothing, _: &GameCache, _: &Budget) -> Result<Value> {
     let with_rules = catalog().iter().map(|it| json!({"name": it.name, "summary": it.summary(), "rules": it.rules}));
     let own = own_games().iter().map(|it| json!({"name": it.name, "summary": it.summary}));
     Ok(json!({"catalog": with_rules.collect::<Value>(), "own": own.collect::<Value>()}))
 }
 
-pub fn check(request: OneGame, _: &Shelf, budget: &Budget) -> Result<Value> {
+pub fn check(request: OneGame, _: &GameCache, budget: &Budget) -> Result<Value> {
     let game = request.game.open(budget)?;
     let params = game.params().into_iter().map(|(name, value)| json!({"name": name, "value": value}));
     let (kind, fields) = game.first_kind();

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::games::OneGame;
-use crate::shelf::{GameText, Purpose, Shelf};
+use crate::cache::{GameCache, GameText, Purpose};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,11 +14,11 @@ pub struct Export {
     to: String,
 }
 
-pub fn analyze(request: OneGame, shelf: &Shelf, budget: &Budget) -> Result<Value> {
-    shelf.lend(&request.game, Purpose::Laws, budget, |game| Ok(game.analyze(&[], budget)?.to_json()))
+pub fn analyze(request: OneGame, cache: &GameCache, budget: &Budget) -> Result<Value> {
+    cache.lend(&request.game, Purpose::Laws, budget, |game| Ok(game.analyze(&[], budget)?.to_json()))
 }
 
-pub fn export(request: Export, shelf: &Shelf, budget: &Budget) -> Result<Value> {
+pub fn export(request: Export, cache: &GameCache, budget: &Budget) -> Result<Value> {
     let (target, options) = (request.to.parse()?, ExportOptions::default());
-    shelf.lend(&request.game, Purpose::Laws, budget, |game| Ok(game.export(target, &options, budget)?.to_json()))
+    cache.lend(&request.game, Purpose::Laws, budget, |game| Ok(game.export(target, &options, budget)?.to_json()))
 }

@@ -12,9 +12,9 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, Error as _};
 use serde_json::{Map, Value};
 
-use crate::shelf::{GameText, Purpose, Shelf};
+use crate::cache::{GameCache, GameText, Purpose};
 
-type Work = Box<dyn FnOnce(&Shelf, &Budget) -> Result<Value> + Send>;
+type Work = Box<dyn FnOnce(&GameCache, &Budget) -> Result<Value> + Send>;
 
 /// Turns the body of a request into work.
 pub type Route = fn(Value) -> serde_json::Result<Work>;
@@ -35,12 +35,12 @@ pub fn route(path: &str) -> Option<Route> {
     })
 }
 
-fn work<R>(body: Value, answer: fn(R, &Shelf, &Budget) -> Result<Value>) -> serde_json::Result<Work>
+fn work<R>(body: Value, answer: fn(R, &GameCache, &Budget) -> Result<Value>) -> serde_json::Result<Work>
 where
     R: DeserializeOwned + Send + 'static,
 {
     let request = serde_json::from_value(body)?;
-    Ok(Box::new(move |shelf, budget| answer(request, shelf, budget)))
+    Ok(Box::new(move |cache, budget| answer(request, cache, budget)))
 }
 
 /// A request that is well formed.
@@ -66,8 +66,8 @@ struct Question {
     modulus: Option<String>,
 }
 
-fn ask(request: Question, shelf: &Shelf, budget: &Budget) -> Result<Value> {
+fn ask(request: Question, cache: &GameCache, budget: &Budget) -> Result<Value> {
     let modulus = request.modulus.map(|text| parse_integer("modulus", &text)).transpose()?;
     let ask = |game: &grundy::Game| game.ask(&request.question, modulus.as_ref(), budget);
-    Ok(shelf.lend(&request.game, Purpose::Values, budget, ask)?.to_json())
+    Ok(cache.lend(&request.game, Purpose::Values, budget, ask)?.to_json())
 }

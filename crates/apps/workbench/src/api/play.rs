@@ -6,7 +6,7 @@ use grundy::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::shelf::{GameText, Purpose, Shelf};
+use crate::cache::{GameCache, GameText, Purpose};
 
 /// The most moves that are offered for clicking. Any other can be typed.
 const OFFERED_MOVES: usize = 600;
@@ -49,7 +49,7 @@ impl OwnSetup {
 
 impl Request {
     /// Runs `look` on the match as it stands after all the moves.
-    fn replay(&self, shelf: &Shelf, budget: &Budget, look: impl FnOnce(&Match) -> Result<Value>) -> Result<Value> {
+    fn replay(&self, cache: &GameCache, budget: &Budget, look: impl FnOnce(&Match) -> Result<Value>) -> Result<Value> {
         let from = |start| {
             let mut game = Match::new(start, if self.program_starts { Side::Program } else { Side::Person });
             for notation in &self.moves {
@@ -60,7 +60,7 @@ impl Request {
         };
         match (&self.game, &self.own) {
             (Some(text), None) => {
-                shelf.lend(text, Purpose::Values, budget, |game| from(game.position(&self.positions, None, budget)?))
+                cache.lend(text, Purpose::Values, budget, |game| from(game.position(&self.positions, None, budget)?))
             }
             (None, Some(own)) => from(own.position(&self.positions, budget)?),
             _ => Err(Error::input("give exactly one of `game` and `own`")),
@@ -68,8 +68,8 @@ impl Request {
     }
 }
 
-pub fn position(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
-    request.replay(shelf, budget, |game| {
+pub fn position(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
+    request.replay(cache, budget, |game| {
         let position = game.position();
         let moves = position.legal_moves(OFFERED_MOVES + 1, budget)?;
         let ending = game.ending(budget)?.map(|ending| match ending {
@@ -87,17 +87,17 @@ pub fn position(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Valu
     })
 }
 
-pub fn solve(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
-    request.replay(shelf, budget, |game| Ok(game.position().solve(&SolveOptions::value_only(), budget)?.to_json()))
+pub fn solve(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
+    request.replay(cache, budget, |game| Ok(game.position().solve(&SolveOptions::value_only(), budget)?.to_json()))
 }
 
-pub fn why(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
-    request.replay(shelf, budget, |game| Ok(game.why(budget)?.to_json()))
+pub fn why(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
+    request.replay(cache, budget, |game| Ok(game.why(budget)?.to_json()))
 }
 
 /// A best move for whoever is to move. The page makes the program's moves from this too.
-pub fn hint(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
-    request.replay(shelf, budget, |game| {
+pub fn hint(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
+    request.replay(cache, budget, |game| {
         let choice = game.hint(budget)?;
         Ok(json!({
             "status": choice.status.as_str(),

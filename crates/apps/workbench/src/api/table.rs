@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::games;
-use crate::shelf::{GameText, Purpose, Shelf};
+use crate::cache::{GameCache, GameText, Purpose};
 
 const MAX_ENTRIES: u64 = 1 << 25;
 
@@ -37,8 +37,8 @@ struct Look {
     dark: bool,
 }
 
-pub fn table(request: Request, shelf: &Shelf, budget: &Budget) -> Result<Value> {
-    shelf.lend(&request.game, Purpose::Values, budget, |game| {
+pub fn table(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
+    cache.lend(&request.game, Purpose::Values, budget, |game| {
         let options = options(&request, game, budget)?;
         let table = game.table(&options, budget)?;
         let plot = request.plot.as_ref().map(|look| {

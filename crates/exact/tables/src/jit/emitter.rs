@@ -155,7 +155,7 @@ impl Emitter<'_> {
         address
     }
 
-    /// Has the machine work out a piece that reads the variables `inputs`.
+    /// Has the evaluator work out a piece that reads the variables `inputs`.
     pub fn defer(&mut self, inputs: Vec<Var>, what: Deferred) {
         let values: Vec<Value> = inputs.iter().map(|&var| self.builder.use_var(self.vars[var])).collect();
         let arguments = [self.int(self.pieces.len() as i64), self.words(&values)];

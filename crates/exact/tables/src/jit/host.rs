@@ -3,8 +3,8 @@
 use grundy_rules::RuleMove;
 
 use super::subtractor::Subtractor;
+use crate::evaluator::{Halt, Run, WordEvaluator};
 use crate::kernels::Kernels;
-use crate::machine::{Halt, Machine, Run};
 use crate::parts::{Remains, SmallPart};
 use crate::program::{List, Target, Term, Var};
 use crate::store::{Fields, Store};
@@ -49,7 +49,7 @@ pub struct Frame {
     pub limit: i64,
 }
 
-/// A piece of a program that compiled code leaves to the machine.
+/// A piece of a program that compiled code leaves to the evaluator.
 #[derive(Debug)]
 pub struct Piece {
     /// The variables whose values are passed.
@@ -71,7 +71,7 @@ pub enum Deferred {
 #[repr(C)]
 pub struct Host<'h, 'a> {
     pub frame: Frame,
-    pub machine: &'h mut Machine<'a>,
+    pub evaluator: &'h mut WordEvaluator<'a>,
     pub store: &'h Store,
     pub kernels: &'h mut Kernels,
     pub pieces: &'h mut [Piece],
@@ -117,27 +117,27 @@ impl Host<'_, '_> {
 /// Charges the budget, and leaves enough unpaid that the sweep pauses after this part.
 pub extern "C" fn poll(host: &mut Host) -> i64 {
     let due = std::mem::replace(&mut host.frame.spent, PAUSE_AFTER + 1) - PAUSE_AFTER;
-    let outcome = host.machine.meter.budget().spend((due / ITEMS_PER_STEP) as u64);
+    let outcome = host.evaluator.meter.budget().spend((due / ITEMS_PER_STEP) as u64);
     host.status(outcome.map_err(Halt::Stop))
 }
 
-/// Has the machine work out a piece.
+/// Has the evaluator work out a piece.
 pub extern "C" fn evaluate(host: &mut Host, piece: usize, words: Words) -> i64 {
-    let Host { frame, machine, store, kernels, pieces, found, .. } = host;
+    let Host { frame, evaluator, store, kernels, pieces, found, .. } = host;
     let Piece { inputs, what } = &mut pieces[piece];
-    inputs.iter().zip(words.read(inputs.len())).for_each(|(&var, &value)| machine.vars[var] = value);
+    inputs.iter().zip(words.read(inputs.len())).for_each(|(&var, &value)| evaluator.vars[var] = value);
     frame.spent += 16;
     let outcome = match what {
-        Deferred::Term(term) => machine.term(term).map(|value| frame.answer = value),
-        Deferred::List(list, items) => machine.list(list, items).map(|()| {
+        Deferred::Term(term) => evaluator.term(term).map(|value| frame.answer = value),
+        Deferred::List(list, items) => evaluator.list(list, items).map(|()| {
             (frame.items, frame.answer) = (items.as_ptr().expose_provenance(), items.len() as i64);
         }),
         Deferred::Subtraction(subtractor) => {
-            subtractor.mark(machine, store, &mut kernels.marks).map(|options| frame.spent += options as i64)
+            subtractor.mark(evaluator, store, &mut kernels.marks).map(|options| frame.spent += options as i64)
         }
         Deferred::Move(rule, target) => {
-            let (rules, mut parts) = (machine.programs.rules(), Vec::new());
-            let made = machine.remains(target, &mut parts);
+            let (rules, mut parts) = (evaluator.programs.rules(), Vec::new());
+            let made = evaluator.remains(target, &mut parts);
             made.map(|_| found.push(RuleMove { rule: *rule, result: Remains::Small(&parts).to_position(rules) }))
         }
     };
@@ -165,7 +165,7 @@ pub extern "C" fn pair(host: &mut Host, site: usize, count: usize, shift: usize,
     let outcome = host.kernels.pair(site, host.store, [first, second], count, shift as u32);
     // The part is an option only if the one beside it exists.
     let is_option =
-        outcome.is_err() && host.machine.programs.rules().kinds().iter().all(|kind| kind.condition.is_none());
+        outcome.is_err() && host.evaluator.programs.rules().kinds().iter().all(|kind| kind.condition.is_none());
     host.after_kernel(outcome, is_option)
 }
 

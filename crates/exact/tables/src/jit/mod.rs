@@ -24,8 +24,8 @@ use host::{Frame, Host, Piece};
 
 use crate::MovesTo;
 use crate::engine::{Job, Obstacle};
+use crate::evaluator::{Halt, WordEvaluator};
 use crate::kernels::Kernels;
-use crate::machine::{Halt, Machine};
 use crate::parts::SmallPart;
 use crate::program::Programs;
 use crate::store::{Axis, Store, Width};
@@ -96,7 +96,7 @@ impl Native {
     /// Fills up to `count` cells of a row from `first` on, and says how many it did and what stopped it.
     pub fn sweep(
         &mut self,
-        machine: &mut Machine,
+        evaluator: &mut WordEvaluator,
         store: &mut Store,
         first: &SmallPart,
         count: u64,
@@ -105,8 +105,8 @@ impl Native {
         let axis = grid.order().inner().inspect(|axis| last[axis.field] = axis.after(last[axis.field], count - 1));
         let is_inside = grid.index(&first.fields).and(grid.index(&last)).is_some() && (axis.is_some() || count == 1);
         assert!(count > 0 && is_inside, "compiled code writes the cells of the run without checking");
-        let code = self.ready(Job::Sweep, first, machine, store)?;
-        let exit = code.call(machine, store, first, Frame { left: count as i64, ..Frame::default() });
+        let code = self.ready(Job::Sweep, first, evaluator, store)?;
+        let exit = code.call(evaluator, store, first, Frame { left: count as i64, ..Frame::default() });
         let obstacle = match (exit.halt, exit.status) {
             (Some(Halt::Stop(error)), _) => Err(error),
             (_, host::DONE) => Ok(None),
@@ -119,14 +119,14 @@ impl Native {
     /// The moves of a part that leave a value, unless the tables lack some of its options.
     pub fn count(
         &mut self,
-        machine: &mut Machine,
+        evaluator: &mut WordEvaluator,
         store: &mut Store,
         part: &SmallPart,
         target: u64,
         limit: usize,
     ) -> Option<Result<MovesTo>> {
         let frame = Frame { target: target as i64, limit: limit as i64, ..Frame::default() };
-        let exit = self.ready(Job::Count, part, machine, store)?.call(machine, store, part, frame);
+        let exit = self.ready(Job::Count, part, evaluator, store)?.call(evaluator, store, part, frame);
         match (exit.halt, exit.status) {
             (Some(Halt::Stop(error)), _) => Some(Err(error)),
             (_, host::DONE) => Some(Ok(MovesTo { count: exit.frame.hits as u64, first: exit.found })),
@@ -135,21 +135,21 @@ impl Native {
     }
 
     /// Code whose setting holds for this part and store.
-    fn ready(&mut self, job: Job, part: &SmallPart, machine: &Machine, store: &Store) -> Option<&mut Code> {
+    fn ready(&mut self, job: Job, part: &SmallPart, evaluator: &WordEvaluator, store: &Store) -> Option<&mut Code> {
         let holds = |code: &Code| {
             code.epoch == Some(store.epoch())
                 && part.fields.iter().all(|&field| field <= code.setting.field_limit as u64)
         };
         if !self.is_unavailable && !self.code.as_deref().is_some_and(holds) {
-            let setting = Setting::new(job, part, machine.programs, store)?;
+            let setting = Setting::new(job, part, evaluator.programs, store)?;
             self.code = self
                 .code
                 .take()
                 .filter(|code| code.setting == setting)
-                .or_else(|| Code::new(machine.programs, setting).map(Box::new));
+                .or_else(|| Code::new(evaluator.programs, setting).map(Box::new));
             self.is_unavailable = self.code.is_none();
             let code = self.code.as_mut()?;
-            code.kernels.bind(store, machine.meter.budget());
+            code.kernels.bind(store, evaluator.meter.budget());
             code.epoch = Some(store.epoch());
         }
         self.code.as_deref_mut()
@@ -180,7 +180,7 @@ impl Code {
     }
 
     #[allow(unsafe_code)]
-    fn call(&mut self, machine: &mut Machine, store: &mut Store, part: &SmallPart, mut frame: Frame) -> Exit {
+    fn call(&mut self, evaluator: &mut WordEvaluator, store: &mut Store, part: &SmallPart, mut frame: Frame) -> Exit {
         self.layout.clear();
         for &(kind, _) in &self.setting.grids {
             self.layout.push(store.address(kind).expose_provenance());
@@ -188,21 +188,21 @@ impl Code {
             self.layout.extend(store.grid(kind).strides());
         }
         self.kernels.prepare(store);
-        machine.reserve(machine.programs.program(part.kind).map_or(0, |program| program.vars));
+        evaluator.reserve(evaluator.programs.program(part.kind).map_or(0, |program| program.vars));
         (frame.fields, frame.layout) =
             (part.fields.as_ptr().expose_provenance(), self.layout.as_ptr().expose_provenance());
         (frame.stamps, frame.stamp) =
             (self.kernels.marks.stamps.as_mut_ptr().expose_provenance(), self.kernels.marks.stamp.into());
         frame.value_limit = store.value_limit().into();
         let (kernels, pieces) = (&mut self.kernels, &mut self.pieces[..]);
-        let mut host = Host { frame, machine, store, kernels, pieces, halt: None, needs: None, found: Vec::new() };
+        let mut host = Host { frame, evaluator, store, kernels, pieces, halt: None, needs: None, found: Vec::new() };
         // SAFETY: `ready` has checked the setting against this store and part. The code reads a cell only after comparing
         // each field with its extent, and writes only the cells of its run, which `sweep` has checked. Every stored value,
         // and so every xor of them, is below the limit for which the stamps have room. No callback moves any of these.
         let status = unsafe { (self.entry)(&raw mut host) };
         let Host { frame, halt, needs, found, .. } = host;
-        let charged = machine.meter.add((frame.spent.max(0) / host::ITEMS_PER_STEP) as u64);
-        machine.work += frame.spent.max(0) as u64;
+        let charged = evaluator.meter.add((frame.spent.max(0) / host::ITEMS_PER_STEP) as u64);
+        evaluator.work += frame.spent.max(0) as u64;
         Exit { status, frame, halt: charged.err().map(Halt::Stop).or(halt), needs, found }
     }
 }

@@ -1,10 +1,10 @@
-//! Running a [`Subtraction`]: the machine lists the amounts once, and a kernel applies them.
+//! Running a [`Subtraction`]: the evaluator lists the amounts once, and a kernel applies them.
 
 use grundy_rules::ir::KindId;
 use grundy_rules::limits::MAX_LOOP;
 
+use crate::evaluator::{Halt, Run, WordEvaluator};
 use crate::kernels::{Lookahead, Marks};
-use crate::machine::{Halt, Machine, Run};
 use crate::plan::Subtraction;
 use crate::store::{Store, with_lane};
 
@@ -28,10 +28,10 @@ impl Subtractor {
         Subtractor { kind, plan, next, passed: Vec::new(), amounts: Vec::new(), applied: 0, lookahead }
     }
 
-    /// Marks the options of the heap in the machine's first variable, and says how many there are.
-    pub fn mark(&mut self, machine: &mut Machine, store: &Store, marks: &mut Marks) -> Run<usize> {
-        let (heap, last) = (machine.vars[0] as usize, machine.term(&self.plan.last)?);
-        self.list_up_to(last, heap, machine)?;
+    /// Marks the options of the heap in the evaluator's first variable, and says how many there are.
+    pub fn mark(&mut self, evaluator: &mut WordEvaluator, store: &Store, marks: &mut Marks) -> Run<usize> {
+        let (heap, last) = (evaluator.vars[0] as usize, evaluator.term(&self.plan.last)?);
+        self.list_up_to(last, heap, evaluator)?;
         let applies =
             |index: usize| self.passed.get(index).is_some_and(|&value| value <= last && self.amounts[index] <= heap);
         while applies(self.applied) {
@@ -47,17 +47,17 @@ impl Subtractor {
         Ok(amounts.len())
     }
 
-    fn list_up_to(&mut self, last: i64, heap: usize, machine: &mut Machine) -> Run<()> {
+    fn list_up_to(&mut self, last: i64, heap: usize, evaluator: &mut WordEvaluator) -> Run<()> {
         let Subtraction { var, test, amount, may_stop, .. } = &self.plan;
         if !may_stop && last.saturating_sub(self.next) >= MAX_LOOP as i64 {
             return Err(Halt::GiveUp);
         }
         while self.next <= last && !(*may_stop && self.amounts.last().is_some_and(|&amount| amount > heap)) {
-            machine.meter.tick()?;
+            evaluator.meter.tick()?;
             let after = self.next.checked_add(1).ok_or(Halt::GiveUp)?;
-            machine.vars[*var] = self.next;
-            if machine.term(test)? != 0 {
-                self.amounts.push(machine.term(amount)? as usize);
+            evaluator.vars[*var] = self.next;
+            if evaluator.term(test)? != 0 {
+                self.amounts.push(evaluator.term(amount)? as usize);
                 self.passed.push(self.next);
             }
             self.next = after;

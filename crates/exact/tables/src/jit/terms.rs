@@ -165,7 +165,7 @@ impl Emitter<'_> {
                 self.builder.ins().fcvt_to_sint_sat(I64, root)
             }
             UnaryOp::IsPrime | UnaryOp::Divisors | UnaryOp::PrimeFactors | UnaryOp::Primes => {
-                unreachable!("the machine does these")
+                unreachable!("the evaluator does these")
             }
         }
     }
@@ -197,7 +197,7 @@ impl Emitter<'_> {
                 return self.builder.ins().isub(x, multiple);
             }
             ArithOp::Shl | ArithOp::Shr => return self.shift(op, a, b, fits),
-            ArithOp::Pow | ArithOp::Gcd => unreachable!("the machine does these"),
+            ArithOp::Pow | ArithOp::Gcd => unreachable!("the evaluator does these"),
         };
         self.leave_if(overflowed, self.stuck);
         result

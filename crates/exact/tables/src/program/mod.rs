@@ -58,7 +58,7 @@ pub struct Program {
     pub moves: Vec<Nest>,
     /// The same options, in any order and with repeats added or dropped, arranged for speed.
     pub plans: Vec<Plan>,
-    /// Whether the kind, or one that it leads to, has a list in it. Only the machine runs such a program, with no plans.
+    /// Whether the kind, or one that it leads to, has a list in it. Only the evaluator runs such a program, with no plans.
     has_lists: bool,
 }
 
@@ -104,11 +104,11 @@ impl Programs {
 
     /// The program of a kind, if it can be planned and compiled.
     pub fn program(&self, kind: KindId) -> Option<&Program> {
-        self.for_machine(kind).filter(|program| !program.has_lists)
+        self.for_evaluator(kind).filter(|program| !program.has_lists)
     }
 
     /// The program of a kind, unless only the interpreter can run its rules.
-    pub fn for_machine(&self, kind: KindId) -> Option<&Program> {
+    pub fn for_evaluator(&self, kind: KindId) -> Option<&Program> {
         self.kinds[kind].get_or_init(|| with_deep_stack(|| self.lower(kind)).map(Box::new)).as_deref()
     }
 

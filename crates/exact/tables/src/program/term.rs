@@ -3,7 +3,7 @@
 //! A boolean is 0 or 1. Whatever runs a program *gives up* on an overflow and on anything that the language calls an
 //! error, and the interpreter then redoes the part. So no message is produced here, and no number ever wraps.
 //!
-//! A variable that names a list holds a *handle*: the place where the machine has stashed the items.
+//! A variable that names a list holds a *handle*: the place where the evaluator has stashed the items.
 
 use std::sync::Arc;
 

@@ -7,7 +7,7 @@ use grundy_core::Budget;
 use super::{Notes, rules, table};
 use crate::Tables;
 
-/// The machine runs no plans, and the random test compares it with the interpreter.
+/// The evaluator runs no plans, and the random test compares it with the interpreter.
 fn check(plan: &str, text: &str, max: &[u64]) {
     let (rules, notes) = (rules(text), Arc::<Notes>::default());
     let planned = table(&mut Tables::new(&rules).compiling_after(0), max, &notes.budget()).unwrap();

@@ -1,4 +1,4 @@
-//! Seeded random rules: the machine, compiled code and every plan against the interpreter.
+//! Seeded random rules: the evaluator, compiled code and every plan against the interpreter.
 
 use std::sync::Arc;
 

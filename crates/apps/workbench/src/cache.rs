@@ -32,7 +32,7 @@ struct Entry {
     game: Game,
 }
 
-pub struct Shelf {
+pub struct GameCache {
     /// The least recently used comes first.
     entries: Mutex<VecDeque<Entry>>,
     /// Measures the memory that the whole server has taken since it started.
@@ -49,18 +49,18 @@ impl GameText {
     }
 }
 
-impl Shelf {
-    /// A shelf for a server that may use `memory` bytes.
-    pub fn new(memory: usize) -> Shelf {
+impl GameCache {
+    /// A cache for a server that may use `memory` bytes.
+    pub fn new(memory: usize) -> GameCache {
         let gauge = Budget::unlimited().with_memory_limit(memory);
-        Shelf { entries: Mutex::default(), memory: gauge.memory_left(), gauge }
+        GameCache { entries: Mutex::default(), memory: gauge.memory_left(), gauge }
     }
 
     pub fn memory_left(&self) -> usize {
         self.gauge.memory_left()
     }
 
-    /// Runs `work` on a game. The game is off the shelf meanwhile, so no request ever waits for another.
+    /// Runs `work` on a game. The game is out of the cache meanwhile, so no request ever waits for another.
     pub fn lend<T>(
         &self,
         text: &GameText,

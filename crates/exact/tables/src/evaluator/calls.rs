@@ -7,7 +7,7 @@ use grundy_rules::limits::MAX_DEPTH;
 use grundy_rules::{Type, Value};
 use smallvec::SmallVec;
 
-use super::{Halt, Machine, Run, lists};
+use super::{Halt, Run, WordEvaluator, lists};
 use crate::program::{Foreign, Term, word};
 
 /// How many results are remembered before they are all forgotten.
@@ -23,7 +23,7 @@ pub(super) enum Asked {
     Foreign(usize),
 }
 
-impl Machine<'_> {
+impl WordEvaluator<'_> {
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[Term]) -> Run<i64> {
         let function = self.programs.rules().function(id);
         let (mut inputs, stashed) = (SmallVec::new(), self.caches.stash.len());
@@ -34,9 +34,9 @@ impl Machine<'_> {
         let result = if function.arguments.iter().any(|ty| ty.is_list()) {
             self.run_routine(id, &inputs)
         } else {
-            self.remembered((Asked::Function(id), inputs), |machine, (_, inputs)| {
-                match machine.run_routine(id, inputs) {
-                    Err(Halt::GiveUp) if machine.depth == 0 => machine.interpreted_call(id, inputs),
+            self.remembered((Asked::Function(id), inputs), |evaluator, (_, inputs)| {
+                match evaluator.run_routine(id, inputs) {
+                    Err(Halt::GiveUp) if evaluator.depth == 0 => evaluator.interpreted_call(id, inputs),
                     result => result,
                 }
             })
@@ -55,7 +55,7 @@ impl Machine<'_> {
         vars.extend_from_slice(inputs);
         vars.resize(routine.vars, 0);
         self.depth += depth;
-        let result = self.with_vars(vars, |machine| machine.term(&routine.term));
+        let result = self.with_vars(vars, |evaluator| evaluator.term(&routine.term));
         self.depth -= depth;
         result
     }
@@ -79,7 +79,7 @@ impl Machine<'_> {
     pub(super) fn foreign_number(&mut self, foreign: &Foreign) -> Run<i64> {
         let inputs = foreign.inputs.iter().map(|input| self.term(input)).collect::<Run<_>>()?;
         let key = (Asked::Foreign(lists::identity(&foreign.expr)), inputs);
-        self.remembered(key, |machine, _| word(&machine.interpreted(foreign)?).ok_or(Halt::GiveUp))
+        self.remembered(key, |evaluator, _| word(&evaluator.interpreted(foreign)?).ok_or(Halt::GiveUp))
     }
 
     fn remembered(&mut self, key: ResultKey, work: impl FnOnce(&mut Self, &ResultKey) -> Run<i64>) -> Run<i64> {

@@ -33,10 +33,10 @@ enum Flow {
     Finish,
 }
 
-type Body<'b, 'a> = &'b mut dyn FnMut(&mut Machine<'a>) -> Run<Flow>;
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut WordEvaluator<'a>) -> Run<Flow>;
 
 /// Evaluates terms, lists and nests within one budget.
-pub struct Machine<'a> {
+pub struct WordEvaluator<'a> {
     pub programs: &'a Programs,
     pub interpreter: Interpreter<'a>,
     pub meter: Meter,
@@ -54,10 +54,10 @@ impl From<Error> for Halt {
     }
 }
 
-impl<'a> Machine<'a> {
-    pub fn new(programs: &'a Programs, caches: &'a mut Caches, budget: &Budget) -> Machine<'a> {
+impl<'a> WordEvaluator<'a> {
+    pub fn new(programs: &'a Programs, caches: &'a mut Caches, budget: &Budget) -> WordEvaluator<'a> {
         let (interpreter, meter) = (Interpreter::new(programs.rules(), budget), budget.meter());
-        Machine { programs, interpreter, meter, vars: Vec::new(), work: 0, caches, depth: 0 }
+        WordEvaluator { programs, interpreter, meter, vars: Vec::new(), work: 0, caches, depth: 0 }
     }
 
     /// Makes room for this many variables.
@@ -84,9 +84,9 @@ impl<'a> Machine<'a> {
             return Ok(truth != 0);
         }
         let (vars, stashed) = (self.spare_list(), self.caches.stash.len());
-        let truth = self.with_vars(vars, |machine| {
-            machine.load(part, condition.vars);
-            machine.term(&condition.term)
+        let truth = self.with_vars(vars, |evaluator| {
+            evaluator.load(part, condition.vars);
+            evaluator.term(&condition.term)
         });
         self.caches.stash.truncate(stashed);
         Ok(truth? != 0)
@@ -103,8 +103,8 @@ impl<'a> Machine<'a> {
         self.load(part, program.vars);
         let mut parts = Vec::new();
         for Nest { rule, steps, target } in &program.moves {
-            let flow = self.steps(steps, false, &mut |machine| {
-                let stop = machine.remains(target, &mut parts)? && visit(*rule, &parts)?;
+            let flow = self.steps(steps, false, &mut |evaluator| {
+                let stop = evaluator.remains(target, &mut parts)? && visit(*rule, &parts)?;
                 Ok(if stop { Flow::Finish } else { Flow::Next })
             })?;
             if flow == Flow::Finish {
@@ -159,7 +159,7 @@ impl<'a> Machine<'a> {
                 self.gather(inner, copies.ok_or(Halt::GiveUp)?, parts)
             }
             Target::Gather(steps, inner) => self
-                .steps(steps, false, &mut |machine| machine.gather(inner, copies, parts).map(|()| Flow::Next))
+                .steps(steps, false, &mut |evaluator| evaluator.gather(inner, copies, parts).map(|()| Flow::Next))
                 .map(drop),
         }
     }
@@ -208,13 +208,13 @@ impl<'a> Machine<'a> {
     fn fold(&mut self, op: FoldOp, steps: &[Step], item: &Term) -> Run<Option<i64>> {
         let Some((combine, mut total)) = accumulator(op) else {
             let decisive = i64::from(op == FoldOp::Any);
-            let flow = self.steps(steps, true, &mut |machine| {
-                Ok(if machine.term(item)? == decisive { Flow::Finish } else { Flow::Next })
+            let flow = self.steps(steps, true, &mut |evaluator| {
+                Ok(if evaluator.term(item)? == decisive { Flow::Finish } else { Flow::Next })
             })?;
             return Ok(Some(if flow == Flow::Finish { decisive } else { 1 - decisive }));
         };
-        self.steps(steps, false, &mut |machine| {
-            let item = machine.term(item)?;
+        self.steps(steps, false, &mut |evaluator| {
+            let item = evaluator.term(item)?;
             total =
                 Some(total.map_or(Some(item), |total| words::arithmetic(combine, total, item)).ok_or(Halt::GiveUp)?);
             Ok(Flow::Next)
@@ -260,8 +260,8 @@ impl<'a> Machine<'a> {
                     return self.each(*var, low..=high, rest, may_finish, body);
                 }
                 Step::Each(var, list) => {
-                    return self.with_list(list, |machine, items| {
-                        machine.each(*var, items.iter().copied(), rest, may_finish, body)
+                    return self.with_list(list, |evaluator, items| {
+                        evaluator.each(*var, items.iter().copied(), rest, may_finish, body)
                     });
                 }
             }

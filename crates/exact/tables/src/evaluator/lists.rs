@@ -9,13 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::ResultKey;
 use super::factors::Factoriser;
-use super::{Flow, Halt, Machine, Run};
+use super::{Flow, Halt, Run, WordEvaluator};
 use crate::program::{Filter, Foreign, List, Routine, Term, word};
 
 /// Longer ranges and joins are left to the interpreter, which writes no range out and minds the memory budget.
 const MAX_WRITTEN: usize = 1 << 20;
 
-/// What a machine keeps from one call to the next. A key is the [`identity`] of a piece of a program.
+/// What an evaluator keeps from one call to the next. A key is the [`identity`] of a piece of a program.
 #[derive(Debug, Default)]
 pub struct Caches {
     pub(super) factoriser: Factoriser,
@@ -39,7 +39,7 @@ pub(super) fn identity<T>(shared: &Arc<T>) -> usize {
     Arc::as_ptr(shared).addr()
 }
 
-impl Machine<'_> {
+impl WordEvaluator<'_> {
     pub(super) fn spare_list(&mut self) -> Vec<i64> {
         let mut list = self.caches.spare_lists.pop().unwrap_or_default();
         list.clear();
@@ -47,8 +47,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn stash(&mut self, list: &List) -> Run<i64> {
-        self.with_list(list, |machine, items| {
-            let stash = &mut machine.caches.stash;
+        self.with_list(list, |evaluator, items| {
+            let stash = &mut evaluator.caches.stash;
             stash.push(items.len() as i64);
             stash.extend_from_slice(items);
             Ok((stash.len() - items.len() - 1) as i64)
@@ -60,7 +60,7 @@ impl Machine<'_> {
         &rest[..length as usize]
     }
 
-    /// Like [`Machine::with_list`], but a list that has a name is not copied.
+    /// Like [`WordEvaluator::with_list`], but a list that has a name is not copied.
     pub(super) fn read<T>(&mut self, list: &List, read: impl FnOnce(&[i64]) -> T) -> Run<T> {
         match list {
             List::Stashed(Term::Var(var)) => Ok(read(self.stashed(self.vars[*var]))),
@@ -103,8 +103,8 @@ impl Machine<'_> {
                 self.change(*op, arguments, items)?;
             }
             List::Collect(steps, item) => {
-                self.steps(steps, false, &mut |machine| {
-                    items.push(machine.term(item)?);
+                self.steps(steps, false, &mut |evaluator| {
+                    items.push(evaluator.term(item)?);
                     Ok(Flow::Next)
                 })?;
             }

@@ -19,7 +19,7 @@ use crate::syntax::summands;
 const OFTEN: u32 = 64;
 
 /// What is known of one `winning_moves`.
-pub(super) struct Express {
+pub(super) struct WordMoves {
     span: Span,
     meetings: u32,
     /// For each summand, its value and its moves. Empty unless every summand has both.
@@ -66,18 +66,18 @@ impl Planner<'_> {
         if self.question.free == 0 || self.rules.is_misere() {
             return Ok(None);
         }
-        let all = &mut self.memory.jobs.express;
-        let index = all.iter().position(|express| express.span == position.span).unwrap_or_else(|| {
-            all.push(Express { span: position.span, meetings: 0, summands: Vec::new(), words: Vec::new() });
+        let all = &mut self.memory.jobs.word_moves;
+        let index = all.iter().position(|known| known.span == position.span).unwrap_or_else(|| {
+            all.push(WordMoves { span: position.span, meetings: 0, summands: Vec::new(), words: Vec::new() });
             all.len() - 1
         });
         all[index].meetings = all[index].meetings.saturating_add(1);
         if all[index].meetings == OFTEN {
             let built = summands(position).into_iter().map(|summand| self.word_jobs(summand, frame));
             let built = built.collect::<Result<Option<Vec<_>>>>()?;
-            self.memory.jobs.express[index].summands = built.unwrap_or_default();
+            self.memory.jobs.word_moves[index].summands = built.unwrap_or_default();
         }
-        let (Express { summands, words, .. }, budget) = (&mut self.memory.jobs.express[index], self.budget);
+        let (WordMoves { summands, words, .. }, budget) = (&mut self.memory.jobs.word_moves[index], self.budget);
         if summands.is_empty() {
             return Ok(None);
         }
