@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { Header } from "./Header";
 import { useJob } from "./job";
 import { Laws } from "./panels/Laws";
-import { OwnSetup } from "./panels/OwnSetup";
+import { BuiltinSetup } from "./panels/BuiltinSetup";
 import { Question } from "./panels/Question";
 import { Rules } from "./panels/Rules";
 import { Values } from "./panels/Values";
@@ -27,7 +27,7 @@ export function App() {
     <>
       <Header {...{ games, sheet, change, isDark, toggleTheme }} />
       {starter ? (
-        <OwnGame key={sheet.own} {...{ sheet, change, starter, summary }} />
+        <BuiltinGame key={sheet.own} {...{ sheet, change, starter, summary }} />
       ) : (
         <RulesGame {...{ sheet, change, isDark }} />
       )}
@@ -60,13 +60,13 @@ function RulesGame({ sheet, change, isDark }: Props & { isDark: boolean }) {
   );
 }
 
-function OwnGame({ sheet, change, starter, summary }: Props & { starter: Starter; summary?: string }) {
+function BuiltinGame({ sheet, change, starter, summary }: Props & { starter: Starter; summary?: string }) {
   const [fault, setFault] = useState<Fault>();
   const setup = { own: ownSetup(sheet, starter) };
   return (
     <main class="own">
       <div class="column">
-        <OwnSetup {...{ sheet, change, starter, summary, fault }} />
+        <BuiltinSetup {...{ sheet, change, starter, summary, fault }} />
       </div>
       <div class="column">
         <Play {...{ sheet, change, setup }} label={starter.position?.label} onFault={setFault} />

@@ -3,9 +3,9 @@
 import { useCallback, useEffect, useState } from "preact/hooks";
 
 export interface Sheet {
-  /** The name of a game with its own engine, or empty for a game with rules. */
+  /** The name of a built-in game, or empty for a game with rules. */
   own: string;
-  /** The editor's text: rules, or the graph or sets of a game with its own engine. */
+  /** The editor's text: rules, or the graph or sets of a built-in game. */
   rules: string;
   /** The root or the ground of a graph. */
   vertex: string;

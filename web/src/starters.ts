@@ -1,4 +1,4 @@
-// How each game with its own engine is entered, and an example to start from.
+// How each built-in game is entered, and an example to start from.
 
 import type { Match } from "./routes";
 import { BLANK, type Sheet } from "./sheet";

@@ -9,7 +9,7 @@ use grundy_rules::Rules;
 use grundy_rules::limits::MAX_TEXT_BYTES;
 
 use crate::engine::{Inquiry, Knowledge};
-use crate::{catalog, own_games};
+use crate::{builtin_games, catalog};
 
 /// A game in the rules language, with its params fixed.
 ///
@@ -121,10 +121,10 @@ fn rules_of(game: &str) -> Result<Option<Source>> {
 }
 
 fn unknown_game(game: &str) -> Error {
-    if own_games().iter().any(|own| own.name == game) {
-        return Error::input(format!("`{game}` has its own engine and no rules")).hint("it takes `solve` and `play`");
+    if builtin_games().iter().any(|builtin| builtin.name == game) {
+        return Error::input(format!("`{game}` is built in and has no rules")).hint("it takes `solve` and `play`");
     }
-    let names = catalog().iter().map(|entry| entry.name).chain(own_games().iter().map(|own| own.name));
+    let names = catalog().iter().map(|entry| entry.name).chain(builtin_games().iter().map(|builtin| builtin.name));
     Error::input(format!("unknown game `{game}`"))
         .hint("give a name from `grundy games`, a .game file, rules such as 'heap(n) -> heap(n - 1)', or a code")
         .suggest(game, names)

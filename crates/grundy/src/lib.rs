@@ -64,7 +64,9 @@ pub use period::Period;
 pub use play::{Choice, Ending, Match, Side};
 pub use prepared::Prepared;
 pub use report::{Report, error_json, status_text};
-pub use setup::{OwnGame, Setup, own_games};
+pub use setup::{BuiltinGame, Setup, builtin_games};
+#[doc(hidden)]
+pub use setup::{BuiltinGame as OwnGame, builtin_games as own_games};
 pub use table::{Summary, Table, TableFormat, TableOptions};
 pub use {
     grundy_boards as boards, grundy_games as games, grundy_graph as graph, grundy_heaps as heaps,

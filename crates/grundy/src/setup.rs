@@ -43,10 +43,10 @@ pub struct Setup {
     pub reads_files: bool,
 }
 
-/// A game that has an engine of its own in place of rules.
+/// A game that is written in Rust in place of rules.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct OwnGame {
+pub struct BuiltinGame {
     /// The name that `solve` and `play` take.
     pub name: &'static str,
     /// What the game is.
@@ -58,22 +58,22 @@ pub struct OwnGame {
     build: fn(&Arguments<'_>) -> Result<Box<dyn Playable>>,
 }
 
-const OWN_GAMES: &[OwnGame] = &[
-    OwnGame {
+const BUILTIN_GAMES: &[BuiltinGame] = &[
+    BuiltinGame {
         name: "chomp",
         summary: "Chomp: bite off a corner of the bar, and leave the poisoned cell.",
         usage: "8x10, or row lengths such as 5,5,3",
         takes: &["POSITION"],
         build: |given| boxed(Chomp::parse(given.board()?)),
     },
-    OwnGame {
+    BuiltinGame {
         name: "cram",
         summary: "Cram: place a domino on two free cells.",
         usage: "5x7, or rows such as '..#|...'",
         takes: &["POSITION"],
         build: |given| boxed(Cram::parse(given.board()?)),
     },
-    OwnGame {
+    BuiltinGame {
         name: "hackenbush",
         summary: "Green Hackenbush: cut an edge, and what loses the ground falls.",
         usage: "--graph FILE --ground V",
@@ -82,21 +82,21 @@ const OWN_GAMES: &[OwnGame] = &[
             boxed(Hackenbush::new(given.graph()?, given.required("--ground", &given.setup.ground)?, given.budget))
         },
     },
-    OwnGame {
+    BuiltinGame {
         name: "maker-breaker",
         summary: "Maker, who is first, tries to claim a whole winning set; Breaker tries to stop that.",
         usage: "--sets FILE",
         takes: &["--sets"],
         build: |given| boxed(PositionalGame::maker_breaker(&given.sets()?)),
     },
-    OwnGame {
+    BuiltinGame {
         name: "maker-maker",
         summary: "Claim cells in turn; the first to own a whole winning set wins.",
         usage: "--sets FILE",
         takes: &["--sets"],
         build: |given| boxed(PositionalGame::maker_maker(&given.sets()?)),
     },
-    OwnGame {
+    BuiltinGame {
         name: "node-kayles",
         summary: "Node Kayles: delete a vertex and its neighbours.",
         usage: "--graph FILE, or grid:3x11, or queens:8",
@@ -107,7 +107,7 @@ const OWN_GAMES: &[OwnGame] = &[
             (Some(_), _) => Err(given.misuse("takes a graph file or a shorthand, not both")),
         },
     },
-    OwnGame {
+    BuiltinGame {
         name: "pawns",
         summary: "Gra (POI 2004): a pawn jumps to the next free square, and reaching the last one wins.",
         usage: "LAST SQUARE..., such as 7 1 3",
@@ -123,14 +123,14 @@ const OWN_GAMES: &[OwnGame] = &[
             boxed(Pawns::new(last, squares))
         },
     },
-    OwnGame {
+    BuiltinGame {
         name: "staircase",
         summary: "Staircase Nim: move some tokens down one stair, or off the first.",
         usage: "COUNT... for stairs 1, 2, 3, such as 0 3 5",
         takes: &["POSITION", "--from"],
         build: |given| boxed(Staircase::new(given.numbers()?)),
     },
-    OwnGame {
+    BuiltinGame {
         name: "token-graph",
         summary: "Slide one token along an edge of a directed graph; cycles can give a draw.",
         usage: "--graph FILE V...",
@@ -140,7 +140,7 @@ const OWN_GAMES: &[OwnGame] = &[
             boxed(TokenGraph::new(graph, &tokens))
         },
     },
-    OwnGame {
+    BuiltinGame {
         name: "tree-tac-toe",
         summary: "Colour vertices of a tree in turn; the first path of three wins. White is first.",
         usage: "--graph FILE [V...], where V are white already",
@@ -150,7 +150,7 @@ const OWN_GAMES: &[OwnGame] = &[
             boxed(TreeTacToe::new(&tree, &white, given.budget))
         },
     },
-    OwnGame {
+    BuiltinGame {
         name: "tree-tokens",
         summary: "Send one token to a proper descendant in a rooted tree.",
         usage: "--graph FILE --root R V...",
@@ -163,9 +163,9 @@ const OWN_GAMES: &[OwnGame] = &[
     },
 ];
 
-/// Every game with an engine of its own, in the order of their names.
-pub fn own_games() -> &'static [OwnGame] {
-    OWN_GAMES
+/// Every built-in game, in the order of their names.
+pub fn builtin_games() -> &'static [BuiltinGame] {
+    BUILTIN_GAMES
 }
 
 fn boxed(position: Result<impl Playable + 'static>) -> Result<Box<dyn Playable>> {
@@ -178,13 +178,13 @@ impl Setup {
         Setup { positions: positions.iter().map(|text| text.as_ref().to_owned()).collect(), ..Setup::default() }
     }
 
-    /// The position of `game`, which is one of [`own_games`] or anything that [`Game::new`] takes.
+    /// The position of `game`, which is one of [`builtin_games`] or anything that [`Game::new`] takes.
     pub fn position(&self, game: &str, budget: &Budget) -> Result<Box<dyn Playable>> {
-        if let Some(own) = OWN_GAMES.iter().find(|own| own.name == game) {
-            let given = Arguments { own, setup: self, budget };
-            return match self.unwanted(own.takes) {
+        if let Some(builtin) = BUILTIN_GAMES.iter().find(|builtin| builtin.name == game) {
+            let given = Arguments { builtin, setup: self, budget };
+            return match self.unwanted(builtin.takes) {
                 Some(option) => Err(given.misuse(&format!("takes no {option}"))),
-                None => (own.build)(&given),
+                None => (builtin.build)(&given),
             };
         }
         let params: Vec<(&str, &str)> = self.params.iter().map(|(name, value)| (&**name, &**value)).collect();
@@ -215,14 +215,14 @@ impl Setup {
 
 /// A setup as one game reads it.
 struct Arguments<'a> {
-    own: &'a OwnGame,
+    builtin: &'a BuiltinGame,
     setup: &'a Setup,
     budget: &'a Budget,
 }
 
 impl Arguments<'_> {
     fn misuse(&self, fault: &str) -> Error {
-        Error::input(format!("`{}` {fault}", self.own.name)).hint(format!("it takes {}", self.own.usage))
+        Error::input(format!("`{}` {fault}", self.builtin.name)).hint(format!("it takes {}", self.builtin.usage))
     }
 
     fn required<'v, T>(&self, option: &str, value: &'v Option<T>) -> Result<&'v T> {

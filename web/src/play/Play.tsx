@@ -4,7 +4,7 @@ import { useJob } from "../job";
 import type { Fault, Match, Position } from "../routes";
 import type { Change, Sheet } from "../sheet";
 import { Activity, Failure, FaultNote, Field, Form, Panel, Sentence } from "../widgets";
-import { Hint, Outlook, Why } from "./Advice";
+import { Hint, Outlook, Why } from "./Hints";
 import { Board } from "./Board";
 
 interface Props {
@@ -36,11 +36,11 @@ export function Play({ sheet, change, setup, label, suggestion, onFault }: Props
   }, [change, start, moves, replied]);
 
   const yours = turn === "person" ? match : null;
-  const [wanted, setWanted] = useState<{ advice: "hint" | "why"; at: string }>();
+  const [wanted, setWanted] = useState<{ shown: "hint" | "why"; at: string }>();
   const at = JSON.stringify(yours);
-  const advice = yours && wanted?.at === at ? wanted.advice : undefined;
-  const hint = useJob("hint", advice === "hint" ? yours : null, { seconds: THINKING_SECONDS });
-  const toggle = (picked: "hint" | "why") => setWanted(picked === advice ? undefined : { advice: picked, at });
+  const shown = yours && wanted?.at === at ? wanted.shown : undefined;
+  const hint = useJob("hint", shown === "hint" ? yours : null, { seconds: THINKING_SECONDS });
+  const toggle = (picked: "hint" | "why") => setWanted(picked === shown ? undefined : { shown: picked, at });
 
   // The suggested position is written in with the first move, so that a link never depends on what is suggested.
   const play = (notation: string) => change({ position: start, moves: [...moves, notation] });
@@ -82,10 +82,10 @@ export function Play({ sheet, change, setup, label, suggestion, onFault }: Props
         </div>
       )}
       <div class="row">
-        <button type="button" disabled={!yours} aria-pressed={advice === "hint"} onClick={() => toggle("hint")}>
+        <button type="button" disabled={!yours} aria-pressed={shown === "hint"} onClick={() => toggle("hint")}>
           Hint
         </button>
-        <button type="button" disabled={!yours} aria-pressed={advice === "why"} onClick={() => toggle("why")}>
+        <button type="button" disabled={!yours} aria-pressed={shown === "why"} onClick={() => toggle("why")}>
           Why
         </button>
         <button type="button" disabled={lastOwn < 0} onClick={() => change({ moves: moves.slice(0, lastOwn) })}>
@@ -101,8 +101,8 @@ export function Play({ sheet, change, setup, label, suggestion, onFault }: Props
         )}
       </div>
       <div class="stack" aria-live="polite">
-        {advice === "hint" && <Hint job={hint} />}
-        {advice === "why" && yours && <Why match={yours} />}
+        {shown === "hint" && <Hint job={hint} />}
+        {shown === "why" && yours && <Why match={yours} />}
       </div>
     </Panel>
   );

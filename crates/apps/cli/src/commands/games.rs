@@ -1,6 +1,6 @@
 //! `grundy games`.
 
-use grundy::{Error, Result, Status, catalog, own_games};
+use grundy::{Error, Result, Status, builtin_games, catalog};
 use serde_json::{Value, json};
 
 use crate::session::Session;
@@ -37,13 +37,13 @@ impl Arguments {
             rules: Some(it.rules),
             usage: None,
         });
-        let own = own_games().iter().map(|it| Entry {
+        let builtin = builtin_games().iter().map(|it| Entry {
             name: it.name,
             summary: it.summary,
             rules: None,
             usage: Some(it.usage),
         });
-        let all: Vec<Entry> = with_rules.chain(own).collect();
+        let all: Vec<Entry> = with_rules.chain(builtin).collect();
         let status = Status::Computed;
         let Some(name) = &self.name else {
             let json = || json!({"status": status.as_str(), "games": all.iter().map(Entry::json).collect::<Value>()});
@@ -68,9 +68,5 @@ fn listing(all: &[Entry]) -> String {
         let entries = all.iter().filter(|entry| entry.rules.is_some() == has_rules);
         entries.map(|entry| format!("\n  {:width$}  {}", entry.name, entry.summary)).collect::<String>()
     };
-    format!(
-        "Games with rules:{}\n\nGames with their own engine, for `solve` and `play`:{}",
-        section(true),
-        section(false)
-    )
+    format!("Games with rules:{}\n\nBuilt-in games, for `solve` and `play`:{}", section(true), section(false))
 }

@@ -1,6 +1,6 @@
 //! The catalog, and what the page needs to know about the rules in its editor.
 
-use grundy::{Budget, Game, Result, catalog, own_games};
+use grundy::{Budget, Game, Result, builtin_games, catalog};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -18,8 +18,8 @@ pub struct OneGame {
 
 pub fn list(_: Nothing, _: &GameCache, _: &Budget) -> Result<Value> {
     let with_rules = catalog().iter().map(|it| json!({"name": it.name, "summary": it.summary(), "rules": it.rules}));
-    let own = own_games().iter().map(|it| json!({"name": it.name, "summary": it.summary}));
-    Ok(json!({"catalog": with_rules.collect::<Value>(), "own": own.collect::<Value>()}))
+    let builtin = builtin_games().iter().map(|it| json!({"name": it.name, "summary": it.summary}));
+    Ok(json!({"catalog": with_rules.collect::<Value>(), "own": builtin.collect::<Value>()}))
 }
 
 pub fn check(request: OneGame, _: &GameCache, budget: &Budget) -> Result<Value> {

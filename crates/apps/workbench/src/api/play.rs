@@ -1,7 +1,8 @@
 //! A match. The server keeps none: each request gives the start and every move since.
 
 use grundy::{
-    Budget, Ending, Error, Match, Move, Playable, Report, Result, Setup, Side, SolveOptions, Source, Winner, own_games,
+    Budget, Ending, Error, Match, Move, Playable, Report, Result, Setup, Side, SolveOptions, Source, Winner,
+    builtin_games,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,7 +16,7 @@ const OFFERED_MOVES: usize = 600;
 #[serde(deny_unknown_fields)]
 pub struct Request {
     game: Option<GameText>,
-    own: Option<OwnSetup>,
+    own: Option<BuiltinSetup>,
     #[serde(default)]
     positions: Vec<String>,
     #[serde(default)]
@@ -24,10 +25,10 @@ pub struct Request {
     program_starts: bool,
 }
 
-/// A game with its own engine. `graph` and `sets` are the text that a file would hold.
+/// A built-in game. `graph` and `sets` are the text that a file would hold.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct OwnSetup {
+struct BuiltinSetup {
     name: String,
     graph: Option<String>,
     sets: Option<String>,
@@ -35,15 +36,15 @@ struct OwnSetup {
     ground: Option<String>,
 }
 
-impl OwnSetup {
+impl BuiltinSetup {
     fn position(&self, positions: &[String], budget: &Budget) -> Result<Box<dyn Playable>> {
-        let own = own_games().iter().find(|own| own.name == self.name);
-        let own = own.ok_or_else(|| Error::input(format!("no game with its own engine is called `{}`", self.name)))?;
+        let game = builtin_games().iter().find(|game| game.name == self.name);
+        let game = game.ok_or_else(|| Error::input(format!("no built-in game is called `{}`", self.name)))?;
         let mut setup = Setup::of(positions);
         setup.graph = self.graph.as_deref().map(|text| Source::new("graph", text));
         setup.sets = self.sets.as_deref().map(|text| Source::new("sets", text));
         (setup.root, setup.ground) = (self.root.clone(), self.ground.clone());
-        setup.position(own.name, budget)
+        setup.position(game.name, budget)
     }
 }
 

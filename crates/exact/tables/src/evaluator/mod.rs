@@ -1,6 +1,7 @@
 //! Running programs directly, without compiling them.
 //!
-//! This serves searches, small tables, where compiling would cost more than it saves, and whatever compiled code hands back.
+//! This serves searches, small tables, where compiling would cost more than it saves, and whatever compiled code
+//! hands back.
 
 mod calls;
 mod factors;

@@ -28,7 +28,7 @@ export function Outlook({ match }: { match: Match }) {
 export function Hint({ job }: { job: Job<Choice> }) {
   const { move, winner } = job.result ?? {};
   return (
-    <div class="advice">
+    <div class="hint-box">
       <div class="turn">
         {move && (
           <span>
@@ -47,7 +47,7 @@ export function Why({ match }: { match: Match }) {
   const job = useJob("why", match, { seconds: 10 });
   const count = job.result?.winning_moves;
   return (
-    <div class="advice">
+    <div class="hint-box">
       <div class="turn">
         {count && <span>Winning moves: {count}.</span>}
         <Activity job={job} />

@@ -14,8 +14,8 @@ interface Props {
 
 const LABELS = { graph: "Graph", sets: "Winning sets", root: "Root", ground: "Ground" };
 
-/** What a game with its own engine has in place of rules. */
-export function OwnSetup({ sheet, change, starter: { file, vertex }, summary, fault }: Props) {
+/** What a built-in game has in place of rules. */
+export function BuiltinSetup({ sheet, change, starter: { file, vertex }, summary, fault }: Props) {
   return (
     <Panel title={sheet.own}>
       <p>{summary}</p>
@@ -32,7 +32,7 @@ export function OwnSetup({ sheet, change, starter: { file, vertex }, summary, fa
           <Field label={LABELS[vertex.option]} value={sheet.vertex} onInput={(name) => change({ vertex: name })} />
         </div>
       )}
-      <p class="muted">This game has an engine of its own in place of rules, so it has no table, law or questions.</p>
+      <p class="muted">This game is built in and has no rules, so it has no table, law or questions.</p>
     </Panel>
   );
 }
