@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use grundy_core::{Budget, Error, Result};
 
-use self::review::Patience;
 use crate::Game;
 use crate::facts::{Facts, Goal};
 use crate::options::{OptionList, Watch};
@@ -19,6 +18,9 @@ use crate::table::{Code, Full, Table};
 
 /// Threads share what they know of this many positions at the start of their lines.
 const SHARED_DEPTH: usize = 64;
+
+/// The nodes that a pass may spend for each option before its first review.
+const NODES_PER_OPTION: u64 = if cfg!(test) { 1 } else { 24 };
 
 /// Why a prover cannot take its next step.
 pub(crate) enum Halt {
@@ -73,6 +75,19 @@ struct Child {
     start: usize,
     end: usize,
     effort: u32,
+}
+
+/// When a pass over a position's options is next reviewed.
+#[derive(Clone, Copy, Default)]
+struct Patience {
+    started: u64,
+    allowed: u64,
+}
+
+impl Patience {
+    pub fn new(nodes: u64, options: usize) -> Patience {
+        Patience { started: nodes, allowed: NODES_PER_OPTION * options as u64 }
+    }
 }
 
 /// A position on the line being searched.

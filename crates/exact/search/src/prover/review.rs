@@ -5,24 +5,8 @@
 
 use std::hash::Hash;
 
-use super::{Child, Halt, Part, Prover, SHARED_DEPTH, Shared, sort_by_effort};
+use super::{Child, Halt, Part, Patience, Prover, SHARED_DEPTH, Shared, sort_by_effort};
 use crate::facts::Goal;
-
-/// The nodes that a pass may spend for each option before its first review.
-const NODES_PER_OPTION: u64 = if cfg!(test) { 1 } else { 24 };
-
-/// When a pass over a position's options is next reviewed.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Patience {
-    started: u64,
-    allowed: u64,
-}
-
-impl Patience {
-    pub fn new(nodes: u64, options: usize) -> Patience {
-        Patience { started: nodes, allowed: NODES_PER_OPTION * options as u64 }
-    }
-}
 
 impl<P: Clone + Eq + Hash> Prover<'_, P> {
     /// Returns to the first position on the line whose pass has run out of patience, and sorts its children afresh.

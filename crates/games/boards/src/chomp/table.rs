@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 use grundy_core::{Budget, Error, Result, StopReason, in_parallel};
 use grundy_graph::Adjacency;
 
-use super::Chomp;
+use super::bar::Chomp;
 use super::ranking::Ranking;
 
 /// Threads share the table out in this many runs at most.

@@ -7,12 +7,10 @@ use std::sync::Arc;
 use grundy_core::{Bits, Result};
 use grundy_search::{Game, Options};
 
+use super::search::IsOpen;
 use super::symmetries::Symmetries;
 use super::thin::{is_thin, thin_search};
 use super::{PartSearch, part_search};
-
-/// Whether a move is left once some vertices of the part are taken.
-pub(super) type IsOpen = Box<dyn Fn(&[u32], u32) -> bool>;
 
 /// A search of at most 512 moves. `conflicts` lists, for each, the moves that it rules out, itself among them.
 pub(crate) fn conflict_search(conflicts: &[Vec<u32>], open: IsOpen) -> Box<dyn PartSearch> {

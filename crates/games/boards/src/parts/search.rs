@@ -3,6 +3,9 @@
 use grundy_core::{Budget, Result};
 use grundy_search::{Game, Pruned};
 
+/// Whether a move is left once some vertices of the part are taken.
+pub(super) type IsOpen = Box<dyn Fn(&[u32], u32) -> bool>;
+
 /// Solves what is left of one connected part once some of its vertices are `taken`.
 pub(crate) trait PartSearch {
     fn value(&mut self, taken: &[u32], budget: &Budget) -> Result<u32>;

@@ -8,7 +8,7 @@ use grundy_core::{Bits, Result, mex};
 use grundy_graph::Adjacency;
 use grundy_search::{Game, Options};
 
-use super::conflicts::IsOpen;
+use super::search::IsOpen;
 use super::sketch::{Sketch, Sketcher};
 use super::symmetries::{Symmetries, colours};
 use super::{PartSearch, part_search};

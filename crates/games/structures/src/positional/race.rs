@@ -4,7 +4,7 @@ use grundy_core::{Budget, Error, Result, with_deep_stack};
 
 use super::family::{ERDOS_SELFRIDGE_BOUND, weight};
 use super::proof::Side;
-use super::search::Search;
+use super::search::{Opening, Prover, Search};
 use super::threats::winning_threat;
 
 /// The most cells that a search holds. This also bounds the depth of its recursion.
@@ -15,21 +15,6 @@ pub(super) fn check_size(cells: usize) -> Result<()> {
         return Err(Error::out_of_reach(format!("{cells} cells are in play, and a search takes at most {MOST_CELLS}")));
     }
     Ok(())
-}
-
-/// A search of any width.
-pub(super) trait Prover {
-    /// Whether the attacker wins, with `mover` to move or, if `opening` is given, having just claimed it.
-    fn attacker_wins(&mut self, mover: Side, opening: Option<Opening>, budget: &Budget) -> Result<bool>;
-
-    fn nodes(&self) -> u64;
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Opening {
-    Cell(u32),
-    /// A cell that is in nobody's sets.
-    Pass,
 }
 
 /// Two players, each with the sets of free cells that would win for them. None is empty.

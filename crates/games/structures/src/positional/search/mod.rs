@@ -12,12 +12,26 @@ use super::family::{minimal, weight};
 use super::pairing::Pairer;
 use super::proof::Side::{self, Attacker, Defender};
 use super::proof::{Patience, Proof, UNLIMITED};
-use super::race::{Opening, Prover};
 use super::table::{Key, Table};
 use super::zones::Zones;
 
 /// The steps that the full search gets on its first turn. They double on each turn after that.
 const FIRST_TURN: u64 = 1 << 14;
+
+/// A search of any width.
+pub(super) trait Prover {
+    /// Whether the attacker wins, with `mover` to move or, if `opening` is given, having just claimed it.
+    fn attacker_wins(&mut self, mover: Side, opening: Option<Opening>, budget: &Budget) -> Result<bool>;
+
+    fn nodes(&self) -> u64;
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Opening {
+    Cell(u32),
+    /// A cell that is in nobody's sets.
+    Pass,
+}
 
 /// A position in which nobody has a whole set yet.
 #[derive(Clone)]
