@@ -1,17 +1,65 @@
 //! Choosing the kernel for the next stretch of heaps.
 
+use std::fmt;
+use std::ops::Range;
+
 use grundy_core::Result;
 
+use super::context::Context;
 use super::dense::Dense;
 use super::general::General;
-use super::sparse::{self, Layout, Sparse};
+use super::sparse::{Layout, Sparse, VALUE_LIMIT};
 use super::unsplit::Unsplit;
-use super::{Context, Kernel, Stint};
 use crate::colouring::{Census, Colouring};
 use crate::values::{Table, Values};
 
 /// The vector kernels treat each amount on its own, so they serve games with at most this many.
 const MOST_AMOUNTS: usize = 512;
+
+pub(super) enum Kernel {
+    Unsplit(Unsplit),
+    General(General),
+    Dense(Dense),
+    Sparse(Box<Sparse>),
+}
+
+/// A kernel, and the stretch of heaps that it was chosen for.
+pub(super) struct Stint {
+    pub(super) kernel: Kernel,
+    pub(super) heaps: Range<usize>,
+    pub(super) cycles: u64,
+}
+
+impl Stint {
+    pub(super) fn advance(&mut self, context: Context<'_>, table: &mut Table, count: usize) -> Result<u64> {
+        let count = count.min(self.heaps.end);
+        let cycles = match &mut self.kernel {
+            Kernel::Unsplit(kernel) => kernel.advance(context.game, table, count, context.budget)?,
+            Kernel::General(kernel) => kernel.advance(context, table, count)?,
+            Kernel::Dense(kernel) => kernel.advance(context, table, count)?,
+            Kernel::Sparse(kernel) => {
+                let cycles = kernel.advance(context, table, count)?;
+                if !kernel.fits() {
+                    self.heaps.end = table.len();
+                }
+                cycles
+            }
+        };
+        self.cycles += cycles;
+        Ok(cycles)
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Kernel::Unsplit(_) => f.write_str("the kernel for games without splits"),
+            Kernel::General(_) => f.write_str("the general kernel"),
+            Kernel::Dense(_) => f.write_str("the dense kernel"),
+            Kernel::Sparse(sparse) => write!(f, "the sparse kernel with mask {:#b}", sparse.layout().colouring.mask),
+        }
+    }
+}
 
 /// Weighs the sparse kernel against the dense one each time the table has grown by a quarter.
 #[derive(Default)]
@@ -61,7 +109,7 @@ impl Chooser {
         };
         if last.as_ref().is_none_or(|sparse| !self.is_best(sparse)) {
             self.census.update(values);
-            let fits = self.census.bound() <= sparse::VALUE_LIMIT as usize;
+            let fits = self.census.bound() <= VALUE_LIMIT as usize;
             self.best = fits.then(|| self.census.best_colouring(context.game)).flatten();
         }
         let (colouring, rare_heaps) = self.best?;

@@ -2,8 +2,8 @@
 
 use grundy_core::Result;
 
+use super::context::{Context, SLICE};
 use super::plain::split_values;
-use super::{Context, SLICE};
 use crate::HeapGame;
 use crate::values::{Table, Values};
 

@@ -1,6 +1,7 @@
 //! The methods that work out values, and the choice between them. All are exact: a poor choice only costs time.
 
 mod choice;
+mod context;
 mod dense;
 mod general;
 mod plain;
@@ -9,52 +10,20 @@ mod sparse;
 mod tests;
 mod unsplit;
 
-use std::fmt;
-use std::ops::Range;
-
 use grundy_core::{Budget, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use self::choice::Chooser;
+use self::choice::{Chooser, Kernel, Stint};
+use self::context::Context;
 use self::dense::Dense;
-use self::general::General;
-use self::sparse::Sparse;
-use self::unsplit::Unsplit;
 use crate::lanes::Isa;
 use crate::values::Table;
 use crate::{HeapGame, SparseSpace};
-
-/// Kernels count their work in rough processor cycles, and pause after about this many for each thread.
-const SLICE: u64 = 1 << 24;
 
 const CYCLES_PER_STEP: u64 = 32;
 
 /// More threads than this only wait for the heaps that must be settled in order.
 const MOST_THREADS: usize = 64;
-
-/// What a kernel works with.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    game: &'a HeapGame,
-    budget: &'a Budget,
-    isa: Isa,
-    /// If this is more than 1, the kernel runs inside a pool of that many.
-    threads: usize,
-}
-
-enum Kernel {
-    Unsplit(Unsplit),
-    General(General),
-    Dense(Dense),
-    Sparse(Box<Sparse>),
-}
-
-/// A kernel, and the stretch of heaps that it was chosen for.
-struct Stint {
-    kernel: Kernel,
-    heaps: Range<usize>,
-    cycles: u64,
-}
 
 /// Extends one table with whichever kernel suits it. The choice is made again as the table grows.
 #[derive(Default)]
@@ -113,36 +82,5 @@ impl Engine {
             self.pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
         }
         self.pool.as_ref()
-    }
-}
-
-impl Stint {
-    fn advance(&mut self, context: Context<'_>, table: &mut Table, count: usize) -> Result<u64> {
-        let count = count.min(self.heaps.end);
-        let cycles = match &mut self.kernel {
-            Kernel::Unsplit(kernel) => kernel.advance(context.game, table, count, context.budget)?,
-            Kernel::General(kernel) => kernel.advance(context, table, count)?,
-            Kernel::Dense(kernel) => kernel.advance(context, table, count)?,
-            Kernel::Sparse(kernel) => {
-                let cycles = kernel.advance(context, table, count)?;
-                if !kernel.fits() {
-                    self.heaps.end = table.len();
-                }
-                cycles
-            }
-        };
-        self.cycles += cycles;
-        Ok(cycles)
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Kernel::Unsplit(_) => f.write_str("the kernel for games without splits"),
-            Kernel::General(_) => f.write_str("the general kernel"),
-            Kernel::Dense(_) => f.write_str("the dense kernel"),
-            Kernel::Sparse(sparse) => write!(f, "the sparse kernel with mask {:#b}", sparse.layout().colouring.mask),
-        }
     }
 }

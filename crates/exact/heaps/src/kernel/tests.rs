@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
-use super::sparse::Layout;
+use super::general::General;
+use super::sparse::{Layout, Sparse};
 use super::*;
 use crate::Values;
 use crate::colouring::{Census, Colouring};

@@ -2,7 +2,7 @@
 
 use grundy_core::{Budget, Error, Result};
 
-use super::SLICE;
+use super::context::SLICE;
 use crate::HeapGame;
 use crate::values::Table;
 

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Lanes, Task};
+use super::operations::{Lanes, Task};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable<const N: usize>([u8; N]);

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use self::filter::Planes;
 use self::page::{PAGE, Page};
 use self::splits::{Known, Splits, filtering_pays, sample_size};
-use super::{Context, SLICE};
+use super::context::{Context, SLICE};
 use crate::HeapGame;
 use crate::lanes::Isa;
 use crate::values::{Table, Values};

@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::history::History;
-use super::moves::{GROUPS_PER_WORD, Move, Moves, Word, add_to_group, mark_by_group, own_lists, same_list};
-use super::{RareHeap, Split};
+use super::moves::{
+    GROUPS_PER_WORD, Move, Moves, RareHeap, Split, Word, add_to_group, mark_by_group, own_lists, same_list,
+};
 use crate::HeapGame;
 use crate::lanes::{Isa, Lanes, MAX_WIDTH, Task};
 

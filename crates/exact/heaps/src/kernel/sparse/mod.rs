@@ -24,16 +24,13 @@ use grundy_core::Result;
 
 use self::ahead::{CHUNK, LongMoves, Marks, Stripe};
 use self::history::History;
-use self::moves::{GROUP, Move};
+pub(super) use self::moves::VALUE_LIMIT;
+use self::moves::{GROUP, cycles_for};
 use self::settle::Settler;
-use super::{Context, SLICE};
+use super::context::{Context, SLICE};
 use crate::HeapGame;
 use crate::colouring::Colouring;
-use crate::lanes::Isa;
 use crate::values::{Table, Values};
-
-/// The kernel keeps values in 16 bits, and gives up well before they run out.
-pub(super) const VALUE_LIMIT: u32 = 1 << 13;
 
 /// How many of the latest values tell which indices are worth marking.
 const SAMPLE: usize = 4096;
@@ -46,31 +43,6 @@ const LEAST_SHARED_CYCLES: u64 = 150;
 
 /// The rough cycles that each heap takes besides its moves.
 const CYCLES_PER_HEAP: u64 = 30;
-
-/// The rough cycles of this many passes of one move over one group for one heap.
-fn cycles_for(isa: Isa, passes: usize) -> u64 {
-    passes as u64 / if isa == Isa::Portable { 4 } else { 18 }
-}
-
-#[derive(Clone, Copy)]
-struct RareHeap {
-    heap: usize,
-    index: u32,
-}
-
-/// Takes `take` tokens, and leaves a heap of size `part`, whose value has this index, beside the rest.
-#[derive(Clone, Copy)]
-struct Split {
-    part: usize,
-    take: usize,
-    index: u32,
-}
-
-impl From<Split> for Move {
-    fn from(split: Split) -> Move {
-        Move { distance: split.part + split.take, index: split.index }
-    }
-}
 
 /// How a sparse kernel is set up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

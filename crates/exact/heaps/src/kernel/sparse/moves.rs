@@ -1,7 +1,7 @@
 //! Applying a list of moves to many consecutive heaps at once, one heap in each lane.
 
 use super::history::{History, PAGE, PRESENT};
-use crate::lanes::{Lanes, MAX_WIDTH};
+use crate::lanes::{Isa, Lanes, MAX_WIDTH};
 
 /// The indices that one pass over the moves marks.
 pub(super) const GROUP: usize = 16;
@@ -194,4 +194,32 @@ pub(super) fn own_lists(by_group: &[Moves], word: usize, groups: usize) -> Lists
 pub(super) fn add_to_group(by_group: &mut Vec<Moves>, group: usize, witness: Move) {
     by_group.resize_with(by_group.len().max(group + 1), Moves::default);
     by_group[group].extend([witness]);
+}
+
+/// The kernel keeps values in 16 bits, and gives up well before they run out.
+pub(crate) const VALUE_LIMIT: u32 = 1 << 13;
+
+/// The rough cycles of this many passes of one move over one group for one heap.
+pub(super) fn cycles_for(isa: Isa, passes: usize) -> u64 {
+    passes as u64 / if isa == Isa::Portable { 4 } else { 18 }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct RareHeap {
+    pub(super) heap: usize,
+    pub(super) index: u32,
+}
+
+/// Takes `take` tokens, and leaves a heap of size `part`, whose value has this index, beside the rest.
+#[derive(Clone, Copy)]
+pub(super) struct Split {
+    pub(super) part: usize,
+    pub(super) take: usize,
+    pub(super) index: u32,
+}
+
+impl From<Split> for Move {
+    fn from(split: Split) -> Move {
+        Move { distance: split.part + split.take, index: split.index }
+    }
 }

@@ -5,13 +5,12 @@ use grundy_core::{MexSet, Result};
 use super::ahead::{Marks, MarksFrom, merge};
 use super::candidates::Candidates;
 use super::history::History;
-use super::moves::{GROUP, Move, Moves, Word, mark_by_group, own_lists};
+use super::moves::{GROUP, Move, Moves, RareHeap, Split, VALUE_LIMIT, Word, cycles_for, mark_by_group, own_lists};
 use super::near::{NearMoves, Row};
 use super::witness::Witnesses;
-use super::{RareHeap, Split, VALUE_LIMIT, cycles_for};
 use crate::HeapGame;
 use crate::colouring::Colouring;
-use crate::kernel::Context;
+use crate::kernel::context::Context;
 use crate::lanes::{Lanes, MAX_WIDTH, Task};
 use crate::values::{Table, Values, Width, each_width};
 

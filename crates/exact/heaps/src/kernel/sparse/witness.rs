@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::Split;
-use super::moves::{GROUP, Move, Moves, add_to_group};
+use super::moves::{GROUP, Move, Moves, Split, add_to_group};
 use crate::colouring::Colouring;
-use crate::kernel::Context;
+use crate::kernel::context::Context;
 use crate::lanes::{Lanes, Task};
 use crate::values::{Values, Width, each_width};
 

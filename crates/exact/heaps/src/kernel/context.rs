@@ -1,0 +1,19 @@
+//! What all kernels share.
+
+use grundy_core::Budget;
+
+use crate::HeapGame;
+use crate::lanes::Isa;
+
+/// Kernels count their work in rough processor cycles, and pause after about this many for each thread.
+pub(super) const SLICE: u64 = 1 << 24;
+
+/// What a kernel works with.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub(super) game: &'a HeapGame,
+    pub(super) budget: &'a Budget,
+    pub(super) isa: Isa,
+    /// If this is more than 1, the kernel runs inside a pool of that many.
+    pub(super) threads: usize,
+}

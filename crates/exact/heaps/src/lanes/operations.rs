@@ -1,0 +1,63 @@
+//! The operations on a vector of bytes.
+
+/// Looked up by a number below 16, these give its bit in the low and in the high byte of a 16-bit set.
+pub(super) const LOW_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+
+pub(super) const HIGH_BITS: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
+
+/// A vector of bytes. Every operation works lane by lane unless it says otherwise.
+pub(crate) trait Lanes: Copy {
+    /// The number of lanes: 16, 32 or 64.
+    const WIDTH: usize;
+
+    /// Repeats four bytes, lowest first, across the lanes.
+    fn repeat(bytes: u32) -> Self;
+    /// Reads the first `WIDTH` bytes.
+    fn load(bytes: &[u8]) -> Self;
+    /// Writes the first `WIDTH` bytes.
+    fn store(self, bytes: &mut [u8]);
+    /// Prepares 16 bytes for [`Lanes::look_up`].
+    fn table(entries: &[u8; 16]) -> Self;
+    /// The entry of this table at the low four bits of `index`, or 0 where `index` is 128 or more.
+    fn look_up(self, index: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn saturating_add(self, other: Self) -> Self;
+    /// Bit i tells whether lane i is not 0.
+    fn nonzero(self) -> u64;
+    /// The lanes of both vectors in turn: `self[0], other[0], self[1], other[1], ...`.
+    fn zip(self, other: Self) -> [Self; 2];
+
+    #[inline(always)]
+    fn splat(byte: u8) -> Self {
+        Self::repeat(u32::from_le_bytes([byte; 4]))
+    }
+
+    /// The low and the high byte of `1 << lane`, which are both 0 where the lane is 16 or more.
+    #[inline(always)]
+    fn one_hot(self) -> [Self; 2] {
+        let index = self.saturating_add(Self::splat(128 - 16));
+        [Self::table(&LOW_BITS).look_up(index), Self::table(&HIGH_BITS).look_up(index)]
+    }
+
+    /// The first `PAIRS` pairs of bytes of `1 << lane`, lowest first. At most four pairs.
+    #[inline(always)]
+    fn long_one_hot<const PAIRS: usize>(self) -> [[Self; 2]; PAIRS] {
+        let mut pairs = [[self; 2]; PAIRS];
+        for (number, pair) in pairs.iter_mut().enumerate() {
+            *pair = self.xor(Self::splat(16 * number as u8)).one_hot();
+        }
+        pairs
+    }
+}
+
+/// Work that is compiled once for each instruction set.
+///
+/// `run` and all that it calls with vectors must be `#[inline(always)]`, to inherit the instructions.
+pub(crate) trait Task {
+    type Output;
+
+    fn run<L: Lanes>(self) -> Self::Output;
+}
