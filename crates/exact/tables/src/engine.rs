@@ -8,6 +8,7 @@ use grundy_rules::ir::KindId;
 use crate::MovesTo;
 use crate::evaluator::{Caches, Halt, WordEvaluator};
 use crate::jit::Native;
+use crate::job::{Job, Obstacle};
 use crate::parts::{Remains, SmallPart};
 use crate::plan::describe;
 use crate::program::{Facts, Programs, WordInterval};
@@ -29,30 +30,12 @@ pub struct Engine {
     code: Vec<[Warming; 2]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
-    /// Fill a run of cells.
-    Sweep,
-    /// Count the moves of one part that leave a given value.
-    Count,
-}
-
 /// Native code that is not made until it is worth making.
 #[derive(Debug, Default)]
 struct Warming {
     work: u64,
     is_announced: bool,
     native: Native,
-}
-
-/// Why a run stopped at a part.
-pub enum Obstacle {
-    /// This is its value, and the store has to make room for it.
-    Large(u64),
-    /// This part is not worked out, and is an option if it exists.
-    Needs(SmallPart),
-    /// Its moves have to be listed one by one.
-    Unsure,
 }
 
 /// Takes the rule and the remains of a move, and says whether to stop.

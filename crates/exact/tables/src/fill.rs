@@ -6,7 +6,8 @@
 use grundy_core::{Budget, Meter, MexSet, Result};
 use grundy_rules::ir::KindId;
 
-use crate::engine::{Engine, Obstacle, Session};
+use crate::engine::{Engine, Session};
+use crate::job::Obstacle;
 use crate::options::Valuer;
 use crate::parts::SmallPart;
 use crate::store::{Cell, Fields, Region, Store};

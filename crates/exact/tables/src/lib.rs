@@ -36,6 +36,7 @@ mod fill;
 mod heaps;
 #[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
 mod jit;
+mod job;
 #[cfg(feature = "jit")]
 mod kernels;
 mod moves;

@@ -3,8 +3,8 @@
 use grundy_core::Result;
 
 use crate::MovesTo;
-use crate::engine::Obstacle;
 use crate::evaluator::WordEvaluator;
+use crate::job::Obstacle;
 use crate::parts::SmallPart;
 use crate::store::Store;
 

@@ -7,21 +7,12 @@ use grundy_rules::limits::MAX_DEPTH;
 use grundy_rules::{Type, Value};
 use smallvec::SmallVec;
 
-use super::{Halt, Run, WordEvaluator, lists};
+use super::caches::{Asked, ResultKey, identity};
+use super::{Halt, Run, WordEvaluator};
 use crate::program::{Foreign, Term, word};
 
 /// How many results are remembered before they are all forgotten.
 const MAX_REMEMBERED: usize = 1 << 18;
-
-/// What a remembered number is the result of, and for which inputs.
-pub(super) type ResultKey = (Asked, SmallVec<[i64; 2]>);
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) enum Asked {
-    Function(FunctionId),
-    /// By its [`identity`](lists::identity).
-    Foreign(usize),
-}
 
 impl WordEvaluator<'_> {
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[Term]) -> Run<i64> {
@@ -78,7 +69,7 @@ impl WordEvaluator<'_> {
 
     pub(super) fn foreign_number(&mut self, foreign: &Foreign) -> Run<i64> {
         let inputs = foreign.inputs.iter().map(|input| self.term(input)).collect::<Run<_>>()?;
-        let key = (Asked::Foreign(lists::identity(&foreign.expr)), inputs);
+        let key = (Asked::Foreign(identity(&foreign.expr)), inputs);
         self.remembered(key, |evaluator, _| word(&evaluator.interpreted(foreign)?).ok_or(Halt::GiveUp))
     }
 

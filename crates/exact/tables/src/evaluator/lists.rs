@@ -3,41 +3,16 @@
 use std::sync::Arc;
 
 use grundy_rules::Value;
-use grundy_rules::ir::{FunctionId, ListOp, UnaryOp};
+use grundy_rules::ir::{ListOp, UnaryOp};
 use grundy_rules::limits::MAX_LOOP;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::calls::ResultKey;
-use super::factors::Factoriser;
+use super::caches::{Passed, identity};
 use super::{Flow, Halt, Run, WordEvaluator};
-use crate::program::{Filter, Foreign, List, Routine, Term, word};
+use crate::program::{Filter, Foreign, List, Term, word};
 
 /// Longer ranges and joins are left to the interpreter, which writes no range out and minds the memory budget.
 const MAX_WRITTEN: usize = 1 << 20;
-
-/// What an evaluator keeps from one call to the next. A key is the [`identity`] of a piece of a program.
-#[derive(Debug, Default)]
-pub struct Caches {
-    pub(super) factoriser: Factoriser,
-    pub(super) results: FxHashMap<ResultKey, i64>,
-    pub(super) routines: FxHashMap<FunctionId, Option<Arc<Routine>>>,
-    /// The lists that have handles. Each is its length and then its items.
-    pub(super) stash: Vec<i64>,
-    filtered: FxHashMap<usize, Passed>,
-    primes: Passed,
-    pub(super) spare_lists: Vec<Vec<i64>>,
-}
-
-/// The numbers that passed a filter, of the first `tested`.
-#[derive(Debug, Default)]
-struct Passed {
-    numbers: Vec<i64>,
-    tested: i64,
-}
-
-pub(super) fn identity<T>(shared: &Arc<T>) -> usize {
-    Arc::as_ptr(shared).addr()
-}
 
 impl WordEvaluator<'_> {
     pub(super) fn spare_list(&mut self) -> Vec<i64> {

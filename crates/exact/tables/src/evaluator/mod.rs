@@ -3,15 +3,16 @@
 //! This serves searches, small tables, where compiling would cost more than it saves, and whatever compiled code
 //! hands back.
 
+mod caches;
 mod calls;
 mod factors;
 mod lists;
 
+pub use caches::Caches;
 use grundy_core::{Budget, Error, Meter, Result};
 use grundy_rules::ir::{FoldOp, UnaryOp};
 use grundy_rules::limits::MAX_LOOP;
 use grundy_rules::{FieldType, Interpreter, words};
-pub use lists::Caches;
 use smallvec::SmallVec;
 
 use crate::parts::SmallPart;

@@ -9,7 +9,7 @@ use super::Setting;
 use super::emitter::{Emitter, GridValues, frame};
 use super::host::{self, Deferred};
 use super::subtractor::Subtractor;
-use crate::engine::Job;
+use crate::job::Job;
 use crate::kernels::Kernels;
 use crate::plan::Method;
 use crate::program::{Facts, Nest, Program, Programs, Step, Target, Term, Walk, WordInterval};

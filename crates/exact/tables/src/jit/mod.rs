@@ -23,8 +23,8 @@ use grundy_rules::ir::KindId;
 use host::{Frame, Host, Piece};
 
 use crate::MovesTo;
-use crate::engine::{Job, Obstacle};
 use crate::evaluator::{Halt, WordEvaluator};
+use crate::job::{Job, Obstacle};
 use crate::kernels::Kernels;
 use crate::parts::SmallPart;
 use crate::program::Programs;

@@ -4,7 +4,7 @@
 //! finished cells from the next [`LANES`] heaps, so it is applied to all of them at once, reading adjacent cells.
 
 use super::marks::Marks;
-use super::{Missing, value_at};
+use super::segment::{Missing, value_at};
 use crate::store::Lane;
 
 const LANES: usize = 32;

@@ -7,6 +7,7 @@ mod amounts;
 mod bitset;
 mod marks;
 mod runs;
+mod segment;
 mod splits;
 mod vector;
 mod window;
@@ -17,30 +18,20 @@ use grundy_core::Budget;
 use grundy_rules::ir::KindId;
 pub use marks::Marks;
 use runs::Prefixes;
+use segment::{Missing, Segment, value_at};
 use smallvec::SmallVec;
 use splits::{Mirror, Side};
 use window::Window;
 
 use crate::parts::SmallPart;
 use crate::plan::{Mover, Shape};
-use crate::store::{Cell, Lane, Store, Width, with_lane};
+use crate::store::{Lane, Store, Width, with_lane};
 
 /// A segment this short is read cell by cell.
 const SHORT_SEGMENT: usize = 4;
 
 /// Lines keep no state if there are many of them and they have fewer cells than this.
 const SHORT_LINE: usize = 32;
-
-/// The cells `start`, `start + step`, ...
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Segment {
-    start: usize,
-    step: isize,
-    count: usize,
-}
-
-/// The index of a cell that is not worked out.
-pub struct Missing(usize);
 
 /// The kernels of one compiled function, and the marks that they make.
 #[derive(Debug, Default)]
@@ -69,38 +60,6 @@ struct Track {
     windows: Vec<Window>,
     mirrors: Vec<Mirror>,
     prefixes: Vec<Prefixes>,
-}
-
-impl Segment {
-    fn indices(self) -> impl Iterator<Item = usize> {
-        (0..self.count).map(move |at| self.start.wrapping_add_signed(at as isize * self.step))
-    }
-
-    fn reversed(self) -> Segment {
-        let start = self.start.wrapping_add_signed((self.count - 1) as isize * self.step);
-        Segment { start, step: self.step.wrapping_neg(), count: self.count }
-    }
-
-    #[inline]
-    fn ascending(self) -> Segment {
-        if self.step < 0 { self.reversed() } else { self }
-    }
-
-    /// Which of the lines with its step it lies on.
-    #[inline]
-    fn line(self) -> usize {
-        if self.step.unsigned_abs() <= 1 { 0 } else { self.start % self.step.unsigned_abs() }
-    }
-}
-
-/// The value in a cell, or `None` if its part does not exist.
-#[inline]
-fn value_at<L: Lane>(cells: &[L], index: usize) -> Result<Option<u32>, Missing> {
-    match cells[index].into() {
-        bits if bits >= L::FLAG => Ok(Some(bits ^ L::FLAG)),
-        _ if Cell::decode(cells[index]) == Cell::Absent => Ok(None),
-        _ => Err(Missing(index)),
-    }
 }
 
 impl Kernels {

@@ -1,6 +1,6 @@
 //! The xor of a run of cells on a line, from running totals.
 
-use super::{Missing, Segment, value_at};
+use super::segment::{Missing, Segment, value_at};
 use crate::store::{Cell, Lane};
 
 /// For a stretch of cells that all have values, the xor of each prefix.

@@ -1,7 +1,7 @@
 //! Splits: marking the xor of two lines of cells, pair by pair.
 
 use super::marks::Marks;
-use super::{Missing, Segment, value_at};
+use super::segment::{Missing, Segment, value_at};
 use crate::store::{Cell, Lane};
 
 /// One of the two lines of a split.

@@ -1,7 +1,7 @@
 //! Sliding windows and rays: the set of values on a stretch of a line, kept up to date as its ends move.
 
 use super::bitset::Bitset;
-use super::{Missing, Segment};
+use super::segment::{Missing, Segment};
 use crate::store::{Cell, Lane};
 
 /// The values of the cells `first`, `first + step`, ... before `end`.

@@ -2,39 +2,11 @@
 
 use grundy_rules::ir::KindId;
 
-use super::{Method, Plan, Planner, SHORT_LOOP};
+use super::{Kernel, Method, Mover, Plan, Planner, SHORT_LOOP, Shape};
 use crate::program::{Facts, LinearInVar, Nest, Step, Target, Term, Var, Walk};
 
 /// The most nests that are tried in splitting one into cases that kernels suit.
 const MAX_CASES: usize = 64;
-
-/// A loop that one call of a kernel does.
-#[derive(Clone, Debug)]
-pub struct Kernel {
-    pub shape: Shape,
-    pub movers: Vec<Mover>,
-    /// The parts that stay the same throughout the loop.
-    pub fixed: Target,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    /// One moving part and nothing else, once for each cell: a window or a ray.
-    Line,
-    /// One moving part, beside fixed parts or inside other loops.
-    ShiftedLine,
-    /// Two moving parts: a split.
-    Pair,
-    /// The sum of all the parts on a line, as one option.
-    Run,
-}
-
-/// A part whose fields are linear in the variable of a loop.
-#[derive(Clone, Debug)]
-pub struct Mover {
-    pub kind: KindId,
-    pub fields: Vec<LinearInVar>,
-}
 
 impl Mover {
     fn new(kind: KindId, fields: &[Term], var: Var) -> Option<Mover> {

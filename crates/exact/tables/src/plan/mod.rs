@@ -12,10 +12,8 @@ use std::cell::Cell;
 
 pub use describe::describe;
 use grundy_rules::ir::KindId;
-pub use kernel::{Kernel, Mover, Shape};
-pub use subtraction::Subtraction;
 
-use crate::program::{Facts, Nest, Programs, Walk};
+use crate::program::{Condition, Facts, LinearInVar, Nest, Target, Term, Var, Walk};
 
 /// A loop that never has more items than this is simply run.
 const SHORT_LOOP: u64 = 16;
@@ -40,9 +38,54 @@ pub enum Method {
     Subtraction(Subtraction),
 }
 
+/// A loop that one call of a kernel does.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub shape: Shape,
+    pub movers: Vec<Mover>,
+    /// The parts that stay the same throughout the loop.
+    pub fixed: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// One moving part and nothing else, once for each cell: a window or a ray.
+    Line,
+    /// One moving part, beside fixed parts or inside other loops.
+    ShiftedLine,
+    /// Two moving parts: a split.
+    Pair,
+    /// The sum of all the parts on a line, as one option.
+    Run,
+}
+
+/// A part whose fields are linear in the variable of a loop.
+#[derive(Clone, Debug)]
+pub struct Mover {
+    pub kind: KindId,
+    pub fields: Vec<LinearInVar>,
+}
+
+/// The options `n - amount`, for each value of `var` in `first..=last` that passes `test`.
+#[derive(Clone, Debug)]
+pub struct Subtraction {
+    /// How many steps of the nest come before the loop.
+    pub outer: usize,
+    pub var: Var,
+    pub first: i64,
+    pub last: Term,
+    /// It reads only `var`.
+    pub test: Term,
+    /// It reads only `var`, is positive, and never falls.
+    pub amount: Term,
+    /// Whether the test may be left out once the amounts exceed the heap.
+    pub may_stop: bool,
+}
+
 /// Plans the rules of one kind.
 pub struct Planner<'p> {
-    pub programs: &'p Programs,
+    /// The condition of this kind, or of one that it leads to.
+    pub condition_of: &'p dyn Fn(KindId) -> &'p Condition,
     pub kind: KindId,
     /// How many variables are in use.
     pub vars: Cell<usize>,

@@ -2,24 +2,8 @@
 
 use grundy_rules::ir::UnaryOp;
 
-use super::{Planner, SHORT_LOOP};
-use crate::program::{LinearInVar, List, Nest, Step, Target, Term, Trend, Var, Walk};
-
-/// The options `n - amount`, for each value of `var` in `first..=last` that passes `test`.
-#[derive(Clone, Debug)]
-pub struct Subtraction {
-    /// How many steps of the nest come before the loop.
-    pub outer: usize,
-    pub var: Var,
-    pub first: i64,
-    pub last: Term,
-    /// It reads only `var`.
-    pub test: Term,
-    /// It reads only `var`, is positive, and never falls.
-    pub amount: Term,
-    /// Whether the test may be left out once the amounts exceed the heap.
-    pub may_stop: bool,
-}
+use super::{Planner, SHORT_LOOP, Subtraction};
+use crate::program::{LinearInVar, List, Nest, Step, Target, Term, Trend, Walk};
 
 impl Planner<'_> {
     pub(super) fn subtraction(&self, nest: &Nest) -> Option<Subtraction> {

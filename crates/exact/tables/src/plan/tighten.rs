@@ -58,7 +58,7 @@ impl Planner<'_> {
             may_be_negative.map(|field| Step::If(Term::Const(0).at_most(field.clone()))).collect();
         if self.has_total_conditions(&nest.target) {
             for (kind, fields) in parts {
-                let condition = self.programs.known_condition(kind);
+                let condition = (self.condition_of)(kind);
                 // A condition's own variables would clash with those of the rule.
                 if condition.vars == fields.len() && fields.iter().all(Term::is_simple) {
                     guards.extend(Step::guards(condition.term.replace(&|field| Some(fields[field].clone()))));
@@ -69,7 +69,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn has_total_conditions(&self, target: &Target) -> bool {
-        target.kinds().all(|kind| self.programs.known_condition(kind).is_total)
+        target.kinds().all(|kind| (self.condition_of)(kind).is_total)
     }
 }
 

@@ -6,6 +6,7 @@ mod interval;
 mod linear;
 mod lower;
 mod term;
+mod trend;
 mod walk;
 
 use std::sync::OnceLock;
@@ -15,10 +16,12 @@ use grundy_core::with_deep_stack;
 use grundy_rules::Rules;
 use grundy_rules::ir::{FunctionId, KindId};
 pub use interval::WordInterval;
-pub use linear::{LinearInVar, Trend};
+pub use linear::LinearInVar;
 use lower::Lowering;
-pub use lower::word;
-pub use term::{Filter, Foreign, ForeignExpr, List, Nest, Step, Target, Term, Var, accumulator};
+pub use term::{
+    Condition, Filter, Foreign, ForeignExpr, List, Nest, Routine, Step, Target, Term, Var, accumulator, word,
+};
+pub use trend::Trend;
 pub use walk::Walk;
 
 use crate::plan::{Plan, Planner};
@@ -29,23 +32,6 @@ pub struct Programs {
     rules: Rules,
     conditions: Vec<OnceLock<Option<Box<Condition>>>>,
     kinds: Vec<OnceLock<Option<Box<Program>>>>,
-}
-
-/// Which parts of a kind exist.
-#[derive(Debug)]
-pub struct Condition {
-    pub term: Term,
-    /// How many variables it needs.
-    pub vars: usize,
-    /// Whether it is never an error.
-    pub is_total: bool,
-}
-
-/// A function's body: a number, or the handle of a list. The arguments are its first variables.
-#[derive(Debug)]
-pub struct Routine {
-    pub term: Term,
-    pub vars: usize,
 }
 
 /// The moves of a kind.
@@ -123,7 +109,7 @@ impl Programs {
         let has_lists = kinds().any(|kind| !self.rules.kinds()[kind].is_numeric());
         let fields = declared.fields.len();
         let planner = Planner {
-            programs: self,
+            condition_of: &|kind| self.known_condition(kind),
             kind,
             vars: lowering.vars.into(),
             facts: Facts::of_any_part(fields).given(&condition.term),

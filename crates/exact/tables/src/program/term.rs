@@ -8,6 +8,7 @@
 use std::sync::Arc;
 
 use grundy_rules::ir::{ArithOp, CompareOp, Expr, FoldOp, FunctionId, KindId, ListOp, Slot, UnaryOp};
+use grundy_rules::{Type, Value};
 
 /// A variable. The fields of the part that moves come first.
 pub type Var = usize;
@@ -201,4 +202,33 @@ pub fn accumulator(op: FoldOp) -> Option<(ArithOp, Option<i64>)> {
         FoldOp::Any | FoldOp::All => None,
         FoldOp::Count | FoldOp::Gather | FoldOp::Mex => unreachable!("lowering leaves no such fold"),
     }
+}
+
+pub(super) fn is_number(ty: Type) -> bool {
+    ty == Type::INT || ty == Type::BOOL
+}
+
+/// A number or boolean as a machine word.
+pub fn word(value: &Value) -> Option<i64> {
+    match value {
+        Value::Bool(truth) => Some((*truth).into()),
+        _ => i64::try_from(value.as_int()?).ok(),
+    }
+}
+
+/// Which parts of a kind exist.
+#[derive(Debug)]
+pub struct Condition {
+    pub term: Term,
+    /// How many variables it needs.
+    pub vars: usize,
+    /// Whether it is never an error.
+    pub is_total: bool,
+}
+
+/// A function's body: a number, or the handle of a list. The arguments are its first variables.
+#[derive(Debug)]
+pub struct Routine {
+    pub term: Term,
+    pub vars: usize,
 }

@@ -1,29 +1,15 @@
 //! Lowering lists, and the tests that read them.
 
-use std::sync::Arc;
-
 use grundy_rules::Type;
-use grundy_rules::ir::{ArithOp, CompareOp, Expr, FoldOp, ListOp, Node, UnaryOp};
+use grundy_rules::ir::{CompareOp, Expr, FoldOp, ListOp, Node, UnaryOp};
 
-use super::{Binding, Lowering, Scope, is_number, within_lets, word};
-use crate::program::{List, Step, Term, Var};
+use super::items::{Items, Rows};
+use super::{Binding, Lowering, Scope, within_lets};
+use crate::program::term::{is_number, word};
+use crate::program::{List, Step, Term};
 
 /// The longest constant list for which `in` becomes a chain of comparisons.
 const MAX_COMPARED: usize = 12;
-
-/// A list, or a range that is never written out.
-pub(super) enum Items {
-    Range(Term, Term),
-    List(List),
-}
-
-/// A constant list of lists of numbers, such as the steps of a knight or the edges of a graph.
-pub(super) struct Rows {
-    items: Arc<[i64]>,
-    /// Where the first and the last item of each row are.
-    firsts: Arc<[i64]>,
-    lasts: Arc<[i64]>,
-}
 
 impl<'r> Lowering<'r> {
     pub(super) fn items(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<Items> {
@@ -129,45 +115,5 @@ impl<'r> Lowering<'r> {
         let indices = Step::For(at, Term::Const(0), length.clone() - Term::Const(1));
         let all = Term::Fold(FoldOp::All, vec![indices], pair.into());
         Some(within_lets(lets, equal(length, Term::Len(right.into())).and(all)))
-    }
-}
-
-impl Rows {
-    pub fn of(expr: &Expr) -> Option<Rows> {
-        let Node::Const(rows) = &expr.node else { return None };
-        expr.ty.item()?.item().filter(|&item| is_number(item))?;
-        let (mut items, mut firsts, mut lasts) = (Vec::new(), Vec::new(), Vec::new());
-        for row in rows.as_list()? {
-            firsts.push(items.len() as i64);
-            row.as_list()?.iter().try_for_each(|item| word(item).map(|item| items.push(item)))?;
-            lasts.push(items.len() as i64 - 1);
-        }
-        Some(Rows { items: items.into(), firsts: firsts.into(), lasts: lasts.into() })
-    }
-
-    pub fn count(&self) -> i64 {
-        self.firsts.len() as i64
-    }
-
-    pub fn row(self, index: Term) -> List {
-        let ends = [self.firsts, self.lasts].map(|ends| Term::item(List::Const(ends), index.clone()));
-        List::changed(ListOp::Select, List::Const(self.items), ends.into())
-    }
-}
-
-impl Items {
-    pub fn each(self, var: Var) -> Step {
-        match self {
-            Items::Range(low, high) => Step::For(var, low, high),
-            Items::List(list) => Step::Each(var, list),
-        }
-    }
-
-    pub fn len(self) -> Term {
-        match self {
-            Items::Range(low, high) => Term::arith(ArithOp::Max, high - low + Term::Const(1), Term::Const(0)),
-            Items::List(List::Const(items)) => Term::Const(items.len() as i64),
-            Items::List(list) => Term::Len(list.into()),
-        }
     }
 }

@@ -1,14 +1,16 @@
 //! From checked rules to programs. Functions are written out, and what programs cannot say becomes [`Foreign`].
 
+mod items;
 mod lists;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, FunctionId, KindId, ListOp, Node, Slot};
-use grundy_rules::{FieldType, Rules, Type, Value};
+use grundy_rules::{FieldType, Rules, Type};
 
-use self::lists::{Items, Rows};
+use self::items::{Items, Rows};
+use super::term::{is_number, word};
 use super::{Foreign, ForeignExpr, List, Nest, Routine, Step, Target, Term, Var};
 
 /// The most nodes that are lowered for one kind. Larger rules take longer to compile than they are likely to run.
@@ -310,18 +312,6 @@ fn within_lets(lets: Vec<Step>, body: Term) -> Term {
     })
 }
 
-fn is_number(ty: Type) -> bool {
-    ty == Type::INT || ty == Type::BOOL
-}
-
 fn is_huge(expr: &Expr) -> bool {
     expr.as_int().is_some_and(|value| i64::try_from(value).is_err())
-}
-
-/// A number or boolean as a machine word.
-pub fn word(value: &Value) -> Option<i64> {
-    match value {
-        Value::Bool(truth) => Some((*truth).into()),
-        _ => i64::try_from(value.as_int()?).ok(),
-    }
 }
