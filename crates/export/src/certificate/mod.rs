@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-use grundy_core::{Budget, Error, Result, Source, StopReason, with_deep_stack};
+use grundy_core::{Budget, Error, Result, StopReason, with_deep_stack};
 use grundy_laws::{Law, Verdict, check};
 use grundy_rules::Rules;
 
@@ -29,11 +29,6 @@ impl Certificate {
     /// A certificate of laws such as [`Proved::premises`](grundy_laws::Proved::premises) gives.
     pub fn new(rules: &Rules, laws: Vec<Law>) -> Certificate {
         Certificate { rules: rules.clone(), laws, altered: None }
-    }
-
-    /// Reads a certificate, and checks only its form.
-    pub fn read(source: &Source, budget: &Budget) -> Result<Certificate> {
-        with_deep_stack(|| read::certificate(source, budget))
     }
 
     /// The rules, with their params set.

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::{FromStr, Lines};
 
-use grundy_core::{Budget, Error, Meter, Result, Source};
+use grundy_core::{Budget, Error, Meter, Result, Source, with_deep_stack};
 use grundy_laws::{About, Body, Factor, Formula, Law, Machine, Numeration, Period, Subject};
 use grundy_rules::Rules;
 
@@ -14,7 +14,14 @@ const MOST_PARTS: usize = 16;
 
 const MEND: &str = "write the certificate again with `grundy analyze GAME --certificate FILE`";
 
-pub(super) fn certificate(source: &Source, budget: &Budget) -> Result<Certificate> {
+impl Certificate {
+    /// Reads a certificate, and checks only its form.
+    pub fn read(source: &Source, budget: &Budget) -> Result<Certificate> {
+        with_deep_stack(|| certificate(source, budget))
+    }
+}
+
+fn certificate(source: &Source, budget: &Budget) -> Result<Certificate> {
     budget.reserve(source.text().len().saturating_mul(6))?;
     let mut reader = Reader { source, lines: source.text().lines().peekable(), meter: budget.meter() };
     reader.version()?;

@@ -6,8 +6,8 @@ use grundy_core::{Int, Result};
 use grundy_laws::{About, Machine, Numeration};
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Language, Width, Writer};
-use super::{Program, Signature};
+use super::Program;
+use super::syntax::{Language, Signature, Width, Writer};
 use crate::dot::live_states;
 
 /// Lists the place values, `PADDING` more than the largest of `FIELDS` needs, and opens a loop over their letters.

@@ -8,17 +8,7 @@ use grundy_rules::ir::{ArithOp, CompareOp};
 use super::formula::Definition;
 use super::helpers::Helper;
 use super::range::Ranges;
-use super::syntax::{Language, Width};
-
-/// How tightly a piece of text binds, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
-    Loose,
-    Compare,
-    Sum,
-    Product,
-    Atom,
-}
+use super::syntax::{Language, Level, Width};
 
 type Text = (Level, String);
 

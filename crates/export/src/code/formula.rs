@@ -4,9 +4,8 @@ use grundy_core::Result;
 use grundy_formulas::Term;
 use grundy_laws::About;
 
-use super::expression::Level;
-use super::syntax::{Language, Width, Writer, identifiers};
-use super::{Program, Signature, range};
+use super::syntax::{Language, Level, Signature, Width, Writer, identifiers};
+use super::{Program, range};
 
 /// A function for a formula, as it is being written.
 pub(super) struct Definition<'a> {

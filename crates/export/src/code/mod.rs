@@ -16,16 +16,9 @@ use grundy_rules::Rules;
 use grundy_rules::ir::{ArithOp, CompareOp};
 use helpers::Helper;
 pub use syntax::Language;
-use syntax::{Width, Writer, identifiers};
+use syntax::{Signature, Width, Writer, identifiers};
 
 use crate::{Standing, heading};
-
-/// A function that is being written.
-struct Signature<'a> {
-    name: &'a str,
-    fields: &'a [String],
-    about: About,
-}
 
 /// The source text so far, and what it needs.
 struct Program {

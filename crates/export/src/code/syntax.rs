@@ -2,8 +2,6 @@
 
 use grundy_laws::About;
 
-use super::Signature;
-
 /// A language that laws can be exported to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -21,6 +19,23 @@ pub enum Language {
 pub(super) enum Width {
     Word,
     Double,
+}
+
+/// A function that is being written.
+pub(super) struct Signature<'a> {
+    pub(super) name: &'a str,
+    pub(super) fields: &'a [String],
+    pub(super) about: About,
+}
+
+/// How tightly a piece of text binds, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Level {
+    Loose,
+    Compare,
+    Sum,
+    Product,
+    Atom,
 }
 
 impl Language {

@@ -22,6 +22,7 @@ mod algebra;
 mod automaton;
 mod bits;
 mod digits;
+mod extremes;
 mod linear;
 mod minimise;
 mod numeration;

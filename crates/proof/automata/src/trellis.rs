@@ -1,9 +1,9 @@
 //! An automaton's live transitions as a graph that is read from the most significant digit, whatever its own order.
 
-use grundy_core::{Budget, Int, Result};
+use grundy_core::{Budget, Result};
 
 use crate::subsets::NodeSet;
-use crate::{Automaton, Numeration, Order, Paths, Track};
+use crate::{Automaton, Numeration, Order, Track};
 
 /// A step along one digit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +144,7 @@ impl Trellis {
     }
 
     /// The fewest places that hold some tuple of the relation.
-    fn fewest_places(&self, budget: &Budget) -> Result<Option<usize>> {
+    pub(crate) fn fewest_places(&self, budget: &Budget) -> Result<Option<usize>> {
         let mut seen = NodeSet::new(self.nodes());
         self.starts.iter().for_each(|&start| seen.insert(start));
         budget.spend(self.nodes() as u64)?;
@@ -158,51 +158,5 @@ impl Trellis {
             level.for_each(|index| self.edges(seen.members[index]).iter().for_each(|edge| seen.insert(edge.to)));
         }
         Ok(None)
-    }
-
-    /// The least value of the last track, given the numbers on all the others. See [`Automaton::evaluate`].
-    pub fn evaluate(&self, arguments: &[Int], budget: &Budget) -> Result<Option<Int>> {
-        assert_eq!(arguments.len() + 1, self.tracks.len(), "one number for each track but the last");
-        let given: Vec<(Track, Int)> = self.tracks.iter().copied().zip(arguments.iter().cloned()).collect();
-        // A value that is longer than its arguments by more places than there are states could be pumped down.
-        let mut extra = 1;
-        loop {
-            let paths = Paths::new(self, &given, extra, budget)?;
-            if !paths.is_empty() || extra >= self.states {
-                return Ok(paths.least_of(self.tracks[arguments.len()]));
-            }
-            extra *= 4;
-        }
-    }
-}
-
-impl Automaton {
-    /// The tuple of the relation whose largest number is least, with ties broken by the tracks in ascending order.
-    pub fn least(&self, budget: &Budget) -> Result<Option<Vec<Int>>> {
-        let trellis = Trellis::new(self);
-        let Some(places) = trellis.fewest_places(budget)? else { return Ok(None) };
-        let paths = Paths::new(&trellis, &[], places, budget)?.with_least_maximum(budget)?;
-        Ok(paths.first(&self.tracks, 1, budget)?.pop())
-    }
-
-    /// The least value of the last track, given the numbers on all the others: a function's value from its graph.
-    ///
-    /// # Complexity
-    /// Linear in the number of digits. To evaluate many times, keep a [`Trellis`].
-    ///
-    /// # Panics
-    /// If there is not one argument for each track but the last.
-    pub fn evaluate(&self, arguments: &[Int], budget: &Budget) -> Result<Option<Int>> {
-        Trellis::new(self).evaluate(arguments, budget)
-    }
-
-    /// The greatest number on `track` in any tuple, or `None` if the relation is empty or there is no bound.
-    ///
-    /// # Panics
-    /// If the automaton does not read the track.
-    pub fn greatest(&self, track: Track, budget: &Budget) -> Result<Option<Int>> {
-        let trellis = Trellis::new(self);
-        let Some(places) = trellis.overhang(&[], &[track], budget)? else { return Ok(None) };
-        Ok(Paths::last_places(&trellis, places, budget)?.greatest_of(track))
     }
 }

@@ -6,7 +6,8 @@ use grundy_core::{Int, Result};
 use grundy_rules::ir::{ArithOp, UnaryOp};
 use grundy_rules::{arithmetic, primes};
 
-use super::variables::{Bounds, Origin};
+use super::state::Origin;
+use super::variables::Bounds;
 use super::{Term, Translator, unsupported};
 use crate::linear::{floor_div, floor_mod};
 use crate::{Formula, Linear};

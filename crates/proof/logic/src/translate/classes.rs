@@ -5,31 +5,11 @@
 
 use grundy_core::{Int, Result, Span};
 
+use super::state::{Class, Classes, Splitting};
 use super::variables::Bounds;
 use super::{Selection, Term, Translator, unsupported};
 use crate::linear::floor_div;
 use crate::{Formula, Linear, Var};
-
-/// Of some ranges with constant ends, only every few items.
-#[derive(Clone, Debug, Default)]
-pub struct Classes(Vec<Class>);
-
-#[derive(Clone, Debug)]
-struct Class {
-    range: Span,
-    /// How far its first item lies from that of the range.
-    offset: Int,
-    step: Int,
-}
-
-/// What a translation has met of ranges with constant ends.
-#[derive(Default)]
-pub(super) struct Splitting {
-    classes: Classes,
-    ranges: Vec<(Span, Var)>,
-    /// The range whose low bits were last missed.
-    wanted: Option<Span>,
-}
 
 impl<'r> Translator<'r> {
     /// Leaves out the items of ranges that are not in these classes.

@@ -5,9 +5,9 @@ use grundy_core::{Int, Result};
 use grundy_rules::ir::Clause;
 
 use super::lists::constants;
-use super::term::Shape;
+use super::term::{Frame, Shape};
 use super::variables::Bounds;
-use super::{Frame, List, Selection, Term, Translator, unsupported};
+use super::{List, Selection, Term, Translator, unsupported};
 use crate::{Formula, Linear, Var};
 
 /// What is evaluated once for each way through some clauses.

@@ -4,33 +4,15 @@
 //! value up to a cap, and the count itself if it has a bound. Those automata come from the caller's [`Counter`].
 
 use dashu_int::ops::BitTest;
-use grundy_automata::{Automaton, BitFunction, Reduction};
+use grundy_automata::{BitFunction, Reduction};
 use grundy_core::{Int, Result};
 use grundy_rules::ir::ArithOp;
 
-use super::tallies::MAX_COUNT;
-use super::variables::{Bounds, Origin};
+use super::state::{Counter, Origin, Ways};
+use super::tallies::{MAX_COUNT, greatest};
+use super::variables::Bounds;
 use super::{Translator, unsupported};
 use crate::{Formula, Law, Linear, Var};
-
-/// The tuples of some variables for which a formula holds. How many there are depends on its other variables.
-#[derive(Clone, Debug)]
-pub struct Ways {
-    /// The variables that are counted.
-    pub vars: Vec<Var>,
-    /// Which tuples count.
-    pub guard: Formula,
-}
-
-impl Ways {
-    /// The variables that the count depends on, ascending.
-    pub fn given(&self) -> Vec<Var> {
-        self.guard.free().iter().copied().filter(|var| !self.vars.contains(var)).collect()
-    }
-}
-
-/// Gives the automaton that reads the given variables of some ways and then their number, whole or reduced.
-pub type Counter<'c> = &'c dyn Fn(&Ways, Option<Reduction>) -> Result<Automaton>;
 
 impl<'r> Translator<'r> {
     /// Lets the translator follow counts that are too long to write out.
@@ -141,13 +123,5 @@ impl<'r> Translator<'r> {
     pub(super) fn cap_that_outweighs(&self, rest: &Linear, sign: &Int) -> Option<Reduction> {
         let cap = self.upper_bound(&rest.times(&-sign))?.max(Int::ZERO) + Int::ONE;
         u32::try_from(cap).ok().filter(|&cap| cap <= MAX_COUNT).map(Reduction::CappedAt)
-    }
-}
-
-/// The greatest number that a reduction leaves.
-pub(super) fn greatest(reduction: Reduction) -> u32 {
-    match reduction {
-        Reduction::Modulo(modulus) => modulus - 1,
-        Reduction::CappedAt(cap) => cap,
     }
 }

@@ -3,8 +3,8 @@
 use grundy_core::{Error, Result, StopReason};
 use grundy_rules::ir::{CompareOp, Expr, FunctionId, KindId, Node};
 
-use super::term::Shape;
-use super::{Frame, Term, Translator, unsupported};
+use super::term::{Frame, Shape};
+use super::{Term, Translator, unsupported};
 use crate::{Case, Formula, Linear, Part, Position};
 
 /// The most nodes of a function with every call written out.

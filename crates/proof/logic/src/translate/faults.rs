@@ -3,32 +3,8 @@
 use grundy_core::Result;
 
 use super::Translator;
+use super::state::Faults;
 use crate::{Formula, Node, Var};
-
-/// Where the evaluation so far has failed, in each of the two ways.
-#[derive(Clone)]
-pub(super) struct Faults {
-    pub error: Formula,
-    pub missing: Formula,
-}
-
-impl Default for Faults {
-    fn default() -> Faults {
-        Faults { error: Formula::truth(false), missing: Formula::truth(false) }
-    }
-}
-
-impl Faults {
-    pub fn either(&self) -> Formula {
-        self.error.clone().or(self.missing.clone())
-    }
-
-    /// The faults of some values of `vars` for which `when` holds.
-    pub fn reached(self, vars: &[Var], when: &Formula) -> Faults {
-        let reached = |fault: Formula| Formula::exists(vars, when.clone().and(fault));
-        Faults { error: reached(self.error), missing: reached(self.missing) }
-    }
-}
 
 impl Translator<'_> {
     /// Adds the faults of the next step, which counts only where no earlier step failed in the other way.

@@ -6,10 +6,10 @@
 use grundy_core::Result;
 use grundy_rules::ir::{ArithOp, Clause, Comprehension, Expr, FoldOp};
 
-use super::faults::Faults;
-use super::term::Shape;
+use super::state::Faults;
+use super::term::{Frame, Shape};
 use super::variables::Bounds;
-use super::{Frame, Selection, Term, Translator, unsupported};
+use super::{Selection, Term, Translator, unsupported};
 use crate::{Formula, Linear, Position, Var};
 
 /// The most items of a comprehension that is written out.

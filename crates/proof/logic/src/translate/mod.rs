@@ -7,6 +7,7 @@
 
 mod arithmetic;
 mod bits;
+mod choices;
 mod classes;
 mod clauses;
 mod counts;
@@ -17,23 +18,22 @@ mod lists;
 mod moves;
 mod outcomes;
 mod queries;
+mod state;
 mod tallies;
 mod term;
 mod variables;
 
-pub use classes::Classes;
-pub use counts::{Counter, Ways};
 use grundy_automata::Numeration;
-use grundy_core::{Budget, Error, Int, Meter, Result, Source, StopReason, with_deep_stack};
+use grundy_core::{Budget, Int, Meter, Result, Source, with_deep_stack};
 use grundy_rules::ir::{Comprehension, Expr};
 use grundy_rules::{Question, Rules};
 pub use moves::{KindMoves, RuleMoves};
+pub use state::{Classes, Counter, Ways};
 pub use term::{List, Term};
 
+use self::state::{Faults, Splitting, Variable};
+use self::term::{Frame, unsupported};
 use crate::{Formula, Laws, Linear, Need, Var};
-use classes::Splitting;
-use faults::Faults;
-use variables::Variable;
 
 /// The result of evaluating something, and when evaluation fails instead.
 ///
@@ -74,31 +74,6 @@ pub struct Translator<'r> {
     unmet_need: Option<Need>,
     counter: Option<Counter<'r>>,
     splitting: Splitting,
-}
-
-/// The terms in the slots of a rule, function or question.
-#[derive(Clone)]
-struct Frame {
-    slots: Vec<Option<Term>>,
-    source: Source,
-}
-
-impl Frame {
-    fn new(source: &Source, first: impl IntoIterator<Item = Term>) -> Frame {
-        Frame { slots: first.into_iter().map(Some).collect(), source: source.clone() }
-    }
-
-    fn set(&mut self, slot: usize, term: Term) {
-        if self.slots.len() <= slot {
-            self.slots.resize(slot + 1, None);
-        }
-        self.slots[slot] = Some(term);
-    }
-}
-
-/// No automaton follows the operation. The expression that holds it adds its own text.
-fn unsupported() -> Error {
-    Error::stopped(StopReason::OutOfReach)
 }
 
 impl<'r> Translator<'r> {

@@ -3,8 +3,9 @@
 use grundy_core::{Error, Result};
 use grundy_rules::ir::KindId;
 
-use super::faults::Faults;
-use super::{Frame, Term, Translator};
+use super::state::Faults;
+use super::term::Frame;
+use super::{Term, Translator};
 use crate::{Formula, Part, Position, Var};
 
 /// All moves of one part.

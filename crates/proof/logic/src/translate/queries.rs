@@ -3,7 +3,8 @@
 use grundy_core::Result;
 use grundy_rules::ir::{ArithOp, Expr, FoldOp, Node, Query};
 
-use super::{Frame, Selection, Term, Translator, unsupported};
+use super::term::Frame;
+use super::{Selection, Term, Translator, unsupported};
 use crate::{Case, Formula, Linear, Part, Position, Var};
 
 impl Translator<'_> {

@@ -7,8 +7,7 @@ use dashu_int::ops::{Abs, BitTest};
 use grundy_automata::{BitFunction, Reduction, Tally};
 use grundy_core::{Int, Result};
 
-use super::counts::greatest;
-use super::variables::Origin;
+use super::state::Origin;
 use super::{Translator, unsupported};
 use crate::{Formula, Linear, Var};
 
@@ -124,5 +123,13 @@ impl Translator<'_> {
             true => self.quotient(&power, &(Int::ONE << shift)).map(Some),
             false => Ok(Some(power.times(&(Int::ONE << shift)))),
         }
+    }
+}
+
+/// The greatest number that a reduction leaves.
+pub(super) fn greatest(reduction: Reduction) -> u32 {
+    match reduction {
+        Reduction::Modulo(modulus) => modulus - 1,
+        Reduction::CappedAt(cap) => cap,
     }
 }

@@ -2,36 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use grundy_automata::{Comparison, Tally};
+use grundy_automata::Comparison;
 use grundy_core::{Int, Result};
 
-use super::{Translator, Ways, unsupported};
+use super::state::{Origin, Variable};
+use super::{Translator, unsupported};
 use crate::{Formula, Linear, Var};
 
 /// The most hidden variables under one comparison. Scheduling their elimination takes cubic time.
 const MAX_HIDDEN: usize = 400;
-
-pub(super) struct Variable {
-    low: Int,
-    pub high: Option<Int>,
-    /// For a hidden variable, the formula that ties it to others.
-    pub definition: Option<Formula>,
-    pub origin: Origin,
-}
-
-/// What a hidden variable stands for, where a comparison can do better than its definition.
-#[derive(Clone)]
-pub(super) enum Origin {
-    Other,
-    /// The remainder of a sum by a constant.
-    Remainder(Linear, u64),
-    /// The quotient of a sum by a positive constant.
-    Quotient(Linear, Int),
-    /// A count of bits of a variable. It has no definition: see the module `tallies`.
-    Tally(Tally, Var),
-    /// The number of some tuples. It gets a definition only where it has to: see the module `counts`.
-    Count(Ways),
-}
 
 /// The least and greatest values that a number may have.
 #[derive(Clone, Debug, Default)]
