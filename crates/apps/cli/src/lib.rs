@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod common;
 mod progress;
 mod session;
 mod watchdog;
@@ -10,10 +11,12 @@ use std::ffi::OsString;
 
 use clap::Parser;
 use clap::error::ErrorKind;
-use grundy::{Error, Status};
+use grundy::Error;
 
-use arguments::Cli;
+use commands::Cli;
 use session::Session;
+
+use watchdog::exit_code;
 
 const BAD_INPUT: u8 = 2;
 
@@ -35,15 +38,6 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
             session.print_error(&fault);
             BAD_INPUT
         }
-    }
-}
-
-fn exit_code(status: Status) -> u8 {
-    match status {
-        Status::Computed | Status::Proved => 0,
-        Status::Refuted => 1,
-        Status::Conjectured => 3,
-        _ => 4,
     }
 }
 

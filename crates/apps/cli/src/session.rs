@@ -8,7 +8,7 @@ use std::sync::Arc;
 use grundy::{Budget, Error, Report, Result, Source, Status, StopReason, Stopped, error_json};
 use serde_json::{Value, json};
 
-use crate::arguments::Common;
+use crate::common::Common;
 use crate::progress::Terminal;
 use crate::watchdog::{Phase, Watchdog};
 

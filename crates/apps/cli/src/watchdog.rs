@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use grundy::{Budget, Error, Status, StopReason, Stopped};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::arguments::Common;
+use crate::common::Common;
 
 /// How often the thread looks. A process can touch about 10 MB of new memory in the shorter time.
 const POLL: Duration = Duration::from_millis(20);
@@ -98,10 +98,19 @@ impl Watchdog {
                     if *phase == Phase::Working {
                         report(&stop);
                     }
-                    std::process::exit(this.signal_exit_code().unwrap_or(crate::exit_code(Status::Unknown)).into());
+                    std::process::exit(this.signal_exit_code().unwrap_or(exit_code(Status::Unknown)).into());
                 }
             }
         };
         std::thread::Builder::new().spawn(watch).is_ok()
+    }
+}
+
+pub fn exit_code(status: Status) -> u8 {
+    match status {
+        Status::Computed | Status::Proved => 0,
+        Status::Refuted => 1,
+        Status::Conjectured => 3,
+        _ => 4,
     }
 }

@@ -7,7 +7,7 @@ use grundy::{Error, Result};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::Plot;
+use crate::plot::Plot;
 use crate::raster::Raster;
 use crate::theme::Rgb;
 

@@ -1,7 +1,7 @@
 //! A table with two axes as a map, with the losing positions picked out.
 
-use crate::Plot;
 use crate::frame::Picture;
+use crate::plot::Plot;
 use crate::raster::{Raster, Scale};
 use crate::theme::blend;
 

@@ -2,8 +2,8 @@
 
 use grundy::Period;
 
-use crate::Plot;
 use crate::frame::Picture;
+use crate::plot::Plot;
 use crate::raster::{Raster, Scale};
 use crate::theme::{Rgb, blend};
 

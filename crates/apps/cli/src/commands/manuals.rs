@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use grundy::{Result, Status};
 
-use crate::arguments::Cli;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -17,21 +16,20 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(&self, session: &Session) -> Result<Status> {
+    pub fn run(&self, mut whole: Command, session: &Session) -> Result<Status> {
         // The generator panics if its output fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "grundy", &mut script);
+        clap_complete::generate(self.shell, &mut whole, "grundy", &mut script);
         session.write(|out| out.write_all(&script)).map(|()| Status::Computed)
     }
 }
 
-pub fn man(session: &Session) -> Result<Status> {
-    session.write(write_man_page).map(|()| Status::Computed)
+pub fn man(whole: &Command, session: &Session) -> Result<Status> {
+    session.write(|out| write_man_page(whole, out)).map(|()| Status::Computed)
 }
 
 /// One page, with a section for each command.
-fn write_man_page(out: &mut dyn Write) -> io::Result<()> {
-    let whole = Cli::command();
+fn write_man_page(whole: &Command, out: &mut dyn Write) -> io::Result<()> {
     let page = Man::new(whole.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;

@@ -12,10 +12,30 @@ mod solve;
 mod table;
 mod verify;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Parser, Subcommand};
 use grundy::{Result, Status};
 
+use crate::common::Common;
 use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  grundy solve legendre -p k=3 1e18 999999998 7
+  grundy analyze 'heap(n) -> heap(n - s) for s in [1, 3, 4]'
+  grundy ask chocolate 'winning_moves(sum(bar(i) for i in 1..1e18))' --mod 1e9+7
+  grundy table 0.6 --to 1e7 --format summary
+
+Exit codes: 0 computed or proved, 1 refuted, 2 bad input, 3 conjectured, 4 unknown, 130 Ctrl-C, 143 SIGTERM.";
+
+/// Solves two-player combinatorial games from their rules, and never passes off a guess as a fact.
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -58,8 +78,8 @@ impl Command {
             Command::Serve(arguments) => arguments.run(session),
             Command::Judge(arguments) => arguments.run(session),
             Command::Games(arguments) => arguments.run(session),
-            Command::Completions(arguments) => arguments.run(session),
-            Command::Man => manuals::man(session),
+            Command::Completions(arguments) => arguments.run(Cli::command(), session),
+            Command::Man => manuals::man(&Cli::command(), session),
         }
     }
 
@@ -74,5 +94,15 @@ impl Command {
             Command::Export(_) => &["law", "text"],
             _ => &[],
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_commands_are_well_formed() {
+        Cli::command().debug_assert();
     }
 }
