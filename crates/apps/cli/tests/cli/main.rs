@@ -5,6 +5,7 @@ mod cases;
 mod docs;
 mod files;
 mod heaps;
+mod imports;
 mod play;
 mod random_games;
 mod rows;
