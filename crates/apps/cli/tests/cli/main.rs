@@ -8,6 +8,7 @@ mod heaps;
 mod imports;
 mod play;
 mod random_games;
+mod released;
 mod rows;
 mod stopping;
 mod writing;
