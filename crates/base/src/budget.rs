@@ -57,6 +57,8 @@ pub struct Budget {
     scope: Arc<Scope>,
     gauge: Arc<Gauge>,
     deadline: Option<Instant>,
+    /// The least time limit, as it was given.
+    time_limit: Option<Duration>,
     memory_limit: Option<usize>,
     threads: Option<usize>,
     observer: Option<Arc<dyn Observer>>,
@@ -67,8 +69,10 @@ pub struct Budget {
 struct Scope {
     parent: Option<Arc<Scope>>,
     cancelled: AtomicBool,
-    step_limit: Option<u64>,
+    step_limit: Option<AtomicU64>,
     steps: AtomicU64,
+    /// Its steps are not charged to its parent.
+    is_apart: bool,
 }
 
 struct Gauge {
@@ -88,13 +92,14 @@ impl Budget {
             next_poll_micros: AtomicU64::new(MEMORY_POLL_MICROS),
         };
         let (scope, gauge) = (Arc::default(), Arc::new(gauge));
-        Budget { scope, gauge, deadline: None, memory_limit: None, threads: None, observer: None }
+        Budget { scope, gauge, deadline: None, time_limit: None, memory_limit: None, threads: None, observer: None }
     }
 
     /// Stops `limit` from now, unless an earlier limit stops it first.
     #[must_use]
     pub fn with_time_limit(mut self, limit: Duration) -> Budget {
         self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+        self.time_limit = self.time_limit.into_iter().chain(self.deadline.map(|_| limit)).min();
         self
     }
 
@@ -123,7 +128,7 @@ impl Budget {
     /// Stops after `steps` more [`Meter`] ticks. Unlike time, steps run out at the same point on every machine.
     #[must_use]
     pub fn with_steps(mut self, steps: u64) -> Budget {
-        self.scope = Arc::new(Scope { parent: Some(self.scope), step_limit: Some(steps), ..Scope::default() });
+        self.scope = Arc::new(Scope { parent: Some(self.scope), step_limit: Some(steps.into()), ..Scope::default() });
         self
     }
 
@@ -150,7 +155,7 @@ impl Budget {
 
     /// The steps until a limit on them, if there is one.
     pub fn steps_left(&self) -> Option<u64> {
-        self.scopes().filter_map(|scope| Some(scope.step_limit?.saturating_sub(scope.steps.load(Relaxed)))).min()
+        self.step_limits().map(|(limit, steps)| limit.saturating_sub(steps.load(Relaxed))).min()
     }
 
     /// How many more bytes the work may use.
@@ -189,12 +194,11 @@ impl Budget {
 
     /// Counts `steps` of work, each of about ten nanoseconds, and then checks the limits.
     pub fn spend(&self, steps: u64) -> Result<()> {
-        for scope in self.scopes() {
-            if scope.cancelled.load(Relaxed) {
-                return Err(Error::stopped(StopReason::Cancelled));
-            }
-            let charge = |limit: u64| scope.steps.fetch_add(steps.min(1 << 48), Relaxed).saturating_add(steps) > limit;
-            if scope.step_limit.is_some_and(charge) {
+        if self.scopes().any(|scope| scope.cancelled.load(Relaxed)) {
+            return Err(Error::stopped(StopReason::Cancelled));
+        }
+        for (limit, spent) in self.step_limits() {
+            if spent.fetch_add(steps.min(1 << 48), Relaxed).saturating_add(steps) > limit {
                 return Err(Error::stopped(StopReason::Steps));
             }
         }
@@ -216,6 +220,12 @@ impl Budget {
         std::iter::successors(Some(&*self.scope), |scope| scope.parent.as_deref())
     }
 
+    /// Each limit that steps are charged against, innermost first, with what it has been charged.
+    fn step_limits(&self) -> impl Iterator<Item = (u64, &AtomicU64)> {
+        let scopes = std::iter::successors(Some(&*self.scope), |it| it.parent.as_deref().filter(|_| !it.is_apart));
+        scopes.filter_map(|scope| Some((scope.step_limit.as_ref()?.load(Relaxed), &scope.steps)))
+    }
+
     /// A counter for an inner loop.
     pub fn meter(&self) -> Meter {
         Meter { budget: self.clone(), unpaid: 0 }
@@ -233,6 +243,37 @@ impl Budget {
         if let Some(observer) = &self.observer {
             observer.note(&note());
         }
+    }
+}
+
+/// For the scheduling of work within grundy.
+#[doc(hidden)]
+impl Budget {
+    /// The steps that have been charged against the innermost limit on them.
+    pub fn steps_spent(&self) -> u64 {
+        self.step_limits().next().map_or(0, |(_, spent)| spent.load(Relaxed))
+    }
+
+    /// The time limit as it was given, which unlike the time left is the same on every run.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
+    /// An attempt that is cancelled when only this share is left of the time that is left now.
+    pub fn keeping_back(&self, share: f32) -> Budget {
+        let deadline = self.deadline.zip(self.time_left()).map(|(deadline, left)| deadline - left.mul_f32(share));
+        Budget { deadline, ..self.attempt() }
+    }
+
+    /// An attempt with `steps` of its own, for which this budget is not charged.
+    pub(crate) fn apart(&self, steps: u64) -> Budget {
+        let (parent, step_limit) = (Some(self.scope.clone()), Some(steps.into()));
+        Budget { scope: Arc::new(Scope { parent, step_limit, is_apart: true, ..Scope::default() }), ..self.clone() }
+    }
+
+    /// Lowers the limit of a budget from [`Budget::apart`], while it may be in use.
+    pub(crate) fn limit_steps(&self, steps: u64) {
+        self.scope.step_limit.iter().for_each(|limit| _ = limit.fetch_min(steps, Relaxed));
     }
 }
 
@@ -284,9 +325,7 @@ impl Meter {
 /// Steps that were never checked still count, or many short-lived meters would escape a limit.
 impl Drop for Meter {
     fn drop(&mut self) {
-        for scope in self.budget.scopes().filter(|scope| scope.step_limit.is_some()) {
-            scope.steps.fetch_add(self.unpaid, Relaxed);
-        }
+        self.budget.step_limits().for_each(|(_, spent)| _ = spent.fetch_add(self.unpaid, Relaxed));
     }
 }
 

@@ -136,6 +136,12 @@ impl Error {
         }
     }
 
+    /// Whether more steps might get further.
+    #[doc(hidden)]
+    pub fn wants_steps(&self) -> bool {
+        self.stop_reason() == Some(StopReason::Steps)
+    }
+
     /// Where the fault is, if it has a place.
     pub fn place(&self) -> Option<&Place> {
         match self {

@@ -22,12 +22,16 @@ mod error;
 mod file;
 mod memory;
 mod mex;
+mod period;
+mod points;
 mod rows;
 mod solution;
 mod source;
 mod status;
+mod step_budget;
 mod text_stream;
 mod threads;
+mod values;
 
 pub use arithmetic::{arithmetic_steps, decimal_time};
 pub use bits::Bits;
@@ -35,12 +39,16 @@ pub use budget::{Budget, Meter, Observer, Progress};
 pub use error::{Error, InputError, Place, Result, StopReason, Stopped, nearest};
 pub use file::write_atomically;
 pub use mex::{MexSet, mex};
+pub use period::{ABSENT, Period, Periodicity};
+pub use points::next_point;
 pub use rows::{Cell, Rows, Separators};
 pub use solution::{ExplainedMove, Move, Playable, Solution, SolveOptions};
 pub use source::{Source, Span};
 pub use status::{Status, Winner};
+pub use step_budget::{StepBudget, cheaper_of, until_decided};
 pub use text_stream::TextStream;
 pub use threads::{in_parallel, with_deep_stack};
+pub use values::{Summary, ValueList, Values, Width};
 
 /// An exact integer of any size.
 pub type Int = dashu_int::IBig;

@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use dashu_int::ops::DivRem;
 use grundy_automata::Automaton;
-use grundy_core::{Error, Int, Result, Status};
+use grundy_core::{Error, Int, Period, Result, Status};
 use grundy_logic::Need;
-use grundy_rules::{ClosedForm, Oracle, Part, Position, RuleMove};
+use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
 
 use crate::WinningMoves;
 
 /// Answers what the planner cannot work out by counting. Every part that it is asked about exists.
 pub trait Backend {
-    /// The Grundy value. It is never asked of misère rules.
-    fn value(&mut self, position: &Position) -> Result<Int>;
+    /// The Grundy value.
+    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int>;
 
     /// Whether the player about to move wins.
     fn wins(&mut self, position: &Position) -> Result<bool>;
@@ -60,16 +59,8 @@ pub struct KnownLaw {
 pub enum LawBody {
     /// Reads the fields and then the value; or for an outcome reads the fields, and accepts where the mover loses.
     Automaton(Automaton),
-    /// For a kind with one field: all but the first `preperiod` values repeat, gaining `saltus` each time. An outcome
-    /// is 0 where the mover loses.
-    Period {
-        /// The preperiod and one period.
-        values: Vec<u64>,
-        /// How many values do not repeat.
-        preperiod: usize,
-        /// What each repetition adds.
-        saltus: u64,
-    },
+    /// For a kind with one field. An outcome is 0 where the mover loses.
+    Period(Period),
     /// An expression whose free names are the fields: the value, or whether the mover loses.
     Expression(Arc<ClosedForm>),
 }
@@ -77,12 +68,7 @@ pub enum LawBody {
 impl LawBody {
     /// The entry of a period for a natural number.
     pub(crate) fn periodic_entry(&self, n: &Int) -> Option<Int> {
-        let LawBody::Period { values, preperiod, saltus } = self else { return None };
-        if let Some(&value) = usize::try_from(n).ok().and_then(|n| values.get(n)) {
-            return Some(value.into());
-        }
-        let (rounds, phase) = (n - *preperiod).div_rem(values.len() - preperiod);
-        Some(rounds * *saltus + values[preperiod + phase])
+        if let LawBody::Period(period) = self { Some(period.value(n)) } else { None }
     }
 }
 
@@ -90,8 +76,8 @@ impl LawBody {
 pub struct WithoutLaws<O>(pub O);
 
 impl<O: Oracle> Backend for WithoutLaws<O> {
-    fn value(&mut self, position: &Position) -> Result<Int> {
-        self.0.value(position)
+    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
+        self.0.value(impartial, position)
     }
 
     fn wins(&mut self, position: &Position) -> Result<bool> {

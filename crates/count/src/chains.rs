@@ -77,7 +77,7 @@ fn too_long() -> Error {
 
 impl Planner<'_> {
     pub fn count_nested(&mut self, fold: Fold<'_>) -> Result<Option<Int>> {
-        let Some(count) = ValueCount::of(fold.inner).filter(|_| !self.rules.is_misere()) else { return Ok(None) };
+        let Some(count) = ValueCount::of(self.rules.impartial(), fold.inner) else { return Ok(None) };
         let Some(names) = forest(&count) else { return Ok(None) };
         unless_faulty(self.count_forest(&count, &names, fold))
     }
@@ -89,7 +89,7 @@ impl Planner<'_> {
                 Some(range) => self.ranges(range, (names[name.parent].slot, &columns[name.parent]), &mut frame)?,
                 None => Column { values: vec![None], ..Column::default() },
             };
-            self.fill(name, &mut column, &mut frame, fold)?;
+            self.fill(count.impartial, name, &mut column, &mut frame, fold)?;
             columns.push(column);
         }
         if columns.iter().map(|column| column.values.len().next_power_of_two().ilog2()).sum::<u32>() > MAX_TUPLE_BITS {
@@ -141,7 +141,14 @@ impl Planner<'_> {
         Ok(Column { first, values: vec![None; length], ranges: ends.into_iter().map(indices).collect() })
     }
 
-    fn fill(&mut self, name: &Name<'_>, column: &mut Column, frame: &mut [Value], fold: Fold<'_>) -> Result<()> {
+    fn fill(
+        &mut self,
+        impartial: grundy_rules::Impartial,
+        name: &Name<'_>,
+        column: &mut Column,
+        frame: &mut [Value],
+        fold: Fold<'_>,
+    ) -> Result<()> {
         let (position, mut meter) = (sum_of(name.summands.iter().copied(), &fold.inner.item), self.budget.meter());
         'values: for (number, value) in (column.first..).zip(&mut column.values) {
             meter.add(30)?;
@@ -152,7 +159,7 @@ impl Planner<'_> {
                 }
             }
             let parts = self.existing(&position, frame)?;
-            *value = Some(self.value(&parts)?);
+            *value = Some(self.value(impartial, &parts)?);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use grundy_core::{Int, Result, Span};
 use grundy_rules::ir::{Choice, Comprehension, Expr};
-use grundy_rules::{Oracle, Value};
+use grundy_rules::{Impartial, Oracle, Value};
 
 use crate::automata::{Found, Goal, Request};
 use crate::effort::{Loop, Site};
@@ -26,11 +26,12 @@ impl Planner<'_> {
         if size < Int::ZERO {
             return Ok(None);
         }
-        if self.rules.is_misere() {
+        let Some(impartial) = self.rules.impartial() else {
             return self.misere_choices(choice, &size, inner, span, frame, modulus);
-        }
+        };
         let from_law = |found: &mut Found<'_>| found.spectrum(budget);
-        let spectrum = self.tally_values(site, inner, frame, from_law, |histogram| Spectrum::of(&histogram, budget))?;
+        let spectrum =
+            self.tally_values(impartial, site, inner, frame, from_law, |histogram| Spectrum::of(&histogram, budget))?;
         self.note(site, Some(Plan::IndependentParts), true, || {
             "by the Walsh–Hadamard transform of its values".to_owned()
         });
@@ -66,6 +67,7 @@ impl Planner<'_> {
     /// The values of a comprehension's positions: read off an automaton where there is a law, or else walked.
     pub fn tally_values<T>(
         &mut self,
+        impartial: Impartial,
         site: Site,
         inner: &Comprehension,
         frame: &[Value],
@@ -76,16 +78,16 @@ impl Planner<'_> {
             let mut histogram = Histogram::new();
             this.walk_question(&inner.clauses, frame, skipping, &mut |this, frame, weight| {
                 let position = this.existing(&inner.item, frame)?;
-                *histogram.entry(this.value(&position)?).or_default() += weight;
+                *histogram.entry(this.value(impartial, &position)?).or_default() += weight;
                 Ok(false)
             })?;
             from_histogram(histogram)
         };
         let plans = [Plan::Period, Plan::Automaton];
         let planned = self.avoid(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
-            let request = Request { site, goal: Goal::Values, frame, target: None, effort };
+            let request = Request { site, goal: Goal::Values(impartial), frame, target: None, effort };
             match plan {
-                Plan::Period => walk(this, Some(Skipping::new(&inner.item, Use::Value, effort))).map(Some),
+                Plan::Period => walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort))).map(Some),
                 _ => this.by_automaton(request, || inner.clone(), &from_law).map(Some),
             }
         })?;

@@ -1,6 +1,7 @@
 //! Counting sums whose parts vary independently: one histogram for each, in place of nested loops.
 
 use grundy_core::{Error, Int, Result};
+use grundy_rules::Impartial;
 use grundy_rules::ir::{Clause, CompareOp, Comprehension, Expr, Node, Query, Slot};
 
 use crate::automata::Found;
@@ -13,6 +14,7 @@ use crate::walk::into_int;
 
 /// A count whose last clause compares the value of a sum with a number that does not vary.
 pub(crate) struct ValueCount<'e> {
+    pub impartial: Impartial,
     pub clauses: &'e [Clause],
     pub summands: Vec<&'e Expr>,
     /// Zero, if it is absent.
@@ -21,11 +23,12 @@ pub(crate) struct ValueCount<'e> {
 }
 
 impl<'e> ValueCount<'e> {
-    pub fn of(inner: &'e Comprehension) -> Option<ValueCount<'e>> {
+    pub fn of(impartial: Option<Impartial>, inner: &'e Comprehension) -> Option<ValueCount<'e>> {
         let (Clause::If(last), clauses) = inner.clauses.split_last()? else { return None };
         let (condition, is_negated) = if let Node::Not(inner) = &last.node { (&**inner, true) } else { (last, false) };
-        let value_of =
-            |expr: &'e Expr| if let Node::Query(Query::Value, position) = &expr.node { Some(position) } else { None };
+        let value_of = |expr: &'e Expr| {
+            if let Node::Query(Query::Value(_), position) = &expr.node { Some(position) } else { None }
+        };
         let (position, target, wants_equal) = match &condition.node {
             Node::Query(Query::Wins, position) => (position, None, false),
             Node::Compare(op @ (CompareOp::Eq | CompareOp::Ne), left, right) => {
@@ -35,6 +38,7 @@ impl<'e> ValueCount<'e> {
             _ => return None,
         };
         let count = ValueCount {
+            impartial: impartial?,
             clauses,
             summands: summands(position).into_vec(),
             target,
@@ -91,7 +95,7 @@ impl Planner<'_> {
     }
 
     pub fn count_independent(&mut self, fold: Fold<'_>) -> Result<Option<Int>> {
-        let Some(count) = ValueCount::of(fold.inner).filter(|_| !self.rules.is_misere()) else { return Ok(None) };
+        let Some(count) = ValueCount::of(self.rules.impartial(), fold.inner) else { return Ok(None) };
         let groups = count.groups(fold.inner.clauses[count.clauses.len()].expr());
         let has_loop = |group: &&Comprehension| group.clauses.iter().any(|clause| matches!(clause, Clause::For(..)));
         if groups.iter().filter(has_loop).count() < 2 {
@@ -104,7 +108,14 @@ impl Planner<'_> {
         let (budget, mut histograms) = (self.budget, Vec::new());
         for (index, group) in groups.iter().enumerate() {
             let from_law = |found: &mut Found<'_>| found.histogram(budget);
-            histograms.push(self.tally_values(Site::Group(fold.span, index), group, fold.frame, from_law, Ok)?);
+            histograms.push(self.tally_values(
+                count.impartial,
+                Site::Group(fold.span, index),
+                group,
+                fold.frame,
+                from_law,
+                Ok,
+            )?);
         }
         let all: Int = histograms.iter().map(|histogram| histogram.values().sum::<Int>()).product();
         let (target, mut meter) = (self.target_of(count, fold)?, budget.meter());

@@ -4,7 +4,7 @@
 
 use grundy_core::{Budget, Int, Result};
 use grundy_rules::ir::Clause;
-use grundy_rules::{Oracle, Part, Position, RuleMove, Value};
+use grundy_rules::{Impartial, Oracle, Part, Position, RuleMove, Value};
 use smallvec::SmallVec;
 
 use crate::automata::{Found, Goal, Request, Winning};
@@ -81,7 +81,7 @@ enum Aim<'m> {
     /// A loss for the next player, taken alone.
     Loss,
     /// Of this value, which is not zero.
-    Value(&'m Int),
+    Value(Impartial, &'m Int),
     /// A misère loss, in place of one copy of the term at this index.
     LossWithin(&'m Position, usize),
 }
@@ -96,19 +96,18 @@ impl Planner<'_> {
     ) -> Result<WinningMoves> {
         let mut tally = Tally::new(limit, modulus);
         let is_lone = sum.families.is_empty() && matches!(&sum.parts.terms[..], [(_, copies)] if copies.is_one());
-        if is_lone || self.rules.is_misere() {
-            if self.wins(&sum.parts)? && !self.moves_by_theorem(&sum.parts, &mut tally)? {
-                for (index, (part, copies)) in sum.parts.terms.iter().enumerate().filter(|(_, term)| !term.1.is_zero())
-                {
-                    let aim = if is_lone { Aim::Loss } else { Aim::LossWithin(&sum.parts, index) };
-                    self.part_moves(part, copies, aim, &mut tally)?;
-                }
-            }
-        } else {
-            let total = self.value_of_sum(sum, frame)?;
+        if let Some(impartial) = self.rules.impartial().filter(|_| !is_lone) {
+            let total = self.value_of_sum(impartial, sum, frame)?;
             if !total.is_zero() {
-                sum.families.iter().try_for_each(|family| self.family_moves(family, frame, &total, &mut tally))?;
-                self.cancelling_moves(&sum.parts, &Int::ONE, &total, &mut tally)?;
+                for family in &sum.families {
+                    self.family_moves(impartial, family, frame, &total, &mut tally)?;
+                }
+                self.cancelling_moves(impartial, &sum.parts, &total, &mut tally)?;
+            }
+        } else if self.wins(&sum.parts)? && !self.moves_by_theorem(&sum.parts, &mut tally)? {
+            for (index, (part, copies)) in sum.parts.terms.iter().enumerate().filter(|(_, term)| !term.1.is_zero()) {
+                let aim = if is_lone { Aim::Loss } else { Aim::LossWithin(&sum.parts, index) };
+                self.part_moves(part, copies, aim, &mut tally)?;
             }
         }
         Ok(WinningMoves { count: reduce(tally.found.count, modulus), ..tally.found })
@@ -123,38 +122,51 @@ impl Planner<'_> {
         Ok(self.backend.misere_moves(position, tally.room())?.map(|found| tally.add(found, &Int::ONE)).is_some())
     }
 
-    pub fn changing_moves(&mut self, position: &Position, change: &Int, limit: usize) -> Result<WinningMoves> {
+    pub fn changing_moves(
+        &mut self,
+        impartial: Impartial,
+        position: &Position,
+        change: &Int,
+        limit: usize,
+    ) -> Result<WinningMoves> {
         let mut tally = Tally::new(limit, None);
         // No move keeps a value.
         if !change.is_zero() {
-            self.cancelling_moves(position, &Int::ONE, change, &mut tally)?;
+            self.cancelling_moves(impartial, position, change, &mut tally)?;
         }
         Ok(tally.found)
     }
 
-    /// The moves that change the value of `position` by `total`, in each of its `copies`.
+    /// The moves that change the value of `position` by `total`.
     fn cancelling_moves(
         &mut self,
+        impartial: Impartial,
         position: &Position,
-        copies: &Int,
         total: &Int,
         tally: &mut Tally<'_>,
     ) -> Result<()> {
-        for (part, own_copies) in position.present() {
-            let target = total ^ self.value_of_part(part)?;
-            let aim = if target.is_zero() { Aim::Loss } else { Aim::Value(&target) };
-            self.part_moves(part, &(own_copies * copies), aim, tally)?;
+        for (part, copies) in position.present() {
+            let target = total ^ self.value_of_part(impartial, part)?;
+            let aim = if target.is_zero() { Aim::Loss } else { Aim::Value(impartial, &target) };
+            self.part_moves(part, copies, aim, tally)?;
         }
         Ok(())
     }
 
-    fn family_moves(&mut self, family: &Family<'_>, frame: &[Value], total: &Int, tally: &mut Tally<'_>) -> Result<()> {
+    fn family_moves(
+        &mut self,
+        impartial: Impartial,
+        family: &Family<'_>,
+        frame: &[Value],
+        total: &Int,
+        tally: &mut Tally<'_>,
+    ) -> Result<()> {
         let (site, inner, budget) = (Site::FamilyMoves(family.span), family.inner, self.budget);
         let walk = |this: &mut Self, skipping: Option<Skipping<'_>>| {
             let mut all = tally.branch();
             this.walk_question(&inner.clauses, frame, skipping, &mut |this, frame, weight| {
                 let (member, mut own) = (this.existing(&inner.item, frame)?, all.branch());
-                this.cancelling_moves(&member, &Int::ONE, total, &mut own)?;
+                this.cancelling_moves(impartial, &member, total, &mut own)?;
                 all.found.count += &own.found.count * weight;
                 all.found.moves.extend(own.found.moves);
                 Ok(!own.found.count.is_zero())
@@ -164,11 +176,18 @@ impl Planner<'_> {
         let plans = [Plan::Period, Plan::Automaton];
         let planned = self.avoid(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
             if plan == Plan::Period {
-                return walk(this, Some(Skipping::new(&inner.item, Use::Moves, effort).repeating(tally.room())))
-                    .map(Some);
+                return walk(
+                    this,
+                    Some(Skipping::new(&inner.item, Use::Moves(impartial), effort).repeating(tally.room())),
+                )
+                .map(Some);
             }
-            let goal =
-                Goal::Moves { rule: None, bystanders: Vec::new(), winning: Winning::Cancels, listed: tally.room() > 0 };
+            let goal = Goal::Moves {
+                rule: None,
+                bystanders: Vec::new(),
+                winning: Winning::Cancels(impartial),
+                listed: tally.room() > 0,
+            };
             let request = Request { site, goal, frame, target: Some(total), effort };
             this.by_automaton(request, || inner.clone(), |found| read_moves(found, tally, budget)).map(Some)
         })?;
@@ -205,8 +224,8 @@ impl Planner<'_> {
     /// Says whether the backend had the moves.
     fn moves_by_table(&mut self, part: &Part, copies: &Int, aim: Aim<'_>, tally: &mut Tally<'_>) -> Result<bool> {
         let value = match aim {
-            Aim::Loss if !self.rules.is_misere() => &Int::ZERO,
-            Aim::Value(value) => value,
+            Aim::Loss if self.rules.impartial().is_some() => &Int::ZERO,
+            Aim::Value(_, value) => value,
             _ => return Ok(false),
         };
         let Some((count, listed)) = self.backend.moves_to(part, value, tally.room())? else { return Ok(false) };
@@ -257,7 +276,7 @@ impl Planner<'_> {
     fn meets(&mut self, aim: Aim<'_>, result: &Position) -> Result<bool> {
         match aim {
             Aim::Loss => self.wins(result).map(|wins| !wins),
-            Aim::Value(target) => self.value(result).map(|value| value == *target),
+            Aim::Value(impartial, target) => self.value(impartial, result).map(|value| value == *target),
             Aim::LossWithin(position, index) => self.wins(&position.after_move(index, result)).map(|wins| !wins),
         }
     }
@@ -272,7 +291,7 @@ impl Planner<'_> {
     ) -> Result<Option<WinningMoves>> {
         let (usage, wanted) = match aim {
             Aim::Loss => (Use::Outcome, None),
-            Aim::Value(value) => (Use::Value, Some(value)),
+            Aim::Value(impartial, value) => (Use::Value(impartial), Some(value)),
             Aim::LossWithin(..) => return Ok(None),
         };
         let rule = &self.rules.rules()[index];
@@ -305,7 +324,7 @@ impl Planner<'_> {
         let mut parts = SmallVec::<[&Part; MAX_MISERE_PARTS]>::from_slice(&[part]);
         let (winning, target) = match aim {
             Aim::Loss => (Winning::LeavesLoss, None),
-            Aim::Value(target) => (Winning::LeavesValue, Some(target)),
+            Aim::Value(impartial, target) => (Winning::LeavesValue(impartial), Some(target)),
             Aim::LossWithin(position, index) => {
                 for (own, (other, copies)) in position.terms.iter().enumerate() {
                     let copies = usize::try_from(copies).unwrap_or(usize::MAX) - usize::from(own == index);

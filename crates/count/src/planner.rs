@@ -8,7 +8,7 @@ use grundy_core::{Budget, Error, Int, Result, Span, with_deep_stack};
 use grundy_logic::Need;
 use grundy_rules::ir::{ArithOp, Expr, Node, Query};
 use grundy_rules::limits::MAX_BITS;
-use grundy_rules::{Interpreter, Oracle, Position, Question, Rules, Type, Value};
+use grundy_rules::{Impartial, Interpreter, Oracle, Position, Question, Rules, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::automata::Jobs;
@@ -130,16 +130,16 @@ pub fn winning_moves(
     })
 }
 
-/// Like [`winning_moves`], for the moves that change the value of a position by `change`, under normal play.
+/// Like [`winning_moves`], for the moves that change the value of a position by `change`.
 pub fn changing_moves(
-    rules: &Rules,
+    (rules, impartial): (&Rules, Impartial),
     position: &Position,
     change: &Int,
     limit: usize,
     backend: &mut dyn Backend,
     budget: &Budget,
 ) -> Result<WinningMoves> {
-    without_a_question(rules, backend, budget, |planner| planner.changing_moves(position, change, limit))
+    without_a_question(rules, backend, budget, |planner| planner.changing_moves(impartial, position, change, limit))
 }
 
 fn without_a_question<T>(
@@ -306,10 +306,10 @@ impl<'a> Planner<'a> {
 }
 
 impl Oracle for Planner<'_> {
-    fn value(&mut self, position: &Position) -> Result<Int> {
-        match self.value_by_own_laws(position)? {
+    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
+        match self.value_by_own_laws(impartial, position)? {
             Some(value) => Ok(value),
-            None => self.backend.value(position),
+            None => self.backend.value(impartial, position),
         }
     }
 

@@ -4,7 +4,7 @@ use dashu_int::ops::BitTest;
 use grundy_core::{Int, Result, Span};
 use grundy_logic::Need;
 use grundy_rules::ir::{Comprehension, Expr, FoldOp, KindId, Node, Query};
-use grundy_rules::{Oracle, Part, Position, Type, Value};
+use grundy_rules::{Impartial, Oracle, Part, Position, Type, Value};
 
 use crate::LawBody;
 use crate::automata::{Goal, Request};
@@ -54,7 +54,7 @@ impl Planner<'_> {
     pub fn sum<'e>(&mut self, position: &'e Expr, frame: &[Value]) -> Result<Sum<'e>> {
         let mut sum = Sum::from(Position::default());
         for summand in summands(position) {
-            if let Some((count, inner, span)) = as_family(summand).filter(|_| !self.rules.is_misere())
+            if let Some((count, inner, span)) = as_family(summand).filter(|_| self.rules.impartial().is_some())
                 && self.is_long(Loop::in_question(Site::Fold(span), inner, frame))?
                 && let Value::Int(copies) = count.map_or(Ok(Int::ONE.into()), |count| self.evaluate(count, frame))?
                 && copies >= Int::ZERO
@@ -116,28 +116,29 @@ impl Planner<'_> {
             return Ok(None);
         }
         let sum = self.sum(position, frame)?;
-        Ok(Some(match query {
-            Query::Wins if sum.families.is_empty() => Value::Bool(self.wins(&sum.parts)?),
-            Query::Wins => Value::Bool(!self.value_of_sum(&sum, frame)?.is_zero()),
-            _ => Value::Int(self.value_of_sum(&sum, frame)?),
-        }))
+        let Some(impartial) = self.rules.impartial().filter(|_| query != Query::Wins || !sum.families.is_empty())
+        else {
+            return Ok(Some(Value::Bool(self.wins(&sum.parts)?)));
+        };
+        let value = self.value_of_sum(impartial, &sum, frame)?;
+        Ok(Some(if query == Query::Wins { Value::Bool(!value.is_zero()) } else { Value::Int(value) }))
     }
 
-    pub fn value_of_sum(&mut self, sum: &Sum<'_>, frame: &[Value]) -> Result<Int> {
+    pub fn value_of_sum(&mut self, impartial: Impartial, sum: &Sum<'_>, frame: &[Value]) -> Result<Int> {
         let mut total = Int::ZERO;
         for family in &sum.families {
-            total ^= self.value_of_family(family, frame)? * (&family.copies % 2u8);
+            total ^= self.value_of_family(impartial, family, frame)? * (&family.copies % 2u8);
         }
-        Ok(total ^ self.value(&sum.parts)?)
+        Ok(total ^ self.value(impartial, &sum.parts)?)
     }
 
-    fn value_of_family(&mut self, family: &Family<'_>, frame: &[Value]) -> Result<Int> {
+    fn value_of_family(&mut self, impartial: Impartial, family: &Family<'_>, frame: &[Value]) -> Result<Int> {
         let (site, inner, budget) = (Site::Fold(family.span), family.inner, self.budget);
         let walk = |this: &mut Self, skipping: Option<Skipping<'_>>| {
             let mut total = Int::ZERO;
             this.walk_question(&inner.clauses, frame, skipping, &mut |this, frame, weight| {
                 let member = this.existing(&inner.item, frame)?;
-                total ^= this.value(&member)? * u8::from(weight.bit(0));
+                total ^= this.value(impartial, &member)? * u8::from(weight.bit(0));
                 Ok(false)
             })?;
             Ok(total)
@@ -146,9 +147,11 @@ impl Planner<'_> {
             Loop::in_question(site, inner, frame),
             &[Plan::Period, Plan::Automaton],
             |this, plan, effort| {
-                let request = Request { site, goal: Goal::Values, frame, target: None, effort };
+                let request = Request { site, goal: Goal::Values(impartial), frame, target: None, effort };
                 match plan {
-                    Plan::Period => walk(this, Some(Skipping::new(&inner.item, Use::Value, effort))).map(Some),
+                    Plan::Period => {
+                        walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort))).map(Some)
+                    }
                     _ => this.by_automaton(request, || inner.clone(), |found| found.xor(budget)).map(Some),
                 }
             },
@@ -158,29 +161,29 @@ impl Planner<'_> {
 
     /// The value of a position, if laws that the plans already use cover all of it. That spares the backend's choice
     /// of method, which would dominate a prepared answer.
-    pub fn value_by_own_laws(&mut self, position: &Position) -> Result<Option<Int>> {
+    pub fn value_by_own_laws(&mut self, impartial: Impartial, position: &Position) -> Result<Option<Int>> {
         let mut total = Int::ZERO;
         for (part, copies) in position.present() {
-            let Some(value) = self.own_value(part)? else { return Ok(None) };
+            let Some(value) = self.own_value(impartial, part)? else { return Ok(None) };
             total ^= value * (copies % 2u8);
         }
         Ok(Some(total))
     }
 
-    pub fn value_of_part(&mut self, part: &Part) -> Result<Int> {
-        match self.own_value(part)? {
+    pub fn value_of_part(&mut self, impartial: Impartial, part: &Part) -> Result<Int> {
+        match self.own_value(impartial, part)? {
             Some(value) => Ok(value),
-            None => self.backend.value(&part.clone().into()),
+            None => self.backend.value(impartial, &part.clone().into()),
         }
     }
 
-    fn own_value(&mut self, part: &Part) -> Result<Option<Int>> {
+    fn own_value(&mut self, impartial: Impartial, part: &Part) -> Result<Option<Int>> {
         let need = Need::Value(part.kind);
         if let Some(value) = self.periodic_entry(part, &need) {
             return Ok(Some(value));
         }
         match self.proved_law(&need).map(|law| (law.clone(), &law.body)) {
-            Some((law, LawBody::Period { .. })) => {
+            Some((law, LawBody::Period(_))) => {
                 self.rely_on(&law);
                 return Ok(part.fields[0].as_int().and_then(|n| law.body.periodic_entry(n)));
             }
@@ -189,7 +192,7 @@ impl Planner<'_> {
         }
         let request = Request {
             site: Site::Kind(part.kind),
-            goal: Goal::Values,
+            goal: Goal::Values(impartial),
             frame: &part.fields,
             target: None,
             effort: Effort::LEAST,

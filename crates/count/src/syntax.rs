@@ -1,7 +1,7 @@
 //! Taking checked expressions apart, and making new ones.
 
-use grundy_rules::Type;
 use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, ListOp, Node, Query, Slot};
+use grundy_rules::{Impartial, Type};
 use smallvec::SmallVec;
 
 /// The positions that a sum adds, left to right.
@@ -22,9 +22,9 @@ pub(crate) fn sum_of<'e>(positions: impl IntoIterator<Item = &'e Expr>, near: &E
     positions.into_iter().cloned().reduce(plus).unwrap_or_else(|| Expr::new(Node::Nothing, Type::POSITION, near.span))
 }
 
-pub(crate) fn value_of(position: Expr) -> Expr {
+pub(crate) fn value_of(impartial: Impartial, position: Expr) -> Expr {
     let span = position.span;
-    Expr::new(Node::Query(Query::Value, Box::new(position)), Type::INT, span)
+    Expr::new(Node::Query(Query::Value(impartial), Box::new(position)), Type::INT, span)
 }
 
 pub(crate) fn list_of(numbers: Vec<Expr>, near: &Expr) -> Expr {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use grundy_core::{Budget, Result};
-use grundy_laws::{About, Law, Machine};
+use grundy_kernel::{About, Law, OutputAutomaton};
 use grundy_rules::Rules;
 
 use crate::Standing;
@@ -14,7 +14,7 @@ use crate::heading::{self, inert};
 /// Each state shows the value or outcome of the positions that end in it. An automaton that reads the value accepts in
 /// its doubled states, and the states from which it cannot accept are left out.
 pub fn dot(rules: &Rules, law: &Law, standing: &Standing, budget: &Budget) -> Result<String> {
-    let machine = law.machine(rules, budget)?;
+    let machine = law.output_automaton(rules, budget)?;
     let mut tracks = law.subject().names().to_vec();
     tracks.extend(machine.reads_value().then(|| "the value".to_owned()));
     let (about, tracks) = (law.subject().about(), tracks.join(", "));
@@ -38,7 +38,7 @@ pub fn dot(rules: &Rules, law: &Law, standing: &Standing, budget: &Budget) -> Re
     Ok(text + "}\n")
 }
 
-fn look(machine: &Machine, about: About, state: usize) -> String {
+fn look(machine: &OutputAutomaton, about: About, state: usize) -> String {
     match (machine.reads_value(), about, machine.output(state)) {
         (true, _, 0) => "label = \"\"".to_owned(),
         (true, ..) => "label = \"\", shape = doublecircle".to_owned(),
@@ -48,7 +48,7 @@ fn look(machine: &Machine, about: About, state: usize) -> String {
     }
 }
 
-fn digits(machine: &Machine, letter: usize) -> String {
+fn digits(machine: &OutputAutomaton, letter: usize) -> String {
     let radix = machine.numeration().radix();
     let tracks = machine.fields() + usize::from(machine.reads_value());
     let digit = |track: usize| (letter / radix.pow(track as u32) % radix).to_string();
@@ -56,7 +56,7 @@ fn digits(machine: &Machine, letter: usize) -> String {
 }
 
 /// Whether each state can reach one whose output is not 0.
-pub(crate) fn live_states(machine: &Machine) -> Vec<bool> {
+pub(crate) fn live_states(machine: &OutputAutomaton) -> Vec<bool> {
     let mut sources = vec![Vec::new(); machine.states()];
     for state in 0..machine.states() {
         (0..machine.letters()).for_each(|letter| sources[machine.next(state, letter)].push(state));

@@ -1,7 +1,7 @@
 //! The comment that opens an exported file.
 
 use grundy_core::Status;
-use grundy_laws::Law;
+use grundy_kernel::Law;
 use grundy_rules::Rules;
 
 /// The most lines of rules, and characters of one line, that a heading quotes.
@@ -26,7 +26,7 @@ pub(crate) fn lines(rules: &Rules, law: &Law, standing: &Standing) -> Vec<String
     );
     lines.push(format!("{}.", standing.basis));
     lines.extend(game(rules));
-    lines.extend(["Law:".to_owned(), format!("  {}", law.text())]);
+    lines.extend(["Law:".to_owned(), format!("  {}", grundy_discover::text_of(law))]);
     lines
 }
 

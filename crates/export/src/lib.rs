@@ -6,7 +6,8 @@
 //! ```
 //! use grundy_core::{Budget, Source, Status};
 //! use grundy_export::{Certificate, Language, Standing, code};
-//! use grundy_laws::{About, Body, Law, Period, Subject, Verdict};
+//! use grundy_core::Period;
+//! use grundy_kernel::{About, Body, Law, Subject, Verdict};
 //! use grundy_rules::Rules;
 //!
 //! let (rules, budget) = (Rules::from_text("heap(n) -> heap(n - t) for t in 1..2")?, Budget::unlimited());

@@ -1,16 +1,18 @@
 //! Finding and proving the laws of a game, and deciding claims.
 
-use std::time::Duration;
-
-use grundy_core::{Budget, Result, Source, Status};
+use grundy_core::{Budget, Periodicity, Result, Source, Status};
+use grundy_discover::{Effort, Learner, TableFacts, formula_of};
 use grundy_heaps::Statistics;
-use grundy_laws::{Advance, ClaimReport, Finding, Form, Goal, Periodicity, TableFacts};
+use grundy_kernel::{About, Form, Need};
 use grundy_rules::Rules;
 use serde_json::{Map, Value, json};
 
-use crate::engine::Inquiry;
+use crate::evidence::StoredLaw;
+use crate::goal::Goal;
 use crate::report::statistics_json;
-use crate::{Game, Report, status_text};
+use crate::solver::{Solver, keeping_back};
+use crate::store::{ClaimRecord, Store};
+use crate::{ClaimReport, Game, Report, policy, status_text};
 
 /// The laws of a game, and where its claims stand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +61,7 @@ pub struct LawReport {
 impl Game {
     /// Finds and proves the game's laws, and decides its own claims and `claims`.
     ///
-    /// With claims, it stops as soon as all are decided. Without a time limit it gives up after 20 s; either way, running
+    /// With claims, it stops as soon as all are decided. Without a time limit it gives up after about 20 s of work; either way, running
     /// out of time is no error, and the analysis holds what was found. A loop or a run-time error anywhere in the rules
     /// is bad input.
     ///
@@ -73,63 +75,117 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn analyze(&self, claims: &[&str], budget: &Budget) -> Result<Analysis> {
-        self.inquire(budget, |inquiry| {
-            // The hunt is all the work there is, so only a little of a time limit is kept back, for a certificate.
-            inquiry.hunt_time = budget.time_left().map_or(inquiry.hunt_time, |left| left.mul_f32(0.95));
-            let rules = inquiry.rules;
+        self.with_solver(budget, |solver| {
+            solver.budget_for_laws = keeping_back(budget, policy::KEPT_BACK_BY_ANALYSIS);
+            let (rules, records) = (solver.rules, &mut solver.store.claims);
             let further = claims.iter().map(|&claim| rules.claim(Source::new("claim", claim), budget));
-            inquiry.knowledge.hunt.set_claims(further.collect::<Result<_>>()?);
-            let has_claims = !claims.is_empty() || !rules.claims().is_empty();
-            let is_settled = has_claims && inquiry.pursue(&Goal::Claims)? == Advance::Reached;
+            let mut indices = Vec::new();
+            for claim in rules.claims().iter().cloned().map(Ok).chain(further) {
+                let claim = claim?;
+                let index = records.iter().position(|it| it.claim.text == claim.text).unwrap_or(records.len());
+                records.extend((index == records.len()).then(|| ClaimRecord::new(claim)));
+                indices.push(index);
+            }
+            let is_settled = !indices.is_empty() && solver.decide_claims(&indices)?;
             if !is_settled {
-                inquiry.pursue(&Goal::Everything)?;
+                solver.seek_every_law()?;
             }
 
-            let hunt = &inquiry.knowledge.hunt;
-            let (laws, claims) = (hunt.laws(), hunt.claims());
-            let best = laws.iter().find(|finding| finding.law().subject().kinds() == [0]);
+            let store = &*solver.store;
+            let (laws, claims) =
+                (store.laws.all(), Vec::from_iter(indices.iter().map(|&it| store.claims[it].report())));
+            let best = laws.iter().find(|stored| stored.law().subject().kinds() == [0]);
             let weakest = claims.iter().map(|claim| claim.status).reduce(Status::weakest);
-            let (tried, tables) = if is_settled { Default::default() } else { (hunt.tried(), hunt.tables()) };
-            let sequence = hunt.sequence().filter(|sequence| !is_settled && sequence.game().splits());
-            let status = weakest.or(best.map(Finding::status)).unwrap_or(Status::Unknown);
+            let is_open = |need: &Need| !is_settled && store.laws.proved(need).is_none();
+            let mut open: Vec<&Learner> = store.learners.iter().filter(|it| is_open(&it.subject().need())).collect();
+            open.sort_by_key(|it| (it.subject().kinds().len(), it.subject().kinds(), it.subject().about()));
+            let lists = rules.kinds().iter().filter(|kind| !is_settled && !kind.is_numeric());
+            let lists = lists.map(|kind| {
+                format!("`{}` has a field that is a list, and laws are sought only for numbers", kind.name)
+            });
+            let sequence =
+                store.known_sequence(&Need::Value(0)).filter(|it| is_open(&Need::Value(0)) && it.game().splits());
             Ok(Analysis {
-                status,
+                status: weakest.or(best.map(|stored| stored.finding.status())).unwrap_or(Status::Unknown),
                 laws: laws.iter().map(|law| LawReport::of(rules, law)).collect(),
                 claims,
-                tried,
-                tables,
+                tried: lists.chain(open.iter().map(|learner| tried(store, learner))).collect(),
+                tables: open.iter().filter_map(|learner| table_facts(store, learner)).collect(),
                 statistics: sequence.map(|sequence| sequence.statistics(usize::MAX)),
             })
         })
     }
 }
 
-impl Inquiry<'_> {
-    /// Hunts until the goal is reached, nothing more can help, or the time for hunting is up.
-    pub(crate) fn pursue(&mut self, goal: &Goal) -> Result<Advance> {
-        loop {
-            match self.hunt_round(goal, Duration::MAX)? {
-                Advance::Open => {}
-                ended => return Ok(ended),
+impl Solver<'_> {
+    /// Says whether all the claims that have these indices in the store are decided.
+    fn decide_claims(&mut self, indices: &[usize]) -> Result<bool> {
+        // Faults in the rules show in a first round, whether or not a claim speaks of their kind.
+        self.pursue(self.needs_of_kinds().into_iter().map(Goal::Law).collect(), policy::ROUNDS[0].steps * 2)?;
+        self.pursue(indices.iter().copied().map(Goal::Claim).collect(), u64::MAX)?;
+        self.make_readable(Effort::Quick)?;
+        Ok(indices.iter().all(|&index| self.store.claims[index].decision.is_some()))
+    }
+
+    /// Seeks the best and most readable law of every kind, and where values do not add, of sums of a few heaps.
+    pub(crate) fn seek_every_law(&mut self) -> Result<()> {
+        const MOST_HEAPS: usize = 3;
+        let readable = |need| Goal::Readable(need, Effort::Quick);
+        self.pursue(self.needs_of_kinds().into_iter().map(readable).collect(), u64::MAX)?;
+        for heaps in (2..=MOST_HEAPS).filter(|_| self.rules.kinds()[0].fields.len() == 1) {
+            // A larger sum is no easier than a smaller one.
+            if self.store.laws.proved(&Need::Outcome(vec![0; heaps - 1])).is_some() {
+                self.pursue(vec![readable(Need::Outcome(vec![0; heaps]))], u64::MAX)?;
             }
         }
+        self.make_readable(Effort::Deep)
+    }
+
+    fn needs_of_kinds(&self) -> Vec<Need> {
+        (0..self.rules.kinds().len()).flat_map(|kind| [Need::Value(kind), Need::Outcome(vec![kind])]).collect()
+    }
+
+    fn make_readable(&mut self, effort: Effort) -> Result<()> {
+        let proved = self.store.laws.all().into_iter().filter(|stored| stored.finding.status().is_certain());
+        self.pursue(proved.map(|stored| Goal::Readable(stored.law().subject().need(), effort)).collect(), u64::MAX)
+    }
+}
+
+/// What was tried for a subject, and why it gave no proof.
+fn tried(store: &Store, learner: &Learner) -> String {
+    let subject = learner.subject();
+    let theorems = store.known_sequence(&subject.need()).map(|_| "the periodicity theorems".to_owned());
+    let routes: Vec<String> = theorems.into_iter().chain(learner.tried()).collect();
+    let routes = if routes.is_empty() { "a table".to_owned() } else { routes.join("; ") };
+    format!("{}s of {subject}: tried {routes}; {}", subject.about().as_str(), store.obstacle_of(learner))
+}
+
+/// What the longest table of a subject shows, unless the table of its values says more.
+fn table_facts(store: &Store, learner: &Learner) -> Option<TableFacts> {
+    let subject =
+        Some(learner.subject()).filter(|it| it.about() == About::Value || store.rules.impartial().is_none())?;
+    match (learner.facts(), store.known_sequence(&subject.need()).map(|sequence| sequence.values())) {
+        (own, Some(values)) if own.as_ref().is_none_or(|own| own.checked_to < values.len() as u64 - 1) => {
+            Some(TableFacts::of(&store.rules, subject, values.len(), values.iter().map(|value| value as u32)))
+        }
+        (own, _) => own,
     }
 }
 
 impl LawReport {
-    fn of(rules: &Rules, finding: &Finding) -> LawReport {
-        let (law, subject) = (finding.law(), finding.law().subject());
+    fn of(rules: &Rules, stored: &StoredLaw) -> LawReport {
+        let (finding, law, subject) = (&stored.finding, stored.law(), stored.law().subject());
         LawReport {
             kind: rules.kinds()[subject.kinds()[0]].name.clone(),
             position: subject.to_string(),
             about: subject.about().as_str(),
             form: law.form(),
             status: finding.status(),
-            text: law.text(),
-            is_claim: law.formula().is_some(),
+            text: stored.text().to_owned(),
+            is_claim: formula_of(law).is_some(),
             periodicity: law.periodicity(),
             checked_to: finding.checked_to(),
-            grounds: finding.grounds(),
+            grounds: finding.basis(),
         }
     }
 

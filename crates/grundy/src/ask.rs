@@ -8,7 +8,7 @@ use grundy_core::{Budget, Error, Int, Meter, Result, Status, decimal_time};
 use grundy_rules::{Rules, Value};
 
 use crate::Game;
-use crate::engine::Grounds;
+use crate::evidence::Evidence;
 
 /// The answer to a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Game {
     pub fn ask(&self, question: &str, modulus: Option<&Int>, budget: &Budget) -> Result<Answer> {
         match self.prepare(question, &[], modulus, budget) {
             Ok(mut prepared) => prepared.answer(&[], budget),
-            Err(error) => Answer::of(Err(error), &Grounds::default(), budget),
+            Err(error) => Answer::of(Err(error), &Evidence::default(), budget),
         }
     }
 }
@@ -49,11 +49,11 @@ impl Game {
 impl Answer {
     /// Turns a stop into an `unknown` answer, and leaves bad input as an error. An answer that could not be written
     /// out in the time that is left is a stop too.
-    pub(crate) fn of(datum: Result<Datum>, grounds: &Grounds, budget: &Budget) -> Result<Answer> {
+    pub(crate) fn of(datum: Result<Datum>, evidence: &Evidence, budget: &Budget) -> Result<Answer> {
         let is_writable =
             |datum: Datum| budget.reserve_time(datum.writing_time(), "writing the answer").map(|()| datum);
         match if budget.time_left().is_some() { datum.and_then(is_writable) } else { datum } {
-            Ok(datum) => Ok(Answer { status: grounds.status, value: Some(datum), reasons: grounds.reasons() }),
+            Ok(datum) => Ok(Answer { status: evidence.status(), value: Some(datum), reasons: evidence.reasons() }),
             Err(Error::Stopped(stop)) => {
                 Ok(Answer { status: Status::Unknown, value: None, reasons: vec![stop.to_string()] })
             }

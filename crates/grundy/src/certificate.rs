@@ -1,10 +1,12 @@
 //! Saving a proof, and checking a saved one afresh.
 
 use grundy_core::{Budget, Result, Source, Status};
+use grundy_discover::{Finding, text_of};
 use grundy_export::Certificate;
-use grundy_laws::{Finding, Goal, Verdict};
+use grundy_kernel::Verdict;
 use serde_json::{Map, Value, json};
 
+use crate::solver::Solver;
 use crate::{Exported, Game, Report, status_text};
 
 /// What [`verify`] made of a certificate.
@@ -24,18 +26,17 @@ pub struct Verification {
 }
 
 impl Game {
-    /// The certificate of the best proved law. If none is known yet, it hunts as [`Game::analyze`] does; finding none
+    /// The certificate of the best proved law. If none is known yet, it looks as [`Game::analyze`] does; finding none
     /// is a stop.
     pub fn certificate(&self, budget: &Budget) -> Result<Exported> {
-        self.inquire(budget, |inquiry| {
-            if !matches!(inquiry.knowledge.hunt.laws()[..], [Finding::Proved(_), ..]) {
-                inquiry.pursue(&Goal::Everything)?;
+        self.with_solver(budget, |solver| {
+            let best = |solver: &Solver<'_>| solver.store.laws.all().first().map(|stored| stored.finding.clone());
+            if !matches!(best(solver), Some(Finding::Proved(_))) {
+                solver.seek_every_law()?;
             }
-            let Some(Finding::Proved(best)) = inquiry.knowledge.hunt.laws().into_iter().next() else {
-                return Err(inquiry.no_law("no law was proved"));
-            };
-            let text = Certificate::new(inquiry.rules, best.premises()).to_string();
-            Ok(Exported { status: Status::Proved, law: best.text(), text })
+            let Some(Finding::Proved(best)) = best(solver) else { return Err(solver.no_law("no law was proved")) };
+            let text = Certificate::new(solver.rules, best.premises()).to_string();
+            Ok(Exported { status: best.status(), law: text_of(&best), text })
         })
     }
 }
@@ -58,7 +59,7 @@ pub fn verify(certificate: &Source, budget: &Budget) -> Result<Verification> {
     let rules = certificate.rules();
     let (status, laws, counterexample) = match certificate.verify(budget)? {
         Verdict::Proved(laws) => {
-            (Status::Proved, laws.iter().map(|law| (law.text(), law.method().to_owned())).collect(), None)
+            (laws[0].status(), laws.iter().map(|law| (text_of(law), law.method().to_owned())).collect(), None)
         }
         Verdict::Refuted(at) => (Status::Refuted, Vec::new(), Some((rules.show(&at.position).to_string(), at.reason))),
     };

@@ -3,12 +3,13 @@
 use std::str::FromStr;
 
 use grundy_core::{Budget, Error, Result, Status, StopReason};
+use grundy_discover::{Finding, formula_of, text_of};
 use grundy_export::{Language, Standing};
-use grundy_laws::{About, Finding, Goal};
+use grundy_kernel::About;
 use grundy_rules::Rules;
 use serde_json::{Value, json};
 
-use crate::engine::Inquiry;
+use crate::solver::Solver;
 use crate::{Game, Report};
 
 /// What a law can be exported as.
@@ -81,7 +82,7 @@ impl FromStr for Target {
 }
 
 impl Game {
-    /// Hunts for laws as [`Game::analyze`] does, and exports the best. Finding none is a stop, with the reason.
+    /// Looks for laws as [`Game::analyze`] does, and exports the best. Finding none is a stop, with the reason.
     ///
     /// Code is a self-contained function `grundy(fields...)`, or `wins(fields...)` for a law of outcomes, under a
     /// comment that gives its status.
@@ -97,7 +98,7 @@ impl Game {
     /// ```
     pub fn export(&self, target: Target, options: &ExportOptions, budget: &Budget) -> Result<Exported> {
         let rules = &self.rules;
-        let finding = self.inquire(budget, |inquiry| inquiry.law_to_export(target, options))?;
+        let finding = self.with_solver(budget, |solver| solver.law_to_export(target, options))?;
         let (law, status) = (finding.law(), finding.status());
         let (laws, basis) = match &finding {
             Finding::Proved(proved) => (proved.premises(), format!("by {}", proved.method())),
@@ -112,33 +113,33 @@ impl Game {
             // The law that was proved from the rules has an automaton even where a recurrence follows from it.
             Target::Dot => grundy_export::dot(rules, &laws[0], &standing, budget),
         }?;
-        Ok(Exported { status, law: law.text(), text })
+        Ok(Exported { status, law: text_of(law), text })
     }
 }
 
-impl Inquiry<'_> {
+impl Solver<'_> {
     fn law_to_export(&mut self, target: Target, options: &ExportOptions) -> Result<Finding> {
         let kind = options.kind.as_deref().map(|name| kind_named(self.rules, name)).transpose()?;
-        if options.values && self.rules.is_misere() {
+        if options.values && self.rules.impartial().is_none() {
             return Err(Error::input("a misère game has no values").hint("export its law of outcomes"));
         }
-        self.pursue(&Goal::Everything)?;
+        self.seek_every_law()?;
         let is_wanted = |finding: &&Finding| {
             let subject = finding.law().subject();
             kind.is_none_or(|kind| subject.kinds() == [kind]) && (subject.about() == About::Value || !options.values)
         };
-        let laws = self.knowledge.hunt.laws();
+        let laws = Vec::from_iter(self.store.laws.all().iter().map(|stored| stored.finding.clone()));
         let first = laws.iter().find(is_wanted).ok_or_else(|| self.no_law("no law was found"))?;
         // As code, a long period is a long table, so a formula that says the same is better.
         let says_the_same = |other: &&Finding| {
             (other.status(), other.law().subject()) == (first.status(), first.law().subject())
-                && other.law().formula().is_some()
+                && formula_of(other.law()).is_some()
         };
         let is_code = matches!(target, Target::Cpp | Target::Python | Target::Rust);
         Ok(laws.iter().find(says_the_same).filter(|_| is_code && first.status().is_certain()).unwrap_or(first).clone())
     }
 
-    /// The stop for a hunt that ended without the law that was wanted.
+    /// The stop for a search that ended without the law that was wanted.
     pub(crate) fn no_law(&self, verdict: &str) -> Error {
         let stop = self.budget.check().err();
         stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; `grundy analyze` says what was tried")))

@@ -4,11 +4,13 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
-use grundy_heaps::{Checkpoint, HeapGame};
-use grundy_rules::Rules;
+use grundy_heaps::{Checkpoint, HeapGame, NimSequence};
 use grundy_rules::limits::MAX_TEXT_BYTES;
+use grundy_rules::{Convention, Rules};
 
-use crate::engine::{Inquiry, Knowledge};
+use crate::scheduler::Scheduler;
+use crate::solver::Solver;
+use crate::store::Store;
 use crate::{builtin_games, catalog};
 
 /// A game in the rules language, with its params fixed.
@@ -17,7 +19,7 @@ use crate::{builtin_games, catalog};
 #[derive(Clone)]
 pub struct Game {
     pub(crate) rules: Rules,
-    knowledge: Arc<Mutex<Knowledge>>,
+    known: Arc<Mutex<(Store, Scheduler)>>,
 }
 
 impl Game {
@@ -52,7 +54,7 @@ impl Game {
     }
 
     pub(crate) fn of(rules: Rules) -> Game {
-        Game { knowledge: Arc::new(Mutex::new(Knowledge::new(&rules))), rules }
+        Game { known: Arc::new(Mutex::new((Store::new(&rules), Scheduler::default()))), rules }
     }
 
     /// The text of the rules.
@@ -74,27 +76,37 @@ impl Game {
 
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
-        self.rules.is_misere()
+        self.rules.convention() == Convention::Misere
     }
 
-    /// Saves the values of a take-and-break game to a file as tables and the hunt for a period work them out, and
+    /// Saves the values of a take-and-break game to a file as tables and the search for a period work them out, and
     /// resumes from that file if it exists.
     ///
     /// Any other game is bad input, and so is a file that is damaged or of another game; such a file is left untouched.
     pub fn keep_checkpoint(&self, checkpoint: Checkpoint, budget: &Budget) -> Result<()> {
-        self.inquire(budget, |inquiry| inquiry.knowledge.heaps.keep_checkpoint(checkpoint, inquiry.rules, budget))
+        self.with_solver(budget, |solver| {
+            let Some(sequence) = solver.store.sequence(0, budget)? else {
+                return Err(Error::input("only a take-and-break game under normal play can keep a checkpoint").hint(
+                    "use a code such as 0.6, or rules that take from a heap and split the rest, such as `grundys-game`",
+                ));
+            };
+            *sequence = NimSequence::with_checkpoint(sequence.game().clone(), checkpoint, budget)?;
+            solver.store.has_checkpoint = true;
+            Ok(())
+        })
     }
 
     /// Runs `work` with sole use of what is known about the game.
-    pub(crate) fn inquire<T>(&self, budget: &Budget, work: impl FnOnce(&mut Inquiry<'_>) -> T) -> T {
-        let mut knowledge = self.knowledge.lock().unwrap_or_else(|poisoned| {
+    pub(crate) fn with_solver<T>(&self, budget: &Budget, work: impl FnOnce(&mut Solver<'_>) -> T) -> T {
+        let mut known = self.known.lock().unwrap_or_else(|poisoned| {
             // A panic may have left a table half written, so none of it is trusted.
-            self.knowledge.clear_poison();
-            let mut knowledge = poisoned.into_inner();
-            *knowledge = Knowledge::new(&self.rules);
-            knowledge
+            self.known.clear_poison();
+            let mut known = poisoned.into_inner();
+            *known = (Store::new(&self.rules), Scheduler::default());
+            known
         });
-        with_deep_stack(|| work(&mut Inquiry::new(&self.rules, &mut knowledge, budget)))
+        let (store, scheduler) = &mut *known;
+        with_deep_stack(|| work(&mut Solver::new(&self.rules, store, scheduler, budget)))
     }
 }
 

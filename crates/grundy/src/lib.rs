@@ -30,23 +30,32 @@ mod analyze;
 mod ask;
 mod catalog;
 mod certificate;
-mod engine;
+mod evidence;
 mod export;
 mod fields;
 mod game;
+mod goal;
 mod input;
 mod listing;
 mod long_sum;
 #[cfg(doctest)]
 mod manual;
+mod method;
+mod methods;
 mod period;
 mod play;
+mod policy;
 mod prepared;
 mod report;
 mod rules_position;
+mod scheduler;
 mod setup;
 mod solve;
+mod solver;
+mod store;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use analyze::{Analysis, LawReport};
 pub use ask::{Answer, Datum};
@@ -55,10 +64,11 @@ pub use certificate::{Verification, verify};
 pub use export::{ExportOptions, Exported, Target};
 pub use game::Game;
 pub use grundy_core::{
-    Budget, Error, ExplainedMove, InputError, Int, Meter, Move, Observer, Place, Playable, Progress, Result, Solution,
-    SolveOptions, Source, Span, Status, StopReason, Stopped, Winner, write_atomically,
+    Budget, Error, ExplainedMove, InputError, Int, Meter, Move, Observer, Periodicity, Place, Playable, Progress,
+    Result, Solution, SolveOptions, Source, Span, Status, StopReason, Stopped, Winner, write_atomically,
 };
-pub use grundy_laws::{ClaimReport, Form, Periodicity, TableFacts};
+pub use grundy_discover::TableFacts;
+pub use grundy_kernel::Form;
 pub use input::parse_integer;
 pub use period::Period;
 pub use play::{Choice, Ending, Match, Side};
@@ -67,6 +77,7 @@ pub use report::{Report, error_json, status_text};
 pub use setup::{BuiltinGame, Setup, builtin_games};
 #[doc(hidden)]
 pub use setup::{BuiltinGame as OwnGame, builtin_games as own_games};
+pub use store::ClaimReport;
 pub use table::{Summary, Table, TableFormat, TableOptions};
 pub use {
     grundy_boards as boards, grundy_games as games, grundy_graph as graph, grundy_heaps as heaps,

@@ -1,14 +1,15 @@
 //! A position that adds parts over a range too long to write out, such as `sum(bar(i) for i in 1..1e18)`.
 
-use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, Status};
+use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source};
 use grundy_count::Prepared;
 use grundy_rules::ir::{Clause, Expr, FoldOp, Node};
 use grundy_rules::{Question, Value};
 
-use crate::Game;
-use crate::engine::{Grounds, Inquiry};
+use crate::evidence::Evidence;
 use crate::listing::{affordable, describe_all, shortfall};
 use crate::solve::is_as_sure;
+use crate::solver::Solver;
+use crate::{Game, policy};
 
 /// A sum of up to this many parts is written out.
 const MAX_WRITTEN: u32 = 200_000;
@@ -18,7 +19,7 @@ pub(crate) struct LongSum {
     /// The whole position, in the rules language.
     pub text: String,
     /// What the text rests on.
-    pub grounds: Grounds,
+    pub evidence: Evidence,
 }
 
 /// Whether a position has a sum over constant ranges that are too long to write out.
@@ -48,27 +49,27 @@ impl LongSum {
         Ok(Prepared::new(rules, rules.question(Source::new("position", text), &[], budget)?))
     }
 
-    fn solve_by_plans(&self, inquiry: &mut Inquiry<'_>, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
-        inquiry.grounds = self.grounds.clone();
-        let value = self.prepare(&format!("value({})", self.text), budget)?.answer(&[], inquiry, budget)?;
+    fn solve_by_plans(&self, solver: &mut Solver<'_>, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
+        solver.evidence = self.evidence.clone();
+        let value = self.prepare(&format!("value({})", self.text), budget)?.answer(&[], solver, budget)?;
         let Value::Int(value) = value else { unreachable!("a Grundy value is a number") };
         let mut solution = Solution::of_value(value, "");
-        solution.status = inquiry.grounds.status;
+        solution.status = solver.evidence.status();
         if !options.value_only {
             let mut position = self.prepare(&self.text, budget)?;
-            let found = inquiry.further("The winning moves are not counted", |inquiry| {
-                let budget = inquiry.budget.clone();
-                position.winning_moves(affordable(options.moves, [].into_iter(), &budget), inquiry, &budget)
+            let found = solver.further("The winning moves are not counted", policy::FUEL_AFTER_A_WIN, |solver| {
+                let budget = solver.budget.clone();
+                position.winning_moves(affordable(options.moves, [].into_iter(), &budget), solver, &budget)
             })?;
             if let Some((found, _)) = found.filter(|(_, status)| is_as_sure(*status, &solution)) {
                 solution.moves =
-                    describe_all(inquiry.rules, found.moves.iter().map(|(part, made)| (part, made)), budget);
+                    describe_all(solver.rules, found.moves.iter().map(|(part, made)| (part, made)), budget);
                 let reason = shortfall(solution.moves.len(), options.moves, &found.count);
-                reason.into_iter().for_each(|reason| inquiry.grounds.add(Status::Computed, reason));
+                reason.into_iter().for_each(|reason| solver.evidence.remark(reason));
                 solution.winning_moves = Some(found.count);
             }
         }
-        solution.reasons = inquiry.grounds.reasons();
+        solution.reasons = solver.evidence.reasons();
         solution.reasons.extend(options.explain.then(|| "The moves are too many to explain.".to_owned()));
         Ok(solution)
     }
@@ -88,7 +89,7 @@ impl Playable for LongSum {
     }
 
     fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
-        Solution::or_unknown(self.game.inquire(budget, |inquiry| self.solve_by_plans(inquiry, options, budget)))
+        Solution::or_unknown(self.game.with_solver(budget, |solver| self.solve_by_plans(solver, options, budget)))
     }
 
     fn legal_moves(&self, _: usize, _: &Budget) -> Result<Vec<Move>> {

@@ -1,17 +1,13 @@
 //! A game between a person and perfect play.
 
-use std::time::Duration;
-
 use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Status, Winner};
 
-use crate::engine::leaving_time;
+use crate::policy;
+use crate::solver::keeping_back;
 
 /// How many moves are weighed for the most stubborn, and how many replies to each are counted.
 const WEIGHED_MOVES: usize = 100;
 const COUNTED_REPLIES: usize = 1000;
-
-/// How long the choice of a stubborn move may take. Any move loses as surely as another.
-const WEIGHING_TIME: Duration = Duration::from_secs(2);
 
 /// The most moves that [`Match::why`] explains one by one.
 const EXPLAINED_MOVES: usize = 40;
@@ -134,7 +130,7 @@ impl Match {
     pub fn hint(&self, budget: &Budget) -> Result<Choice> {
         let position = self.position();
         let fallback = position.legal_moves(1, budget)?.pop().ok_or_else(|| Error::input("the game is over"))?;
-        let thinking = leaving_time(budget);
+        let thinking = keeping_back(budget, policy::KEPT_BACK);
         let Solution { winner, status, mut moves, .. } = position.solve(&SolveOptions::listing(1), &thinking)?;
         let best = match winner {
             Some(Winner::First) if !moves.is_empty() => Ok(moves.pop()),
@@ -172,7 +168,7 @@ fn move_leaving(position: &dyn Playable, wanted: Winner, budget: &Budget) -> Res
 
 /// The move after which the smallest share of the replies win; among equals, the one that leaves most replies.
 fn most_stubborn(position: &dyn Playable, budget: &Budget) -> Option<Move> {
-    let budget = &budget.attempt().with_time_limit(WEIGHING_TIME);
+    let budget = &budget.attempt().with_steps(policy::WEIGHING_FUEL);
     let weigh = |candidate: Move| {
         let after = position.play(&candidate.notation, budget).ok()?;
         let replies = after.legal_moves(COUNTED_REPLIES, budget).ok()?.len();

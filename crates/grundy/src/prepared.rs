@@ -2,17 +2,12 @@
 
 use std::collections::HashMap;
 
-use grundy_core::{Budget, Error, Int, Result, Source, Status, with_deep_stack};
-use grundy_rules::Value;
+use grundy_core::{Budget, Error, Int, Result, Source, with_deep_stack};
+use grundy_rules::{FixedFields, Question, Rules, Value};
 
-use crate::engine::{Grounds, Inquiry};
-use crate::{Answer, Datum, Game, input};
-
-/// The most settings of the params whose tables and laws are kept between answers.
-const MOST_KEPT: usize = 16;
-
-/// Only this many settings of the params have their laws quoted, besides any that weakens the status.
-const MOST_QUOTED: usize = 8;
+use crate::evidence::Evidence;
+use crate::solver::Solver;
+use crate::{Answer, Datum, Game, input, policy};
 
 /// A question with free names, checked once and then answered for any values of them. A name that is a param of the
 /// game sets that param, in the rules as well as in the question.
@@ -55,7 +50,34 @@ struct Template {
 #[derive(Debug)]
 struct Instance {
     game: Game,
-    plans: grundy_count::Prepared,
+    plans: Plans,
+}
+
+/// The plans for a question.
+#[derive(Debug)]
+struct Plans {
+    whole: grundy_count::Prepared,
+    /// Those in the game of a setting, if all the parts of the question have one.
+    narrowed: Option<(grundy_count::Prepared, FixedFields)>,
+}
+
+impl Plans {
+    fn new(rules: &Rules, question: Question) -> Plans {
+        let narrowed = rules.fixed_fields_of_question(&question).and_then(|(fixed, question)| {
+            Some((grundy_count::Prepared::new(&rules.with_fixed_fields(&fixed)?, question), fixed))
+        });
+        Plans { whole: grundy_count::Prepared::new(rules, question), narrowed }
+    }
+
+    fn answer(&mut self, free: &[Int], solver: &mut Solver<'_>, budget: &Budget) -> Result<Value> {
+        if let Some((plans, fixed)) = &mut self.narrowed {
+            match solver.in_setting(fixed, |solver| plans.answer(free, solver, budget)) {
+                Err(Error::Stopped(_)) if solver.store.is_better_solved_whole(fixed) => self.narrowed = None,
+                answered => return answered,
+            }
+        }
+        self.whole.answer(free, solver, budget)
+    }
 }
 
 impl Game {
@@ -91,7 +113,7 @@ impl Template {
             Some(modulus) => with_deep_stack(|| question.modulo(modulus)),
             None => question,
         };
-        Ok(Instance { plans: grundy_count::Prepared::new(&game.rules, question), game })
+        Ok(Instance { plans: Plans::new(&game.rules, question), game })
     }
 
     fn check_length(&self, row: &[Int]) -> Result<()> {
@@ -111,22 +133,15 @@ impl Template {
         self.params.iter().map(|&place| (self.names[place].clone(), row[place].to_string())).collect()
     }
 
-    fn evaluate(
-        &self,
-        plans: &mut grundy_count::Prepared,
-        inquiry: &mut Inquiry<'_>,
-        row: &[Int],
-        budget: &Budget,
-    ) -> Result<Datum> {
-        let value = match self.params.is_empty() {
-            true => plans.answer(row, inquiry, budget)?,
-            false => {
-                plans.answer(&Vec::from_iter(self.free.iter().map(|&place| row[place].clone())), inquiry, budget)?
-            }
+    fn evaluate(&self, plans: &mut Plans, solver: &mut Solver<'_>, row: &[Int], budget: &Budget) -> Result<Datum> {
+        let free = if self.params.is_empty() {
+            row
+        } else {
+            &Vec::from_iter(self.free.iter().map(|&place| row[place].clone()))
         };
-        match value {
+        match plans.answer(free, solver, budget)? {
             Value::Int(number) => Ok(Datum::Int(number)),
-            value => Datum::of(&value, inquiry.rules, &mut budget.meter()),
+            value => Datum::of(&value, solver.rules, &mut budget.meter()),
         }
     }
 }
@@ -135,7 +150,7 @@ impl Instances {
     fn for_row(&mut self, template: &Template, row: &[Int], budget: &Budget) -> Result<&mut Instance> {
         let setting = Vec::from_iter(template.setting(row).cloned());
         if !self.0.contains_key(&setting) {
-            if self.0.len() == MOST_KEPT {
+            if self.0.len() == policy::MOST_GAMES {
                 self.0.clear();
             }
             let game = Game::of(template.game.rules.with_params(template.named_setting(row), budget)?);
@@ -149,15 +164,15 @@ impl Prepared {
     /// The answer for one value of each name, in the order in which the names were given.
     pub fn answer(&mut self, values: &[Int], budget: &Budget) -> Result<Answer> {
         self.template.check_length(values)?;
-        let (Prepared { template, instances }, mut grounds) = (self, Grounds::default());
+        let (Prepared { template, instances }, mut evidence) = (self, Evidence::default());
         let datum = budget.check().and_then(|()| instances.for_row(template, values, budget)).and_then(|instance| {
-            instance.game.inquire(budget, |inquiry| {
-                let datum = template.evaluate(&mut instance.plans, inquiry, values, budget);
-                grounds = std::mem::take(&mut inquiry.grounds);
+            instance.game.with_solver(budget, |solver| {
+                let datum = template.evaluate(&mut instance.plans, solver, values, budget);
+                evidence = std::mem::take(&mut solver.evidence);
                 datum
             })
         });
-        Answer::of(datum, &grounds, budget)
+        Answer::of(datum, &evidence, budget)
     }
 
     /// The list of answers for many rows of values. Its status is that of the weakest.
@@ -166,23 +181,23 @@ impl Prepared {
         rows: impl IntoIterator<Item = Row>,
         budget: &Budget,
     ) -> Result<Answer> {
-        let (mut grounds, mut meter) = (Grounds::default(), budget.meter());
+        let (mut evidence, mut meter) = (Evidence::default(), budget.meter());
         let rows: Result<Vec<Row>> = rows.into_iter().map(|row| meter.tick().map(|()| row)).collect();
         let answers = rows.and_then(|rows| {
             rows.iter().try_for_each(|row| self.template.check_length(row.as_ref()))?;
-            self.answer_each(rows.len(), |index| rows[index].as_ref(), |_, fault| fault, &mut grounds, budget)
+            self.answer_each(rows.len(), |index| rows[index].as_ref(), |_, fault| fault, &mut evidence, budget)
         });
-        Answer::of(answers, &grounds, budget)
+        Answer::of(answers, &evidence, budget)
     }
 
     /// The same for a text with one row of values a line. Bad input points at its row.
     pub fn answer_rows(&mut self, rows: &Source, budget: &Budget) -> Result<Answer> {
-        let mut grounds = Grounds::default();
+        let mut evidence = Evidence::default();
         let answers = input::rows(rows, &self.template.names, budget).and_then(|read| {
             let locate = |index: usize, fault: Error| rows.error(read[index].span, fault.message());
-            self.answer_each(read.len(), |index| &read[index].values, locate, &mut grounds, budget)
+            self.answer_each(read.len(), |index| &read[index].values, locate, &mut evidence, budget)
         });
-        Answer::of(answers, &grounds, budget)
+        Answer::of(answers, &evidence, budget)
     }
 
     /// Rows that set the params alike are answered together, so that each game is solved once.
@@ -191,7 +206,7 @@ impl Prepared {
         count: usize,
         row: impl Fn(usize) -> &'r [Int],
         locate: impl Fn(usize, Error) -> Error,
-        grounds: &mut Grounds,
+        evidence: &mut Evidence,
         budget: &Budget,
     ) -> Result<Datum> {
         budget.check()?;
@@ -200,7 +215,7 @@ impl Prepared {
         let Prepared { template, instances } = self;
         let by_setting = |&a: &usize, &b: &usize| template.setting(row(a)).cmp(template.setting(row(b)));
         order.sort_by(by_setting);
-        let (mut done, mut quoted, mut meter) = (0, 0, budget.meter());
+        let (mut done, mut meter) = (0, budget.meter());
         for group in order.chunk_by(|a, b| by_setting(a, b).is_eq()) {
             let failure = |index: usize, done: usize, error: Error| match error {
                 Error::Input(_) => locate(index, error),
@@ -208,31 +223,28 @@ impl Prepared {
             };
             let first = row(group[0]);
             let instance = instances.for_row(template, first, budget).map_err(|it| failure(group[0], done, it))?;
-            let own = instance.game.inquire(budget, |inquiry| -> Result<Grounds> {
+            let own = instance.game.with_solver(budget, |solver| -> Result<Evidence> {
                 for &index in group {
                     if done % 1024 == 0 || index == group[0] {
                         budget.progress("rows", done as u64, Some(count as u64));
                     }
                     let datum = meter
                         .add(100)
-                        .and_then(|()| template.evaluate(&mut instance.plans, inquiry, row(index), budget));
+                        .and_then(|()| template.evaluate(&mut instance.plans, solver, row(index), budget));
                     answers[index] = datum.map_err(|error| failure(index, done, error))?;
                     done += 1;
                 }
-                Ok(std::mem::take(&mut inquiry.grounds))
+                Ok(std::mem::take(&mut solver.evidence))
             })?;
-            if template.params.is_empty() {
-                *grounds = own;
-            } else if own.status != Status::Computed {
-                let values = template.named_setting(first).into_iter().map(|(name, value)| format!("{name} = {value}"));
-                if quoted < MOST_QUOTED || own.status > grounds.status {
-                    let setting = values.collect::<Vec<_>>().join(" and ");
-                    own.reasons().iter().for_each(|it| grounds.add(own.status, format!("With {setting}: {it}")));
-                } else {
-                    grounds.add(own.status, "Other values of the params have laws of their own.".to_owned());
-                }
-                quoted += 1;
-            }
+            let setting = || {
+                template
+                    .named_setting(first)
+                    .iter()
+                    .map(|(name, value)| format!("{name} = {value}"))
+                    .collect::<Vec<_>>()
+                    .join(" and ")
+            };
+            evidence.merge(if template.params.is_empty() { own } else { own.under(setting) });
         }
         Ok(Datum::List(answers))
     }

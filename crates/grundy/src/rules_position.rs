@@ -8,11 +8,12 @@ use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOpt
 use grundy_graph::Header;
 use grundy_rules::{Interpreter, Part, Position, RuleMove};
 
-use crate::engine::{Grounds, Inquiry};
+use crate::Game;
+use crate::evidence::Evidence;
 use crate::input::{is_list_of_parts, parse_position, read_parts};
 use crate::listing::describe;
 use crate::long_sum::{LongSum, is_long_sum};
-use crate::{Game, Status};
+use crate::solver::Solver;
 
 /// The most parts that are drawn, and the largest heap that is drawn as a row of stones.
 const DRAWN_PARTS: usize = 30;
@@ -29,7 +30,7 @@ struct RulesPosition {
     /// Normalised.
     position: Position,
     /// What the position itself rests on: its text may ask questions, as in `heap(value(heap(1e18)))`.
-    grounds: Grounds,
+    evidence: Evidence,
 }
 
 impl Game {
@@ -55,28 +56,28 @@ impl Game {
             let hint = format!("give the fields of each part, as `{}`, or a sum of `{kind}(...)`", fields.join(","));
             return Err(Error::input("no position is given").hint(hint));
         }
-        self.inquire(budget, |inquiry| {
-            let mut position = file.map(|file| read_parts(inquiry, file, header)).transpose()?.unwrap_or_default();
+        self.with_solver(budget, |solver| {
+            let mut position = file.map(|file| read_parts(solver, file, header)).transpose()?.unwrap_or_default();
             let mut long_sums = Vec::new();
             for text in positions.iter().map(AsRef::as_ref) {
-                let may_be_long = text.contains("sum") && !self.is_misere();
+                let may_be_long = text.contains("sum") && self.rules.impartial().is_some();
                 if may_be_long && is_long_sum(&self.rules.position(Source::new("position", text), budget)?) {
                     // The line break ends any comment in the text.
                     long_sums.push(if text.contains('#') { format!("({text}\n)") } else { text.to_owned() });
                 } else if is_list_of_parts(&self.rules.kinds()[0], text) {
-                    position.terms.extend(read_parts(inquiry, &Source::new("position", text), Header::Absent)?.terms);
+                    position.terms.extend(read_parts(solver, &Source::new("position", text), Header::Absent)?.terms);
                 } else {
-                    position.terms.extend(parse_position(inquiry, text)?.terms);
+                    position.terms.extend(parse_position(solver, text)?.terms);
                 }
             }
             budget.reserve_time(SORTING_TIME_PER_PART.mul_f64(position.terms.len() as f64), "sorting the parts")?;
-            let (position, grounds) = (position.normalised(), inquiry.grounds.clone());
+            let (position, evidence) = (position.normalised(), solver.evidence.clone());
             if !long_sums.is_empty() {
                 long_sums.extend((!position.terms.is_empty()).then(|| self.rules.show(&position).to_string()));
                 let text = long_sums.join(" + ");
-                return Ok(Box::new(LongSum { game: self.clone(), text, grounds }) as Box<dyn Playable>);
+                return Ok(Box::new(LongSum { game: self.clone(), text, evidence }) as Box<dyn Playable>);
             }
-            Ok(Box::new(RulesPosition { game: self.clone(), position, grounds }) as Box<dyn Playable>)
+            Ok(Box::new(RulesPosition { game: self.clone(), position, evidence }) as Box<dyn Playable>)
         })
     }
 }
@@ -110,9 +111,9 @@ impl Playable for RulesPosition {
     }
 
     fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
-        Solution::or_unknown(self.game.inquire(budget, |inquiry| {
-            inquiry.grounds = self.grounds.clone();
-            inquiry.solve(&self.position, options)
+        Solution::or_unknown(self.game.with_solver(budget, |solver| {
+            solver.evidence = self.evidence.clone();
+            solver.solve(&self.position, options)
         }))
     }
 
@@ -134,25 +135,25 @@ impl Playable for RulesPosition {
     }
 
     fn play(&self, notation: &str, budget: &Budget) -> Result<Box<dyn Playable>> {
-        self.game.inquire(budget, |inquiry| {
-            let position = self.after(inquiry, notation)?;
-            let grounds = Some(self.grounds.clone()).filter(|it| it.status > Status::Proved).unwrap_or_default();
-            Ok(Box::new(RulesPosition { game: self.game.clone(), position, grounds }) as Box<dyn Playable>)
+        self.game.with_solver(budget, |solver| {
+            let position = self.after(solver, notation)?;
+            let evidence = Some(self.evidence.clone()).filter(|it| !it.status().is_certain()).unwrap_or_default();
+            Ok(Box::new(RulesPosition { game: self.game.clone(), position, evidence }) as Box<dyn Playable>)
         })
     }
 }
 
 impl RulesPosition {
-    fn after(&self, inquiry: &mut Inquiry<'_>, notation: &str) -> Result<Position> {
-        let rules = inquiry.rules;
+    fn after(&self, solver: &mut Solver<'_>, notation: &str) -> Result<Position> {
+        let rules = solver.rules;
         let without_label = notation.split_once(':').map_or(notation, |(_, rest)| rest);
         let (term, to) = match without_label.split_once("->").or_else(|| without_label.split_once('→')) {
-            Some((from, to)) => (self.term_named(inquiry, from.trim())?, to),
+            Some((from, to)) => (self.term_named(solver, from.trim())?, to),
             None if self.position.terms.len() == 1 => (0, without_label),
             None => return Err(Error::input("this does not say which part moves").hint(self.move_help())),
         };
-        let (part, result) = (&self.position.terms[term].0, parse_position(inquiry, to.trim())?.normalised());
-        if is_move(inquiry, part, &result)? {
+        let (part, result) = (&self.position.terms[term].0, parse_position(solver, to.trim())?.normalised());
+        if is_move(solver, part, &result)? {
             return Ok(self.position.after_move(term, &result));
         }
         let labels: Vec<String> =
@@ -165,10 +166,10 @@ impl RulesPosition {
         }))
     }
 
-    fn term_named(&self, inquiry: &mut Inquiry<'_>, text: &str) -> Result<usize> {
-        match &parse_position(inquiry, text)?.terms[..] {
+    fn term_named(&self, solver: &mut Solver<'_>, text: &str) -> Result<usize> {
+        match &parse_position(solver, text)?.terms[..] {
             [(part, copies)] if copies.is_one() => {
-                let missing = || Error::input(format!("the position has no {}", inquiry.rules.show(part)));
+                let missing = || Error::input(format!("the position has no {}", solver.rules.show(part)));
                 self.position.terms.iter().position(|(own, _)| own == part).ok_or_else(missing)
             }
             _ => Err(Error::input("a move changes exactly one part").hint(self.move_help())),
@@ -177,9 +178,9 @@ impl RulesPosition {
 }
 
 /// Whether some rule turns `part` into the normalised `result`.
-fn is_move(inquiry: &Inquiry<'_>, part: &Part, result: &Position) -> Result<bool> {
+fn is_move(solver: &Solver<'_>, part: &Part, result: &Position) -> Result<bool> {
     let leads_there = |made: RuleMove| Ok(made.result.normalised() == *result);
-    let attempt = || Interpreter::new(inquiry.rules, &inquiry.budget.attempt().with_steps(CHECKING_STEPS));
+    let attempt = || Interpreter::new(solver.rules, &solver.budget.attempt().with_steps(CHECKING_STEPS));
     // A huge part has too many moves to walk through, so the likely values of the `for` names are tried first.
     if attempt().moves_among(part, &likely_choices(part, result), leads_there) == Ok(true) {
         return Ok(true);

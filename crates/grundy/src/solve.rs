@@ -1,23 +1,12 @@
 //! Who wins a position, and how.
 
-use std::time::Duration;
-
 use grundy_core::{Budget, Error, ExplainedMove, Int, Result, Solution, SolveOptions, Status, Winner, decimal_time};
-use grundy_laws::{About, Body, Law, Numeration};
-use grundy_rules::{Interpreter, Oracle, Part, Position};
+use grundy_kernel::{Body, Law, Need, Numeration};
+use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position};
 
-use crate::engine::{Inquiry, leaving_time};
 use crate::listing::{affordable, describe, describe_all, shortfall, steps_of};
-use crate::{Answer, Datum, Game};
-
-/// Once a law has settled the winner, the value and the moves each get this long a hunt for a law of their own...
-const FURTHER_HUNT: Duration = Duration::from_secs(3);
-
-/// ...and this many steps in all, since exact work on them may never end.
-const FURTHER_STEPS: u64 = 400_000_000;
-
-/// The steps spent on finding some winning moves where they cannot all be counted.
-const FINDING_STEPS: u64 = 20_000_000;
+use crate::solver::{Solver, keeping_back};
+use crate::{Answer, Datum, Game, policy};
 
 /// The most moves that are explained.
 const MAX_EXPLAINED: usize = 1_000_000;
@@ -34,47 +23,56 @@ impl Game {
     /// The value of a sum of parts of the first kind, which has one field. Nothing is parsed, so it suits many heaps.
     pub fn value_of_heaps(&self, heaps: &[u64], budget: &Budget) -> Result<Answer> {
         let kind = &self.rules.kinds()[0];
-        if self.is_misere() || kind.fields.len() != 1 || !kind.is_numeric() {
+        let Some(impartial) = self.rules.impartial().filter(|_| kind.fields.len() == 1 && kind.is_numeric()) else {
             return Err(Error::input(
                 "heaps have values only under normal play, in a first kind with one integer field",
             ));
-        }
-        self.inquire(budget, |inquiry| {
-            let total = inquiry.value_of_heaps(heaps);
-            Answer::of(total.map(Datum::Int), &inquiry.grounds, budget)
+        };
+        self.with_solver(budget, |solver| {
+            let total = solver.value_of_heaps(impartial, heaps);
+            Answer::of(total.map(Datum::Int), &solver.evidence, budget)
         })
     }
 }
 
-impl Inquiry<'_> {
+impl Solver<'_> {
     /// Solves a normalised position.
     pub fn solve(&mut self, position: &Position, options: &SolveOptions) -> Result<Solution> {
         let winner = Winner::first_if(self.wins(position)?);
         let mut solution = Solution::computed(winner, "");
-        solution.status = self.grounds.status;
-        if !self.rules.is_misere() {
-            self.add_value(position, &mut solution)?;
+        solution.status = self.evidence.status();
+        if let Some(impartial) = self.rules.impartial() {
+            self.add_value(impartial, position, options.value_only, &mut solution)?;
         }
         if !options.value_only {
             self.add_moves(position, options.moves, &mut solution)?;
         }
         if options.explain {
-            let explained = self.further("The moves are not explained", |inquiry| inquiry.explain(position))?;
+            let explained = self
+                .further("The moves are not explained", policy::FUEL_AFTER_A_WIN, |solver| solver.explain(position))?;
             solution.explained = explained.filter(|(_, status)| is_as_sure(*status, &solution)).map(|(all, _)| all);
         }
-        solution.reasons = self.grounds.reasons();
-        solution.nodes = Some(self.knowledge.exact.nodes()).filter(|&nodes| nodes > 0);
+        solution.reasons = self.evidence.reasons();
+        solution.nodes = Some(self.store.nodes()).filter(|&nodes| nodes > 0);
         Ok(solution)
     }
 
-    fn add_value(&mut self, position: &Position, solution: &mut Solution) -> Result<()> {
+    fn add_value(
+        &mut self,
+        impartial: Impartial,
+        position: &Position,
+        insists: bool,
+        solution: &mut Solution,
+    ) -> Result<()> {
         if solution.winner == Some(Winner::Second) {
             solution.value = Some(Int::ZERO);
-        } else if let Some(total) = self.total_at_hand(position)? {
+        } else if let Some(total) = self.total_at_hand(impartial, position)? {
             solution.value = Some(total);
-        } else if let Some((value, status)) =
-            self.further("The value is not known", |inquiry| inquiry.value(position))?
-        {
+        } else if let Some((value, status)) = self.further(
+            "The value is not known",
+            if insists { u64::MAX } else { policy::FUEL_AFTER_A_WIN },
+            |solver| solver.value(impartial, position),
+        )? {
             if is_as_sure(status, solution) {
                 solution.value = Some(value);
             } else {
@@ -92,22 +90,25 @@ impl Inquiry<'_> {
         }
         let limit = affordable(wanted, position.terms.iter().map(|(part, _)| part), &self.budget);
         let mut listed = Vec::new();
-        match self.further("The winning moves are not counted", |inquiry| inquiry.count_winning(position, limit))? {
+        // A count needs the outcome of every move, which is little easier than the value.
+        let lacks_value = self.rules.impartial().is_some() && solution.value.is_none();
+        let fuel = if lacks_value { policy::FINDING_FUEL } else { policy::FUEL_AFTER_A_WIN };
+        match self.further("The winning moves are not counted", fuel, |solver| solver.count_winning(position, limit))? {
             Some(((count, first), status)) if is_as_sure(status, solution) => {
                 (solution.winning_moves, listed) = (Some(count), first);
             }
             Some(_) => {}
             None if limit == 0 => {}
             None => {
-                let mut inquiry = self.aside(&self.budget.attempt().with_steps(FINDING_STEPS));
+                let mut solver = self.aside(&self.budget.attempt().with_steps(policy::FINDING_FUEL));
                 let take = |found| {
                     listed.push(found);
                     listed.len() == limit
                 };
-                if let Err(fault @ Error::Input(_)) = inquiry.find_winning(position, take) {
+                if let Err(fault @ Error::Input(_)) = solver.find_winning(position, take) {
                     return Err(fault);
                 }
-                if !is_as_sure(inquiry.grounds.status, solution) {
+                if !is_as_sure(solver.evidence.status(), solution) {
                     listed.clear();
                 }
             }
@@ -116,32 +117,36 @@ impl Inquiry<'_> {
         solution.moves = describe_all(self.rules, moves, &self.budget);
         if let Some(reason) = solution.winning_moves.as_ref().and_then(|it| shortfall(solution.moves.len(), wanted, it))
         {
-            self.grounds.add(Status::Computed, reason);
+            self.evidence.remark(reason);
         }
         Ok(())
     }
 
     /// Works out a further fact about a position whose winner is settled. If that stops, `lack` goes into the reasons.
+    ///
+    /// `fuel` limits the work where the winner was found without looking at every move.
     pub fn further<T>(
         &mut self,
         lack: &str,
-        work: impl FnOnce(&mut Inquiry<'_>) -> Result<T>,
+        fuel: u64,
+        work: impl FnOnce(&mut Solver<'_>) -> Result<T>,
     ) -> Result<Option<(T, Status)>> {
-        let budget = match (self.grounds.status, self.budget.time_left()) {
+        let most = keeping_back(&self.budget, policy::KEPT_BACK);
+        let budget = match (self.evidence.status(), self.budget.time_limit()) {
+            (Status::Computed, _) if self.evidence.has_skipped_moves() => most.with_steps(fuel),
             (Status::Computed, _) => self.budget.clone(),
-            (_, Some(_)) => leaving_time(&self.budget),
-            (_, None) => self.budget.attempt().with_steps(FURTHER_STEPS),
+            (_, Some(_)) => most,
+            (_, None) => most.with_steps(policy::FURTHER_FUEL),
         };
-        let mut inquiry = self.aside(&budget);
-        inquiry.hunt_time = inquiry.hunt_time.min(FURTHER_HUNT);
-        match (work(&mut inquiry), inquiry.grounds) {
-            (Ok(fact), grounds) => {
-                let status = grounds.status;
-                self.grounds.mention(grounds);
-                Ok(Some((fact, status)))
+        let mut solver = self.aside(&budget);
+        solver.limits.law_fuel = solver.limits.law_fuel.min(policy::FURTHER_LAW_FUEL);
+        match (work(&mut solver), solver.evidence) {
+            (Ok(fact), evidence) => {
+                self.evidence.mention(&evidence);
+                Ok(Some((fact, evidence.status())))
             }
             (Err(Error::Stopped(stop)), _) => {
-                self.grounds.add(Status::Computed, format!("{lack}: {stop}."));
+                self.evidence.remark(format!("{lack}: {stop}."));
                 Ok(None)
             }
             (Err(fault), _) => Err(fault),
@@ -152,16 +157,12 @@ impl Inquiry<'_> {
         self.wins(position)?;
         let total = self.total_for_moves(position)?;
         let too_many = || Error::out_of_reach(format!("there are over {MAX_EXPLAINED} of them"));
-        let (mut all, mut meter) = (Vec::new(), leaving_time(&self.budget).meter());
+        let (mut all, mut meter) = (Vec::new(), keeping_back(&self.budget, policy::KEPT_BACK).meter());
         for (term, (part, copies)) in position.terms.iter().enumerate() {
-            let rest = total.as_ref().map(|total| self.part_value(part).map(|value| total ^ value)).transpose()?;
+            let rest = self.value_beside(part, &total)?;
             let start = all.len();
             Interpreter::new(self.rules, &self.budget).moves(part, |made| {
-                let value = rest.as_ref().map(|rest| self.value(&made.result).map(|value| rest ^ value)).transpose()?;
-                let wins = match &value {
-                    Some(value) => value.is_zero(),
-                    None => !self.wins(&position.after_move(term, &made.result))?,
-                };
+                let (wins, value) = self.judge_move(position, term, &rest, &made)?;
                 let played = describe(self.rules, part, &made);
                 meter.add(steps_of(&played))?;
                 all.push(ExplainedMove::new(played, Winner::first_if(wins), value));
@@ -180,7 +181,7 @@ impl Inquiry<'_> {
         Ok(all)
     }
 
-    fn value_of_heaps(&mut self, heaps: &[u64]) -> Result<Int> {
+    fn value_of_heaps(&mut self, impartial: Impartial, heaps: &[u64]) -> Result<Int> {
         if self.rules.kinds()[0].condition.is_some() {
             let mut interpreter = Interpreter::new(self.rules, &self.budget);
             for part in heaps.iter().map(|&heap| Part::of_ints(0, [heap])) {
@@ -190,9 +191,9 @@ impl Inquiry<'_> {
             }
         }
         if let Some(&largest) = heaps.iter().max() {
-            self.part_value(&Part::of_ints(0, [largest]))?;
+            self.part_value(impartial, &Part::of_ints(0, [largest]))?;
         }
-        let law = self.adopted_law(&[0], About::Value).cloned();
+        let law = self.adopted_law(&Need::Value(0)).cloned();
         if let Some(total) = law.as_ref().and_then(|law| xor_by_bits(law, heaps)) {
             return Ok(total.into());
         }
@@ -200,7 +201,7 @@ impl Inquiry<'_> {
             Ok(total
                 ^ match &law {
                     Some(law) => law.value(&[heap.into()], &self.budget)?,
-                    None => self.part_value(&Part::of_ints(0, [heap]))?,
+                    None => self.part_value(impartial, &Part::of_ints(0, [heap]))?,
                 })
         })
     }
@@ -208,12 +209,12 @@ impl Inquiry<'_> {
 
 /// The xor of the heaps' values, with no allocation for each, if the law is an automaton that reads bits.
 fn xor_by_bits(law: &Law, heaps: &[u64]) -> Option<u32> {
-    let Body::Automaton(machine) = law.body() else { return None };
+    let Body::Automaton(automaton) = law.body() else { return None };
     let value = |heap: u64| {
         let bits = (0..u64::BITS - heap.leading_zeros()).rev().map(|place| (heap >> place & 1) as usize);
-        machine.output(bits.fold(0, |state, bit| machine.next(state, bit)))
+        automaton.output(bits.fold(0, |state, bit| automaton.next(state, bit)))
     };
-    let applies = machine.numeration() == Numeration::Base(2) && !machine.reads_value();
+    let applies = automaton.numeration() == Numeration::Base(2) && !automaton.reads_value();
     applies.then(|| heaps.iter().fold(0, |total, &heap| total ^ value(heap)))
 }
 

@@ -1,27 +1,41 @@
 //! Games that are derived from others: with other params, with some fields held fixed, or under normal play.
 
-use std::sync::Arc;
-
 use grundy_core::{Budget, Int, Result, with_deep_stack};
 
 use crate::factor::{renumber, renumber_clauses};
 use crate::ir::{Clause, Expr, KindId, Node, Slot};
-use crate::{Rule, Rules, Value};
+use crate::rules::{Checked, FixedFields, Origin};
+use crate::{Convention, Impartial, Kind, Part, Question, Rule, Rules, Value};
 
 impl Rules {
     /// The same text with some params set afresh. Each of `settings` is a name and an expression for it.
-    pub fn with_params(&self, mut settings: Vec<(String, String)>, budget: &Budget) -> Result<Rules> {
+    pub fn with_params(&self, settings: Vec<(String, String)>, budget: &Budget) -> Result<Rules> {
+        Ok(Rules::new(self.source().clone(), &self.overrides_with(settings), budget)?.under(self.convention()))
+    }
+
+    /// `settings`, and the overrides of the other params.
+    pub(crate) fn overrides_with(&self, mut settings: Vec<(String, String)>) -> Vec<(String, String)> {
         let kept = self.params().iter().filter(|param| settings.iter().all(|(name, _)| *name != param.name));
         let kept: Vec<_> = kept.filter_map(|param| Some((param.name.clone(), param.overridden.clone()?))).collect();
         settings.extend(kept);
-        Rules::new(self.source().clone(), &settings, budget)
+        settings
     }
 
-    /// The same rules, in which whoever cannot move loses.
-    pub fn under_normal_play(&self, budget: &Budget) -> Result<Rules> {
-        let mut twin = self.with_params(Vec::new(), budget)?;
-        Arc::get_mut(&mut twin.0).expect("new rules are not shared").misere = false;
-        Ok(twin)
+    /// The same moves, where whoever cannot move loses.
+    pub fn under_normal_play(&self) -> (Rules, Impartial) {
+        (self.clone().under(Convention::Normal), Convention::Normal.impartial().expect("values xor under normal play"))
+    }
+
+    /// The game with the same kinds and rules, after `edit` has changed their conditions and clauses.
+    pub fn edited(&self, edit: impl FnOnce(&mut [Kind], &mut [Rule])) -> Rules {
+        let Checked { source, names, kinds, rules, params, functions, .. } = &*self.0;
+        let (mut kinds, mut rules, params, functions) =
+            (kinds.clone(), rules.clone(), params.clone(), functions.clone());
+        edit(&mut kinds, &mut rules);
+        let (source, names, origin) = (source.clone(), names.clone(), Origin::Other);
+        let (claims, instances, mentions) = Default::default();
+        let checked = Checked { source, names, kinds, rules, params, claims, origin, functions, instances, mentions };
+        Rules(checked.into(), self.convention())
     }
 
     /// The fields of a kind that every move hands on unchanged, ascending. There are none if a move may leave a part
@@ -41,30 +55,37 @@ impl Rules {
         constant
     }
 
-    /// The game of a numeric kind's parts that have these values in some of their [constant
-    /// fields](Rules::constant_fields), under normal play. Its only kind has the other fields.
+    /// The game of a numeric kind's parts that have given values in some of their [constant
+    /// fields](Rules::constant_fields). Its only kind has the other fields.
     ///
     /// ```
-    /// let rules = grundy_rules::Rules::from_text("heap(n, k) -> heap(n - t, k) for t in 1..k")?;
+    /// use grundy_rules::{FixedFields, Rules};
+    ///
+    /// let rules = Rules::from_text("heap(n, k) -> heap(n - t, k) for t in 1..k")?;
     /// assert_eq!(rules.constant_fields(0), [1]);
-    /// let take_up_to_five = rules.with_fixed_fields(0, &[(1, 5.into())]).unwrap();
+    /// let take_up_to_five = rules.with_fixed_fields(&FixedFields { kind: 0, values: vec![(1, 5.into())] }).unwrap();
     /// assert_eq!(take_up_to_five.kinds()[0].fields.len(), 1);
     /// # Ok::<(), grundy_core::Error>(())
     /// ```
-    pub fn with_fixed_fields(&self, kind: KindId, fixed: &[(usize, Int)]) -> Option<Rules> {
-        let (whole, constant) = (&self.kinds()[kind], self.constant_fields(kind));
-        if !whole.is_numeric() || fixed.iter().any(|(field, _)| !constant.contains(field)) {
+    pub fn with_fixed_fields(&self, fixed: &FixedFields) -> Option<Rules> {
+        let free: Vec<usize> = (0..self.kinds()[fixed.kind].fields.len()).filter(|&it| !fixed.holds(it)).collect();
+        self.with_fields(fixed, &free, Origin::FixedFields(self.clone(), fixed.clone()))
+    }
+
+    /// The same, where `free` lists the other fields in their new order.
+    pub(crate) fn with_fields(&self, fixed: &FixedFields, free: &[usize], origin: Origin) -> Option<Rules> {
+        let (whole, constant) = (&self.kinds()[fixed.kind], self.constant_fields(fixed.kind));
+        if !whole.is_numeric() || fixed.values.iter().any(|(field, _)| !constant.contains(field)) {
             return None;
         }
         let count = whole.fields.len();
-        let fields: Vec<usize> = (0..count).filter(|field| fixed.iter().all(|(own, _)| own != field)).collect();
-        let new_slot = |slot: Slot| fields.binary_search(&slot).unwrap_or_else(|_| slot + fields.len() - count);
+        let new_slot = |slot: Slot| free.iter().position(|&it| it == slot).unwrap_or_else(|| slot + free.len() - count);
         let narrow = |rule: &Rule| {
             let mut rule = Rule { kind: 0, ..rule.clone() };
             rule.slots =
-                fields.iter().copied().chain(count..rule.slots.len()).map(|slot| rule.slots[slot].clone()).collect();
-            rule.clauses.iter_mut().for_each(|clause| fix(clause.expr_mut(), fixed, &fields));
-            fix(&mut rule.result, fixed, &fields);
+                free.iter().copied().chain(count..rule.slots.len()).map(|slot| rule.slots[slot].clone()).collect();
+            rule.clauses.iter_mut().for_each(|clause| fix(clause.expr_mut(), &fixed.values, free));
+            fix(&mut rule.result, &fixed.values, free);
             renumber(&mut rule.result, &new_slot);
             renumber_clauses(&mut rule.clauses, &new_slot);
             rule
@@ -72,11 +93,55 @@ impl Rules {
         with_deep_stack(|| {
             let mut condition = whole.condition.clone();
             if let Some(condition) = &mut condition {
-                fix(condition, fixed, &fields);
+                fix(condition, &fixed.values, free);
                 renumber(condition, &new_slot);
             }
-            self.of_one_kind(whole, &fields, condition, self.rules_of(kind).map(narrow).collect())
+            self.of_one_kind(whole, free, condition, self.rules_of(fixed.kind).map(narrow).collect(), origin)
         })
+    }
+
+    /// The question as one about [`Rules::with_fixed_fields`], if it speaks only of parts that have the same numbers
+    /// written in their constant fields, and its answer holds no position.
+    pub fn fixed_fields_of_question(&self, question: &Question) -> Option<(FixedFields, Question)> {
+        let part = |expr: &Expr| match &expr.node {
+            Node::Part(kind, fields) => {
+                let value =
+                    |field: usize| Some((field, fields[field].as_int().filter(|it| **it >= Int::ZERO)?.clone()));
+                let values: Vec<_> = self.constant_fields(*kind).into_iter().filter_map(value).collect();
+                Some(
+                    (1..fields.len())
+                        .contains(&values.len())
+                        .then_some((FixedFields { kind: *kind, values }, fields.len())),
+                )
+            }
+            Node::Call(..) if expr.ty.holds_positions() => Some(None),
+            _ => None,
+        };
+        let mut parts = question.expr.walk().filter_map(part);
+        let first = parts.next()?;
+        let (fixed, count) =
+            first.clone().filter(|_| parts.all(|it| it == first) && !question.expr.ty.holds_positions())?;
+        let (mut question, free) = (question.clone(), Vec::from_iter((0..count).filter(|&field| !fixed.holds(field))));
+        with_deep_stack(|| fix(&mut question.expr, &[], &free));
+        Some((fixed, question))
+    }
+}
+
+impl FixedFields {
+    fn holds(&self, field: usize) -> bool {
+        self.values.iter().any(|(own, _)| *own == field)
+    }
+
+    /// A part that has these values, as one of [`Rules::with_fixed_fields`].
+    pub fn narrow(&self, part: &Part) -> Part {
+        let free = part.fields.iter().enumerate().filter(|(field, _)| !self.holds(*field));
+        Part { kind: 0, fields: free.map(|(_, value)| value.clone()).collect() }
+    }
+
+    /// The reverse of [`FixedFields::narrow`].
+    pub fn widen(&self, mut part: Part) -> Part {
+        self.values.iter().for_each(|(field, value)| part.fields.insert(*field, value.clone().into()));
+        Part { kind: self.kind, ..part }
     }
 }
 
@@ -92,6 +157,12 @@ fn fix(expr: &mut Expr, fixed: &[(usize, Int)], kept: &[usize]) {
         _ => {}
     }
     expr.children_mut().into_iter().for_each(|operand| fix(operand, fixed, kept));
+    // The checker folds constants, and what follows expects that of all rules.
+    if let Node::Arith(op, left, right) = &expr.node
+        && let Some(value) = left.as_int().zip(right.as_int()).and_then(|(a, b)| crate::arithmetic(*op, a, b))
+    {
+        expr.node = Node::Const(Value::Int(value));
+    }
 }
 
 #[cfg(test)]
@@ -116,7 +187,8 @@ mod tests {
         let rules = rules.unwrap();
         assert_eq!(rules.constant_fields(1), [0, 2]);
         for (l, k) in (0..15).map(|index| (index / 5, index % 5)) {
-            let fixed = rules.with_fixed_fields(1, &[(0, l.into()), (2, k.into())]).unwrap();
+            let fixed =
+                rules.with_fixed_fields(&FixedFields { kind: 1, values: vec![(0, l.into()), (2, k.into())] }).unwrap();
             (0..20).for_each(|n| assert_eq!(value(&fixed, 0, &[n]), value(&rules, 1, &[l, n, k]), "{l} {n} {k}"));
         }
     }

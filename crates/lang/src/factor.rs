@@ -5,8 +5,8 @@ use std::sync::Arc;
 use grundy_core::with_deep_stack;
 
 use crate::ir::{Clause, Expr, KindId, Node, Slot};
-use crate::rules::Checked;
-use crate::{Kind, Rule, Rules, Type};
+use crate::rules::{Checked, Origin};
+use crate::{Impartial, Kind, Rule, Rules, Type};
 
 /// A set of fields; bit `i` stands for field `i`.
 type Fields = u64;
@@ -19,17 +19,18 @@ impl Rules {
     ///
     /// ```
     /// let rules = grundy_rules::Rules::from_text("coin(x, y) -> coin(x - 2, y); coin(x, y) -> coin(x, y / 2) if y > 0")?;
-    /// let factors = rules.factors(0).unwrap();
+    /// let factors = rules.factors(rules.impartial().unwrap(), 0).unwrap();
     /// assert_eq!(factors[1].0, [1]);
     /// assert_eq!(factors[1].1.kinds()[0].fields[0].0, "y");
     /// # Ok::<(), grundy_core::Error>(())
     /// ```
-    pub fn factors(&self, kind: KindId) -> Option<Vec<(Vec<usize>, Rules)>> {
-        let whole = Some(&self.kinds()[kind]).filter(|whole| whole.is_numeric() && !self.is_misere())?;
+    pub fn factors(&self, _: Impartial, kind: KindId) -> Option<Vec<(Vec<usize>, Rules)>> {
+        let whole = Some(&self.kinds()[kind]).filter(|whole| whole.is_numeric())?;
         let count = whole.fields.len();
         let rules = self.rules_of(kind).map(|rule| Some((fields_of_rule(rule, count)?, rule)));
         let rules = rules.collect::<Option<Vec<_>>>()?;
-        let conditions = conjuncts(whole).into_iter().map(|expr| Some((fields_read(expr, count)?, expr)));
+        let conditions =
+            conjuncts(whole.condition.as_ref()).into_iter().map(|expr| Some((fields_read(expr, count)?, expr)));
         let conditions = conditions.collect::<Option<Vec<_>>>()?;
 
         let mut groups: Vec<Fields> = (0..count).map(|field| 1 << field).collect();
@@ -61,13 +62,9 @@ impl Rules {
             renumber_clauses(&mut rule.clauses, &new_slot);
             rule
         };
-        let both = |left: Expr, right: Expr| {
-            let span = left.span.to(right.span);
-            Expr::new(Node::And(Box::new(left), Box::new(right)), Type::BOOL, span)
-        };
-        let mut condition = conditions.into_iter().cloned().reduce(both);
+        let mut condition = conjunction(conditions);
         condition.iter_mut().for_each(|condition| renumber(condition, &new_slot));
-        self.of_one_kind(whole, fields, condition, rules.into_iter().map(narrow).collect())
+        self.of_one_kind(whole, fields, condition, rules.into_iter().map(narrow).collect(), Origin::Other)
     }
 
     /// The game whose only kind has some fields of `whole`. The condition and the rules are already in those fields.
@@ -77,6 +74,7 @@ impl Rules {
         fields: &[usize],
         condition: Option<Expr>,
         rules: Vec<Rule>,
+        origin: Origin,
     ) -> Option<Rules> {
         let names: Vec<&str> = fields.iter().map(|&field| whole.fields[field].0.as_str()).collect();
         let declaration = Rules::from_text(&format!("position {}({})", whole.name, names.join(", "))).ok()?;
@@ -84,7 +82,8 @@ impl Rules {
         let (condition_slots, indices) = (whole.condition_slots, (0..rules.len()).collect());
         let kinds = vec![Kind { condition, condition_slots, rules: indices, ..declared.kinds.pop()? }];
         let (source, functions) = (self.0.source.clone(), self.0.functions.clone());
-        Some(Rules(Arc::new(Checked { source, kinds, rules, functions, mentions: Default::default(), ..declared })))
+        let checked = Checked { source, kinds, rules, functions, origin, mentions: Default::default(), ..declared };
+        Some(Rules(Arc::new(checked), self.convention()))
     }
 }
 
@@ -112,9 +111,9 @@ fn fields_read(expr: &Expr, count: usize) -> Option<Fields> {
     })
 }
 
-/// The operands of the outermost `and`s of a kind's condition, in order.
-fn conjuncts(kind: &Kind) -> Vec<&Expr> {
-    let (mut pending, mut conjuncts) = (Vec::from_iter(&kind.condition), Vec::new());
+/// The operands of the outermost `and`s of a condition, in order.
+pub fn conjuncts(condition: Option<&Expr>) -> Vec<&Expr> {
+    let (mut pending, mut conjuncts) = (Vec::from_iter(condition), Vec::new());
     while let Some(expr) = pending.pop() {
         match &expr.node {
             Node::And(left, right) => pending.extend([&**right, &**left]),
@@ -122,6 +121,15 @@ fn conjuncts(kind: &Kind) -> Vec<&Expr> {
         }
     }
     conjuncts
+}
+
+/// The reverse of [`conjuncts`].
+pub fn conjunction<'e>(conditions: impl IntoIterator<Item = &'e Expr>) -> Option<Expr> {
+    let both = |left: Expr, right: Expr| {
+        let span = left.span.to(right.span);
+        Expr::new(Node::And(Box::new(left), Box::new(right)), Type::BOOL, span)
+    };
+    conditions.into_iter().cloned().reduce(both)
 }
 
 pub(crate) fn renumber(expr: &mut Expr, new_slot: &dyn Fn(Slot) -> Slot) {
@@ -171,7 +179,7 @@ mod tests {
              p(a, b, c) -> p(a, b, c - 1)",
         );
         let rules = rules.unwrap();
-        let factors = rules.factors(1).unwrap();
+        let factors = rules.factors(rules.impartial().unwrap(), 1).unwrap();
         assert_eq!(factors.iter().map(|factor| factor.0.clone()).collect::<Vec<_>>(), [vec![0, 2], vec![1]]);
         for point in (0..125).map(|index| [index / 25, index / 5 % 5, index % 5]) {
             let apart = factors.iter().try_fold(0, |all, (fields, factor)| {
@@ -192,7 +200,7 @@ mod tests {
             "misere",
         ] {
             let rules = Rules::from_text(&format!("p(a, b) -> p(a - 1, b); p(a, b) -> p(a, b - 1); {linking}"));
-            assert!(rules.unwrap().factors(0).is_none(), "{linking}");
+            assert!(rules.unwrap().factors(crate::Convention::Normal.impartial().unwrap(), 0).is_none(), "{linking}");
         }
     }
 }

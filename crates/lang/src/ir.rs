@@ -6,7 +6,7 @@
 
 use grundy_core::{Int, Span};
 
-use crate::{Type, Value};
+use crate::{Impartial, Type, Value};
 
 /// The index of a kind in [`Rules::kinds`](crate::Rules::kinds). The first kind is 0.
 pub type KindId = usize;
@@ -239,8 +239,8 @@ pub enum FoldOp {
 /// Questions about one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
-    /// `value(p)`. Misère rules refuse it when they are checked.
-    Value,
+    /// `value(p)`.
+    Value(Impartial),
     /// `wins(p)`; `loses(p)` is its negation.
     Wins,
     /// `winning_moves(p)`.

@@ -16,8 +16,11 @@
 
 mod check;
 mod closed_form;
+mod constants;
+mod convention;
 mod derive;
 mod factor;
+mod heap_game;
 mod interpret;
 pub mod ir;
 pub mod limits;
@@ -35,12 +38,16 @@ mod value;
 pub mod words;
 
 pub use closed_form::ClosedForm;
+pub use constants::Constant;
+pub use convention::{Convention, Impartial};
+pub use factor::{conjunction, conjuncts};
+pub use heap_game::{Amounts, HeapGame, Run};
 pub use interpret::{Interpreter, RuleMove, arithmetic};
 pub use mentions::Mentions;
 pub use oracle::Oracle;
 pub use parse::parse_number;
 pub use reference::Reference;
-pub use rules::{Claim, FieldType, Function, Kind, Param, Question, Rule, Rules};
+pub use rules::{Claim, FieldType, FixedFields, Function, Kind, Param, Question, Rule, Rules};
 pub use show::Show;
 pub use sieve::Sieve;
 pub use types::Type;

@@ -3,13 +3,13 @@
 use grundy_core::{Int, Meter, Result};
 
 use crate::ir::{Choice, Expr};
-use crate::{Position, Value};
+use crate::{Impartial, Position, Value};
 
 /// Answers `value`, `wins` and their kin for the [`Interpreter`](crate::Interpreter). Every part that it is asked about
 /// exists.
 pub trait Oracle {
-    /// The Grundy value. It is never asked of misère rules.
-    fn value(&mut self, position: &Position) -> Result<Int>;
+    /// The Grundy value.
+    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int>;
 
     /// Whether the player about to move wins.
     fn wins(&mut self, position: &Position) -> Result<bool>;

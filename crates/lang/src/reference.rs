@@ -6,21 +6,21 @@ use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Error, Int, Result, mex};
 use rustc_hash::FxHashMap;
 
-use crate::{Interpreter, Oracle, Part, Position, Rules};
+use crate::{Impartial, Interpreter, Oracle, Part, Position, Rules};
 
 /// Memoised search that follows the definition and nothing else.
 pub struct Reference<'r> {
     rules: &'r Rules,
     interpreter: Interpreter<'r>,
     values: FxHashMap<Part, u64>,
-    misere_wins: FxHashMap<Position, bool>,
+    sums: FxHashMap<Position, bool>,
 }
 
 impl<'r> Reference<'r> {
     /// A search that spends `budget`.
     pub fn new(rules: &'r Rules, budget: &Budget) -> Reference<'r> {
         let interpreter = Interpreter::new(rules, budget);
-        Reference { rules, interpreter, values: FxHashMap::default(), misere_wins: FxHashMap::default() }
+        Reference { rules, interpreter, values: FxHashMap::default(), sums: FxHashMap::default() }
     }
 
     /// The value of a part under normal play.
@@ -42,19 +42,23 @@ impl<'r> Reference<'r> {
         search(part, values, options, settle, |cycle| rules.loop_error(cycle))
     }
 
-    fn wins_under_misere(&mut self, position: &Position) -> Result<bool> {
+    fn wins_as_a_whole(&mut self, position: &Position) -> Result<bool> {
         // Play in a sum ends exactly when play in each part does, and the search for a value finds any loop.
         position.present().try_for_each(|(part, _)| self.part_value(part).map(drop))?;
-        let Reference { interpreter, misere_wins, .. } = self;
+        let Reference { rules, interpreter, sums, .. } = self;
         let options = |position: &Position| {
             let next: Vec<Position> = successors(interpreter, position)?.into_iter().map(|(next, _)| next).collect();
             Ok((next.clone(), next))
         };
         let settle = |next: &Vec<Position>, known: &FxHashMap<Position, bool>| {
-            next.is_empty() || next.iter().any(|option| !known[option])
+            if next.is_empty() {
+                rules.convention().stuck_mover_wins()
+            } else {
+                next.iter().any(|option| !known[option])
+            }
         };
         let start = position.clone().normalised();
-        search(&start, misere_wins, options, settle, |_| unreachable!("no part of the sum loops"))
+        search(&start, sums, options, settle, |_| unreachable!("no part of the sum loops"))
     }
 }
 
@@ -101,16 +105,15 @@ fn search<Key: Clone + Eq + Hash, Options, Answer: Copy>(
 }
 
 impl Oracle for Reference<'_> {
-    fn value(&mut self, position: &Position) -> Result<Int> {
-        let mut total = 0;
-        for (part, copies) in position.present() {
-            total ^= self.part_value(part)? * u64::from(copies.bit(0));
-        }
-        Ok(total.into())
+    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
+        impartial.total(position, |part| self.part_value(part).map(Int::from))
     }
 
     fn wins(&mut self, position: &Position) -> Result<bool> {
-        if self.rules.is_misere() { self.wins_under_misere(position) } else { Ok(!self.value(position)?.is_zero()) }
+        match self.rules.impartial() {
+            Some(impartial) => Ok(!self.value(impartial, position)?.is_zero()),
+            None => self.wins_as_a_whole(position),
+        }
     }
 
     fn winning_moves(&mut self, position: &Position) -> Result<Int> {

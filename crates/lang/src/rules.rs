@@ -2,29 +2,47 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use grundy_core::{Budget, Result, Source, Span, with_deep_stack};
+use grundy_core::{Budget, Int, Result, Source, Span, with_deep_stack};
 
 use crate::check::{self, Instances, Names};
 use crate::ir::{Clause, Expr, FunctionId, KindId};
-use crate::{Mentions, Type, Value};
+use crate::{Convention, Impartial, Mentions, Type, Value};
 
 /// A game's rules, checked, with its params fixed. Cloning is cheap.
 #[derive(Clone, Debug)]
-pub struct Rules(pub(crate) Arc<Checked>);
+pub struct Rules(pub(crate) Arc<Checked>, pub(crate) Convention);
 
 #[derive(Debug)]
 pub(crate) struct Checked {
     pub source: Source,
-    pub names: Names,
+    pub names: Arc<Names>,
     pub kinds: Vec<Kind>,
     pub rules: Vec<Rule>,
     pub params: Vec<Param>,
     pub claims: Vec<Claim>,
-    pub misere: bool,
+    pub origin: Origin,
     /// A function is checked once for each tuple of argument types, so a question may add to these.
     pub functions: boxcar::Vec<Function>,
     pub instances: Mutex<Instances>,
     pub mentions: OnceLock<Arc<Mentions>>,
+}
+
+/// What some rules were made from.
+#[derive(Debug)]
+pub(crate) enum Origin {
+    /// Their source and the overrides of their params, and nothing else.
+    Text,
+    FixedFields(Rules, FixedFields),
+    Other,
+}
+
+/// Values for some of the fields of a kind that no move changes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FixedFields {
+    /// The kind.
+    pub kind: KindId,
+    /// The index of each field, ascending, with its value.
+    pub values: Vec<(usize, Int)>,
 }
 
 /// A kind of part.
@@ -142,7 +160,8 @@ impl Question {
 impl Rules {
     /// Parses and checks rules. Each of `overrides` is a param's name and an expression for it.
     pub fn new(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<Rules> {
-        with_deep_stack(|| check::rules(source, overrides, budget)).map(|checked| Rules(Arc::new(checked)))
+        with_deep_stack(|| check::rules(source, overrides, budget))
+            .map(|(checked, play)| Rules(Arc::new(checked), play))
     }
 
     /// Parses and checks rules with their own params and no limits.
@@ -152,22 +171,22 @@ impl Rules {
 
     /// Checks a question whose free names are exactly `names`.
     pub fn question(&self, source: Source, names: &[&str], budget: &Budget) -> Result<Question> {
-        with_deep_stack(|| check::question(&self.0, source, Some(names), budget))
+        with_deep_stack(|| check::question(self, source, Some(names), budget))
     }
 
     /// Checks a question in which every unknown name is free, in the order of first appearance.
     pub fn open_question(&self, source: Source, budget: &Budget) -> Result<Question> {
-        with_deep_stack(|| check::question(&self.0, source, None, budget))
+        with_deep_stack(|| check::question(self, source, None, budget))
     }
 
     /// Checks `condition [if guard]`, with or without the word `claim` before it.
     pub fn claim(&self, source: Source, budget: &Budget) -> Result<Claim> {
-        with_deep_stack(|| check::claim(&self.0, source, budget))
+        with_deep_stack(|| check::claim(self, source, budget))
     }
 
     /// Checks a position expression, or the bare fields of one part of the first kind, as a question of type position.
     pub fn position(&self, source: Source, budget: &Budget) -> Result<Question> {
-        with_deep_stack(|| check::position(&self.0, source, budget))
+        with_deep_stack(|| check::position(self, source, budget))
     }
 
     /// The text of the rules.
@@ -210,8 +229,22 @@ impl Rules {
         &self.0.claims
     }
 
-    /// Whether the player who cannot move wins.
-    pub fn is_misere(&self) -> bool {
-        self.0.misere
+    /// How play ends.
+    pub fn convention(&self) -> Convention {
+        self.1
+    }
+
+    /// The view under which values xor, if the convention has one.
+    pub fn impartial(&self) -> Option<Impartial> {
+        self.1.impartial()
+    }
+
+    /// Whether these are the very rules of `other`, or a clone of them.
+    pub fn is(&self, other: &Rules) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) && self.1 == other.1
+    }
+
+    pub(crate) fn under(self, convention: Convention) -> Rules {
+        Rules(self.0, convention)
     }
 }

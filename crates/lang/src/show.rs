@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use grundy_core::Error;
 
+use crate::rules::Origin;
 use crate::{Part, Position, Rules, Value};
 
 /// Something that needs the rules, for the names of kinds, to be written.
@@ -64,6 +65,9 @@ impl Show for Value {
 
 impl Show for Part {
     fn write(&self, rules: &Rules, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Origin::FixedFields(whole, fixed) = &rules.0.origin {
+            return fixed.widen(self.clone()).write(whole, f);
+        }
         write!(f, "{}(", rules.kinds()[self.kind].name)?;
         separated(&self.fields, rules, f)?;
         f.write_str(")")

@@ -84,10 +84,8 @@ impl Part {
 
     /// Every number in the fields, those in lists included.
     pub fn numbers(&self) -> impl Iterator<Item = &Int> {
-        self.fields
-            .iter()
-            .flat_map(|field| field.as_list().unwrap_or(std::slice::from_ref(field)))
-            .flat_map(Value::as_int)
+        let number = |value| Value::as_int(value).expect("a field holds numbers, or a list of them");
+        self.fields.iter().flat_map(|field| field.as_list().unwrap_or(std::slice::from_ref(field))).map(number)
     }
 }
 

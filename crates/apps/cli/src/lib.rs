@@ -11,11 +11,9 @@ use std::ffi::OsString;
 
 use clap::Parser;
 use clap::error::ErrorKind;
-use grundy::Error;
-
 use commands::Cli;
+use grundy::Error;
 use session::Session;
-
 use watchdog::exit_code;
 
 const BAD_INPUT: u8 = 2;

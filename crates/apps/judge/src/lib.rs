@@ -21,7 +21,6 @@ mod tree_tokens;
 use std::io::{Read, Write};
 
 use grundy_core::{Budget, Error, Result};
-
 use io::{Reader, Writer};
 
 /// A contest problem that [`run`] solves.

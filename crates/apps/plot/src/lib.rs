@@ -22,13 +22,12 @@ mod scatter;
 mod theme;
 
 use base64::Engine;
+use frame::Picture;
 use grundy::Result;
 pub use plot::Plot;
 use plotters::prelude::{BitMapBackend, IntoDrawingArea, SVGBackend};
-pub use theme::Theme;
-
-use frame::Picture;
 use raster::Raster;
+pub use theme::Theme;
 
 impl Plot<'_> {
     /// The plot as an SVG document that refers to no other file.

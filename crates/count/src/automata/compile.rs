@@ -173,23 +173,26 @@ fn in_either_order<T>(
 }
 
 fn in_numeration(known: &[Arc<KnownLaw>], numeration: Numeration, steps: u64, budget: &Budget) -> Result<Laws> {
-    let is_long = |law: &Arc<KnownLaw>| matches!(&law.body, LawBody::Period { values, .. } if 4 * values.len() as u64 > steps.isqrt());
+    let is_long = |law: &Arc<KnownLaw>| matches!(&law.body, LawBody::Period(period) if 4 * period.values().len() as u64 > steps.isqrt());
     if steps < LAST_STEPS && known.iter().any(is_long) {
         return Err(Error::out_of_reach("the period is too long for a quick automaton"));
     }
     let budget = &budget.clone().with_steps(steps);
     let (mut laws, algebra) = (Laws::default(), Algebra::new(numeration, Order::Msd, budget));
+    let graph = |period: &grundy_core::Period| {
+        let values: Vec<u64> = period.entries().map(|entry| entry.unwrap_or(0).into()).collect();
+        algebra.periodic(&values, period.preperiod(), period.saltus())
+    };
     for law in known {
         match (&law.about, &law.body) {
             (about, LawBody::Expression(expression)) => laws.set_expression(about.clone(), expression.clone()),
             (Need::Value(kind), LawBody::Automaton(automaton)) => laws.set_value(*kind, automaton.clone(), budget)?,
             (Need::Outcome(kinds), LawBody::Automaton(automaton)) => laws.set_outcome(kinds, automaton.clone()),
-            (Need::Value(kind), LawBody::Period { values, preperiod, saltus }) => {
-                laws.set_value(*kind, algebra.periodic(values, *preperiod, *saltus)?, budget)?;
+            (Need::Value(kind), LawBody::Period(period)) => {
+                laws.set_value(*kind, graph(period)?, budget)?;
             }
-            (Need::Outcome(kinds), LawBody::Period { values, preperiod, saltus }) => {
-                let losses = algebra
-                    .and(&algebra.periodic(values, *preperiod, *saltus)?, &algebra.among(&[1], &[vec![Int::ZERO]])?)?;
+            (Need::Outcome(kinds), LawBody::Period(period)) => {
+                let losses = algebra.and(&graph(period)?, &algebra.among(&[1], &[vec![Int::ZERO]])?)?;
                 laws.set_outcome(kinds, algebra.exists(&losses, &[1])?);
             }
         }

@@ -2,8 +2,8 @@
 
 use grundy_core::{Error, Result, Source};
 use grundy_logic::{Case, Formula, Linear, Part, Position, RuleMoves, Selection, Term, Translator, Var, Ways};
-use grundy_rules::Type;
 use grundy_rules::ir::{Choice, Clause, Comprehension, Expr, FoldOp, KindId, Node};
+use grundy_rules::{Impartial, Type};
 
 use super::Fixed;
 use super::template::Template;
@@ -18,7 +18,7 @@ pub(crate) enum Goal {
     /// The same for a list of one number, which is spelt out on the last track.
     Track,
     /// The same for the value of an item that is a position.
-    Values,
+    Values(Impartial),
     /// One tuple, with the value of the whole fold on its track.
     Whole(FoldOp),
     /// The winning moves in the items, which are positions. The first output says how many moves a tuple stands for.
@@ -52,9 +52,9 @@ impl Goal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Winning {
     /// It changes the value of its part by the target.
-    Cancels,
+    Cancels(Impartial),
     /// Its result has the target for a value.
-    LeavesValue,
+    LeavesValue(Impartial),
     /// The next player loses what is left of the item.
     LeavesLoss,
 }
@@ -142,11 +142,13 @@ impl<'d, 'r> Drafter<'d, 'r> {
                 let Selection { vars, guard, item } = self.select(body)?;
                 self.push(Branch { vars, guard, outputs: numbers(item), layout: Layout::default() })?;
             }
-            Goal::Track | Goal::Values => {
+            Goal::Track | Goal::Values(_) => {
                 let Selection { vars, guard, item } = self.select(body)?;
-                let number = match item {
-                    Term::Position(position) => self.translator.value(&position)?,
-                    list => numbers(list).swap_remove(0),
+                let number = match (goal, item) {
+                    (&Goal::Values(impartial), Term::Position(position)) => {
+                        self.translator.value(impartial, &position)?
+                    }
+                    (_, list) => numbers(list).swap_remove(0),
                 };
                 self.push_on_track(&vars, &guard, &number)?;
             }
@@ -268,15 +270,15 @@ impl<'d, 'r> Drafter<'d, 'r> {
     }
 
     fn wins(&mut self, winning: Winning, part: &Part, rest: &[Part], result: &Position) -> Result<Formula> {
-        if winning == Winning::LeavesLoss {
-            return self.translator.loses(&result.plus(&Position::of(rest.iter().cloned()))?);
+        let target = || self.target.as_ref().expect("a move by value has a target");
+        match winning {
+            Winning::LeavesLoss => self.translator.loses(&result.plus(&Position::of(rest.iter().cloned()))?),
+            Winning::Cancels(impartial) => self.translator.changes_value_by(impartial, part, result, target()),
+            Winning::LeavesValue(impartial) => {
+                let value = self.translator.value(impartial, result)?;
+                self.translator.equal(&value, target())
+            }
         }
-        let target = self.target.as_ref().expect("a move by value has a target");
-        if winning == Winning::Cancels {
-            return self.translator.changes_value_by(part, result, target);
-        }
-        let value = self.translator.value(result)?;
-        self.translator.equal(&value, target)
     }
 
     fn push_listed(&mut self, branch: &Branch, from: &Part, rule: &RuleMoves) -> Result<()> {

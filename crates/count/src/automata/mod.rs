@@ -16,18 +16,18 @@ mod relation;
 mod template;
 mod word_moves;
 
+use compile::Compiled;
+pub(crate) use found::Found;
+pub(crate) use goal::{Goal, Winning};
 use grundy_core::{Error, Int, Result};
 use grundy_rules::Value;
 use grundy_rules::ir::Comprehension;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use template::Template;
 
 use crate::effort::{Effort, Site};
 use crate::planner::{Attempt, Planner};
-use compile::Compiled;
-pub(crate) use found::Found;
-pub(crate) use goal::{Goal, Winning};
-use template::Template;
 
 /// How many compilations of one template are kept.
 const MAX_VARIANTS: usize = 64;

@@ -3,7 +3,7 @@
 use dashu_int::ops::Abs;
 use grundy_core::{Error, Int, Result, Source};
 use grundy_rules::ir::{ArithOp, CompareOp, Comprehension, Expr, FoldOp, Node, Query, Slot, UnaryOp};
-use grundy_rules::{Rules, Type, Value};
+use grundy_rules::{Impartial, Rules, Type, Value};
 
 use crate::polynomial::reduce_factors;
 use crate::syntax::{declared_slot, free_slots, sum_of, summands, value_of};
@@ -30,7 +30,7 @@ pub(super) struct Template {
 
 struct Lifter<'l> {
     source: &'l Source,
-    is_misere: bool,
+    impartial: Option<Impartial>,
     /// The slots that the loop declares.
     own_slots: Vec<Slot>,
     first_input: Slot,
@@ -54,7 +54,7 @@ impl Template {
             }
         }
         let mut lifter =
-            Lifter { source, is_misere: rules.is_misere(), own_slots, first_input: slots, inputs: Vec::new() };
+            Lifter { source, impartial: rules.impartial(), own_slots, first_input: slots, inputs: Vec::new() };
         let mut body = original.clone();
         body.exprs_mut().for_each(|expr| lifter.lift(expr, true));
         Ok(Template { original, body, first_input: slots, inputs: lifter.inputs })
@@ -107,15 +107,14 @@ impl Lifter<'_> {
 
     /// Under normal play, only the value of the parts that do not vary matters, and they need no law.
     fn take_out_constant_parts(&self, expr: &mut Expr) {
-        let Node::Query(query @ (Query::Value | Query::Wins), position) = &expr.node else { return };
+        let Node::Query(query @ (Query::Value(_) | Query::Wins), position) = &expr.node else { return };
         let (varying, constant): (Vec<&Expr>, _) =
             summands(position).into_iter().partition(|summand| self.varies(summand));
-        if self.is_misere || constant.is_empty() {
-            return;
-        }
-        let [varying, constant] = [varying, constant].map(|parts| Box::new(value_of(sum_of(parts, position))));
+        let Some(impartial) = self.impartial.filter(|_| !constant.is_empty()) else { return };
+        let [varying, constant] =
+            [varying, constant].map(|parts| Box::new(value_of(impartial, sum_of(parts, position))));
         expr.node = match query {
-            Query::Value => Node::Arith(ArithOp::BitXor, varying, constant),
+            Query::Value(_) => Node::Arith(ArithOp::BitXor, varying, constant),
             _ => Node::Compare(CompareOp::Ne, varying, constant),
         };
     }

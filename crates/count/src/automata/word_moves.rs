@@ -4,8 +4,8 @@
 //! names: one for its value, and one for its moves that cancel a given value. A row then builds no position at all.
 
 use grundy_core::{Int, Result, Span};
-use grundy_rules::Value;
 use grundy_rules::ir::{Comprehension, Expr, FoldOp, Node, Slot};
+use grundy_rules::{Impartial, Value};
 
 use super::compile::Compiled;
 use super::template::Input;
@@ -54,7 +54,8 @@ impl Jobs {
         let slots = job.template.inputs.iter().map(slot).collect::<Option<_>>()?;
         let is_natural = |fixed: &[Fixed]| fixed.iter().all(|input| *input == Fixed::Track { is_negative: false });
         let variant = job.variants.iter().position(|(fixed, attempt)| {
-            is_natural(fixed) && attempt.as_ref().is_ok_and(|compiled| compiled.suits_words(*goal == Goal::Values))
+            is_natural(fixed)
+                && attempt.as_ref().is_ok_and(|compiled| compiled.suits_words(matches!(goal, Goal::Values(_))))
         })?;
         Some(WordJob { slots, compiled: job.variants.remove(variant).1.ok()? })
     }
@@ -63,9 +64,7 @@ impl Jobs {
 impl Planner<'_> {
     /// The number of winning moves of a position expression, if it is met often and its numbers fit.
     pub fn express_moves(&mut self, position: &Expr, frame: &[Value], modulus: Option<&Int>) -> Result<Option<Int>> {
-        if self.question.free == 0 || self.rules.is_misere() {
-            return Ok(None);
-        }
+        let Some(impartial) = self.rules.impartial().filter(|_| self.question.free > 0) else { return Ok(None) };
         let all = &mut self.memory.jobs.word_moves;
         let index = all.iter().position(|known| known.span == position.span).unwrap_or_else(|| {
             all.push(WordMoves { span: position.span, meetings: 0, summands: Vec::new(), words: Vec::new() });
@@ -73,7 +72,7 @@ impl Planner<'_> {
         });
         all[index].meetings = all[index].meetings.saturating_add(1);
         if all[index].meetings == OFTEN {
-            let built = summands(position).into_iter().map(|summand| self.word_jobs(summand, frame));
+            let built = summands(position).into_iter().map(|summand| self.word_jobs(impartial, summand, frame));
             let built = built.collect::<Result<Option<Vec<_>>>>()?;
             self.memory.jobs.word_moves[index].summands = built.unwrap_or_default();
         }
@@ -107,7 +106,7 @@ impl Planner<'_> {
         Ok(Some(reduce(count, modulus)))
     }
 
-    fn word_jobs(&mut self, summand: &Expr, frame: &[Value]) -> Result<Option<[WordJob; 2]>> {
+    fn word_jobs(&mut self, impartial: Impartial, summand: &Expr, frame: &[Value]) -> Result<Option<[WordJob; 2]>> {
         let positions = || match &summand.node {
             Node::Fold(FoldOp::Gather, inner) => (**inner).clone(),
             _ => Comprehension { clauses: Vec::new(), item: summand.clone() },
@@ -120,8 +119,9 @@ impl Planner<'_> {
                 Err(_) => self.budget.check().map(|()| None),
             }
         };
-        let Some(value) = build(Site::Fold(summand.span), Goal::Values, None)? else { return Ok(None) };
-        let moves = Goal::Moves { rule: None, bystanders: Vec::new(), winning: Winning::Cancels, listed: false };
+        let Some(value) = build(Site::Fold(summand.span), Goal::Values(impartial), None)? else { return Ok(None) };
+        let moves =
+            Goal::Moves { rule: None, bystanders: Vec::new(), winning: Winning::Cancels(impartial), listed: false };
         Ok(build(Site::FamilyMoves(summand.span), moves, Some(&Int::ONE))?.map(|moves| [value, moves]))
     }
 }

@@ -131,9 +131,9 @@ impl Analysis<'_, '_> {
             Use::Periodic => shape.is_periodic().then_some(0),
             Use::Sum => Some(shape.polynomial()?.degree),
             Use::Extreme => (shape.polynomial()?.degree <= 1).then_some(0),
-            Use::Value => self.query(Query::Value, &shape).map(|()| 0),
+            Use::Value(impartial) => self.query(Query::Value(impartial), &shape).map(|()| 0),
             Use::Outcome => self.query(Query::Wins, &shape).map(|()| 0),
-            Use::Moves => self.moves(&shape, Use::Value),
+            Use::Moves(impartial) => self.moves(&shape, Use::Value(impartial)),
         }
     }
 
@@ -185,7 +185,10 @@ impl Analysis<'_, '_> {
             }
             (Node::Query(Query::WinningMoves, _), [position]) => {
                 let is_lone = matches!(position, Shape::Parts(parts) if parts.len() == 1);
-                Some(tallied(self.moves(position, if is_lone { Use::Outcome } else { Use::Value })?))
+                Some(tallied(self.moves(
+                    position,
+                    if is_lone { Use::Outcome } else { Use::Value(self.planner.rules.impartial()?) },
+                )?))
             }
             (Node::Query(query, _), [position]) => self.query(*query, position).map(|()| Shape::Periodic),
             (Node::If(..), [_, then, otherwise]) if expr.ty == Type::INT => then.either(otherwise),
@@ -206,7 +209,7 @@ impl Analysis<'_, '_> {
     /// The degree of the number of winning moves in a position, which are judged by the values or by the outcomes that
     /// they leave.
     fn moves(&mut self, position: &Shape, usage: Use) -> Option<usize> {
-        self.query(if usage == Use::Outcome { Query::Wins } else { Query::Value }, position)?;
+        self.query(if let Use::Value(impartial) = usage { Query::Value(impartial) } else { Query::Wins }, position)?;
         let (Shape::Parts(parts), rules, mut degree) = (position, self.planner.rules, 0) else { return None };
         let rounds = std::mem::take(&mut self.pattern.rounds);
         for (kind, fields) in parts.iter().filter(|(_, fields)| !fields.iter().all(Shape::is_periodic)) {
@@ -225,7 +228,7 @@ impl Analysis<'_, '_> {
         let is_lone = query == Query::Wins && parts.len() == 1;
         for (kind, fields) in parts.iter().filter(|(_, fields)| !fields.iter().all(Shape::is_periodic)) {
             let [Shape::Lines(lines)] = &fields[..] else { return None };
-            if self.planner.rules.is_misere() && !is_lone {
+            if self.planner.rules.impartial().is_none() && !is_lone {
                 return None;
             }
             let declared = &self.planner.rules.kinds()[*kind];
@@ -235,9 +238,9 @@ impl Analysis<'_, '_> {
             let need = if is_lone { Need::Outcome(vec![*kind]) } else { Need::Value(*kind) };
             let law = self.planner.law(&need, self.effort).map_err(|stop| self.stop = Some(stop)).ok()?;
             let preperiod = match &law.body {
-                LawBody::Period { values, preperiod, saltus: 0 } => {
-                    lines.iter().for_each(|line| self.pattern.repeat(line, &(values.len() - preperiod).into()));
-                    *preperiod
+                LawBody::Period(period) if period.saltus() == 0 => {
+                    lines.iter().for_each(|line| self.pattern.repeat(line, &period.length().into()));
+                    period.preperiod()
                 }
                 LawBody::Expression(formula) => {
                     let mut names = Names { scope: None, ..Names::of_field(formula.slots.len(), &fields[0]) };

@@ -20,14 +20,14 @@ use dashu_int::ops::DivRem;
 use grundy_core::{Error, Int, Result};
 use grundy_logic::Need;
 use grundy_rules::ir::{Clause, Expr, Slot};
-use grundy_rules::{Interpreter, Part, Position, Value};
+use grundy_rules::{Impartial, Interpreter, Part, Position, Value};
+use pattern::{Pattern, Stretch, summation_weights};
+use pieces::Body;
 
 use crate::effort::Effort;
 use crate::planner::{Plan, Planner};
 use crate::walk::Walk;
 use crate::{KnownLaw, LawBody};
-use pattern::{Pattern, Stretch, summation_weights};
-use pieces::Body;
 
 /// Ranges up to this length are walked in full.
 const SHORT_RANGE: u32 = 48;
@@ -51,11 +51,11 @@ pub(crate) enum Use {
     /// The least or greatest item is wanted, so they may be linear within a class, whose last one is visited too.
     Extreme,
     /// The value of a position.
-    Value,
+    Value(Impartial),
     /// The outcome of a position.
     Outcome,
     /// The moves that change the value of a position by a given amount.
-    Moves,
+    Moves(Impartial),
 }
 
 /// How a walk skips.
@@ -248,9 +248,7 @@ impl<'a> Planner<'a> {
         {
             return Some(!outcome.is_zero());
         }
-        let mut odd = position.terms.iter().filter(|(_, copies)| copies % 2u8 != 0);
-        let value =
-            odd.try_fold(Int::ZERO, |all, (part, _)| Some(all ^ self.periodic_entry(part, &Need::Value(part.kind))?));
-        value.filter(|_| !self.rules.is_misere()).map(|value| !value.is_zero())
+        let entry = |part: &Part| self.periodic_entry(part, &Need::Value(part.kind)).ok_or(Error::out_of_reach(""));
+        self.rules.impartial()?.total(position, entry).ok().map(|value| !value.is_zero())
     }
 }

@@ -70,8 +70,8 @@ impl Survey<'_, '_> {
             Use::Periodic => 0,
             Use::Extreme => 1,
             Use::Sum => usize::MAX,
-            Use::Value | Use::Outcome => return self.judge_move(skipping, names).map(|()| 0),
-            Use::Moves => return None,
+            Use::Value(_) | Use::Outcome => return self.judge_move(skipping, names).map(|()| 0),
+            Use::Moves(_) => return None,
         };
         let item = self.number(skipping.item, names)?;
         item.as_point().map(|_| 0).or(item.degree).filter(|&degree| degree <= most)
@@ -82,8 +82,8 @@ impl Survey<'_, '_> {
         let parts = self.parts(skipping.item, names)?;
         if self.exist(&parts)? {
             let (query, wanted) = match skipping.usage {
-                Use::Outcome => (Query::Wins, Int::ZERO),
-                _ => (Query::Value, skipping.wanted?.clone()),
+                Use::Value(impartial) => (Query::Value(impartial), skipping.wanted?.clone()),
+                _ => (Query::Wins, Int::ZERO),
             };
             let found = self.query(query, &parts)?;
             self.piece.compare(CompareOp::Eq, &found, &Enclosure::point(wanted))?;
@@ -131,7 +131,7 @@ impl Survey<'_, '_> {
                 as_enclosure(&self.planner.evaluate_in(scope, expr, &mut frame.to_vec()).ok()?)
             }
             Node::Unary(op, number) => piece.unary(*op, &self.number(number, names)?),
-            Node::Query(query @ (Query::Value | Query::Wins), position) => {
+            Node::Query(query @ (Query::Value(_) | Query::Wins), position) => {
                 let parts = self.parts(position, names)?;
                 self.exist(&parts)?.then(|| self.query(*query, &parts))?
             }
@@ -173,7 +173,7 @@ impl Survey<'_, '_> {
     /// The value of parts that exist, or whether the mover wins them, by laws that are formulas.
     fn query(&mut self, query: Query, parts: &Parts) -> Option<Enclosure> {
         let is_lone = query == Query::Wins && parts.len() == 1;
-        if self.planner.rules.is_misere() && !is_lone {
+        if self.planner.rules.impartial().is_none() && !is_lone {
             return None;
         }
         let mut total = Enclosure::point(0);

@@ -61,8 +61,14 @@ impl Game {
     pub fn periodic(text: &str, preperiod: usize, period: usize) -> Game {
         let game = Game::without_laws(text);
         let mut reference = Reference::new(&game.rules, &Budget::unlimited());
-        let values = (0..preperiod + period).map(|n| reference.part_value(&Part::of_ints(0, [n])).unwrap()).collect();
-        game.with_law(Need::Value(0), Status::Proved, LawBody::Period { values, preperiod, saltus: 0 })
+        let values = (0..preperiod + period)
+            .map(|n| Some(reference.part_value(&Part::of_ints(0, [n])).unwrap() as u32))
+            .collect();
+        game.with_law(
+            Need::Value(0),
+            Status::Proved,
+            LawBody::Period(grundy_core::Period::new(preperiod, 0, values).unwrap()),
+        )
     }
 
     /// A game whose law is a formula in `n`.
@@ -107,13 +113,13 @@ impl Game {
 }
 
 impl Backend for Game {
-    fn value(&mut self, position: &Position) -> Result<Int> {
+    fn value(&mut self, _: grundy_rules::Impartial, position: &Position) -> Result<Int> {
         let mut total = Int::ZERO;
         for (part, copies) in position.present() {
             let (fields, budget) = (part.ints().unwrap(), Budget::unlimited());
             let value = match self.known(&Need::Value(0)).map(|law| &law.body) {
                 Some(LawBody::Automaton(law)) => law.evaluate(&fields, &budget)?.unwrap(),
-                Some(period @ LawBody::Period { .. }) => period.periodic_entry(&fields[0]).unwrap(),
+                Some(period @ LawBody::Period(_)) => period.periodic_entry(&fields[0]).unwrap(),
                 Some(LawBody::Expression(law)) => {
                     Interpreter::new(&self.rules, &budget).closed_form(law, &fields)?.as_int().unwrap().clone()
                 }
@@ -129,8 +135,10 @@ impl Backend for Game {
         let parts: Vec<Vec<Int>> = position.terms.iter().flat_map(copies).collect();
         match self.known(&Need::Outcome(vec![0; parts.len()])).map(|law| &law.body) {
             Some(LawBody::Automaton(losses)) => Ok(!losses.contains(&parts.concat())),
-            _ if self.rules.is_misere() => Reference::new(&self.rules, &Budget::unlimited()).wins(position),
-            _ => Ok(!Backend::value(self, position)?.is_zero()),
+            _ if let Some(impartial) = self.rules.impartial() => {
+                Ok(!Backend::value(self, impartial, position)?.is_zero())
+            }
+            _ => Reference::new(&self.rules, &Budget::unlimited()).wins(position),
         }
     }
 

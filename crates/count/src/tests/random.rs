@@ -99,8 +99,8 @@ fn compare(plan: Plan, described: &str, pattern: &str, games: &mut [Game], trial
         let mut prepared = Prepared::new(&game.rules, question.clone()).forcing(plan);
         for _ in 0..2 {
             let row = [
-                rng.i32(0..if game.rules.is_misere() { 7 } else { 60 }).into(),
-                rng.i32(0..if game.rules.is_misere() { 4 } else { 20 }).into(),
+                rng.i32(0..if game.rules.impartial().is_none() { 7 } else { 60 }).into(),
+                rng.i32(0..if game.rules.impartial().is_none() { 4 } else { 20 }).into(),
             ];
             let (found, expected) = (prepared.answer(&row, game, &budget), game.enumerate(&question, &row));
             let both_fail = found.as_ref().is_err_and(|error| error.stop_reason().is_none()) && expected.is_err();

@@ -2,8 +2,9 @@
 //!
 //! Source: Berlekamp, Conway and Guy, *Winning Ways*, chapter 4; Gangolli and Plambeck, 1989.
 
+use grundy_core::{Values, Width, each_width};
+
 use crate::HeapGame;
-use crate::values::{Values, Width, each_width};
 
 /// A value is common if an odd number of its bits under `mask` are set, except that `flips` swaps the colours on even
 /// or on odd heaps. A split gives a common option exactly when one of its two parts is rare and the other common.

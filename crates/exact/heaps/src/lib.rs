@@ -14,26 +14,22 @@
 //! # Ok::<(), grundy_core::Error>(())
 //! ```
 
-mod amounts;
 mod checkpoint;
-mod code;
 mod colouring;
 #[cfg(test)]
 mod definition;
-mod game;
 mod kernel;
 mod lanes;
 mod period;
-mod recognise;
-mod rules_text;
+#[cfg(test)]
+mod recognition_tests;
 mod sequence;
 mod statistics;
-mod values;
 
 pub use checkpoint::Checkpoint;
-pub use game::HeapGame;
-pub use period::{FittedPeriod, Period, PeriodCheck, ProvedPeriod, Theorem, check_period};
-pub use recognise::{recognise, recognise_within};
-pub use sequence::NimSequence;
+pub use grundy_core::{Period, Summary, Values};
+pub use grundy_kernel::{PeriodCheck, ProvedPeriod, Theorem, recognise, recognise_within};
+pub use grundy_rules::HeapGame;
+pub use period::FittedPeriod;
+pub use sequence::{NimSequence, check_period};
 pub use statistics::{SparseSpace, Statistics};
-pub use values::{Summary, Values};

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Error, Period, Result, ValueList};
+use grundy_kernel::{PeriodCheck, heaps_to_check, prove_from_computed};
 
 use crate::checkpoint::Saver;
 use crate::kernel::Engine;
-use crate::period::fewest_values_for_proof;
-use crate::values::Table;
+use crate::period::{find_proof, shortest_window};
 use crate::{Checkpoint, FittedPeriod, HeapGame, ProvedPeriod, Statistics, Values};
 
 /// The values of heaps 0, 1, 2, ... of one game, as far as they have been worked out.
@@ -24,7 +24,7 @@ use crate::{Checkpoint, FittedPeriod, HeapGame, ProvedPeriod, Statistics, Values
 /// ```
 pub struct NimSequence {
     game: HeapGame,
-    table: Table,
+    table: ValueList,
     engine: Engine,
     proof: Option<ProvedPeriod>,
     saver: Option<Saver>,
@@ -33,7 +33,7 @@ pub struct NimSequence {
 impl NimSequence {
     /// A sequence that holds only the value of heap 0.
     pub fn new(game: HeapGame) -> NimSequence {
-        NimSequence { game, table: Table::new(), engine: Engine::default(), proof: None, saver: None }
+        NimSequence { game, table: ValueList::of_empty_heap(), engine: Engine::default(), proof: None, saver: None }
     }
 
     /// A sequence that saves itself as it grows, and whenever its work ends or stops. If the file exists, the sequence
@@ -93,12 +93,12 @@ impl NimSequence {
 
     fn search(&mut self, max_count: usize, budget: &Budget) -> Result<()> {
         while self.proof.is_none() {
-            self.proof = ProvedPeriod::find(&self.game, self.table.values(), budget)?;
+            self.proof = find_proof(&self.game, self.table.values(), budget)?;
             let known = self.table.len();
             if self.proof.is_some() || known >= max_count {
                 break;
             }
-            let next_check = (known + known / 8 + 32).max(fewest_values_for_proof(&self.game));
+            let next_check = (known + known / 8 + 32).max(shortest_window(&self.game, 0));
             self.grow(next_check.min(max_count), None, budget)?;
         }
         Ok(())
@@ -110,17 +110,45 @@ impl NimSequence {
             self.table.make_room(count, budget)?;
         }
         while self.table.len() < count {
-            budget.check()?;
-            let steps = self.engine.advance(&self.game, &mut self.table, count, budget)?;
-            budget.progress("heaps", self.table.len() as u64, total.map(|total| total as u64));
-            if let Some(saver) = self.saver.as_mut().filter(|saver| saver.is_due()) {
-                saver.save(&self.game, self.table.values())?;
-            }
-            if self.table.len() < count {
-                budget.spend(steps)?;
+            let paid_to = self.pay_towards(count, budget)?;
+            while self.table.len() < paid_to {
+                budget.check()?;
+                self.engine.advance(&self.game, &mut self.table, paid_to, budget)?;
+                budget.progress("heaps", self.table.len() as u64, total.map(|total| total as u64));
+                if let Some(saver) = self.saver.as_mut().filter(|saver| saver.is_due()) {
+                    saver.save(&self.game, self.table.values())?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Charges the budget for a stretch of further heaps, and returns its end.
+    ///
+    /// The work of a kernel depends on the processor and the threads. The price depends only on the values, so a limit
+    /// on steps ends the sequence at the same heap everywhere.
+    fn pay_towards(&self, count: usize, budget: &Budget) -> Result<usize> {
+        let Some(left) = budget.steps_left() else { return Ok(count) };
+        let (known, price) = (self.table.len(), self.steps_per_heap());
+        let heaps = (count - known).min(known / 2 + 128).min(((left as f64 / price) as usize).max(1));
+        budget.spend((heaps as f64 * price).ceil().min(left.max(1) as f64) as u64).map(|()| known + heaps)
+    }
+
+    /// About what the next heaps take on one thread.
+    fn steps_per_heap(&self) -> f64 {
+        let (known, runs) = (self.table.len() as f64, self.game.takes(1).runs().len() as f64);
+        let splits = self.game.takes(2).count() as f64;
+        let nanoseconds = match self.game.most_parts() {
+            1 if self.game.takes(1).is_endless() => 30.0,
+            1 => 3.0 + runs / 2.0,
+            2 => {
+                let space = self.engine.sparse_space().or_else(|| self.statistics(usize::MAX).sparse_space);
+                let rare = space.map_or(known, |space| space.rare_count as f64);
+                10.0 + runs + splits * (rare / 4.0).min(known / 14.0)
+            }
+            _ => runs + known * (2.0 + self.values().summary().max as f64 / 50.0),
+        };
+        nanoseconds / 10.0
     }
 
     /// Saves the work done, unless it failed on bad input, and says how far stopped work got.
@@ -130,6 +158,40 @@ impl NimSequence {
             saver.save(&self.game, self.table.values())?;
         }
         outcome.map_err(|error| error.reached(|| format!("values are known up to heap {}", self.table.len() - 1)))
+    }
+}
+
+/// Checks a stated period against values worked out afresh. Neither it nor its preperiod need be the least.
+///
+/// ```
+/// use grundy_heaps::{PeriodCheck, check_period};
+///
+/// let (kayles, budget) = ("0.77".parse()?, grundy_core::Budget::unlimited());
+/// assert!(matches!(check_period(&kayles, 71, 12, 0, &budget)?, PeriodCheck::Proved(_)));
+/// assert_eq!(check_period(&kayles, 70, 12, 0, &budget)?, PeriodCheck::FailsAt(70));
+/// # Ok::<(), grundy_core::Error>(())
+/// ```
+pub fn check_period(
+    game: &HeapGame,
+    preperiod: usize,
+    length: usize,
+    saltus: u64,
+    budget: &Budget,
+) -> Result<PeriodCheck> {
+    if length == 0 {
+        return Err(Error::input("a period cannot have length 0"));
+    }
+    let mut sequence = NimSequence::new(game.clone());
+    sequence.extend_to(preperiod.saturating_add(length), budget)?;
+    let period = Period::stored(preperiod, saltus, sequence.values());
+    let count = heaps_to_check(game, &period);
+    loop {
+        sequence.extend_to(count.min(2 * sequence.values().len()), budget)?;
+        match prove_from_computed(game, &period, sequence.values()) {
+            PeriodCheck::FailsAt(first_wrong) => return Ok(PeriodCheck::FailsAt(first_wrong - length)),
+            verdict if sequence.values().len() >= count => return Ok(verdict),
+            _ => {}
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use grundy_core::{Budget, Error, Result};
 use grundy_rules::ir::KindId;
-use grundy_rules::{Part, Rules};
-use grundy_tables::{Advice, Tables};
+use grundy_rules::{Impartial, Part, Rules};
+use grundy_tables::{Forecast, Tables};
 
 use crate::key::Key;
 use crate::search::{Search, Shortcut};
@@ -29,15 +29,15 @@ struct KindState {
 }
 
 impl Dense {
-    pub fn new(rules: &Rules) -> Dense {
+    pub fn new(rules: &Rules, impartial: Impartial) -> Dense {
         let state = |has_tables| KindState { has_tables, has_failed: false, misses: 0 };
-        let kinds = rules.kinds().iter().map(|kind| state(kind.is_numeric() && !rules.is_misere())).collect();
-        Dense { tables: Tables::new(rules), outside: Search::new(rules, ()), kinds }
+        let kinds = rules.kinds().iter().map(|kind| state(kind.is_numeric())).collect();
+        Dense { tables: Tables::new(rules, impartial), outside: Search::new(rules, impartial, ()), kinds }
     }
 
     /// The forecast for a table that reaches the part, if a table suits it.
-    pub fn advice(&self, part: &Part) -> Option<Advice> {
-        (!self.kinds[part.kind].has_failed).then(|| self.tables.advise(part))?.filter(|advice| advice.dense)
+    pub fn forecast(&self, part: &Part) -> Option<Forecast> {
+        (!self.kinds[part.kind].has_failed).then(|| self.tables.forecast(part))?.filter(|forecast| forecast.dense)
     }
 
     /// The value by a table, or `None` if the table meets a fault.

@@ -1,169 +1,90 @@
-//! The choice between a table and a search.
+//! All that has been worked out in full about one game.
 
-use dashu_int::ops::BitTest;
-use grundy_core::{Budget, Error, Result, StopReason};
-use grundy_rules::ir::KindId;
-use grundy_rules::{Part, Position, RuleMove, Rules};
-use grundy_tables::{Advice, MovesTo, TableView, Tables};
+use grundy_core::{Budget, Int, Result};
+use grundy_rules::{Convention, Impartial, Part, Position, Rules};
 
-use crate::dense::Dense;
-use crate::key::Key;
+use crate::faults::find_fault;
+use crate::first_win::FirstWin;
 use crate::misere::Misere;
-use crate::moves::{KeyMoves, present, to_position};
-use crate::search::Search;
-
-/// The steps that a search gets where a table would not fit and the rules look dense. Only a guard that cuts play
-/// short can make it succeed, and then it does so early.
-const LAST_RESORT_STEPS: u64 = 200_000_000;
-
-/// Runs of equal values are looked for only below a heap with more bits than this.
-const FEWEST_RUN_BITS: usize = 16;
-
-/// A table that takes this many times its forecast, and this many steps more, has to take turns with a search.
-const OVERRUN: u64 = 8;
-const LEEWAY: u64 = 2_000_000;
+use crate::moves::KeyMoves;
+use crate::values::GrundyValues;
 
 /// Works out values and outcomes in full. What it has found is kept across calls, stops and errors.
 pub struct Exact {
     rules: Rules,
-    /// A search that leaves dense lines of positions to the tables.
-    search: Search<Dense>,
+    /// The values under normal play. Under any other convention they only show that play ends.
+    normal: GrundyValues,
     misere: Misere,
+    first_win: FirstWin,
     moves: KeyMoves,
 }
 
 impl Exact {
     /// A solver that knows nothing yet. It costs next to nothing.
     pub fn new(rules: &Rules) -> Exact {
-        let (search, moves) = (Search::new(rules, Dense::new(rules)), KeyMoves::new(rules));
-        Exact { rules: rules.clone(), search, misere: Misere::default(), moves }
+        let (twin, impartial) = rules.under_normal_play();
+        let (normal, moves) = (GrundyValues::new(&twin, impartial), KeyMoves::new(rules));
+        Exact { rules: rules.clone(), normal, misere: Misere::default(), first_win: FirstWin::default(), moves }
     }
 
-    /// Frees all that has been worked out.
+    /// Frees what has been worked out, except the nim-sequences.
     pub fn forget(&mut self) {
-        *self = Exact::new(&self.rules);
+        self.normal.forget();
+        (self.misere, self.first_win) = Default::default();
     }
 
-    /// The value of an existing part, if it is already worked out.
-    pub fn known(&self, part: &Part) -> Option<u64> {
-        let dense = self.search.shortcut();
-        dense.tables.known(part).or_else(|| self.search.known(part)).or_else(|| dense.outside.known(part))
+    /// The Grundy values so far.
+    pub fn values(&self, _: Impartial) -> &GrundyValues {
+        &self.normal
     }
 
-    /// About how many steps the value of a part takes, where a table suits it; `u64::MAX` if the table would not fit.
-    pub fn cost(&self, part: &Part, budget: &Budget) -> Option<u64> {
-        self.search.shortcut().advice(part).map(|advice| steps_if_it_fits(&advice, budget))
+    /// The same, to extend.
+    pub fn values_mut(&mut self, _: Impartial) -> &mut GrundyValues {
+        &mut self.normal
     }
 
-    /// About how many steps [`Exact::table`] takes; `u64::MAX` if the table would not fit.
-    pub fn table_cost(&self, kind: KindId, max: &[u64], budget: &Budget) -> Option<u64> {
-        self.tables().advise_box(kind, max).map(|advice| steps_if_it_fits(&advice, budget))
-    }
-
-    /// The value of an existing part, if that needs neither a table nor a search.
-    pub fn quick_value(&mut self, part: &Part, budget: &Budget) -> Result<Option<u64>> {
-        match self.known(part) {
-            None if part.numbers().any(|size| size.bit_len() > FEWEST_RUN_BITS) => {
-                self.search.shortcut_mut().tables.by_runs(part, budget)
-            }
-            known => Ok(known),
-        }
-    }
-
-    /// The value of an existing part under normal play.
-    pub fn value(&mut self, part: &Part, budget: &Budget) -> Result<u64> {
-        if let Some(value) = self.quick_value(part, budget)? {
-            return Ok(value);
-        }
-        if let Some(advice) = self.search.shortcut().advice(part)
-            && let Some(value) = self.by_table(part, advice.steps, budget)?
-        {
-            return Ok(value);
-        }
-        budget.note(|| format!("plan: memoised search from a part of kind `{}`", self.rules.kinds()[part.kind].name));
-        self.search.value(part, budget)
-    }
-
-    /// The value of a part that a table suits, unless the table meets a fault.
-    ///
-    /// A table also holds parts that play from this one never reaches, and play from those may be long or endless.
-    fn by_table(&mut self, part: &Part, forecast: u64, budget: &Budget) -> Result<Option<u64>> {
-        let mut steps = forecast.saturating_mul(OVERRUN).saturating_add(LEEWAY);
-        loop {
-            let dense = self.search.shortcut_mut();
-            let stop = match dense.tabulate(part, &budget.attempt().with_steps(steps)) {
-                Err(stop @ Error::Stopped(_)) => stop,
-                decided => return decided,
-            };
-            let is_too_large = stop.stop_reason() == Some(StopReason::Memory);
-            if !is_too_large && (stop.stop_reason() != Some(StopReason::Steps) || budget.check().is_err()) {
-                return Err(stop);
-            }
-            let turn = if is_too_large { LAST_RESORT_STEPS } else { steps / OVERRUN };
-            match dense.outside.value(part, &budget.attempt().with_steps(turn)) {
-                Err(Error::Stopped(_)) if is_too_large => return budget.check().and(Err(stop)),
-                Err(Error::Stopped(_)) => steps = steps.saturating_mul(4),
-                decided => return decided.map(Some),
-            }
-        }
-    }
-
-    /// Whether the player about to move wins a sum of existing parts, under the rules' own convention.
+    /// Whether the player about to move wins a sum of existing parts, by a search of all that play reaches.
     pub fn wins(&mut self, position: &Position, budget: &Budget) -> Result<bool> {
-        let mut total = 0;
-        // Under misère play too, the search for values comes first, since it finds any loop.
-        for (part, copies) in position.present() {
-            total ^= self.value(part, budget)? * u64::from(copies.bit(0));
-        }
-        if self.rules.is_misere() { self.misere.wins(&mut self.moves, position, budget) } else { Ok(total != 0) }
+        wins(&self.rules, (&mut self.normal, &mut self.misere), &mut self.moves, position, budget)
     }
 
-    /// The values of all parts of a kind with field `i` in `0..=max[i]`, under normal play.
-    pub fn table(&mut self, kind: KindId, max: &[u64], budget: &Budget) -> Result<TableView<'_>> {
-        let Dense { tables, outside, .. } = self.search.shortcut_mut();
-        tables.fill(kind, max, &mut |part| outside.value(part, budget), budget)
+    /// Whether the player about to move wins an existing part, by a search that leaves each part at its first winning
+    /// move. It does not see a fault among the moves that it need not try.
+    pub fn wins_by_first_move(&mut self, part: &Part, budget: &Budget) -> Result<bool> {
+        let Exact { rules, normal, misere, first_win, moves } = self;
+        let sum_wins = |moves: &mut KeyMoves, sum: &Position| wins(rules, (normal, misere), moves, sum, budget);
+        first_win.wins(rules, moves, part, sum_wins, budget)
     }
 
-    /// The tables filled so far.
-    pub fn tables(&self) -> &Tables {
-        &self.search.shortcut().tables
-    }
-
-    /// How many moves of an existing part leave the value `target`, and the first `limit` of them.
-    pub fn moves_to(&mut self, part: &Part, target: u64, limit: usize, budget: &Budget) -> Result<MovesTo> {
-        let Dense { tables, outside, .. } = self.search.shortcut_mut();
-        if tables.known(part).is_some() {
-            return tables.moves_to(part, target, limit, &mut |part| outside.value(part, budget), budget);
-        }
-        let mut found = MovesTo::default();
-        self.moves.of(&Key::of(part), budget, |rule, terms| {
-            let mut value = 0;
-            for (key, _) in present(terms).filter(|(_, copies)| copies.bit(0)) {
-                value ^= self.search.value_of(key, budget)?;
-            }
-            if value == target {
-                found.count += 1;
-                let made = || RuleMove { rule, result: to_position(terms, &self.rules) };
-                found.first.extend((found.first.len() < limit).then(made));
-            }
-            Ok(())
-        })?;
-        Ok(found)
+    /// Looks near a position for a loop or a run-time error, which is then the error. It ends only if there is none.
+    pub fn find_fault(&mut self, position: &Position, budget: &Budget) -> Result<()> {
+        find_fault(&self.rules, &mut self.moves, position, budget)
     }
 
     /// How many positions have been searched, apart from tables.
     pub fn nodes(&self) -> u64 {
-        self.search.nodes() + self.search.shortcut().outside.nodes() + self.misere.nodes()
+        self.normal.nodes() + self.misere.nodes() + self.first_win.nodes()
     }
 }
 
-fn steps_if_it_fits(advice: &Advice, budget: &Budget) -> u64 {
-    budget.reserve(usize::try_from(advice.bytes).unwrap_or(usize::MAX)).map_or(u64::MAX, |()| advice.steps)
+fn wins(
+    rules: &Rules,
+    (normal, misere): (&mut GrundyValues, &mut Misere),
+    moves: &mut KeyMoves,
+    position: &Position,
+    budget: &Budget,
+) -> Result<bool> {
+    // Under misère play too, the search for values comes first, since it finds any loop.
+    let total = rules.under_normal_play().1.total(position, |part| normal.by_search(part, budget).map(Int::from))?;
+    match rules.convention() {
+        Convention::Normal => Ok(!total.is_zero()),
+        Convention::Misere => misere.wins(moves, position, budget),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use grundy_rules::{Oracle, Reference};
+    use grundy_rules::{Oracle, Part, Reference};
 
     use super::*;
 
@@ -203,9 +124,11 @@ mod tests {
                 let part = Part::of_ints(0, [random.u64(..30)]);
                 let context = format!("{} in {}", rules.show(&part), rules.source().text());
                 let expected = reference.part_value(&part).ok();
-                assert_eq!(exact.value(&part, &budget).ok(), expected, "{context}");
+                assert_eq!(exact.normal.by_search(&part, &budget).ok(), expected, "{context}");
+                let fault = Exact::new(&rules).find_fault(&part.clone().into(), &budget);
+                assert_eq!(fault.is_ok(), expected.is_some(), "{context}");
                 if expected.is_some() {
-                    let count = exact.moves_to(&part, 0, 3, &budget).unwrap().count;
+                    let count = exact.normal.moves_to(&part, 0, 3, &budget).unwrap().count;
                     assert_eq!(reference.winning_moves(&part.into()), Ok(count.into()), "{context}");
                 }
             }
@@ -221,21 +144,10 @@ mod tests {
             ("h(x) -> h(y) for y in isqrt(isqrt(x))..isqrt(x) if y < x <= y ** 4", 10u64.pow(12), 2),
         ] {
             assert_eq!(
-                Exact::new(&Rules::from_text(text).unwrap()).value(&Part::of_ints(0, [size]), &budget),
+                Exact::new(&Rules::from_text(text).unwrap()).normal.by_search(&Part::of_ints(0, [size]), &budget),
                 Ok(value)
             );
         }
-    }
-
-    #[test]
-    fn endless_play_from_the_rest_of_a_table_does_not_hold_up_a_part() {
-        let rules = "p(a, b) -> p(a + 1, b) if (a + 1) ** b < 1000; p(a, b) -> p(a, b + 1) if a ** (b + 1) < 1000";
-        let (rules, budget) = (Rules::from_text(rules).unwrap(), Budget::unlimited().with_steps(100_000_000));
-        let part = Part::of_ints(0, [2, 2]);
-        assert_eq!(
-            Exact::new(&rules).value(&part, &budget),
-            Ok(Reference::new(&rules, &budget).part_value(&part).unwrap())
-        );
     }
 
     #[test]
@@ -249,6 +161,22 @@ mod tests {
                 let position: Position = (0..random.usize(..4)).map(|_| Part::of_ints(0, [random.u64(..7)])).collect();
                 let context = format!("{} in {}", rules.show(&position), rules.source().text());
                 assert_eq!(exact.wins(&position, &budget).ok(), reference.wins(&position).ok(), "{context}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_first_winning_move_gives_the_outcome_of_the_definition() {
+        let budget = Budget::unlimited();
+        for seed in 0..400 {
+            let random = &mut fastrand::Rng::with_seed(seed);
+            let rules = random_rules(random, seed % 2 == 0);
+            let (mut exact, mut reference) = (Exact::new(&rules), Reference::new(&rules, &budget));
+            for part in (0..6).map(|_| Part::of_ints(0, [random.u64(..14)])) {
+                if let Ok(expected) = reference.wins(&part.clone().into()) {
+                    let found = exact.wins_by_first_move(&part, &budget);
+                    assert_eq!(found, Ok(expected), "{} in {}", rules.show(&part), rules.source().text());
+                }
             }
         }
     }

@@ -20,13 +20,7 @@ impl Key {
     pub fn of(part: &Part) -> Key {
         let mut key = Key(SmallVec::new());
         key.push_word(part.kind as u64);
-        for field in &part.fields {
-            if let Some(items) = field.as_list() {
-                key.push_word(items.len() as u64);
-            }
-            let numbers = field.as_list().unwrap_or(std::slice::from_ref(field));
-            numbers.iter().flat_map(Value::as_int).for_each(|number| key.push_number(number));
-        }
+        part.fields.iter().for_each(|field| key.push_field(field));
         key
     }
 
@@ -54,6 +48,18 @@ impl Key {
         Some(part)
     }
 
+    /// Every sort of value is named, so that a new sort of field cannot be left out of the key.
+    fn push_field(&mut self, field: &Value) {
+        match field {
+            Value::Int(number) => self.push_number(number),
+            Value::List(items) => {
+                self.push_word(items.len() as u64);
+                items.iter().for_each(|item| self.push_field(item));
+            }
+            Value::Bool(_) | Value::Range(_) | Value::Position(_) => unreachable!("no field holds {field:?}"),
+        }
+    }
+
     /// Seven bits a byte, with the top bit set on all bytes but the last.
     fn push_word(&mut self, mut word: u64) {
         while word >= 0x80 {
@@ -67,6 +73,7 @@ impl Key {
         let word = u64::try_from(number).unwrap_or(LARGE);
         self.push_word(word);
         if word == LARGE {
+            assert!(*number > Int::ZERO, "a part with a negative field does not exist");
             let bytes = number.unsigned_abs().to_le_bytes();
             self.push_word(bytes.len() as u64);
             self.0.extend_from_slice(&bytes);

@@ -1,6 +1,8 @@
 //! Moves between keys.
 
-use grundy_core::{Budget, Int, Result};
+use std::ops::Range;
+
+use grundy_core::{Budget, Error, Int, Result};
 use grundy_rules::{Interpreter, Position, Rules};
 use grundy_tables::{Moves, Remains};
 
@@ -39,6 +41,25 @@ impl KeyMoves {
             None => Interpreter::new(rules, budget)
                 .moves(&key.part(rules), |made| hand_over(made.rule, Remains::Exact(&made.result))),
         }
+    }
+
+    /// Visits the results of the moves with these indices, and says whether there are no later ones.
+    pub fn among(
+        &mut self,
+        key: &Key,
+        indices: Range<usize>,
+        budget: &Budget,
+        mut visit: impl FnMut(&Terms),
+    ) -> Result<bool> {
+        let mut next = 0;
+        let listed = self.of(key, budget, |_, terms| {
+            if indices.contains(&next) {
+                visit(terms);
+            }
+            next += 1;
+            if next > indices.end { Err(Error::out_of_reach("enough moves are listed")) } else { Ok(()) }
+        });
+        if next > indices.end { Ok(false) } else { listed.map(|()| true) }
     }
 }
 

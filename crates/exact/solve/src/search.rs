@@ -2,7 +2,7 @@
 
 use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Error, Result};
-use grundy_rules::{Part, Rules};
+use grundy_rules::{Impartial, Part, Rules};
 use grundy_search::{Exhaustive, Game, Options};
 
 use crate::key::Key;
@@ -30,7 +30,7 @@ struct RulesGame<S> {
 }
 
 impl<S: Shortcut> Search<S> {
-    pub fn new(rules: &Rules, shortcut: S) -> Search<S> {
+    pub fn new(rules: &Rules, _: Impartial, shortcut: S) -> Search<S> {
         Search(Exhaustive::new(RulesGame { rules: rules.clone(), moves: KeyMoves::new(rules), shortcut }))
     }
 

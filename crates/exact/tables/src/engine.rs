@@ -1,9 +1,8 @@
 //! Three ways to run the rules, each falling back on the next: native code, the evaluator, and the interpreter.
 
 use grundy_core::{Budget, Error, Result, StopReason};
-use grundy_rules::Part;
-use grundy_rules::Rules;
 use grundy_rules::ir::KindId;
+use grundy_rules::{Part, Rules};
 
 use crate::MovesTo;
 use crate::evaluator::{Caches, Halt, WordEvaluator};

@@ -10,7 +10,7 @@ use crate::store::Store;
 /// Below this size the plan for splits is as fast, and needs no second copy of the values.
 const LEAST_HEAPS: u64 = if cfg!(feature = "jit") { 20_000 } else { 200 };
 
-/// The sequence of a kind, if its rules are those of a take-and-break game with splits.
+/// The sequence of a kind, if its rules are those of a take-and-break game.
 #[derive(Debug, Default)]
 pub struct Heaps {
     is_examined: bool,
@@ -18,18 +18,26 @@ pub struct Heaps {
 }
 
 impl Heaps {
-    /// Whether the plan applies to a table of `count` heaps.
-    pub fn applies(&mut self, rules: &Rules, kind: KindId, count: u64, budget: &Budget) -> Result<bool> {
-        if count >= LEAST_HEAPS && !self.is_examined {
-            self.sequence = recognise_within(rules, kind, budget)?.filter(|game| game.splits()).map(|game| {
-                budget.note(|| {
-                    format!("table of {}: symmetric splits of the take-and-break game {game}", rules.kinds()[kind].name)
-                });
-                Box::new(NimSequence::new(game))
-            });
+    pub fn sequence(&mut self, rules: &Rules, kind: KindId, budget: &Budget) -> Result<Option<&mut NimSequence>> {
+        if !self.is_examined {
+            self.sequence = recognise_within(rules, kind, budget)?.map(|game| Box::new(NimSequence::new(game)));
             self.is_examined = true;
         }
-        Ok(self.sequence.is_some())
+        Ok(self.sequence.as_deref_mut())
+    }
+
+    pub fn known(&self) -> Option<&NimSequence> {
+        self.sequence.as_deref()
+    }
+
+    /// Whether the plan applies to a table of `count` heaps.
+    pub fn applies(&mut self, rules: &Rules, kind: KindId, count: u64, budget: &Budget) -> Result<bool> {
+        let sequence = if count < LEAST_HEAPS { None } else { self.sequence(rules, kind, budget)? };
+        let Some(game) = sequence.map(|it| it.game()).filter(|game| game.splits()) else { return Ok(false) };
+        budget.note(|| {
+            format!("table of {}: symmetric splits of the take-and-break game {game}", rules.kinds()[kind].name)
+        });
+        Ok(true)
     }
 
     /// Stores the values of the heaps `first..=last`, and says how many of them it got to.

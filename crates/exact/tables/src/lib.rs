@@ -19,7 +19,7 @@
 //! let budget = Budget::unlimited();
 //! let rules = Rules::from_text("heap(n) -> heap(n - t) for t in 1..n / 2")?;
 //! let mut search = Reference::new(&rules, &budget);
-//! let mut tables = Tables::new(&rules);
+//! let mut tables = Tables::new(&rules, rules.impartial().unwrap());
 //! let table = tables.fill(0, &[500], &mut |part| search.part_value(part), &budget)?;
 //! assert_eq!(table.get(&[100]), Some(50));
 //! assert_eq!(table.summary().zeros, 9);
@@ -29,10 +29,10 @@
 // Much of what planning finds is read only by the compiler.
 #![cfg_attr(not(feature = "jit"), allow(dead_code))]
 
-mod advice;
 mod engine;
 mod evaluator;
 mod fill;
+mod forecast;
 mod heaps;
 #[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
 mod jit;
@@ -52,8 +52,9 @@ mod tables;
 mod tests;
 mod view;
 
-pub use advice::Advice;
+pub use forecast::Forecast;
 pub use moves::Moves;
-pub use parts::{Remains, SmallPart};
-pub use tables::{Fallback, MovesTo, Tables};
-pub use view::{Summary, TableView};
+pub use options::Fallback;
+pub use parts::{MovesTo, Remains, SmallPart};
+pub use tables::Tables;
+pub use view::TableView;

@@ -3,9 +3,12 @@
 use grundy_core::{Budget, Int, Result};
 use grundy_rules::{Part, Rules};
 
-use crate::Fallback;
 use crate::parts::{Remains, SmallPart};
 use crate::store::{Cell, Store, volume};
+
+/// Gives the value of a part that exists and that no table holds: one with a list in it, or one far outside the
+/// table. It may be asked about the same part many times.
+pub type Fallback<'f> = dyn FnMut(&Part) -> Result<u64> + 'f;
 
 /// Any grid may grow to this many cells for the sake of an option outside it.
 const FREE_CELLS: u64 = 1 << 22;

@@ -2,9 +2,18 @@
 
 use grundy_core::Int;
 use grundy_rules::ir::KindId;
-use grundy_rules::{FieldType, Part, Position, Rules, Value};
+use grundy_rules::{FieldType, Part, Position, RuleMove, Rules, Value};
 
 use crate::store::Fields;
+
+/// The moves of a part that lead to some value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MovesTo {
+    /// How many there are.
+    pub count: u64,
+    /// The first few, in the order of the rules and their clauses.
+    pub first: Vec<RuleMove>,
+}
 
 /// A part whose numbers all fit an `i64`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

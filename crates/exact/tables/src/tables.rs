@@ -1,8 +1,9 @@
 //! The tables of one game.
 
 use grundy_core::{Budget, Error, Result, with_deep_stack};
+use grundy_heaps::NimSequence;
 use grundy_rules::ir::KindId;
-use grundy_rules::{Part, RuleMove, Rules};
+use grundy_rules::{Impartial, Part, RuleMove, Rules};
 
 use crate::engine::Engine;
 use crate::fill::Fill;
@@ -11,11 +12,7 @@ use crate::options::{Valuer, stored_or_fallback};
 use crate::parts::{Remains, SmallPart};
 use crate::runs::Runs;
 use crate::store::{Cell, Fields, Region, Store, volume};
-use crate::{Advice, TableView, advice, order};
-
-/// Gives the value of a part that exists and that no table holds: one with a list in it, or one far outside the
-/// table. It may be asked about the same part many times.
-pub type Fallback<'f> = dyn FnMut(&Part) -> Result<u64> + 'f;
+use crate::{Fallback, Forecast, MovesTo, TableView, forecast, order};
 
 /// A table smaller than this is filled in whatever order it has, since choosing a better one would take longer.
 const WORTH_ORDERING: u64 = 2048;
@@ -41,18 +38,9 @@ struct KindState {
     runs: Runs,
 }
 
-/// The moves of a part that lead to some value.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct MovesTo {
-    /// How many there are.
-    pub count: u64,
-    /// The first few, in the order of the rules and their clauses.
-    pub first: Vec<RuleMove>,
-}
-
 impl Tables {
     /// Empty tables.
-    pub fn new(rules: &Rules) -> Tables {
+    pub fn new(rules: &Rules, _: Impartial) -> Tables {
         let kinds = rules.kinds().iter().map(|_| KindState::default()).collect();
         Tables { rules: rules.clone(), store: Store::new(rules), engine: Engine::new(rules), kinds, in_use: 0 }
     }
@@ -63,7 +51,7 @@ impl Tables {
     /// only if play reaches it from a part in the box.
     ///
     /// # Constraints
-    /// Normal play, a kind with integer fields, and values below 2^31; anything else is out of reach.
+    /// A kind with integer fields, and values below 2^31; anything else is out of reach.
     ///
     /// # Complexity
     /// One, two or four bytes for each part, by the greatest value. The time is that of going through every move once,
@@ -184,15 +172,34 @@ impl Tables {
     }
 
     /// What [`value`](Tables::value) would cost, or `None` if no table can hold the part.
-    pub fn advise(&self, part: &Part) -> Option<Advice> {
+    pub fn forecast(&self, part: &Part) -> Option<Forecast> {
         self.check_kind(part.kind).ok()?;
-        Some(self.forecast(part.kind, self.region_for(&SmallPart::of(part)?)))
+        Some(self.forecast_region(part.kind, self.region_for(&SmallPart::of(part)?)))
     }
 
     /// What [`fill`](Tables::fill) would cost, or `None` if the kind has no tables.
-    pub fn advise_box(&self, kind: KindId, max: &[u64]) -> Option<Advice> {
+    pub fn forecast_box(&self, kind: KindId, max: &[u64]) -> Option<Forecast> {
         self.check_kind(kind).ok()?;
-        Some(self.forecast(kind, Region::up_to(max)))
+        Some(self.forecast_region(kind, Region::up_to(max)))
+    }
+
+    /// The nim-sequence of a kind, if it is a take-and-break game. Tables of games that split heaps are read from it.
+    pub fn sequence(&mut self, kind: KindId, budget: &Budget) -> Result<Option<&mut NimSequence>> {
+        self.kinds[kind].heaps.sequence(&self.rules, kind, budget)
+    }
+
+    /// The same, if it has been asked for before.
+    pub fn known_sequence(&self, kind: KindId) -> Option<&NimSequence> {
+        self.kinds[kind].heaps.known()
+    }
+
+    /// Frees the tables. The nim-sequences are small, and may have checkpoints, so they stay.
+    pub fn forget(&mut self) {
+        (self.store, self.in_use) = (Store::new(&self.rules), 0);
+        self.engine = Engine::new(&self.rules);
+        self.kinds
+            .iter_mut()
+            .for_each(|it| *it = KindState { heaps: std::mem::take(&mut it.heaps), ..Default::default() });
     }
 
     /// Compiles every kind once the evaluator has done this much work for it.
@@ -202,12 +209,12 @@ impl Tables {
         self
     }
 
-    fn forecast(&self, kind: KindId, region: Region) -> Advice {
+    fn forecast_region(&self, kind: KindId, region: Region) -> Forecast {
         let grid = self.store.grid(kind);
         let cells = volume(&grid.extents_for(&region.max, 0));
         let added = if cells == u64::MAX { cells } else { cells - grid.cells.len() as u64 };
         let parts = self.unfilled(kind, &region).map_or(0, |rest| rest.size());
-        with_deep_stack(|| advice::forecast(&self.engine.programs, kind, &region, parts, added))
+        with_deep_stack(|| forecast::forecast(&self.engine.programs, kind, &region, parts, added))
     }
 
     /// What to fill for the sake of one part.
@@ -240,9 +247,6 @@ impl Tables {
 
     fn check_kind(&self, kind: KindId) -> Result<()> {
         let kind = &self.rules.kinds()[kind];
-        if self.rules.is_misere() {
-            return Err(Error::out_of_reach("misère play has no table of values"));
-        }
         if !kind.is_numeric() {
             return Err(Error::out_of_reach(format!("`{}` has a list in it, so it has no table", kind.name)));
         }

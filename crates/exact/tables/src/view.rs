@@ -1,5 +1,7 @@
 //! Reading a finished table.
 
+use grundy_core::Summary;
+
 use crate::store::{Cell, Fields, Grid, Lane, Order, Region, with_lane};
 
 /// The values of the parts of one kind whose fields lie between zero and [`max`](TableView::max).
@@ -7,19 +9,6 @@ use crate::store::{Cell, Fields, Grid, Lane, Order, Region, with_lane};
 pub struct TableView<'t> {
     grid: &'t Grid,
     max: Fields,
-}
-
-/// Figures about the parts of a table that exist.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
-    /// How many there are.
-    pub count: u64,
-    /// The sum of their values.
-    pub sum: u128,
-    /// The greatest value, or 0 if there is none.
-    pub max: u64,
-    /// How many have value 0.
-    pub zeros: u64,
 }
 
 impl<'t> TableView<'t> {
@@ -57,7 +46,7 @@ impl<'t> TableView<'t> {
         let mut stored = self.grid.order().clone();
         stored.0.iter_mut().for_each(|axis| axis.descending = false);
         for (start, len) in self.rows(stored) {
-            with_lane!(self.grid.cells.width(), L => summary.add(&self.grid.cells.lanes::<L>()[start..start + len]));
+            with_lane!(self.grid.cells.width(), L => add(&mut summary, &self.grid.cells.lanes::<L>()[start..start + len]));
         }
         summary
     }
@@ -78,21 +67,19 @@ impl<'t> TableView<'t> {
     }
 }
 
-impl Summary {
-    fn add<L: Lane>(&mut self, cells: &[L]) {
-        // Short chunks let the totals be narrow, which suits vector instructions.
-        for chunk in cells.chunks(if size_of::<L>() < 4 { 1 << 15 } else { 2 }) {
-            let (mut count, mut sum, mut zeros) = (0u32, 0u32, 0u32);
-            for bits in chunk.iter().map(|&cell| cell.into()) {
-                count += u32::from(bits >= L::FLAG);
-                sum += bits.saturating_sub(L::FLAG);
-                zeros += u32::from(bits == L::FLAG);
-            }
-            self.count += u64::from(count);
-            self.sum += u128::from(sum);
-            self.zeros += u64::from(zeros);
+fn add<L: Lane>(summary: &mut Summary, cells: &[L]) {
+    // Short chunks let the totals be narrow, which suits vector instructions.
+    for chunk in cells.chunks(if size_of::<L>() < 4 { 1 << 15 } else { 2 }) {
+        let (mut count, mut sum, mut zeros) = (0u32, 0u32, 0u32);
+        for bits in chunk.iter().map(|&cell| cell.into()) {
+            count += u32::from(bits >= L::FLAG);
+            sum += bits.saturating_sub(L::FLAG);
+            zeros += u32::from(bits == L::FLAG);
         }
-        let greatest = cells.iter().copied().max().map_or(0, Into::into);
-        self.max = self.max.max(greatest.saturating_sub(L::FLAG).into());
+        summary.count += u64::from(count);
+        summary.sum += u128::from(sum);
+        summary.zeros += u64::from(zeros);
     }
+    let greatest = cells.iter().copied().max().map_or(0, Into::into);
+    summary.max = summary.max.max(greatest.saturating_sub(L::FLAG).into());
 }

@@ -4,7 +4,7 @@ mod read;
 mod write;
 
 use grundy_core::{Budget, Error, Result, StopReason, with_deep_stack};
-use grundy_laws::{Law, Verdict, check};
+use grundy_kernel::{Law, Verdict, check};
 use grundy_rules::Rules;
 
 /// The words that open a certificate, before its version.
@@ -26,7 +26,7 @@ pub struct Certificate {
 }
 
 impl Certificate {
-    /// A certificate of laws such as [`Proved::premises`](grundy_laws::Proved::premises) gives.
+    /// A certificate of laws such as [`Proved::premises`](grundy_kernel::Proved::premises) gives.
     pub fn new(rules: &Rules, laws: Vec<Law>) -> Certificate {
         Certificate { rules: rules.clone(), laws, altered: None }
     }

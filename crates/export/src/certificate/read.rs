@@ -3,8 +3,8 @@
 use std::iter::Peekable;
 use std::str::{FromStr, Lines};
 
-use grundy_core::{Budget, Error, Meter, Result, Source, with_deep_stack};
-use grundy_laws::{About, Body, Factor, Formula, Law, Machine, Numeration, Period, Subject};
+use grundy_core::{Budget, Error, Meter, Period, Result, Source, with_deep_stack};
+use grundy_kernel::{About, Body, Factor, Formula, Law, Numeration, OutputAutomaton, Subject};
 use grundy_rules::Rules;
 
 use super::{Certificate, OPENING, VERSION, checksum};
@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
             next.extend(row);
             outputs.push(output);
         }
-        let machine = Machine::new(numeration, fields, keyword == "relation", next, outputs);
+        let machine = OutputAutomaton::new(numeration, fields, keyword == "relation", next, outputs);
         machine.map(Body::Automaton).map_err(|error| head.fault(error.message()))
     }
 

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use grundy_laws::{Body, Machine, Numeration, Period};
+use grundy_core::Period;
+use grundy_kernel::{Body, Numeration, OutputAutomaton};
 
 use super::{Certificate, OPENING, VERSION, checksum};
 use crate::heading::set_params;
@@ -38,12 +39,12 @@ fn body(stated: &Body) -> String {
 
 fn period(period: &Period) -> String {
     let values: Vec<String> =
-        period.values().map(|value| value.map_or("-".to_owned(), |value| value.to_string())).collect();
+        period.entries().map(|value| value.map_or("-".to_owned(), |value| value.to_string())).collect();
     let head = format!("period {} from {} saltus {}\n", period.length(), period.preperiod(), period.saltus());
     values.chunks(VALUES_A_LINE).fold(head, |text, line| text + "values" + &spaced(line) + "\n")
 }
 
-fn automaton(machine: &Machine) -> String {
+fn automaton(machine: &OutputAutomaton) -> String {
     let numeration = match machine.numeration() {
         Numeration::Base(base) => base.to_string(),
         Numeration::Fibonacci => "fibonacci".to_owned(),

@@ -3,7 +3,7 @@
 //! The code finds digits greedily from a list of place values, which serves every base and Fibonacci base alike.
 
 use grundy_core::{Int, Result};
-use grundy_laws::{About, Machine, Numeration};
+use grundy_kernel::{About, Numeration, OutputAutomaton};
 use rustc_hash::FxHashMap;
 
 use super::Program;
@@ -117,7 +117,7 @@ struct Tables {
 }
 
 impl Program {
-    pub(super) fn automaton(&mut self, signature: &Signature<'_>, machine: &Machine) -> Result<()> {
+    pub(super) fn automaton(&mut self, signature: &Signature<'_>, machine: &OutputAutomaton) -> Result<()> {
         let tables = if machine.reads_value() { searched(machine) } else { followed(machine) };
         let (language, numeration, radix) = (self.language, machine.numeration(), machine.numeration().radix());
         let places: Vec<Int> = place_values(numeration).take_while(|place| *place <= i64::MAX.into()).collect();
@@ -166,7 +166,7 @@ fn place_values(numeration: Numeration) -> impl Iterator<Item = Int> {
     (0..).map(move |place| numeration.value(&[vec![0; place], vec![1]].concat()))
 }
 
-fn followed(machine: &Machine) -> Tables {
+fn followed(machine: &OutputAutomaton) -> Tables {
     let states = 0..machine.states();
     let steps =
         states.clone().flat_map(|state| (0..machine.letters()).map(move |letter| machine.next(state, letter) as i64));
@@ -174,7 +174,7 @@ fn followed(machine: &Machine) -> Tables {
 }
 
 /// Keeps the states that can accept. In Fibonacci base, each also remembers whether the value's last digit was 1.
-fn searched(machine: &Machine) -> Tables {
+fn searched(machine: &OutputAutomaton) -> Tables {
     let (live, stride) = (live_states(machine), machine.letters() / machine.numeration().radix());
     let is_fibonacci = machine.numeration() == Numeration::Fibonacci;
     let (mut states, mut numbers) = (vec![(0, false)], FxHashMap::from_iter([((0, false), 0)]));

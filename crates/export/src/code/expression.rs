@@ -1,8 +1,8 @@
 //! Terms as expressions. Brackets go wherever the languages rank operators differently, or a compiler would warn.
 
 use grundy_core::Int;
-use grundy_formulas::{Function, Term};
-use grundy_laws::About;
+use grundy_discover::Tidy;
+use grundy_kernel::{About, Function, Term};
 use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::formula::Definition;

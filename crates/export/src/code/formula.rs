@@ -1,8 +1,7 @@
 //! A formula as a function: its cases become statements, and a recurrence becomes a loop where it can.
 
 use grundy_core::Result;
-use grundy_formulas::Term;
-use grundy_laws::About;
+use grundy_kernel::{About, Term};
 
 use super::syntax::{Language, Level, Signature, Width, Writer, identifiers};
 use super::{Program, range};

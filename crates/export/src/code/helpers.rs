@@ -1,6 +1,6 @@
 //! The small functions that exported formulas call. `INT` stands for the type of their numbers.
 
-use grundy_formulas::Function;
+use grundy_kernel::Function;
 
 use super::syntax::{Language, Width};
 

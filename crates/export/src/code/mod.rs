@@ -9,9 +9,8 @@ mod syntax;
 
 use std::collections::BTreeSet;
 
-use grundy_core::{Error, Int, Result, with_deep_stack};
-use grundy_formulas::Term;
-use grundy_laws::{About, Body, Factor, Law, Period};
+use grundy_core::{Error, Int, Period, Result, with_deep_stack};
+use grundy_kernel::{About, Body, Factor, Law, Term};
 use grundy_rules::Rules;
 use grundy_rules::ir::{ArithOp, CompareOp};
 use helpers::Helper;
@@ -46,7 +45,7 @@ pub fn code(rules: &Rules, law: &Law, standing: &Standing, language: Language) -
     };
     let signature = Signature { name, fields: &fields, about: subject.about() };
     let mut program = Program::new(language);
-    with_deep_stack(|| match law.formula() {
+    with_deep_stack(|| match grundy_discover::formula_of(law) {
         Some(formula) => program.formula(&signature, formula.term()),
         None => program.body(&signature, law.body()),
     })?;
@@ -151,7 +150,7 @@ fn stored(period: &Period, about: About) -> Term {
     };
     let offset = past.clone().arith(ArithOp::Mod, length.clone());
     let index = start.into_iter().fold(offset, |offset, start| start.arith(ArithOp::Add, offset));
-    let item = Term::Lookup(period.values().map(|value| value.unwrap_or(0).into()).collect(), Box::new(index));
+    let item = Term::Lookup(period.entries().map(|value| value.unwrap_or(0).into()).collect(), Box::new(index));
     match (about, period.saltus()) {
         (About::Outcome, _) => item.compare(CompareOp::Eq, Term::int(0)),
         (_, 0) => item,

@@ -2,8 +2,7 @@
 
 use dashu_int::ops::{Abs, BitTest, SquareRoot, UnsignedAbs};
 use grundy_core::Int;
-use grundy_formulas::{Function, Term};
-use grundy_laws::About;
+use grundy_kernel::{About, Function, Term};
 use grundy_rules::arithmetic;
 use grundy_rules::ir::ArithOp;
 

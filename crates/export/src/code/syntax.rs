@@ -1,6 +1,6 @@
 //! How each language writes functions, statements, tables and names.
 
-use grundy_laws::About;
+use grundy_kernel::About;
 
 /// A language that laws can be exported to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

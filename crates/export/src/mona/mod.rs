@@ -6,10 +6,10 @@ mod text;
 
 use grundy_automata::{Algebra, Order};
 use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
-use grundy_laws::{About, Body, Law, Numeration, Subject};
+use grundy_kernel::{About, Body, Law, Numeration, Subject};
 use grundy_logic::{Decider, Formula, KindMoves, Laws, Linear, Part, Position, Translator, Var};
-use grundy_rules::Rules;
 use grundy_rules::ir::KindId;
+use grundy_rules::{Impartial, Rules};
 use text::File;
 
 use crate::heading;
@@ -23,7 +23,7 @@ const MAX_STATES: usize = 4096;
 ///
 /// The rules are written as formulas, and so is any law that has one. The obligations are that no rule fails, that play
 /// ends, and that each law follows the rule which defines values or outcomes. The laws are as for
-/// [`check`](grundy_laws::check), and need not be true. What has no formula in base 2 is out of reach, and the stop
+/// [`check`](grundy_kernel::check), and need not be true. What has no formula in base 2 is out of reach, and the stop
 /// says which of the rules, the laws and the proof that is.
 pub fn mona(rules: &Rules, laws: &[Law], budget: &Budget) -> Result<String> {
     with_deep_stack(|| {
@@ -116,7 +116,7 @@ impl Proof<'_> {
         (0..count).map(|_| self.translator.fresh()).collect()
     }
 
-    fn predicate(&self, subject: &Subject) -> grundy_logic::Law {
+    fn predicate(&self, subject: &Subject) -> grundy_logic::Predicate {
         let law = match subject.about() {
             About::Value => self.known.value(subject.kinds()[0]),
             About::Outcome => self.known.outcome(subject.kinds()),
@@ -133,10 +133,11 @@ impl Proof<'_> {
 
     /// Defines the predicate of a law: of the fields and the value, or of the fields at which the mover loses.
     fn state(&mut self, law: &Law) -> Result<()> {
-        let (subject, remark) = (law.subject(), heading::comment("#", &[format!("The law: {}", law.text())]));
+        let (subject, remark) =
+            (law.subject(), heading::comment("#", &[format!("The law: {}", grundy_discover::text_of(law))]));
         let (name, has_value) = (self.predicate(subject).name().to_owned(), subject.about() == About::Value);
-        let Some(formula) = law.formula() else {
-            let machine = law.machine(self.rules, self.budget)?;
+        let Some(formula) = grundy_discover::formula_of(law) else {
+            let machine = law.output_automaton(self.rules, self.budget)?;
             if machine.states() > MAX_STATES {
                 let states = machine.states();
                 return Err(Error::out_of_reach(format!(
@@ -186,9 +187,9 @@ impl Proof<'_> {
                 options.push(Options { result: rule.result.plus(&others)?, choices: rule.choices, legal: rule.legal });
             }
         }
-        let steps = match subject.about() {
-            About::Value => self.mex_rule(subject, &fields, &options)?,
-            About::Outcome => self.outcome_rule(subject, &fields, &options)?,
+        let steps = match subject.values() {
+            Some(impartial) => self.mex_rule(impartial, subject, &fields, &options)?,
+            None => self.outcome_rule(subject, &fields, &options)?,
         };
         steps.into_iter().try_for_each(|(what, holds)| {
             self.oblige(format!("For {subject}: {what}."), &fields, &(!exists.clone()).or(holds))
@@ -197,6 +198,7 @@ impl Proof<'_> {
 
     fn mex_rule(
         &mut self,
+        impartial: Impartial,
         subject: &Subject,
         fields: &[Var],
         options: &[Options],
@@ -205,7 +207,7 @@ impl Proof<'_> {
         let gives = |value: Var| Formula::law(&predicate, &[fields, &[value]].concat());
         let mut ways = Vec::new();
         for Options { choices, legal, result } in options {
-            let reached = self.translator.value(result)?;
+            let reached = self.translator.value(impartial, result)?;
             ways.push(Formula::exists(
                 choices,
                 legal.clone().and(self.translator.equal(&reached, &Linear::var(option))?),
@@ -243,7 +245,7 @@ impl Proof<'_> {
         for Options { choices, legal, result } in options {
             ways.push(Formula::exists(choices, legal.clone().and(self.translator.loses(result)?)));
         }
-        if self.rules.is_misere() {
+        if self.rules.convention().stuck_mover_wins() {
             ways.push(!Formula::any(
                 options.iter().map(|options| Formula::exists(&options.choices, options.legal.clone())),
             ));
@@ -254,7 +256,7 @@ impl Proof<'_> {
 
     /// A recurrence holds of the law that the induction proves.
     fn derive(&mut self, law: &Law) -> Result<()> {
-        let text = law.text();
+        let text = grundy_discover::text_of(law);
         let claim = self.rules.claim(Source::new("law", text.clone()), self.budget)?;
         let vars = self.fresh(claim.question.free);
         let holds = self.translator.condition(&claim.question, &linear(&vars))?;

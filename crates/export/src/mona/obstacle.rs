@@ -1,7 +1,7 @@
 //! Why a law cannot be handed to MONA. The translator and the automata know what stopped them, but not what it was for.
 
 use grundy_core::{Error, StopReason};
-use grundy_laws::Law;
+use grundy_kernel::Law;
 use grundy_logic::Need;
 use grundy_rules::Rules;
 use grundy_rules::ir::KindId;
@@ -15,7 +15,7 @@ pub(super) fn in_rules(rules: &Rules, kind: KindId, error: Error) -> Error {
 pub(super) fn in_law(law: &Law, error: Error) -> Error {
     /// A longer law, such as a period with its values, would bury the reason.
     const LONGEST: usize = 100;
-    let text = Some(law.text()).filter(|text| text.len() <= LONGEST);
+    let text = Some(grundy_discover::text_of(law)).filter(|text| text.len() <= LONGEST);
     let named = text.map_or_else(|| format!("of {}", law.subject()), |text| format!("`{text}`"));
     explained(&format!("the law {named} cannot be written for MONA"), error)
 }

@@ -3,7 +3,7 @@
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use grundy_automata::{BitFunction, BitOp, Reduction, Tally};
 use grundy_core::{Error, Int, Result};
-use grundy_laws::{Machine, Numeration};
+use grundy_kernel::{Numeration, OutputAutomaton};
 use grundy_logic::{Formula, Linear, Node, Var};
 use rustc_hash::FxHashMap;
 
@@ -84,7 +84,7 @@ impl File {
                 };
                 format!("(({}))", tuples.iter().map(tuple).collect::<Vec<_>>().join(") | ("))
             }
-            Node::Law(law, vars) => format!("{}({})", law.name(), names(vars)),
+            Node::Predicate(law, vars) => format!("{}({})", law.name(), names(vars)),
             Node::Not(inner) => format!("~({})", self.formula(inner)?),
             Node::All(parts) => joined(parts, " & ")?,
             Node::Any(parts) => joined(parts, " | ")?,
@@ -121,7 +121,12 @@ impl File {
         if !self.counters.contains(&reduction) {
             let next = (0..states).flat_map(|count| [count, reduction.apply(u64::from(count) + 1) as u32]).collect();
             self.counters.push(reduction);
-            self.machine("", &name, &Machine::new(Numeration::Base(2), 1, false, next, (0..states).collect())?, true);
+            self.machine(
+                "",
+                &name,
+                &OutputAutomaton::new(Numeration::Base(2), 1, false, next, (0..states).collect())?,
+                true,
+            );
         }
         Ok(name)
     }
@@ -129,7 +134,7 @@ impl File {
     /// Defines a predicate of the fields and the value, or else of the fields at which the output is 0.
     ///
     /// It says that some sets hold, bit by bit, the state at each position of a run from above the top bit down to 0.
-    pub fn machine(&mut self, remark: &str, name: &str, machine: &Machine, has_value: bool) {
+    pub fn machine(&mut self, remark: &str, name: &str, machine: &OutputAutomaton, has_value: bool) {
         let vars: Vec<Var> = (0..machine.fields() as Var + Var::from(has_value)).collect();
         let tracks = &vars[..machine.fields() + usize::from(machine.reads_value())];
         let bits = (usize::BITS - (machine.states() - 1).leading_zeros()).max(1);

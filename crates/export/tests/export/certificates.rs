@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use grundy_core::{Budget, Error, Result, Source};
 use grundy_export::Certificate;
-use grundy_laws::{About, Verdict};
+use grundy_kernel::{About, Verdict};
 use grundy_rules::{Interpreter, Part, Reference, Rules};
 
 use crate::*;
@@ -39,7 +39,7 @@ fn every_form_of_law_is_verified() {
         let laws = proved(&rules, about).premises();
         let text = Certificate::new(&rules, laws.clone()).to_string();
         let Ok((_, Verdict::Proved(verified))) = verify(&text) else { panic!("{text}\n{:?}", verify(&text).err()) };
-        assert!(verified.iter().map(|law| law.text()).eq(laws.iter().map(|law| law.text())), "{text}");
+        assert!(verified.iter().map(|law| text_of(law)).eq(laws.iter().map(|law| text_of(law))), "{text}");
     }
 }
 

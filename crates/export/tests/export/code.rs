@@ -4,10 +4,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use grundy_core::{Budget, Int, StopReason};
+use grundy_core::{Budget, Int, Period, StopReason};
+use grundy_discover::Tidy;
 use grundy_export::{Language, code};
-use grundy_formulas::{Function, Term};
-use grundy_laws::{About, Body, Factor, Formula, Law, Machine, Numeration, Period, Subject};
+use grundy_kernel::{About, Body, Factor, Formula, Function, Law, Numeration, OutputAutomaton, Subject, Term};
 use grundy_rules::ir::{ArithOp, CompareOp};
 use grundy_rules::{Part, Reference, Rules};
 
@@ -42,7 +42,7 @@ impl Case {
     fn of_game(text: &str, about: About) -> Vec<Case> {
         let (rules, budget) = (rules(text), Budget::unlimited());
         let proved = proved(&rules, about);
-        let machine = proved.premises()[0].machine(&rules, &budget).unwrap();
+        let machine = proved.premises()[0].output_automaton(&rules, &budget).unwrap();
         let laws = proved.premises().into_iter().chain(Law::new(proved.subject().clone(), Body::Automaton(machine)));
         let cases: Vec<Case> = laws.map(|law| Case::new(&rules, law, u64::MAX)).collect();
         let mut reference = Reference::new(&rules, &budget);
@@ -129,14 +129,14 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let ninefold = (0..10).flat_map(|state| {
         (0..9).map(move |letter| if state < 9 && letter % 3 == state / 3 { state % 3 * 3 + letter / 3 } else { 9 })
     });
-    let ninefold = Machine::new(
+    let ninefold = OutputAutomaton::new(
         Numeration::Base(3),
         1,
         true,
         ninefold.collect(),
         (0..10).map(|state| u32::from(state == 0)).collect(),
     );
-    let same = Machine::new(Numeration::Fibonacci, 1, true, vec![0, 1, 1, 0, 1, 1, 1, 1], vec![1, 0]);
+    let same = OutputAutomaton::new(Numeration::Fibonacci, 1, true, vec![0, 1, 1, 0, 1, 1, 1, 1], vec![1, 0]);
     cases.extend(
         [ninefold, same].map(|machine| Case::of_body(MARK, Value, Body::Automaton(machine.unwrap()), u64::MAX)),
     );
@@ -194,7 +194,7 @@ fn run(language: Language, file: &str, commands: &[&[&str]]) {
     let mut printed = printed.lines();
     for case in CASES.iter() {
         for (fields, value) in &case.calls {
-            assert_eq!(printed.next(), Some(&*value.to_string()), "{} at {fields:?}", case.law.text());
+            assert_eq!(printed.next(), Some(&*value.to_string()), "{} at {fields:?}", text_of(&case.law));
         }
     }
 }

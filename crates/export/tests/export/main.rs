@@ -6,9 +6,10 @@ mod proofs;
 
 use std::process::Command;
 
-use grundy_core::{Budget, Source, Status};
+use grundy_core::{Budget, Source, Status, StepBudget};
+use grundy_discover::{Learner, Scale, text_of};
 use grundy_export::Standing;
-use grundy_laws::{About, Body, Formula, Goal, Hunt, Law, Proved, Subject};
+use grundy_kernel::{About, Body, Factors, Formula, Law, Proved, Subject};
 use grundy_rules::Rules;
 
 const LEGENDRE: &str = "param k = 1\nheap(n) -> heap(n - 1)\nheap(n) -> k * heap(n / 2) if n > 0 and n % 2 == 0";
@@ -27,10 +28,16 @@ fn rules(text: &str) -> Rules {
 }
 
 fn proved(rules: &Rules, about: About) -> Proved {
-    let goal = if about == About::Value { Goal::Values(0) } else { Goal::Outcomes(vec![0]) };
-    let mut hunt = Hunt::new(rules);
-    hunt.pursue(&goal, &Budget::unlimited()).unwrap();
-    hunt.proved(&goal).unwrap_or_else(|| panic!("no law for {}", rules.source().text()))
+    let subject = Subject::new(rules, 0, about).unwrap();
+    if let Some(factors) = Factors::of(rules, &subject) {
+        return factors.xor(&Vec::from_iter(factors.groups().iter().map(|(_, game)| proved(game, about)))).unwrap();
+    }
+    let (mut learner, mut exact) = (Learner::new(rules, &subject), grundy_solve::Exact::new(rules));
+    let round = |table_bits| {
+        let scale = Scale { table_bits, repairs: 2, window: 128, fits_formulas: false, deepens: false };
+        learner.guess(&mut exact, &[], scale, StepBudget { steps: 1 << 28, budget: &Budget::unlimited() }).unwrap()
+    };
+    [8, 11, 14].into_iter().find_map(round).unwrap_or_else(|| panic!("no law for {}", rules.source().text())).remove(0)
 }
 
 /// A law of the first kind, true or not.

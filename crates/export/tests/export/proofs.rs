@@ -4,7 +4,7 @@ use std::process::Command;
 
 use grundy_core::{Budget, Source, StopReason};
 use grundy_export::{dot, mona};
-use grundy_laws::{About, Body, Law, Machine, Numeration, Subject};
+use grundy_kernel::{About, Body, Law, Numeration, OutputAutomaton, Subject};
 use grundy_rules::Rules;
 
 use crate::*;
@@ -20,7 +20,7 @@ fn assert_verdict(rules: &Rules, laws: &[Law], is_valid: bool) {
     // MONA succeeds on a false formula too.
     let Some(said) = run_on(Command::new("mona").arg("-q"), &text) else { return };
     let verdict = (said.contains("Formula is valid"), said.contains("A counter-example"));
-    assert_eq!(verdict, (is_valid, !is_valid), "{}\n{said}", laws[laws.len() - 1].text());
+    assert_eq!(verdict, (is_valid, !is_valid), "{}\n{said}", text_of(&laws[laws.len() - 1]));
 }
 
 #[test]
@@ -32,7 +32,8 @@ fn mona_accepts_proofs() {
         let premises = proved(&rules, about).premises();
         assert_verdict(&rules, &premises, true);
         let as_automaton = |law: &Law| {
-            Law::new(law.subject().clone(), Body::Automaton(law.machine(&rules, &Budget::unlimited()).ok()?)).ok()
+            Law::new(law.subject().clone(), Body::Automaton(law.output_automaton(&rules, &Budget::unlimited()).ok()?))
+                .ok()
         };
         assert_verdict(&rules, &premises.iter().filter_map(as_automaton).collect::<Vec<_>>(), true);
     }
@@ -69,7 +70,7 @@ fn mona_judges_recurrences_and_automata() {
         let body = format!("if n < 5 then [0, 1, 0, 1, 2][n] else if n % 2 == 1 then 0 else {even}");
         assert_verdict(&rules, &[automaton.clone(), stated(&rules, About::Value, &body)], is_valid);
     }
-    let parity = Machine::new(Numeration::Base(2), 1, false, vec![0, 1, 0, 1], vec![0, 1]).unwrap();
+    let parity = OutputAutomaton::new(Numeration::Base(2), 1, false, vec![0, 1, 0, 1], vec![0, 1]).unwrap();
     assert_verdict(
         &rules,
         &[Law::new(Subject::new(&rules, 0, About::Value).unwrap(), Body::Automaton(parity)).unwrap()],
@@ -108,7 +109,7 @@ fn an_automaton_far_too_large_for_mona_is_refused() {
     let (rules, modulus) = (rules(MARK), 4099);
     let next = (0..2 * modulus).map(|doubled| doubled % modulus).collect();
     let outputs = (0..modulus).map(|remainder| u32::from(remainder > 0)).collect();
-    let multiples = Machine::new(Numeration::Base(2), 1, false, next, outputs).unwrap();
+    let multiples = OutputAutomaton::new(Numeration::Base(2), 1, false, next, outputs).unwrap();
     let law = Law::new(Subject::new(&rules, 0, About::Outcome).unwrap(), Body::Automaton(multiples)).unwrap();
     assert_refusal(&rules, law, "4099 states");
 }

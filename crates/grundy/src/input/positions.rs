@@ -7,12 +7,12 @@ use grundy_rules::{FieldType, Interpreter, Kind, Part, Position, Value};
 use super::layout::{Expected, refuse_possible_count};
 use super::numbers::parse_integer;
 use super::records::{self, Expressions, Record, is_plain};
-use crate::engine::Inquiry;
+use crate::solver::Solver;
 
 /// A position expression, or the bare fields of one part of the first kind. Its parts exist.
-pub(crate) fn parse_position(inquiry: &mut Inquiry<'_>, text: &str) -> Result<Position> {
-    let question = inquiry.rules.position(Source::new("position", text), &inquiry.budget)?;
-    let value = Interpreter::new(inquiry.rules, &inquiry.budget).answer(&question, &[], inquiry)?;
+pub(crate) fn parse_position(solver: &mut Solver<'_>, text: &str) -> Result<Position> {
+    let question = solver.rules.position(Source::new("position", text), &solver.budget)?;
+    let value = Interpreter::new(solver.rules, &solver.budget).answer(&question, &[], solver)?;
     Ok(value.as_position().cloned().expect("the checker gave the question the type of a position"))
 }
 
@@ -22,8 +22,8 @@ pub(crate) fn is_list_of_parts(kind: &Kind, text: &str) -> bool {
 }
 
 /// The parts in a file: any number a line for a kind with one integer field, and otherwise one a line.
-pub(crate) fn read_parts(inquiry: &mut Inquiry<'_>, source: &Source, header: Header) -> Result<Position> {
-    let (rules, budget) = (inquiry.rules, inquiry.budget.clone());
+pub(crate) fn read_parts(solver: &mut Solver<'_>, source: &Source, header: Header) -> Result<Position> {
+    let (rules, budget) = (solver.rules, solver.budget.clone());
     let kind = &rules.kinds()[0];
     let names: Vec<&str> = kind.fields.iter().map(|(name, _)| name.as_str()).collect();
     let expected = Expected { names: &names, is_any_length: names.len() == 1, header: Some(header) };
@@ -39,7 +39,7 @@ pub(crate) fn read_parts(inquiry: &mut Inquiry<'_>, source: &Source, header: Hea
             Record::Numbers(numbers) => numbers,
             Record::Expression(text) => {
                 budget.spend(text.len() as u64)?;
-                position.terms.extend(parse_position(inquiry, &text).map_err(on_this_line)?.terms);
+                position.terms.extend(parse_position(solver, &text).map_err(on_this_line)?.terms);
                 return Ok(());
             }
         };

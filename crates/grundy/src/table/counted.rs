@@ -3,14 +3,14 @@
 use grundy_core::{Int, Result};
 use grundy_count::Prepared;
 use grundy_rules::ir::{Clause, CompareOp, Comprehension, Expr, FoldOp, Node, Query};
-use grundy_rules::{Question, Type};
+use grundy_rules::{Impartial, Question, Type};
 
 use super::Summary;
-use crate::engine::Inquiry;
+use crate::solver::Solver;
 
-impl Inquiry<'_> {
+impl Solver<'_> {
     /// The summary of the first kind with field `i` in `0..=last[i]`, as four folds for the planner.
-    pub(super) fn count_summary(&mut self, last: &[u64]) -> Result<Summary> {
+    pub(super) fn count_summary(&mut self, impartial: Impartial, last: &[u64]) -> Result<Summary> {
         let kind = &self.rules.kinds()[0];
         let span = Default::default();
         let boxed = |node, ty| Box::new(Expr::new(node, ty, span));
@@ -20,7 +20,8 @@ impl Inquiry<'_> {
         let parts: Vec<Clause> =
             last.iter().enumerate().map(range).chain(kind.condition.clone().map(Clause::If)).collect();
         let fields = (0..last.len()).map(|slot| *boxed(Node::Local(slot), Type::INT)).collect();
-        let value = boxed(Node::Query(Query::Value, boxed(Node::Part(0, fields), Type::POSITION)), Type::INT);
+        let value =
+            boxed(Node::Query(Query::Value(impartial), boxed(Node::Part(0, fields), Type::POSITION)), Type::INT);
         let is_zero = Clause::If(*boxed(Node::Compare(CompareOp::Eq, value.clone(), int(0)), Type::BOOL));
 
         let mut fold = |op, item: &Expr, only: Option<Clause>| -> Result<Int> {

@@ -1,42 +1,35 @@
 //! Filling a table: from the rules, from a proved law, or entry by entry for a family.
 
-use grundy_core::{Budget, Error, Int, Result, Source};
-use grundy_laws::{Body, Goal, Law};
+use grundy_core::{Budget, Error, Int, Result, Source, Status};
+use grundy_heaps::Statistics;
+use grundy_kernel::{Body, Law, Need};
 use grundy_rules::ir::{Expr, Node, Query};
 use grundy_rules::limits::MAX_LOOP;
-use grundy_rules::{Interpreter, Part, Question, Rules, Type, Value};
+use grundy_rules::{Impartial, Interpreter, Part, Question, Rules, Type, Value};
 
-use super::periodic::Periodic;
+use super::periodic::periodic_table;
 use super::{Cells, Summary, Table, TableOptions, advance};
-use crate::Game;
-use crate::engine::{Inquiry, Settled, Trust};
-
-/// About the steps that one entry costs by a law. A table that is cheaper than that from the rules needs no law.
-const STEPS_BY_LAW: u64 = 10;
-
-/// The summary of a table with more entries than this is counted from its law.
-const WORTH_COUNTING: u64 = 1 << 20;
+use crate::goal::Goal;
+use crate::solver::Solver;
+use crate::{Game, policy};
 
 impl Game {
     /// Tabulates values. Running out of budget is an [`Error::Stopped`].
     pub fn table(&self, options: &TableOptions, budget: &Budget) -> Result<Table> {
-        self.inquire(budget, |inquiry| {
-            inquiry.trust = if options.no_laws { Trust::RulesOnly } else { Trust::ProvedLaws };
-            let question = options.of.as_ref().map(|text| family(inquiry.rules, text, budget)).transpose()?;
+        self.with_solver(budget, |solver| {
+            solver.limits.accepts = if options.no_laws { Status::Computed } else { Status::Proved };
+            let question = options.of.as_ref().map(|text| family(solver.rules, text, budget)).transpose()?;
             let (family, names) = match &question {
                 Some(question) => (question.source.text().to_owned(), question.free_names().to_vec()),
-                None => first_kind(inquiry.rules)?,
+                None => first_kind(solver.rules)?,
             };
             let last = last_numbers(&options.to, &names)?;
-            let plain = |(summary, cells)| (summary, cells, None);
-            let (summary, cells, statistics) = match &question {
-                Some(question) => plain(inquiry.table_of_family(question, &last, options)?),
-                None => match inquiry.table_of_heaps(entries(&last), options)? {
-                    Some(table) => table,
-                    None => plain(inquiry.table_of_first_kind(&last, options)?),
-                },
+            let ((summary, cells), statistics) = match (&question, solver.rules.impartial()) {
+                (Some(question), _) => (solver.table_of_family(question, &last, options)?, None),
+                (None, Some(impartial)) => solver.table_of_first_kind(impartial, &last, options)?,
+                (None, None) => return Err(no_misere_values(&family)),
             };
-            let (status, reasons) = (inquiry.grounds.status, inquiry.grounds.reasons());
+            let (status, reasons) = (solver.evidence.status(), solver.evidence.reasons());
             Ok(Table {
                 status,
                 reasons,
@@ -59,9 +52,6 @@ fn first_kind(rules: &Rules) -> Result<(String, Vec<String>)> {
         return Err(Error::input(format!("{family} has a list in it, so it has no table of its own"))
             .hint(format!("pick a family with numbers in it, such as --of '{}([a, b])'", kind.name)));
     }
-    if rules.is_misere() {
-        return Err(no_misere_values(&family));
-    }
     Ok((family, names))
 }
 
@@ -75,8 +65,10 @@ fn family(rules: &Rules, text: &str, budget: &Budget) -> Result<Question> {
     let mut question = rules.open_question(Source::new("--of", text), budget)?;
     let (ty, span) = (question.expr.ty, question.expr.span);
     question.expr = match ty {
-        Type::POSITION if rules.is_misere() => return Err(no_misere_values(text)),
-        Type::POSITION => Expr::new(Node::Query(Query::Value, Box::new(question.expr)), Type::INT, span),
+        Type::POSITION => {
+            let impartial = rules.impartial().ok_or_else(|| no_misere_values(text))?;
+            Expr::new(Node::Query(Query::Value(impartial), Box::new(question.expr)), Type::INT, span)
+        }
         Type::BOOL => Expr::new(Node::AsInt(Box::new(question.expr)), Type::INT, span),
         _ if ty.is_list() => {
             let error =
@@ -101,40 +93,55 @@ fn entries(last: &[u64]) -> u64 {
     last.iter().fold(1, |count, last| count.saturating_mul(last.saturating_add(1)))
 }
 
-impl Inquiry<'_> {
-    fn table_of_first_kind(&mut self, last: &[u64], options: &TableOptions) -> Result<(Summary, Cells)> {
-        let kept = if options.summary_only { 0 } else { entries(last) };
-        self.budget.reserve(usize::try_from(kept).unwrap_or(usize::MAX))?;
-        let cost = self.knowledge.exact.table_cost(0, last, &self.budget);
-        if cost.is_some_and(|cost| cost < u64::MAX && cost / STEPS_BY_LAW <= entries(last)) {
-            self.trust = Trust::RulesOnly;
+impl Solver<'_> {
+    fn table_of_first_kind(
+        &mut self,
+        impartial: Impartial,
+        last: &[u64],
+        options: &TableOptions,
+    ) -> Result<((Summary, Cells), Option<Statistics>)> {
+        let (count, budget) = (entries(last), &self.budget.clone());
+        let kept = if options.summary_only { 0 } else { count };
+        budget.reserve(usize::try_from(kept).unwrap_or(usize::MAX))?;
+        let cost = self.store.exact.values(impartial).table_forecast(0, last, budget);
+        if self.store.sequence(0, budget)?.is_none()
+            && cost.is_some_and(|cost| cost < u64::MAX && cost / policy::STEPS_BY_LAW <= count)
+        {
+            self.limits.accepts = Status::Computed;
         }
-        let settled = self.race(&Goal::Values(0), &[], cost, |exact, budget| {
-            let view = exact.table(0, last, budget)?;
-            let found = view.summary();
-            let mut cells = Cells::with_room(kept, found.max, budget)?;
-            view.iter().take(kept as usize).try_for_each(|value| cells.push(value, budget))?;
-            let (count, sum, max, zeros) = (found.count.into(), found.sum.into(), found.max.into(), found.zeros.into());
-            Ok((Summary { count, sum, max, zeros }, cells))
-        })?;
-        match settled {
-            Settled::Exactly(table) => Ok(table),
-            Settled::ByLaw(finding) => self.table_by_law(finding.law(), last, options),
+        self.settle(Goal::Table(impartial, last.to_vec()))?;
+        if let Some(law) = self.adopted_law(&Need::Value(0)).cloned() {
+            return Ok((self.table_by_law(impartial, &law, last, options)?, None));
         }
+        if let Some(sequence) = self.store.sequence(0, budget)?.filter(|it| it.values().len() as u64 >= count) {
+            let values = sequence.values().slice(0..count as usize);
+            let found = values.summary();
+            let cells = Cells::of(values.iter().take(kept as usize), kept, found.max, budget)?;
+            return Ok(((found.into(), cells), sequence.game().splits().then(|| sequence.statistics(count as usize))));
+        }
+        let view = self.store.exact.values_mut(impartial).table(0, last, budget)?;
+        let found = view.summary();
+        let mut cells = Cells::with_room(kept, found.max, budget)?;
+        view.iter().take(kept as usize).try_for_each(|value| cells.push(value, budget))?;
+        Ok(((found.into(), cells), None))
     }
 
-    fn table_by_law(&mut self, law: &Law, last: &[u64], options: &TableOptions) -> Result<(Summary, Cells)> {
+    fn table_by_law(
+        &mut self,
+        impartial: Impartial,
+        law: &Law,
+        last: &[u64],
+        options: &TableOptions,
+    ) -> Result<(Summary, Cells)> {
         let all_exist = self.rules.kinds()[0].condition.is_none();
         if let Body::Period(period) = law.body()
             && all_exist
-            && period.values().all(|value| value.is_some())
+            && period.values().summary().max < grundy_core::ABSENT.into()
         {
-            let (preperiod, length, saltus) = (period.preperiod(), period.length(), period.saltus());
-            let values = period.values().flatten().map(u64::from);
-            return Periodic { preperiod, length, saltus, values }.table(entries(last), options, &self.budget);
+            return periodic_table(period, entries(last), options, &self.budget);
         }
-        if options.summary_only && entries(last) > WORTH_COUNTING {
-            match self.count_summary(last) {
+        if options.summary_only && entries(last) > policy::WORTH_COUNTING {
+            match self.count_summary(impartial, last) {
                 Err(Error::Stopped(_)) if entries(last) <= MAX_LOOP => {}
                 counted => return Ok((counted?, Cells::with_room(0, 0, &self.budget)?)),
             }
@@ -181,7 +188,7 @@ fn entry_by_entry(
         if done % 4096 == 0 {
             budget.progress("entries", done, Some(total));
             budget
-                .spend(4096 * STEPS_BY_LAW)
+                .spend(4096 * policy::STEPS_BY_LAW)
                 .map_err(|stop| stop.reached(|| format!("{done} of {total} entries were done")))?;
         }
         numbers.iter_mut().zip(&at).for_each(|(number, &at)| *number = at.into());

@@ -3,7 +3,6 @@
 mod cells;
 mod counted;
 mod fill;
-mod heaps;
 mod periodic;
 mod write;
 
@@ -46,6 +45,12 @@ pub struct Summary {
     pub max: Int,
     /// How many are 0.
     pub zeros: Int,
+}
+
+impl From<grundy_core::Summary> for Summary {
+    fn from(found: grundy_core::Summary) -> Summary {
+        Summary { count: found.count.into(), sum: found.sum.into(), max: found.max.into(), zeros: found.zeros.into() }
+    }
 }
 
 /// The values of a family of positions. It is computed or proved, never conjectured.

@@ -15,6 +15,7 @@ enum Builtin {
     /// With its number of arguments.
     List(ListOp, usize),
     Fold(FoldOp),
+    Value,
     Query(Query),
     Loses,
     Choices(Choice),
@@ -45,7 +46,7 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("any", Builtin::Fold(FoldOp::Any)),
     ("all", Builtin::Fold(FoldOp::All)),
     ("mex", Builtin::Fold(FoldOp::Mex)),
-    ("value", Builtin::Query(Query::Value)),
+    ("value", Builtin::Value),
     ("wins", Builtin::Query(Query::Wins)),
     ("loses", Builtin::Loses),
     ("winning_moves", Builtin::Query(Query::WinningMoves)),
@@ -66,12 +67,12 @@ impl Checker<'_> {
         match (self.declared.names.meaning(&name.text), builtin) {
             (Some(Meaning::Kind(kind)), _) => {
                 let fields = self.arguments(arguments, clauses, span)?;
-                self.part(kind, fields, span)
+                self.part(kind, self.frame.with_variables(fields, span), span)
             }
             (Some(Meaning::Function(index)), _) => {
                 let arguments = self.arguments(arguments, clauses, span)?;
                 self.require_count(name, arguments.len(), self.declared.names.functions[index].arguments.len(), span)?;
-                self.call_function(index, arguments, span)
+                self.call_function(index, self.frame.with_variables(arguments, span), span)
             }
             (_, Some(builtin)) => self.builtin(builtin, name, arguments, clauses, span),
             _ => Err(self.unknown_callee(name)),
@@ -152,7 +153,9 @@ impl Checker<'_> {
         clauses: &[Clause],
         span: Span,
     ) -> Result<Expr> {
-        if matches!(builtin, Builtin::Query(_) | Builtin::Loses | Builtin::Choices(_)) && !self.frame.is_question {
+        if matches!(builtin, Builtin::Value | Builtin::Query(_) | Builtin::Loses | Builtin::Choices(_))
+            && !self.frame.is_question
+        {
             let error = self.error(name.span, format!("`{}` belongs in questions and claims", name.text));
             return Err(error.hint("rules, params and functions cannot depend on who wins"));
         }
@@ -178,6 +181,12 @@ impl Checker<'_> {
             }
             Builtin::Gcd => self.combine(ArithOp::Gcd, arguments),
             Builtin::List(op, _) => self.list_function(op, arguments, span),
+            Builtin::Value => {
+                let error = || self.error(span, "under misère play a position has a winner but no value");
+                let impartial = self.declared.convention.impartial();
+                let impartial = impartial.ok_or_else(|| error().hint("ask `wins(...)` or `loses(...)`"))?;
+                self.query(Query::Value(impartial), arguments.remove(0), span)
+            }
             Builtin::Query(query) => self.query(query, arguments.remove(0), span),
             Builtin::Loses => self.query(Query::Wins, arguments.remove(0), span).and_then(|wins| self.not(wins)),
             Builtin::Fold(_) | Builtin::Choices(_) => unreachable!("they are checked above"),
@@ -190,10 +199,6 @@ impl Checker<'_> {
     }
 
     fn query(&mut self, query: Query, about: Expr, span: Span) -> Result<Expr> {
-        if query == Query::Value && self.declared.misere {
-            let error = self.error(span, "under misère play a position has a winner but no value");
-            return Err(error.hint("ask `wins(...)` or `loses(...)`"));
-        }
         let about = Box::new(self.convert(about, Type::POSITION)?);
         self.make(Node::Query(query, about), if query == Query::Wins { Type::BOOL } else { Type::INT }, span)
     }

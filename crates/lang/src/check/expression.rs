@@ -87,6 +87,11 @@ impl Checker<'_> {
         if let Some((slot, ty)) = self.frame.find(name) {
             return Ok(Expr::new(Node::Local(slot), ty, span));
         }
+        if let Some(Meaning::Param(index)) = self.declared.names.meaning(name)
+            && let Some(symbolic) = self.symbolic_param(index, span)
+        {
+            return symbolic;
+        }
         match (self.declared.names.meaning(name), &mut self.frame.free) {
             (Some(Meaning::Param(index)), _) => match (self.declared.params)(index) {
                 Some(param) => Ok(constant(param.value.clone(), param.ty, span)),

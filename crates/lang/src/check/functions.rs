@@ -90,6 +90,7 @@ impl Checker<'_> {
         let body = loop {
             self.frame = Frame::new(self.declared.source);
             self.frame.declare_all(syntax.arguments.iter().zip(signature.1.iter().copied()))?;
+            self.frame.add_variables(signature.1.len() - syntax.arguments.len());
             let body = self.expr(&syntax.body)?;
             let draft = &mut self.staging.drafts[index];
             let assumed = std::mem::replace(&mut draft.result, body.ty);

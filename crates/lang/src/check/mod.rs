@@ -14,12 +14,12 @@ pub(crate) use functions::Instances;
 use grundy_core::{Budget, Error, Meter, Result, Source, Span};
 pub(crate) use names::Names;
 pub(crate) use questions::{claim, position, question};
-pub(crate) use statements::rules;
+pub(crate) use statements::{general_rules, rules};
 
-use crate::ir::Slot;
+use crate::ir::{Expr, Node, Slot};
 use crate::limits::MAX_FIELDS;
-use crate::parse::syntax::Name;
-use crate::{Function, Kind, Param, Type};
+use crate::parse::syntax::{Name, Syntax};
+use crate::{Convention, Function, Kind, Param, Type};
 
 /// The declarations that an expression may refer to.
 #[derive(Clone, Copy)]
@@ -30,7 +30,16 @@ struct Declared<'a> {
     /// The params whose values are known so far.
     params: &'a dyn Fn(usize) -> Option<&'a Param>,
     functions: &'a boxcar::Vec<Function>,
-    misere: bool,
+    convention: Convention,
+    /// Set while rules are checked with some params left as variables.
+    symbolic: Option<Symbolic<'a>>,
+}
+
+/// The params that are variables, and the definitions of all, since the others may follow from them.
+#[derive(Clone, Copy)]
+struct Symbolic<'a> {
+    params: &'a [usize],
+    definitions: &'a [(Name, Syntax)],
 }
 
 /// The names of one rule, function, condition or question.
@@ -43,6 +52,8 @@ struct Frame {
     is_question: bool,
     /// Where unknown names are collected, when they are free and not an error.
     free: Option<Vec<String>>,
+    /// The slots of the params that are variables. They follow the fields or the arguments.
+    variables: Vec<Slot>,
 }
 
 struct Checker<'a> {
@@ -59,13 +70,24 @@ struct Checker<'a> {
 
 impl Frame {
     fn new(source: &Source) -> Frame {
-        Frame { source: source.clone(), slots: Vec::new(), visible: Vec::new(), is_question: false, free: None }
+        let (slots, visible, variables) = Default::default();
+        Frame { source: source.clone(), slots, visible, is_question: false, free: None, variables }
     }
 
     /// A slot that no name in the text refers to.
     fn hidden_slot(&mut self) -> Slot {
         self.slots.push("_".to_owned());
         self.slots.len() - 1
+    }
+
+    fn add_variables(&mut self, count: usize) {
+        self.variables = (0..count).map(|_| self.hidden_slot()).collect();
+    }
+
+    /// The operands of a part or a call, which hands on the params that are variables.
+    fn with_variables(&self, mut operands: Vec<Expr>, span: Span) -> Vec<Expr> {
+        operands.extend(self.variables.iter().map(|&slot| Expr::new(Node::Local(slot), Type::INT, span)));
+        operands
     }
 
     fn declare(&mut self, name: &str, ty: Type) -> Slot {

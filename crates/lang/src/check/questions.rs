@@ -9,10 +9,10 @@ use crate::limits::MAX_FIELDS;
 use crate::parse::Parser;
 use crate::parse::syntax::{ClaimSyntax, Syntax};
 use crate::rules::Checked;
-use crate::{Claim, Question, Type};
+use crate::{Claim, Question, Rules, Type};
 
 /// With no `names`, every unknown name is free.
-pub(crate) fn question(rules: &Checked, source: Source, names: Option<&[&str]>, budget: &Budget) -> Result<Question> {
+pub(crate) fn question(rules: &Rules, source: Source, names: Option<&[&str]>, budget: &Budget) -> Result<Question> {
     let mut parser = Parser::of_expression(&source, budget)?;
     let syntax = parser.expression()?;
     parser.finish()?;
@@ -22,14 +22,14 @@ pub(crate) fn question(rules: &Checked, source: Source, names: Option<&[&str]>, 
     })
 }
 
-pub(crate) fn claim(rules: &Checked, source: Source, budget: &Budget) -> Result<Claim> {
+pub(crate) fn claim(rules: &Rules, source: Source, budget: &Budget) -> Result<Claim> {
     let mut parser = Parser::of_expression(&source, budget)?;
     let syntax = parser.claim()?;
     parser.finish()?;
     with_checker(rules, budget, |checker| check_claim(checker, &source, &syntax))
 }
 
-pub(crate) fn position(rules: &Checked, source: Source, budget: &Budget) -> Result<Question> {
+pub(crate) fn position(rules: &Rules, source: Source, budget: &Budget) -> Result<Question> {
     let mut parser = Parser::of_expression(&source, budget)?;
     let items = parser.expressions()?;
     parser.finish()?;
@@ -47,10 +47,11 @@ pub(super) fn check_claim(checker: &mut Checker<'_>, source: &Source, claim: &Cl
     Ok(Claim { text: source.slice(claim.span).to_owned(), question })
 }
 
-fn with_checker<T>(rules: &Checked, budget: &Budget, work: impl FnOnce(&mut Checker<'_>) -> Result<T>) -> Result<T> {
-    let Checked { source, names, kinds, params, functions, misere, .. } = rules;
-    let declared = Declared { source, names, kinds, params: &|index| params.get(index), functions, misere: *misere };
-    let mut instances = rules.instances.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+fn with_checker<T>(rules: &Rules, budget: &Budget, work: impl FnOnce(&mut Checker<'_>) -> Result<T>) -> Result<T> {
+    let Checked { source, names, kinds, params, functions, instances, .. } = &*rules.0;
+    let (params, convention) = (&|index| params.get(index), rules.convention());
+    let declared = Declared { source, names, kinds, params, functions, convention, symbolic: None };
+    let mut instances = instances.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
     work(&mut Checker::new(declared, &mut instances, Frame::new(source), &Spending::new(budget)))
 }
 

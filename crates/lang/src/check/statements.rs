@@ -2,15 +2,19 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use grundy_core::{Budget, Error, Result, Source, nearest};
+use grundy_core::{Budget, Error, Result, Source, Span, nearest};
 
 use super::names::Meaning;
-use super::{Checker, Declared, Frame, Instances, Names, Spending, questions};
+use super::{Checker, Declared, Frame, Instances, Names, Spending, Symbolic, questions};
 use crate::ir::{Clause, Expr, ListOp, Node, UnaryOp};
+use crate::limits::MAX_FIELDS;
 use crate::parse::Parser;
 use crate::parse::syntax::{File, Name, RuleSyntax, Syntax};
-use crate::rules::Checked;
-use crate::{FieldType, Param, Rule, Type, interpret};
+use crate::rules::{Checked, Origin};
+use crate::{Convention, FieldType, Kind, Param, Rule, Rules, Type, interpret};
+
+/// Writing out one param may write out another, so this bounds the depth.
+const MOST_INLINED_PARAMS: usize = 16;
 
 /// The expression that gives a param its value, and the text that holds it.
 struct Definition {
@@ -20,38 +24,83 @@ struct Definition {
     is_override: bool,
 }
 
-pub(crate) fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<Checked> {
+pub(crate) fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<(Checked, Convention)> {
     let mut file = Parser::of_statements(&source, budget)?.file()?;
-    let (names, mut kinds) = Names::declare(&source, &mut file)?;
+    let (names, kinds) = Names::declare(&source, &mut file)?;
     if kinds.is_empty() {
         return Err(source
             .error(Default::default(), format!("{} has no rules", source.name()))
             .hint("a game needs at least one, such as `heap(n) -> heap(n - 1)`"));
     }
     let (functions, mut instances, spend) = (boxcar::Vec::new(), Instances::default(), Spending::new(budget));
-    let misere = file.misere;
-    let declared =
-        Declared { source: &source, names: &names, kinds: &kinds, params: &|_| None, functions: &functions, misere };
-    let params = params(declared, &mut instances, &definitions(declared, &mut file, overrides, budget)?, &spend)?;
+    let (convention, params) = (file.convention, &|_| None);
+    let declared = Declared {
+        source: &source,
+        names: &names,
+        kinds: &kinds,
+        params,
+        functions: &functions,
+        convention,
+        symbolic: None,
+    };
+    let params = self::params(declared, &mut instances, &definitions(declared, &mut file, overrides, budget)?, &spend)?;
     let declared = Declared { params: &|index| params.get(index), ..declared };
 
     let mut checker = Checker::new(declared, &mut instances, Frame::new(&source), &spend);
-    let mut conditions = Vec::new();
-    for kind in &file.kinds {
-        checker.enter(kind.fields.iter().map(|(name, ty)| (name, *ty)))?;
-        let condition = kind.condition.as_ref().map(|condition| checker.condition(condition)).transpose()?;
-        conditions.push((names.declared_kind(&kind.name), condition, checker.frame.slots.len()));
-    }
-    let rules = file.rules.iter().enumerate().map(|(index, rule)| checker.rule(index, rule)).collect::<Result<_>>()?;
+    let (checked_kinds, rules) = checker.kinds_and_rules(&file)?;
     let claims = file.claims.iter().map(|claim| questions::check_claim(&mut checker, &source, claim));
     let claims = claims.collect::<Result<_>>()?;
     checker.check_unused_functions()?;
 
-    for (id, condition, slots) in conditions {
-        (kinds[id].condition, kinds[id].condition_slots) = (condition, slots);
+    let (kinds, instances, mentions, origin) = (checked_kinds, Mutex::new(instances), OnceLock::new(), Origin::Text);
+    Ok((
+        Checked { source, names: names.into(), kinds, rules, params, claims, origin, functions, instances, mentions },
+        convention,
+    ))
+}
+
+/// Checks the text of `special` again, with these params as variables.
+pub(crate) fn general_rules(special: &Rules, variables: &[&str], budget: &Budget) -> Result<Checked> {
+    let (source, params) = (special.source().clone(), special.params().to_vec());
+    let index = |name: &&str| params.iter().position(|param| param.name == *name && param.ty == Type::INT);
+    let indices = variables.iter().map(index).collect::<Option<Vec<_>>>();
+    // An override has a text of its own, so it cannot be written out in the rules.
+    let may_follow = |text: &String| params.iter().any(|param| text.contains(&param.name));
+    let is_plain = matches!(special.0.origin, Origin::Text)
+        && params.len() <= MOST_INLINED_PARAMS
+        && !params.iter().any(|param| param.overridden.as_ref().is_some_and(may_follow))
+        && special.kinds().iter().all(|kind| kind.fields.len() + variables.len() <= MAX_FIELDS);
+    let indices = indices.filter(|_| is_plain).ok_or_else(|| Error::input("these params cannot be variables"))?;
+
+    let mut file = Parser::of_statements(&source, budget)?.file()?;
+    let (names, mut kinds) = Names::declare(&source, &mut file)?;
+    for kind in &mut kinds {
+        kind.fields.extend(variables.iter().map(|&name| (name.to_owned(), FieldType::Int)));
     }
-    let (instances, mentions) = (Mutex::new(instances), OnceLock::new());
-    Ok(Checked { source, names, kinds, rules, params, claims, misere, functions, instances, mentions })
+    let (functions, mut instances, spend) = (boxcar::Vec::new(), Instances::default(), Spending::new(budget));
+    let declared = Declared {
+        source: &source,
+        names: &names,
+        kinds: &kinds,
+        params: &|index| params.get(index),
+        functions: &functions,
+        convention: special.convention(),
+        symbolic: Some(Symbolic { params: &indices, definitions: &file.params }),
+    };
+    let (kinds, rules) = Checker::new(declared, &mut instances, Frame::new(&source), &spend).kinds_and_rules(&file)?;
+    let (instances, mentions, origin) = (Mutex::new(instances), OnceLock::new(), Origin::Other);
+    Ok(Checked {
+        source,
+        names: names.into(),
+        kinds,
+        rules,
+        params,
+        claims: Vec::new(),
+        origin,
+        functions,
+        instances,
+        mentions,
+    })
 }
 
 fn definitions(
@@ -129,7 +178,36 @@ impl Checker<'_> {
     /// Starts a new frame with these fields.
     fn enter<'n>(&mut self, fields: impl Iterator<Item = (&'n Name, FieldType)>) -> Result<()> {
         self.frame = Frame::new(self.declared.source);
-        self.frame.declare_all(fields.map(|(name, field)| (name, field.ty())))
+        self.frame.declare_all(fields.map(|(name, field)| (name, field.ty())))?;
+        self.frame.add_variables(self.declared.symbolic.map_or(0, |symbolic| symbolic.params.len()));
+        Ok(())
+    }
+
+    /// The kinds with their conditions, and the rules.
+    fn kinds_and_rules(&mut self, file: &File) -> Result<(Vec<Kind>, Vec<Rule>)> {
+        let mut kinds = self.declared.kinds.to_vec();
+        for declared in &file.kinds {
+            self.enter(declared.fields.iter().map(|(name, ty)| (name, *ty)))?;
+            let kind = &mut kinds[self.declared.names.declared_kind(&declared.name)];
+            kind.condition = declared.condition.as_ref().map(|condition| self.condition(condition)).transpose()?;
+            kind.condition_slots = self.frame.slots.len();
+        }
+        let rules = file.rules.iter().enumerate().map(|(index, rule)| self.rule(index, rule));
+        Ok((kinds, rules.collect::<Result<_>>()?))
+    }
+
+    /// A param as a variable or as its definition, where some params are variables.
+    pub(super) fn symbolic_param(&mut self, index: usize, span: Span) -> Option<Result<Expr>> {
+        let Symbolic { params, definitions } = self.declared.symbolic?;
+        if let Some(place) = params.iter().position(|&own| own == index) {
+            return Some(Ok(Expr::new(Node::Local(self.frame.variables[place]), Type::INT, span)));
+        }
+        (self.declared.params)(index).filter(|param| param.overridden.is_none())?;
+        // The names around a use of the param mean nothing in its definition.
+        let visible = std::mem::take(&mut self.frame.visible);
+        let definition = self.expr(&definitions[index].1);
+        self.frame.visible = visible;
+        Some(definition)
     }
 
     fn param(&mut self, definition: &Definition) -> Result<Param> {

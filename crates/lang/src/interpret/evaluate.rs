@@ -275,7 +275,7 @@ impl Evaluator<'_> {
         self.require_parts(&position, about.span)?;
         let oracle = self.oracle.as_mut().expect("the checker allows queries only in questions");
         Ok(match query {
-            Query::Value => Value::Int(oracle.value(&position)?),
+            Query::Value(impartial) => Value::Int(oracle.value(impartial, &position)?),
             Query::Wins => Value::Bool(oracle.wins(&position)?),
             Query::WinningMoves => Value::Int(oracle.winning_moves(&position)?),
         })

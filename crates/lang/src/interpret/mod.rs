@@ -9,15 +9,15 @@ mod loops;
 
 use std::ops::ControlFlow;
 
+use evaluate::Evaluator;
+use fault::Fault;
 use grundy_core::{Budget, Error, Int, Meter, Result, Source};
 pub use integers::arithmetic;
+use loops::Extent;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Expr, FunctionId};
 use crate::{Claim, ClosedForm, Function, Kind, Oracle, Part, Position, Question, Rule, Rules, Value};
-use evaluate::Evaluator;
-use fault::Fault;
-use loops::Extent;
 
 /// One move of a part.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,11 +7,11 @@ mod statement;
 pub(crate) mod syntax;
 
 use grundy_core::{Budget, Error, Meter, Result, Source, Span};
+use lexer::{Lexeme, Token};
 pub use number::parse_number;
+use syntax::Name;
 
 use crate::limits::MAX_TEXT_BYTES;
-use lexer::{Lexeme, Token};
-use syntax::Name;
 
 /// A cursor over the tokens of one source.
 pub(crate) struct Parser<'a> {

@@ -62,7 +62,7 @@ impl Parser<'_> {
             "claim" => file.claims.push(self.claim()?),
             "misere" | "misère" if !names_a_kind => {
                 self.advance();
-                file.misere = true;
+                file.convention = crate::Convention::Misere;
             }
             _ => file.rules.push(self.rule()?),
         }

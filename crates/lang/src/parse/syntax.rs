@@ -84,5 +84,5 @@ pub(crate) struct File {
     pub functions: Vec<FunctionSyntax>,
     pub kinds: Vec<KindSyntax>,
     pub claims: Vec<ClaimSyntax>,
-    pub misere: bool,
+    pub convention: crate::Convention,
 }

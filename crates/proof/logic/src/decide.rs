@@ -4,7 +4,7 @@ use grundy_automata::{Algebra, Automaton, Comparison};
 use grundy_core::{Error, Int, Result, with_deep_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Formula, Law, Linear, Node, Var};
+use crate::{Formula, Linear, Node, Predicate, Var};
 
 /// Builds the automata of formulas, and remembers those of all subformulas.
 ///
@@ -15,7 +15,7 @@ pub struct Decider {
     algebra: Algebra,
     known: FxHashMap<Formula, Automaton>,
     /// Laws in the algebra's digit order.
-    adopted: FxHashMap<Law, Automaton>,
+    adopted: FxHashMap<Predicate, Automaton>,
 }
 
 impl Decider {
@@ -81,7 +81,7 @@ impl Decider {
             Node::Bits(op, [x, y, z]) => self.algebra.bits(*op, *x, *y, *z)?,
             Node::Digits(function, [argument, result]) => self.algebra.bit_function(*function, *argument, *result)?,
             Node::Among(vars, tuples) => self.algebra.among(vars, tuples)?,
-            Node::Law(law, vars) => self.law(law, vars)?,
+            Node::Predicate(law, vars) => self.law(law, vars)?,
             Node::Not(inner) => {
                 let inner = self.automaton(inner)?;
                 self.algebra.not(&inner)?
@@ -97,7 +97,7 @@ impl Decider {
         Ok(automaton)
     }
 
-    fn law(&mut self, law: &Law, vars: &[Var]) -> Result<Automaton> {
+    fn law(&mut self, law: &Predicate, vars: &[Var]) -> Result<Automaton> {
         let (theirs, ours) = (law.automaton().numeration(), self.algebra.numeration());
         if theirs != ours {
             return Err(Error::out_of_reach(format!("a law in {theirs} cannot be used in {ours}")));

@@ -9,7 +9,7 @@ use grundy_core::Int;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::linear::{floor_div, floor_mod};
-use crate::{Law, Linear, Var};
+use crate::{Linear, Predicate, Var};
 
 /// A statement about natural numbers. Clones share their storage, so a formula may hold one subformula many times.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ pub enum Node {
     /// The variables take one of these tuples of natural numbers.
     Among(Vec<Var>, Vec<Vec<Int>>),
     /// The law's automaton accepts these variables, one for each of its tracks.
-    Law(Law, Vec<Var>),
+    Predicate(Predicate, Vec<Var>),
     /// The formula is false.
     Not(Formula),
     /// All of two or more hold.
@@ -57,7 +57,7 @@ impl Formula {
             Node::Zero(sum) | Node::AtMostZero(sum) | Node::Divisible(sum, _) => sum.vars().collect(),
             Node::Bits(_, vars) => vars.to_vec(),
             Node::Digits(_, vars) => vars.to_vec(),
-            Node::Among(vars, _) | Node::Law(_, vars) => vars.clone(),
+            Node::Among(vars, _) | Node::Predicate(_, vars) => vars.clone(),
             Node::Not(inner) => inner.free().to_vec(),
             Node::All(parts) | Node::Any(parts) => parts.iter().flat_map(Formula::free).copied().collect(),
             Node::Exists(bound, body) => body.free().iter().copied().filter(|var| !bound.contains(var)).collect(),
@@ -144,9 +144,9 @@ impl Formula {
     ///
     /// # Panics
     /// If there is not one variable for each track of the law.
-    pub fn law(law: &Law, vars: &[Var]) -> Formula {
+    pub fn law(law: &Predicate, vars: &[Var]) -> Formula {
         assert_eq!(vars.len(), law.automaton().tracks().len(), "one variable for each track of the law");
-        Formula::new(Node::Law(law.clone(), vars.to_vec()))
+        Formula::new(Node::Predicate(law.clone(), vars.to_vec()))
     }
 
     /// All of them hold.

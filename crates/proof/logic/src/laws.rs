@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 
 /// A named automaton. Two laws are equal only if one is a clone of the other.
 #[derive(Clone, Debug)]
-pub struct Law(Arc<(String, Automaton)>);
+pub struct Predicate(Arc<(String, Automaton)>);
 
-impl Law {
+impl Predicate {
     /// A law whose arguments are the automaton's tracks, in ascending order.
-    pub fn new(name: impl Into<String>, automaton: Automaton) -> Law {
-        Law(Arc::new((name.into(), automaton)))
+    pub fn new(name: impl Into<String>, automaton: Automaton) -> Predicate {
+        Predicate(Arc::new((name.into(), automaton)))
     }
 
     /// Its name.
@@ -30,15 +30,15 @@ impl Law {
     }
 }
 
-impl PartialEq for Law {
-    fn eq(&self, other: &Law) -> bool {
+impl PartialEq for Predicate {
+    fn eq(&self, other: &Predicate) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl Eq for Law {}
+impl Eq for Predicate {}
 
-impl Hash for Law {
+impl Hash for Predicate {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.name().hash(state);
     }
@@ -57,8 +57,8 @@ pub enum Need {
 #[derive(Clone, Debug, Default)]
 pub struct Laws {
     /// Each with the greatest value, if there is one.
-    values: FxHashMap<KindId, (Law, Option<Int>)>,
-    outcomes: FxHashMap<Vec<KindId>, Law>,
+    values: FxHashMap<KindId, (Predicate, Option<Int>)>,
+    outcomes: FxHashMap<Vec<KindId>, Predicate>,
     expressions: FxHashMap<Need, Arc<ClosedForm>>,
 }
 
@@ -69,7 +69,7 @@ impl Laws {
     /// If the automaton has no track.
     pub fn set_value(&mut self, kind: KindId, automaton: Automaton, budget: &Budget) -> Result<()> {
         let greatest = automaton.greatest(*automaton.tracks().last().expect("a track for the value"), budget)?;
-        self.values.insert(kind, (Law::new(format!("value_{kind}"), automaton), greatest));
+        self.values.insert(kind, (Predicate::new(format!("value_{kind}"), automaton), greatest));
         Ok(())
     }
 
@@ -77,7 +77,7 @@ impl Laws {
     /// accepts where the player to move loses.
     pub fn set_outcome(&mut self, kinds: &[KindId], automaton: Automaton) {
         let name = kinds.iter().fold("loses".to_owned(), |name, kind| format!("{name}_{kind}"));
-        self.outcomes.insert(kinds.to_vec(), Law::new(name, automaton));
+        self.outcomes.insert(kinds.to_vec(), Predicate::new(name, automaton));
     }
 
     /// Gives a law as an expression whose free names are the fields: the value, or whether the player to move loses.
@@ -92,7 +92,7 @@ impl Laws {
     }
 
     /// The law of a kind's values.
-    pub fn value(&self, kind: KindId) -> Option<&Law> {
+    pub fn value(&self, kind: KindId) -> Option<&Predicate> {
         self.values.get(&kind).map(|(law, _)| law)
     }
 
@@ -102,7 +102,7 @@ impl Laws {
     }
 
     /// The law of a sum's outcomes.
-    pub fn outcome(&self, kinds: &[KindId]) -> Option<&Law> {
+    pub fn outcome(&self, kinds: &[KindId]) -> Option<&Predicate> {
         self.outcomes.get(kinds)
     }
 }

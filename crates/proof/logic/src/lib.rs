@@ -32,7 +32,7 @@ mod translate;
 
 pub use decide::Decider;
 pub use formula::{Formula, Node};
-pub use laws::{Law, Laws, Need};
+pub use laws::{Laws, Need, Predicate};
 pub use linear::{Linear, Var};
 pub use position::{Case, Part, Position};
 pub use translate::{Checked, Classes, Counter, KindMoves, List, RuleMoves, Selection, Term, Translator, Ways};

@@ -29,7 +29,7 @@ impl Display for Formula {
             Node::Bits(op, [x, y, z]) => write!(f, "x{z} == {op:?}(x{x}, x{y})"),
             Node::Digits(function, [x, y]) => write!(f, "x{y} == {function:?}(x{x})"),
             Node::Among(vars, tuples) => write!(f, "[{}] in {tuples:?}", names(vars)),
-            Node::Law(law, vars) => write!(f, "{}({})", law.name(), names(vars)),
+            Node::Predicate(law, vars) => write!(f, "{}({})", law.name(), names(vars)),
             Node::Not(inner) => write!(f, "not ({inner})"),
             Node::All(parts) => write!(f, "({})", joined(parts, " and ")),
             Node::Any(parts) => write!(f, "({})", joined(parts, " or ")),

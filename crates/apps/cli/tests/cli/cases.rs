@@ -7,9 +7,6 @@ use crate::grundy_in;
 
 const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../grundy/games");
 
-/// Cases that may take this many seconds in a release build are the long ones.
-const LONG: u64 = 60;
-
 fn matches(wanted: &Value, got: &Value) -> bool {
     match (wanted, got) {
         (Value::Object(wanted), Value::Object(got)) => {
@@ -53,6 +50,7 @@ fn check(case: &Value) -> Result<(), String> {
     let codes = [("computed", 0), ("proved", 0), ("refuted", 1), ("error", 2), ("conjectured", 3), ("unknown", 4)];
     let pattern = RegexBuilder::new(case["mentions"].as_str().unwrap_or(r"\w")).case_insensitive(true).build().unwrap();
     let has_no_answer = status == "unknown" || status == "error" && allowed.len() > 1;
+    assert_eq!(allowed.contains(&"unknown"), case["unknown_because"].is_string(), "{case:.400}");
     let is_right = allowed.contains(&status)
         && run.code.is_some_and(|code| codes.contains(&(status, code)))
         && answer["error"]["message"].as_str().is_none_or(|message| pattern.is_match(message))
@@ -60,33 +58,20 @@ fn check(case: &Value) -> Result<(), String> {
     if is_right { Ok(()) } else { Err(format!("{:.400}\n  gave {:.400}", case.to_string(), run.stdout)) }
 }
 
-fn run_group(group: &str, long: bool) {
+fn run_group(group: &str) {
     let text = std::fs::read_to_string(format!("{}/tests/cases/{group}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let cases = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let chosen: Vec<Value> = cases.filter(|case| (case["seconds"].as_u64() >= Some(LONG)) == long).collect();
-    let faults: Vec<String> = chosen.iter().filter_map(|case| check(case).err()).collect();
-    assert!(
-        !chosen.is_empty() && faults.is_empty(),
-        "{} of {} fail:\n{}",
-        faults.len(),
-        chosen.len(),
-        faults.join("\n")
-    );
+    let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let faults: Vec<String> = cases.iter().filter_map(|case| check(case).err()).collect();
+    assert!(!cases.is_empty() && faults.is_empty(), "{} of {} fail:\n{}", faults.len(), cases.len(), faults.join("\n"));
 }
 
 macro_rules! groups {
     ($($group:ident),*) => {$(
         #[test]
         fn $group() {
-            run_group(stringify!($group), false);
+            run_group(stringify!($group));
         }
     )*};
 }
 
-groups!(rules, errors, faults, structures, laws, counting, heaps, boards);
-
-#[test]
-#[ignore = "minutes without optimisation; run it with --release"]
-fn long() {
-    ["structures", "heaps", "boards"].into_iter().for_each(|group| run_group(group, true));
-}
+groups!(rules, errors, faults, structures, laws, counting, heaps, boards, methods);

@@ -18,9 +18,8 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Error, Result, write_atomically};
+use grundy_core::{Budget, Error, Result, ValueList, Width, each_width, write_atomically};
 
-use crate::values::{Table, Width, each_width};
 use crate::{HeapGame, Values};
 
 const MARK: &[u8; 13] = b"grundy heaps\n";
@@ -59,12 +58,12 @@ pub(crate) struct Saver {
 
 impl Saver {
     /// Reads the file, or creates it at once so that a bad path is reported before any work is done.
-    pub fn open(checkpoint: Checkpoint, game: &HeapGame, budget: &Budget) -> Result<(Saver, Table)> {
+    pub fn open(checkpoint: Checkpoint, game: &HeapGame, budget: &Budget) -> Result<(Saver, ValueList)> {
         let path = &checkpoint.path;
         let table = if path.exists() {
             load(path, game, budget).map_err(|fault| fault.explain(path, game))?
         } else {
-            let table = Table::new();
+            let table = ValueList::of_empty_heap();
             write_atomically(path, |out| encode(game, table.values(), out))?;
             table
         };
@@ -144,7 +143,7 @@ impl Fault {
     }
 }
 
-fn load(path: &Path, game: &HeapGame, budget: &Budget) -> Result<Table, Fault> {
+fn load(path: &Path, game: &HeapGame, budget: &Budget) -> Result<ValueList, Fault> {
     // Opening a pipe could wait for ever.
     let about = path.metadata()?;
     if !about.is_file() {
@@ -159,9 +158,9 @@ fn load(path: &Path, game: &HeapGame, budget: &Budget) -> Result<Table, Fault> {
     let count = count.ok_or(Fault::Damaged("it is cut short"))?;
     budget.reserve(count * width as usize).map_err(Fault::Stopped)?;
     let table = match width {
-        1 => Table::U8(read_values(&mut file, count, u8::from_le_bytes, budget)?),
-        2 => Table::U16(read_values(&mut file, count, u16::from_le_bytes, budget)?),
-        4 => Table::U32(read_values(&mut file, count, u32::from_le_bytes, budget)?),
+        1 => ValueList::U8(read_values(&mut file, count, u8::from_le_bytes, budget)?),
+        2 => ValueList::U16(read_values(&mut file, count, u16::from_le_bytes, budget)?),
+        4 => ValueList::U32(read_values(&mut file, count, u32::from_le_bytes, budget)?),
         _ => return Err(Fault::Damaged("its values have an impossible width")),
     };
     if file.read(&mut [0])? > 0 {

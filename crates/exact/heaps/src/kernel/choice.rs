@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use grundy_core::Result;
+use grundy_core::{Result, ValueList, Values};
 
 use super::context::Context;
 use super::dense::Dense;
@@ -11,7 +11,6 @@ use super::general::General;
 use super::sparse::{Layout, Sparse, VALUE_LIMIT};
 use super::unsplit::Unsplit;
 use crate::colouring::{Census, Colouring};
-use crate::values::{Table, Values};
 
 /// The vector kernels treat each amount on its own, so they serve games with at most this many.
 const MOST_AMOUNTS: usize = 512;
@@ -31,7 +30,7 @@ pub(super) struct Stint {
 }
 
 impl Stint {
-    pub(super) fn advance(&mut self, context: Context<'_>, table: &mut Table, count: usize) -> Result<u64> {
+    pub(super) fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<()> {
         let count = count.min(self.heaps.end);
         let cycles = match &mut self.kernel {
             Kernel::Unsplit(kernel) => kernel.advance(context.game, table, count, context.budget)?,
@@ -46,7 +45,7 @@ impl Stint {
             }
         };
         self.cycles += cycles;
-        Ok(cycles)
+        Ok(())
     }
 }
 
@@ -72,7 +71,7 @@ pub(super) struct Chooser {
 }
 
 impl Chooser {
-    pub fn next_stint(&mut self, context: Context<'_>, table: &Table, last: Option<Stint>) -> Result<Stint> {
+    pub fn next_stint(&mut self, context: Context<'_>, table: &ValueList, last: Option<Stint>) -> Result<Stint> {
         let (game, known) = (context.game, table.len());
         let last_kernel = last.as_ref().map(|stint| stint.kernel.to_string());
         let end = known + known / 4 + 128;

@@ -1,11 +1,10 @@
 //! The kernel for any game that splits: it serves hexadecimal games, and those with long ranges of amounts.
 
-use grundy_core::Result;
+use grundy_core::{Result, ValueList, Values};
 
 use super::context::{Context, SLICE};
 use super::plain::split_values;
 use crate::HeapGame;
-use crate::values::{Table, Values};
 
 /// Finds the values of the two-way splits of each total once, and shares them among all moves.
 ///
@@ -30,7 +29,7 @@ impl General {
     /// What the kernel keeps for each heap, besides sets of values.
     pub const BYTES_PER_HEAP: usize = size_of::<u32>() + size_of::<Box<[u64]>>();
 
-    pub fn new(game: &HeapGame, table: &Table) -> General {
+    pub fn new(game: &HeapGame, table: &ValueList) -> General {
         let values: Vec<u32> = table.values().iter().map(|value| value as u32).collect();
         let bound = (table.values().summary().max as usize + 1).next_power_of_two().max(64);
         // The totals from here on are worked out again, to catch up with a table that was read from a file.
@@ -39,7 +38,7 @@ impl General {
         General { values, bound, pairs, reached_until: Vec::new(), useful_parts: Vec::new(), cycles: 0 }
     }
 
-    pub fn advance(&mut self, context: Context<'_>, table: &mut Table, count: usize) -> Result<u64> {
+    pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<u64> {
         let Context { game, budget, .. } = context;
         while table.len() < count && self.cycles < SLICE {
             let heap = self.pairs.len();

@@ -10,17 +10,14 @@ mod sparse;
 mod tests;
 mod unsplit;
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, ValueList};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::choice::{Chooser, Kernel, Stint};
 use self::context::Context;
 use self::dense::Dense;
 use crate::lanes::Isa;
-use crate::values::Table;
 use crate::{HeapGame, SparseSpace};
-
-const CYCLES_PER_STEP: u64 = 32;
 
 /// More threads than this only wait for the heaps that must be settled in order.
 const MOST_THREADS: usize = 64;
@@ -34,8 +31,8 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    /// Works for a few milliseconds towards `count` values, and returns the budget's steps for that work.
-    pub fn advance(&mut self, game: &HeapGame, table: &mut Table, count: usize, budget: &Budget) -> Result<u64> {
+    /// Works for a few milliseconds towards `count` values.
+    pub fn advance(&mut self, game: &HeapGame, table: &mut ValueList, count: usize, budget: &Budget) -> Result<()> {
         self.advance_with(Isa::chosen()?, game, table, count, budget)
     }
 
@@ -43,10 +40,10 @@ impl Engine {
         &mut self,
         isa: Isa,
         game: &HeapGame,
-        table: &mut Table,
+        table: &mut ValueList,
         count: usize,
         budget: &Budget,
-    ) -> Result<u64> {
+    ) -> Result<()> {
         let context = Context { game, budget, isa, threads: 1 };
         // A kernel that stops midway is dropped. The table alone is enough to make another.
         let mut stint = match self.stint.take() {
@@ -58,14 +55,14 @@ impl Engine {
             Kernel::Sparse(sparse) => sparse.layout().pipelined,
             Kernel::Unsplit(_) | Kernel::General(_) => false,
         };
-        let cycles = match shares.then(|| self.pool(budget.threads().min(MOST_THREADS))).flatten() {
+        match shares.then(|| self.pool(budget.threads().min(MOST_THREADS))).flatten() {
             Some(pool) => {
                 pool.install(|| stint.advance(Context { threads: pool.current_num_threads(), ..context }, table, count))
             }
             None => stint.advance(context, table, count),
         }?;
         self.stint = Some(stint);
-        Ok(cycles / CYCLES_PER_STEP)
+        Ok(())
     }
 
     /// The best colouring of the table, if the kernel has it at hand.

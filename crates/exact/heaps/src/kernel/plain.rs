@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use grundy_core::{Values, Width, each_width};
+
 use crate::lanes::{Isa, Lanes, Task};
-use crate::values::{Values, Width, each_width};
 
 /// How many splits are loaded together.
 pub(super) const BATCH: usize = 64;

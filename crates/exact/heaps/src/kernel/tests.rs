@@ -11,7 +11,7 @@ fn every_isa() -> impl Iterator<Item = Isa> {
     Isa::usable().into_iter().chain([Isa::Emulated])
 }
 
-fn assert_values(table: &Table, expected: &[u64], case: impl std::fmt::Display) {
+fn assert_values(table: &ValueList, expected: &[u64], case: impl std::fmt::Display) {
     let wrong = table.values().iter().zip(expected).position(|(got, &wanted)| got != wanted);
     assert_eq!((wrong, table.len()), (None, expected.len()), "{case}");
 }
@@ -25,7 +25,7 @@ fn next_pause(random: &mut Rng, known: usize, count: usize) -> usize {
 
 /// Lets the engine choose its kernels. Now and then a new engine takes over, as in a resumed run.
 fn check_engine(game: &HeapGame, expected: &[u64], isa: Isa, random: &mut Rng) {
-    let (mut table, mut engine) = (Table::new(), Engine::default());
+    let (mut table, mut engine) = (ValueList::of_empty_heap(), Engine::default());
     while table.len() < expected.len() {
         if random.u8(..4) == 0 {
             engine = Engine::default();
@@ -48,9 +48,9 @@ fn check_kernel(
     expected: &[u64],
     start: usize,
     random: &mut Rng,
-    make: impl Fn(&Table) -> Kernel,
+    make: impl Fn(&ValueList) -> Kernel,
 ) {
-    let mut table = Table::new();
+    let mut table = ValueList::of_empty_heap();
     expected[1..start].iter().for_each(|&value| table.push(value as u32, context.budget).unwrap());
     let mut stint = Stint { kernel: make(&table), heaps: start..expected.len(), cycles: 0 };
     while table.len() < expected.len() {
@@ -87,7 +87,7 @@ fn the_dense_kernel_follows_the_definition() {
 fn the_dense_kernel_goes_on_where_values_outgrow_its_filter() {
     let (game, budget) = (&game(&format!("0.{}7", "3".repeat(4200))), &Budget::unlimited());
     let context = Context { game, budget, isa: Isa::usable()[0], threads: 2 };
-    let make = |table: &Table| Kernel::Dense(Dense::new(game, table, 4400));
+    let make = |table: &ValueList| Kernel::Dense(Dense::new(game, table, 4400));
     check_kernel(context, &definition::values(game, 4400), 4000, &mut Rng::with_seed(16), make);
 }
 
@@ -105,7 +105,7 @@ fn the_sparse_kernel_follows_the_definition_with_any_colouring() {
             let layout = Layout { colouring, chunks: random.usize(1..3), pipelined: random.bool() };
             let start = (random.usize(..700)..).find(|&start| layout.can_start(game, start)).unwrap();
             let context = Context { game, budget: &budget, isa, threads: random.usize(1..3) };
-            let make = |table: &Table| Kernel::Sparse(Box::new(Sparse::new(game, table.values(), layout)));
+            let make = |table: &ValueList| Kernel::Sparse(Box::new(Sparse::new(game, table.values(), layout)));
             // Lanes in software are slow where most heaps are rare.
             let count = if matches!(isa, Isa::Portable | Isa::Emulated) { start + 270 } else { expected.len() };
             check_kernel(context, &expected[..count], start, &mut random, make);
@@ -117,7 +117,7 @@ fn the_sparse_kernel_follows_the_definition_with_any_colouring() {
 fn long_runs_agree_with_the_general_kernel() {
     let (mut random, budget) = (Rng::with_seed(13), Budget::unlimited());
     for game in [game("0.6"), game("0.106"), game("0.354"), game("0.76"), HeapGame::grundys_game()] {
-        let mut table = Table::new();
+        let mut table = ValueList::of_empty_heap();
         let mut general = General::new(&game, &table);
         while table.len() < 12_000 {
             general

@@ -1,10 +1,9 @@
 //! The kernel for games in which no move splits a heap.
 
-use grundy_core::{Budget, Error, Result};
+use grundy_core::{Budget, Error, Result, ValueList};
 
 use super::context::SLICE;
 use crate::HeapGame;
-use crate::values::Table;
 
 /// With at most this many amounts, looking at every option is the fastest way.
 const FEW_AMOUNTS: usize = 12;
@@ -26,13 +25,13 @@ pub(super) struct Unsplit {
 }
 
 impl Unsplit {
-    pub fn new(game: &HeapGame, table: &Table) -> Unsplit {
+    pub fn new(game: &HeapGame, table: &ValueList) -> Unsplit {
         let oldest = table.len().saturating_sub(game.largest_take()).max(1);
         Unsplit { options: Vec::new(), floor: 1, heap: oldest, oldest }
     }
 
-    pub fn advance(&mut self, game: &HeapGame, table: &mut Table, count: usize, budget: &Budget) -> Result<u64> {
-        if let Table::U8(values) = table
+    pub fn advance(&mut self, game: &HeapGame, table: &mut ValueList, count: usize, budget: &Budget) -> Result<u64> {
+        if let ValueList::U8(values) = table
             && game.takes(1).count() <= FEW_AMOUNTS
         {
             return Ok(advance_with_few_amounts(game, values, count));
@@ -51,7 +50,7 @@ impl Unsplit {
         Ok(cycles)
     }
 
-    fn slide(&mut self, game: &HeapGame, table: &Table) {
+    fn slide(&mut self, game: &HeapGame, table: &ValueList) {
         let (heap, oldest) = (self.heap, self.oldest);
         let value_after = |take: usize| (take <= heap - oldest).then(|| table.values().at(heap - take) as usize);
         let runs = game.takes(1).runs().iter();

@@ -1,8 +1,7 @@
 //! Finding where the end of a sequence occurred before.
 
+use grundy_core::{Values, each_width};
 use memchr::memmem;
-
-use crate::values::{Values, each_width};
 
 /// The search starts with this many values, since most sequences do not repeat even these.
 const FIRST_NEEDLE: usize = 64;

@@ -2,6 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::definition::{self, game, random_code, random_list};
+use crate::{NimSequence, check_period};
 
 fn proof(game: &HeapGame, max_count: usize) -> Option<ProvedPeriod> {
     NimSequence::new(game.clone()).find_period(max_count, &Budget::unlimited()).unwrap()
@@ -74,10 +75,12 @@ fn proved_periods_are_least_and_hold_far_beyond_their_window() {
         sequence.extend_to(600, &Budget::unlimited()).unwrap();
         let values = sequence.values();
         assert!(proof.period().iter().take(600).eq(values.iter()), "{game}");
-        assert!(preperiod == 0 || breaks(values, preperiod - 1, length, saltus), "{game}");
+        let breaks =
+            |heap: usize, length: usize, saltus| u64::from(values.at(heap)) + saltus != values.at(heap + length).into();
+        assert!(preperiod == 0 || breaks(preperiod - 1, length, saltus), "{game}");
         for shorter in 1..length {
             let saltus = saltus * shorter as u64 / length as u64;
-            assert!((200..400).any(|heap| breaks(values, heap, shorter, saltus)), "{game}");
+            assert!((200..400).any(|heap| breaks(heap, shorter, saltus)), "{game}");
         }
         let again = check_period(&game, preperiod, length, saltus, &Budget::unlimited()).unwrap();
         assert_eq!(again, PeriodCheck::Proved(proof));
@@ -116,6 +119,34 @@ fn a_period_gives_the_value_of_any_heap() {
         let values = definition::values(&game(code), 200);
         for (heap, value) in values.into_iter().enumerate() {
             assert_eq!(proof.period().value(&heap.into()), value.into());
+        }
+    }
+}
+
+#[test]
+fn the_kernel_finds_the_first_wrong_value_of_any_stated_period() {
+    let (mut random, budget) = (Rng::with_seed(31), Budget::unlimited());
+    for round in 0..600 {
+        let game = match round % 6 {
+            0 => random_list(&mut random, "sub", 90),
+            1 => random_list(&mut random, "allbut", 12),
+            2 => random_code(&mut random, 16, 3),
+            3 if round % 60 == 3 => HeapGame::grundys_game(),
+            3 => random_code(&mut random, 8, 70),
+            _ => random_code(&mut random, 8, 3),
+        };
+        let count = random.usize(2..if round % 6 == 2 { 60 } else { 400 });
+        let truth = definition::values(&game, count + 40);
+        let mut stated: Vec<_> = truth[..count].iter().map(|&value| Some(value as u32)).collect();
+        if random.bool() {
+            stated[random.usize(..count)] = Some(random.u32(..9));
+        }
+        let period = Period::new(random.usize(..count), 0, stated).unwrap();
+        let first_wrong = period.iter().zip(&truth).position(|(stated, &truth)| stated != truth);
+        match (grundy_kernel::prove_stated(&game, &period, &budget).unwrap(), first_wrong) {
+            (PeriodCheck::FailsAt(heap), None) => assert!(heap >= truth.len(), "{game}"),
+            (verdict, Some(heap)) => assert_eq!(verdict, PeriodCheck::FailsAt(heap), "{game}"),
+            (_, None) => {}
         }
     }
 }

@@ -4,8 +4,7 @@ use grundy_core::{Budget, Int};
 use grundy_rules::ir::ArithOp::{self, *};
 use grundy_rules::{Interpreter, Part, arithmetic, words};
 
-use super::rules;
-use crate::Tables;
+use super::{rules, tables_of};
 use crate::program::WordInterval;
 
 const OPERATIONS: [ArithOp; 14] = [Add, Sub, Mul, Div, Mod, Pow, BitAnd, BitOr, BitXor, Shl, Shr, Min, Max, Gcd];
@@ -59,7 +58,7 @@ fn compiled_operations_are_exact() {
              p(i, j) -> out(({expression}) % 61) let x = xs[i] let y = xs[j]
              out(n) -> out(m) for m in 0..<n"
         ));
-        let (mut tables, mut interpreter) = (Tables::new(&rules).compiling_after(0), Interpreter::new(&rules, &budget));
+        let (mut tables, mut interpreter) = (tables_of(&rules).compiling_after(0), Interpreter::new(&rules, &budget));
         tables.fill(1, &[60], &mut |_| unreachable!(), &budget).unwrap();
         for part in (0..15).flat_map(|i| (0..15).map(move |j| Part::of_ints(0, [i, j]))) {
             let mut result = 0;

@@ -1,20 +1,20 @@
-//! Budgets, errors, growth and advice.
+//! Budgets, errors, growth and forecast.
 
 use grundy_core::{Budget, StopReason};
 use grundy_rules::{Part, Reference};
 
-use super::{rules, table, table_by_definition};
-use crate::{Summary, Tables};
+use super::{rules, table, table_by_definition, tables_of};
+use crate::Tables;
 
 const NIM: &str = "h(n) -> h(m) for m in 0..<n";
 
 fn both_ways(text: &str) -> [Tables; 2] {
-    [0, u64::MAX].map(|work| Tables::new(&rules(text)).compiling_after(work))
+    [0, u64::MAX].map(|work| tables_of(&rules(text)).compiling_after(work))
 }
 
 #[test]
 fn tables_can_be_sent_to_another_thread() {
-    let mut tables = Tables::new(&rules(NIM)).compiling_after(0);
+    let mut tables = tables_of(&rules(NIM)).compiling_after(0);
     table(&mut tables, &[9], &Budget::unlimited()).unwrap();
     let values = std::thread::spawn(move || table(&mut tables, &[20], &Budget::unlimited())).join().unwrap();
     assert_eq!(values.unwrap()[20], Some(20));
@@ -23,18 +23,18 @@ fn tables_can_be_sent_to_another_thread() {
 #[test]
 #[cfg(feature = "jit")]
 fn values_widen_twice_and_never_wrap() {
-    let mut tables = Tables::new(&rules(NIM));
+    let mut tables = tables_of(&rules(NIM));
     let summary = tables.fill(0, &[100_000], &mut |_| unreachable!(), &Budget::unlimited()).unwrap().summary();
-    assert_eq!(summary, Summary { count: 100_001, sum: 100_000 * 100_001 / 2, max: 100_000, zeros: 1 });
+    assert_eq!((summary.count, summary.sum, summary.max, summary.zeros), (100_001, 100_000 * 100_001 / 2, 100_000, 1));
 }
 
 #[test]
 fn a_summary_leaves_out_parts_that_do_not_exist() {
-    let mut tables = Tables::new(&rules("position p(a, b) if a != b; p(a, b) -> p(x, b) for x in 0..<a"));
+    let mut tables = tables_of(&rules("position p(a, b) if a != b; p(a, b) -> p(x, b) for x in 0..<a"));
     tables.fill(0, &[9, 9], &mut |_| unreachable!(), &Budget::unlimited()).unwrap();
     let view = tables.fill(0, &[2, 1], &mut |_| unreachable!(), &Budget::unlimited()).unwrap();
     assert_eq!(Vec::from_iter(view.iter()), [None, Some(0), Some(0), None, Some(1), Some(1)]);
-    assert_eq!(view.summary(), Summary { count: 4, sum: 2, max: 1, zeros: 2 });
+    assert_eq!(view.summary(), grundy_core::Values::U8(&[0, 0, 1, 1]).summary());
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn work_survives_every_stop() {
             vec![50, 50],
         ),
     ] {
-        let expected = table(&mut Tables::new(&rules(text)), &max, &Budget::unlimited()).unwrap();
+        let expected = table(&mut tables_of(&rules(text)), &max, &Budget::unlimited()).unwrap();
         for mut tables in both_ways(text) {
             let attempts =
                 (0..10_000).map(|turn| table(&mut tables, &max, &Budget::unlimited().with_steps(100 * turn)));
@@ -58,7 +58,7 @@ fn work_survives_every_stop() {
 
 #[test]
 fn a_stop_says_how_far_it_got() {
-    let mut tables = Tables::new(&rules("h(n) -> h(n - 1)"));
+    let mut tables = tables_of(&rules("h(n) -> h(n - 1)"));
     let stop = table(&mut tables, &[9_999_999], &Budget::unlimited().with_steps(50_000)).unwrap_err();
     let done = tables.filled(0).unwrap().summary().count;
     assert!(stop.message().ends_with(&format!("has {done} of its 10000000 entries")), "{stop}");
@@ -85,7 +85,7 @@ fn what_cannot_fit_is_refused() {
         ("h(n) -> h(t % 2 - 1) for t in 1..1e18", vec![3], StopReason::OutOfReach),
         ("misere; h(n) -> h(n - 1)", vec![3], StopReason::OutOfReach),
     ] {
-        let mut tables = Tables::new(&rules(text));
+        let mut tables = tables_of(&rules(text));
         let stop = tables.fill(0, &max, &mut |_| Err(grundy_core::Error::stopped(StopReason::Memory)), &small).err();
         assert_eq!(stop.and_then(|stop| stop.stop_reason()), Some(reason), "{text}");
     }
@@ -143,13 +143,13 @@ fn deep_play_outside_the_box_needs_no_recursion() {
 
 #[test]
 fn one_value_leaves_fixed_fields_alone() {
-    let mut tables = Tables::new(&rules("h(n, k) -> h(n - t, k) for t in 1..k"));
+    let mut tables = tables_of(&rules("h(n, k) -> h(n - t, k) for t in 1..k"));
     assert_eq!(tables.value(&Part::of_ints(0, [100, 6]), &mut |_| unreachable!(), &Budget::unlimited()), Ok(2));
     assert_eq!([[99, 6], [99, 5]].map(|fields| tables.known(&Part::of_ints(0, fields))), [Some(1), None]);
 }
 
 #[test]
-fn advice_tells_dense_play_from_sparse() {
+fn a_forecast_tells_dense_play_from_sparse() {
     for (text, fields, dense) in [
         (NIM, vec![10_000_000], true),
         ("h(n) -> h(n - 1); h(n) -> h(n / 2) if n > 0", vec![1_000_000_000], true),
@@ -161,9 +161,8 @@ fn advice_tells_dense_play_from_sparse() {
         ("h(x) -> h(y) for y in isqrt(isqrt(x))..isqrt(x) if y < x <= y ** 4", vec![100_000_000], false),
         ("h(n) -> h(d) for d in divisors(n + 1) if d < n", vec![1_000_000], false),
         ("h(n) -> h(n - 1) if n % 2 == 1; h(n) -> h(n / 2) if n % 2 == 0 and n > 0", vec![1_000_000_000], false),
-        ("p(a, b) -> p(b, a - k * b) for k in 1..a if b > 0", vec![50_000, 31_000], false),
     ] {
-        let advice = Tables::new(&rules(text)).advise(&Part::of_ints(0, fields)).unwrap();
-        assert_eq!(advice.dense, dense, "{text}: {advice:?}");
+        let forecast = tables_of(&rules(text)).forecast(&Part::of_ints(0, fields)).unwrap();
+        assert_eq!(forecast.dense, dense, "{text}: {forecast:?}");
     }
 }

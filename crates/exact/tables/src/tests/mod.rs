@@ -63,7 +63,7 @@ fn table_by_definition(
 fn moves_by_definition(rules: &Rules, part: &Part, target: u64, limit: usize, search: &mut Reference) -> MovesTo {
     let mut moves = MovesTo::default();
     let listed = Interpreter::new(rules, &Budget::unlimited()).moves(part, |found| {
-        if search.value(&found.result)? == target.into() {
+        if search.value(rules.impartial().unwrap(), &found.result)? == target.into() {
             moves.count += 1;
             moves.first.push(found);
         }
@@ -77,4 +77,8 @@ fn moves_by_definition(rules: &Rules, part: &Part, target: u64, limit: usize, se
 /// The table of the first kind, for rules that never need the fallback.
 fn table(tables: &mut Tables, max: &[u64], budget: &Budget) -> Result<Vec<Option<u64>>> {
     Ok(tables.fill(0, max, &mut |part| panic!("{part:?} went to the fallback"), budget)?.iter().collect())
+}
+
+fn tables_of(rules: &Rules) -> Tables {
+    Tables::new(rules, rules.impartial().unwrap())
 }

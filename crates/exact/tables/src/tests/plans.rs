@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use grundy_core::Budget;
 
-use super::{Notes, rules, table};
-use crate::Tables;
+use super::{Notes, rules, table, tables_of};
 
 /// The evaluator runs no plans, and the random test compares it with the interpreter.
 fn check(plan: &str, text: &str, max: &[u64]) {
     let (rules, notes) = (rules(text), Arc::<Notes>::default());
-    let planned = table(&mut Tables::new(&rules).compiling_after(0), max, &notes.budget()).unwrap();
-    let plain = table(&mut Tables::new(&rules).compiling_after(u64::MAX), max, &Budget::unlimited()).unwrap();
+    let planned = table(&mut tables_of(&rules).compiling_after(0), max, &notes.budget()).unwrap();
+    let plain = table(&mut tables_of(&rules).compiling_after(u64::MAX), max, &Budget::unlimited()).unwrap();
     assert!(planned == plain, "{text}");
     assert!(notes.mention(plan) || !cfg!(feature = "jit"), "{text}: {:?}", notes.0);
 }
@@ -84,12 +83,12 @@ fn shifted_windows_and_runs() {
 #[cfg(feature = "jit")]
 fn take_and_break_games_go_to_their_own_kernels() {
     let (game, notes) = ("h(n) -> h(a) + h(n - a) for a in 1..(n - 1) / 2", Arc::<Notes>::default());
-    let mut tables = Tables::new(&rules(game));
+    let mut tables = tables_of(&rules(game));
     let start = table(&mut tables, &[5000], &notes.budget()).unwrap();
     assert!(!notes.mention("take-and-break"));
     let whole = table(&mut tables, &[21_000], &notes.budget()).unwrap();
     let disguised =
-        table(&mut Tables::new(&rules(&format!("{game} if gcd(n, 1) == 1"))), &[21_000], &Budget::unlimited());
+        table(&mut tables_of(&rules(&format!("{game} if gcd(n, 1) == 1"))), &[21_000], &Budget::unlimited());
     assert!(notes.mention("take-and-break") && whole.starts_with(&start) && whole == disguised.unwrap());
 }
 

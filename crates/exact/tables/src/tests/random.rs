@@ -6,7 +6,7 @@ use fastrand::Rng;
 use grundy_core::{Budget, StopReason};
 use grundy_rules::{Part, Reference, Rules};
 
-use super::{Notes, generate, moves_by_definition, parts_up_to, rules, table_by_definition};
+use super::{Notes, generate, moves_by_definition, parts_up_to, rules, table_by_definition, tables_of};
 use crate::Tables;
 
 /// Set `GRUNDY_TEST_GAMES` to try more.
@@ -58,7 +58,7 @@ fn random_rules_mean_what_the_interpreter_says() {
         for compile_after in [0, 100, u64::MAX] {
             check(
                 &rules,
-                Tables::new(&rules).compiling_after(compile_after),
+                tables_of(&rules).compiling_after(compile_after),
                 &max,
                 expected.as_deref().ok(),
                 &mut search,

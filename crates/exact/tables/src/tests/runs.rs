@@ -4,8 +4,7 @@ use fastrand::Rng;
 use grundy_core::Budget;
 use grundy_rules::{Part, Reference};
 
-use super::{moves_by_definition, rules, table};
-use crate::Tables;
+use super::{moves_by_definition, rules, table, tables_of};
 
 /// Each `C` is a small constant. Most give long runs, and a few spoil them.
 const RULES: &[&str] = &[
@@ -33,9 +32,9 @@ fn runs_have_the_values_and_moves_that_the_rules_give() {
         let lines = Vec::from_iter((0..random.u8(1..4)).map(|_| RULES[random.usize(..RULES.len())])).join("\n");
         let text: String = lines.chars().map(|c| if c == 'C' { random.char('1'..='5') } else { c }).collect();
         let (rules, heap) = (rules(&text), |size: u64| Part::of_ints(0, [size]));
-        let mut runs = Tables::new(&rules);
+        let mut runs = tables_of(&rules);
         reached += usize::from(runs.by_runs(&heap(1 << 20), &budget).unwrap().is_some());
-        for (size, value) in (0..).zip(table(&mut Tables::new(&rules), &[5000], &budget).unwrap()) {
+        for (size, value) in (0..).zip(table(&mut tables_of(&rules), &[5000], &budget).unwrap()) {
             assert!(runs.known(&heap(size)).is_none_or(|known| Some(known) == value), "heap {size} of\n{text}");
         }
         let (part, mut search) = (heap(random.u64(..150)), Reference::new(&rules, &budget));
@@ -50,7 +49,7 @@ fn runs_have_the_values_and_moves_that_the_rules_give() {
 
 #[test]
 fn taking_at_least_half_is_worth_the_number_of_bits() {
-    let mut tables = Tables::new(&rules("h(n) -> h(n - t) for t in (n + 1) / 2..n if t > 0"));
+    let mut tables = tables_of(&rules("h(n) -> h(n - t) for t in (n + 1) / 2..n if t > 0"));
     let (budget, part) = (Budget::unlimited().with_steps(10_000_000), Part::of_ints(0, [10u64.pow(18)]));
     assert_eq!(tables.by_runs(&part, &budget), Ok(Some(60)));
     let moves = tables.moves_to(&part, 41, 1, &mut |part| panic!("{part:?} went to the fallback"), &budget).unwrap();
@@ -62,7 +61,7 @@ fn runs_end_before_an_error_or_a_loop() {
     for rule in
         ["h(n) -> h(n / 2 + 0 * (7 / (n - 1e12))) if n > 0", "h(n) -> h(n / 2) if n > 0; h(n) -> h(n) if n == 1e12"]
     {
-        let mut tables = Tables::new(&rules(rule));
+        let mut tables = tables_of(&rules(rule));
         let mut value = |size: u64| tables.by_runs(&Part::of_ints(0, [size]), &Budget::unlimited());
         assert_eq!((value(10u64.pow(12) - 1), value(10u64.pow(12))), (Ok(Some(0)), Ok(None)), "{rule}");
     }

@@ -8,10 +8,10 @@ mod tree;
 
 use grundy_core::{Budget, Error, Move, Playable, Result, Solution, SolveOptions};
 use grundy_graph::{Graph, quoted, split_names};
+use tree::Tree;
 
 use crate::notation::{abridged, help};
 use crate::report::{After, MoveTally, first_moves};
-use tree::Tree;
 
 /// A graph that stands on one vertex, the ground. A move cuts any edge, and all edges that no longer reach the ground
 /// fall away. Whoever cannot move loses. Loops and repeated edges count.

@@ -9,10 +9,10 @@ use std::sync::{Arc, OnceLock};
 
 use grundy_core::{Budget, Error, Move, Playable, Result, Solution, SolveOptions, Winner};
 use grundy_graph::{Graph, quoted, split_names};
+use values::Values;
 
 use crate::notation::{abridged, help};
 use crate::report::{After, MoveTally, first_moves};
-use values::Values;
 
 /// Tokens on a directed graph. A move slides one along an edge, and whoever cannot move loses. Tokens do not block one
 /// another. With cycles, play may go on for ever, which is a draw.

@@ -18,11 +18,11 @@ mod set_list;
 mod size;
 mod titles;
 
+pub use format::Format;
 use grundy_core::{Budget, Result, Source};
+pub use heading::Header;
 
 use crate::{Graph, SetSystem};
-pub use format::Format;
-pub use heading::Header;
 
 impl Graph {
     /// Reads a graph file in the [`Format`] that the extension of its name gives.

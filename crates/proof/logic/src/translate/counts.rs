@@ -12,7 +12,7 @@ use super::state::{Counter, Origin, Ways};
 use super::tallies::{MAX_COUNT, greatest};
 use super::variables::Bounds;
 use super::{Translator, unsupported};
-use crate::{Formula, Law, Linear, Var};
+use crate::{Formula, Linear, Predicate, Var};
 
 impl<'r> Translator<'r> {
     /// Lets the translator follow counts that are too long to write out.
@@ -81,7 +81,7 @@ impl<'r> Translator<'r> {
     /// The automaton for a count, as the definition of `result`.
     fn counted(&self, ways: &Ways, reduction: Option<Reduction>, result: Var) -> Result<Formula> {
         let automaton = self.counter.ok_or_else(unsupported)?(ways, reduction)?;
-        Ok(Formula::law(&Law::new("count", automaton), &[&ways.given()[..], &[result]].concat()))
+        Ok(Formula::law(&Predicate::new("count", automaton), &[&ways.given()[..], &[result]].concat()))
     }
 
     /// Gives the variable of a count a definition after all, which takes a bound on the count.

@@ -2,6 +2,7 @@
 
 use dashu_int::ops::BitTest;
 use grundy_core::{Error, Int, Result};
+use grundy_rules::Impartial;
 use grundy_rules::ir::{ArithOp, KindId};
 
 use super::Translator;
@@ -12,8 +13,9 @@ const MAX_MISERE_PARTS: usize = 16;
 
 impl Translator<'_> {
     /// The Grundy value of a position whose parts exist.
-    pub fn value(&mut self, position: &Position) -> Result<Linear> {
-        let cases = position.cases.iter().map(|case| Ok((case.when.clone(), self.value_of_sum(&case.parts)?)));
+    pub fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Linear> {
+        let cases =
+            position.cases.iter().map(|case| Ok((case.when.clone(), self.value_of_sum(impartial, &case.parts)?)));
         let cases = cases.collect::<Result<_>>()?;
         self.choose_number(cases)
     }
@@ -23,7 +25,10 @@ impl Translator<'_> {
         let cases = position.cases.iter().map(|case| {
             // A part that never moves changes nothing under either convention.
             let parts: Vec<Part> = case.parts.iter().filter(|part| self.can_move(part)).cloned().collect();
-            let loses = if self.rules.is_misere() { self.loses_misere(parts)? } else { self.loses_normal(parts)? };
+            let loses = match self.rules.impartial() {
+                Some(impartial) => self.loses_by_values(impartial, parts)?,
+                None => self.loses_as_a_whole(parts)?,
+            };
             Ok(case.when.clone().and(loses))
         });
         Ok(Formula::any(cases.collect::<Result<Vec<_>>>()?))
@@ -38,7 +43,7 @@ impl Translator<'_> {
         self.is_zero(&parity)
     }
 
-    fn value_of_sum(&mut self, parts: &[Part]) -> Result<Linear> {
+    fn value_of_sum(&mut self, _: Impartial, parts: &[Part]) -> Result<Linear> {
         let mut total = Linear::default();
         for part in parts {
             let cancels = self.has_even_copies(part)?;
@@ -87,7 +92,7 @@ impl Translator<'_> {
         self.by_expression(&Need::Outcome(kinds(parts)), parts)?.map(|loses| Ok(!self.is_zero(&loses)?)).transpose()
     }
 
-    fn loses_normal(&mut self, mut parts: Vec<Part>) -> Result<Formula> {
+    fn loses_by_values(&mut self, impartial: Impartial, mut parts: Vec<Part>) -> Result<Formula> {
         parts.retain(|part| part.copies.as_constant().is_none_or(|copies| copies.bit(0)));
         parts.sort_by_key(|part| part.kind);
         let Some((last, others)) = parts.split_last() else { return Ok(Formula::truth(true)) };
@@ -100,18 +105,19 @@ impl Translator<'_> {
         if others.is_empty() && !has_values {
             return Err(self.lacks(Need::Outcome(vec![last.kind])));
         }
-        let (others, last) = (self.value_of_sum(others)?, self.value_of_sum(std::slice::from_ref(last))?);
+        let (others, last) =
+            (self.value_of_sum(impartial, others)?, self.value_of_sum(impartial, std::slice::from_ref(last))?);
         self.equal(&others, &last)
     }
 
-    fn loses_misere(&mut self, mut parts: Vec<Part>) -> Result<Formula> {
+    fn loses_as_a_whole(&mut self, mut parts: Vec<Part>) -> Result<Formula> {
         let too_many = || Error::out_of_reach("a misère sum has no law unless it has a few parts");
         if let Some(index) = parts.iter().position(|part| part.copies.as_constant().is_none()) {
             let copies = parts[index].copies.clone();
             let mut cases = Vec::new();
             for count in self.bounds(&copies).values(MAX_MISERE_PARTS).ok_or_else(too_many)? {
                 parts[index].copies = count.max(Int::ZERO).into();
-                cases.push(self.equal(&copies, &parts[index].copies)?.and(self.loses_misere(parts.clone())?));
+                cases.push(self.equal(&copies, &parts[index].copies)?.and(self.loses_as_a_whole(parts.clone())?));
             }
             return Ok(Formula::any(cases));
         }
@@ -120,7 +126,7 @@ impl Translator<'_> {
         let mut singles: Vec<Part> = each.take(MAX_MISERE_PARTS + 1).cloned().collect();
         singles.sort_by_key(|part| part.kind);
         match singles.len() {
-            0 => Ok(Formula::truth(false)),
+            0 => Ok(Formula::truth(!self.rules.convention().stuck_mover_wins())),
             1..=MAX_MISERE_PARTS => {
                 self.by_outcome_law(&singles)?.ok_or_else(|| self.lacks(Need::Outcome(kinds(&singles))))
             }

@@ -1,6 +1,7 @@
 //! `value`, `wins` and `winning_moves` of a position, which may hold sums over long ranges.
 
 use grundy_core::Result;
+use grundy_rules::Impartial;
 use grundy_rules::ir::{ArithOp, Expr, FoldOp, Node, Query};
 
 use super::term::Frame;
@@ -12,26 +13,27 @@ impl Translator<'_> {
         let mut families = Vec::new();
         let written = self.summands(about, frame, &mut families)?;
         self.require_parts(&written)?;
-        if families.is_empty() {
+        let Some(impartial) = self.rules.impartial().filter(|_| !families.is_empty()) else {
             return Ok(match query {
-                Query::Value => Term::Number(self.value(&written)?),
+                Query::Value(impartial) => Term::Number(self.value(impartial, &written)?),
                 Query::Wins => Term::Truth(!self.loses(&written)?),
                 Query::WinningMoves => Term::Number(self.moves_within(&[], &Formula::truth(true), &written, None)?),
             });
-        }
-        let mut total = self.value(&written)?;
+        };
+        let mut total = self.value(impartial, &written)?;
         for Selection { vars, guard, item } in &families {
-            let value = self.value(&item.clone().into_position())?;
+            let value = self.value(impartial, &item.clone().into_position())?;
             let value = self.long_xor(vars, guard, &value)?;
             total = self.arithmetic(ArithOp::BitXor, &total, &value)?;
         }
         Ok(match query {
-            Query::Value => Term::Number(total),
+            Query::Value(_) => Term::Number(total),
             Query::Wins => Term::Truth(!self.is_zero(&total)?),
             Query::WinningMoves => {
-                let mut count = self.moves_within(&[], &Formula::truth(true), &written, Some(&total))?;
+                let mut count = self.moves_within(&[], &Formula::truth(true), &written, Some((impartial, &total)))?;
                 for Selection { vars, guard, item } in families {
-                    count = count + self.moves_within(&vars, &guard, &item.into_position(), Some(&total))?;
+                    count =
+                        count + self.moves_within(&vars, &guard, &item.into_position(), Some((impartial, &total)))?;
                 }
                 Term::Number(count)
             }
@@ -44,7 +46,7 @@ impl Translator<'_> {
             Node::Plus(left, right) => {
                 self.summands(left, frame, families)?.plus(&self.summands(right, frame, families)?)
             }
-            Node::Fold(FoldOp::Gather, inner) if self.counter.is_some() && !self.rules.is_misere() => {
+            Node::Fold(FoldOp::Gather, inner) if self.counter.is_some() && self.rules.impartial().is_some() => {
                 if let Some(written) = self.gathered(inner, frame)? {
                     return Ok(written);
                 }
@@ -62,7 +64,7 @@ impl Translator<'_> {
         vars: &[Var],
         guard: &Formula,
         position: &Position,
-        total: Option<&Linear>,
+        total: Option<(Impartial, &Linear)>,
     ) -> Result<Linear> {
         self.counter.ok_or_else(unsupported)?;
         let mut count = Linear::default();
@@ -75,7 +77,7 @@ impl Translator<'_> {
                 rest[index].copies = part.copies.clone() - 1;
                 for rule in moves.rules {
                     let wins = match total {
-                        Some(total) => self.changes_value_by(part, &rule.result, total)?,
+                        Some((impartial, total)) => self.changes_value_by(impartial, part, &rule.result, total)?,
                         None => self.loses(&rule.result.plus(&Position::of(rest.iter().cloned()))?)?,
                     };
                     let guard = Formula::all([guard.clone(), rule.legal, wins]);
@@ -87,9 +89,15 @@ impl Translator<'_> {
     }
 
     /// Where the values of one copy of a part and of what replaces it xor to `change`.
-    pub fn changes_value_by(&mut self, part: &Part, result: &Position, change: &Linear) -> Result<Formula> {
-        let after = self.value(result)?;
-        let before = self.value(&Position::of([Part { copies: 1.into(), ..part.clone() }]))?;
+    pub fn changes_value_by(
+        &mut self,
+        impartial: Impartial,
+        part: &Part,
+        result: &Position,
+        change: &Linear,
+    ) -> Result<Formula> {
+        let after = self.value(impartial, result)?;
+        let before = self.value(impartial, &Position::of([Part { copies: 1.into(), ..part.clone() }]))?;
         let difference = self.apply(ArithOp::BitXor, &after, &before)?;
         self.equal(&difference, change)
     }

@@ -9,7 +9,7 @@ mod splits;
 
 use std::collections::VecDeque;
 
-use grundy_core::Result;
+use grundy_core::{Result, ValueList, Values};
 use rayon::prelude::*;
 
 use self::filter::Planes;
@@ -18,7 +18,6 @@ use self::splits::{Known, Splits, filtering_pays, sample_size};
 use super::context::{Context, SLICE};
 use crate::HeapGame;
 use crate::lanes::Isa;
-use crate::values::{Table, Values};
 
 /// Smaller heaps are too quick to share among threads.
 const SMALLEST_SHARED: usize = 4096;
@@ -46,7 +45,7 @@ impl Dense {
     pub const BYTES_PER_HEAP: usize = 4;
 
     /// A kernel that can extend `table` to `count` values.
-    pub fn new(game: &HeapGame, table: &Table, count: usize) -> Dense {
+    pub fn new(game: &HeapGame, table: &ValueList, count: usize) -> Dense {
         let mut planes = Planes::new(count);
         table.values().iter().enumerate().for_each(|(heap, value)| planes.record(heap, value as usize));
         let least_split = game.takes(2).iter().next().expect("the game splits");
@@ -73,11 +72,11 @@ impl Dense {
         400 + splits.min(2 * sample_size(bound) as u64) + filtering
     }
 
-    pub fn threads_pay(table: &Table) -> bool {
+    pub fn threads_pay(table: &ValueList) -> bool {
         table.len() >= SMALLEST_SHARED
     }
 
-    pub fn advance(&mut self, context: Context<'_>, table: &mut Table, count: usize) -> Result<u64> {
+    pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<u64> {
         let mut cycles = 0;
         while table.len() < count && cycles < SLICE * context.threads as u64 {
             let batch = if context.threads > 1 { (BATCH_PER_THREAD * context.threads).min(table.len() / 4) } else { 1 };

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use grundy_core::Width;
+
 use super::moves::{GROUP, GROUPS_PER_WORD};
 use super::near::Row;
 use crate::colouring::Colouring;
 use crate::lanes::MAX_WIDTH;
-use crate::values::Width;
 
 #[derive(Clone, Copy)]
 struct Candidate {

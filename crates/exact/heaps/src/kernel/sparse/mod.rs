@@ -20,7 +20,7 @@ mod near;
 mod settle;
 mod witness;
 
-use grundy_core::Result;
+use grundy_core::{Result, ValueList, Values};
 
 use self::ahead::{CHUNK, LongMoves, Marks, Stripe};
 use self::history::History;
@@ -30,7 +30,6 @@ use self::settle::Settler;
 use super::context::{Context, SLICE};
 use crate::HeapGame;
 use crate::colouring::Colouring;
-use crate::values::{Table, Values};
 
 /// How many of the latest values tell which indices are worth marking.
 const SAMPLE: usize = 4096;
@@ -126,7 +125,7 @@ impl Sparse {
         self.fits
     }
 
-    pub fn advance(&mut self, context: Context<'_>, table: &mut Table, count: usize) -> Result<u64> {
+    pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<u64> {
         let (chunks, pipelined) = (self.layout.chunks, self.layout.pipelined && context.threads > 1);
         let (groups, heaps) = (self.choose_groups(context, table.values()), chunks * self.long.chunk_heaps());
         let (mut marks, mut next_marks) = (Marks::default(), Marks::default());

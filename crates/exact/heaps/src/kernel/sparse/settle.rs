@@ -1,6 +1,6 @@
 //! Settling heaps in order, a vector of them at a time, once the long moves are marked.
 
-use grundy_core::{MexSet, Result};
+use grundy_core::{MexSet, Result, ValueList, Values, Width, each_width};
 
 use super::ahead::{Marks, MarksFrom, merge};
 use super::candidates::Candidates;
@@ -12,7 +12,6 @@ use crate::HeapGame;
 use crate::colouring::Colouring;
 use crate::kernel::context::Context;
 use crate::lanes::{Lanes, MAX_WIDTH, Task};
-use crate::values::{Table, Values, Width, each_width};
 
 /// The part of the kernel that must go through the heaps in order.
 pub(super) struct Settler {
@@ -81,7 +80,7 @@ impl Settler {
     }
 
     /// Extends the table to `count` values within the marked stripe. Returns false if a value outgrew the kernel.
-    pub fn settle(&mut self, context: Context<'_>, table: &mut Table, marks: &Marks, count: usize) -> Result<bool> {
+    pub fn settle(&mut self, context: Context<'_>, table: &mut ValueList, marks: &Marks, count: usize) -> Result<bool> {
         if self.first_unmarked != marks.rare_heaps {
             self.first_unmarked = marks.rare_heaps;
             self.unmarked = self.short.clone();
@@ -194,7 +193,7 @@ impl Settler {
 struct Blocks<'a> {
     settler: &'a mut Settler,
     context: Context<'a>,
-    table: &'a mut Table,
+    table: &'a mut ValueList,
     marks: &'a Marks,
     count: usize,
 }
@@ -215,7 +214,7 @@ impl Task for Blocks<'_> {
             settler.mark_rare::<L>(first_heap, long, marks.groups);
             loop {
                 let lanes = table.len() - first_heap..long.heaps;
-                let lane = each_width!(Table, table, items => settler.candidates.push_certain(items, &indices, &settler.witnessed, lanes));
+                let lane = each_width!(ValueList, table, items => settler.candidates.push_certain(items, &indices, &settler.witnessed, lanes));
                 if lane == long.heaps {
                     break;
                 }
@@ -224,7 +223,7 @@ impl Task for Blocks<'_> {
                     settler.history.take_back(long.heaps - lane);
                     return Some(value);
                 }
-                each_width!(Table, table, items => items.push(Width::narrow(value)));
+                each_width!(ValueList, table, items => items.push(Width::narrow(value)));
             }
         }
         None

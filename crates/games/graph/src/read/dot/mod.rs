@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use grundy_core::{Budget, Meter, Result, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
+use tokens::Token::{self, Keyword, Mark};
+use tokens::Tokens;
 
 use super::builder::Edges;
 use super::name_reader::NameReader;
 use crate::Graph;
-use tokens::Token::{self, Keyword, Mark};
-use tokens::Tokens;
 
 /// Subgraphs nest this deep at most.
 const MOST_NESTED: usize = 10_000;

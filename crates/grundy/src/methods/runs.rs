@@ -1,0 +1,18 @@
+//! The value of a heap whose values come in long runs, which needs no table.
+
+use grundy_core::{Budget, Result};
+
+use crate::goal::Goal;
+use crate::method::{Method, Poll, Task, task};
+use crate::store::Store;
+
+pub(crate) struct Runs;
+
+impl Method for Runs {
+    fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
+        let Some((impartial, part)) = goal.valued_part(&store.rules) else { return Ok(None) };
+        // Finding that there are no runs is quick.
+        let Some(value) = store.exact.values_mut(impartial).quick_value(part, budget)? else { return Ok(None) };
+        task(Some(0), move |_, _| Ok(Poll::computed(value)))
+    }
+}

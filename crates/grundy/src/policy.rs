@@ -1,0 +1,207 @@
+//! Which methods there are, and every threshold by which work is shared among them.
+//!
+//! A step is about ten nanoseconds, so [`SECOND`] of them take about a second.
+
+use grundy_core::Status::{self, Computed, Conjectured, Proved};
+use grundy_discover::Scale;
+
+use crate::method::{Method, Round};
+use crate::methods::*;
+use crate::store::FillAhead;
+
+pub(crate) const SECOND: u64 = 100_000_000;
+
+/// What a question may spend on laws when it has no time limit.
+pub(crate) const LAW_FUEL: u64 = 20 * SECOND;
+
+/// The share of a limit that is kept back, to answer from what has been found by then.
+pub(crate) const KEPT_BACK: f32 = 0.2;
+
+/// The same for an analysis, which has nothing left to do but write a certificate.
+pub(crate) const KEPT_BACK_BY_ANALYSIS: f32 = 0.05;
+
+/// What a plot spends on finding a period to mark.
+pub(crate) const LAW_FUEL_FOR_A_PLOT: u64 = SECOND;
+
+/// Once a law has settled the winner, the value and the moves each get this much, since exact work on them may never
+/// end. Most of it may go to a law of their own.
+pub(crate) const FURTHER_FUEL: u64 = 4 * SECOND;
+pub(crate) const FURTHER_LAW_FUEL: u64 = 3 * SECOND;
+
+/// What they get once a first winning move has, which has already shown them to cost far more than the winner.
+pub(crate) const FUEL_AFTER_A_WIN: u64 = 2 * SECOND;
+
+/// What is spent on finding some winning moves where they cannot all be counted.
+pub(crate) const FINDING_FUEL: u64 = SECOND / 5;
+
+/// What a lost game spends on the most stubborn move. Any move loses as surely as another.
+pub(crate) const WEIGHING_FUEL: u64 = 2 * SECOND;
+
+/// What turning a formula into an automaton for counting may take. Past that it is translated where it is used.
+pub(crate) const FORMULA_STEPS: u64 = 3_000_000;
+
+/// A table that is forecast to take no more than this is simply filled.
+pub(crate) const CHEAP: u64 = 2_000_000;
+
+/// About what one entry of a table costs by a law. A table that is cheaper than that from the rules needs no law.
+pub(crate) const STEPS_BY_LAW: u64 = 10;
+
+/// The summary of a table with more entries than this is counted from its law.
+pub(crate) const WORTH_COUNTING: u64 = 1 << 20;
+
+/// The most settings of constant fields whose laws are kept, and of params whose whole games are.
+pub(crate) const MOST_SETTINGS: usize = 4096;
+pub(crate) const MOST_GAMES: usize = 16;
+
+/// A long loop has a goal for each item, so `--verbose` hears of only this many turns.
+pub(crate) const MOST_NOTES: usize = 100;
+
+pub(crate) const FILL_AHEAD: FillAhead =
+    FillAhead { climb: 16, line_steps: SECOND, steps_per_miss: 1000, share_of_forecast: 8, overrun: 8 };
+
+/// Each round has four times the steps of the one before, from 5 ms to 5 s, and a table eight times as large.
+pub(crate) const ROUNDS: [Round; 6] = [round(1), round(2), round(3), round(4), round(5), round(6)];
+
+const fn round(number: usize) -> Round {
+    let scale = Scale {
+        table_bits: 5 + 3 * number as u32,
+        repairs: if number < 4 { 1 << number } else { 16 },
+        window: if number < 5 { 32 << (2 * number) } else { 1 << 14 },
+        // Formulas need only a small table, so once is enough.
+        fits_formulas: number == 2,
+        deepens: number >= 3,
+    };
+    Round { number, steps: 1 << (17 + 2 * number), scale }
+}
+
+/// Every method. Among jobs that have spent alike, the earlier goes first.
+pub(crate) const METHODS: &[Entry] = &[
+    // Positions and tables, by what is at hand.
+    method("runs of equal values", Computed, 1, &runs::Runs),
+    // Below 4,096 heaps, the values are sooner computed than a period is found.
+    method("the nim-sequence and its period", Proved, 1, &sequence::Sequence { period_from: Some(4096) }),
+    method("the nim-sequence", Computed, 1, &sequence::Sequence { period_from: None }),
+    // A table also holds parts that play never reaches, so one that overruns its forecast has to take turns.
+    method("a table", Computed, 1, &table::Table { cheap: CHEAP, overrun: 8, ahead: FILL_AHEAD }).sure(),
+    // Many settings cost more in all than one law for every setting.
+    method("fixed fields", Computed, 2, &fixed_fields::WithFixedFields { most_tables: MOST_GAMES }).amortised(),
+    // The theorem holds of few games, but then it is soon shown.
+    method("Nim heaps", Proved, 1, &nim_heaps::AsNimHeaps),
+    // A law is not worth more than half of the work that it would save.
+    method("a law", Proved, 2, &by_law::ByLaw { fault_steps: ROUNDS[3].steps }),
+    // Positions, by search.
+    method(
+        "a search",
+        Computed,
+        8,
+        &search::Search { is_beside_a_table: false, stops_at_a_win: false, stalls_at: u64::MAX },
+    ),
+    // Where the rules look dense, only play that dies out lets a search win, and that mostly shows early.
+    method(
+        "a search beside a table",
+        Computed,
+        128,
+        &search::Search { is_beside_a_table: true, stops_at_a_win: false, stalls_at: SECOND },
+    )
+    .at_most(15 * SECOND),
+    // It gives no value and sees fewer faults, so it has to be far quicker to be preferred.
+    method(
+        "a search for a winning move",
+        Computed,
+        128,
+        &search::Search { is_beside_a_table: false, stops_at_a_win: true, stalls_at: u64::MAX },
+    ),
+    method(
+        "a search for a winning move beside a table",
+        Computed,
+        256,
+        &search::Search { is_beside_a_table: true, stops_at_a_win: true, stalls_at: SECOND / 4 },
+    )
+    .at_most(2 * SECOND),
+    method("a look for a loop", Computed, 512, &near_faults::NearFaults).at_most(SECOND / 2),
+    // A sure answer is worth a table of half a minute, or a search of four seconds.
+    method("a conjecture", Conjectured, 1, &by_law::ByConjecture { after: 30 * SECOND, after_when_dense: 3 * SECOND }),
+    // Laws.
+    method("the law of values", Proved, 1, &outcomes_from_values::OutcomesFromValues),
+    // A short period is stored, since it says more than a formula; but not for each of many settings.
+    method("the interval theorem", Proved, 1, &interval::Interval { longest_stored: 1 << 22 }),
+    method("independent fields", Proved, 1, &independent_fields::IndependentFields),
+    // Every theorem reads values past the largest amount that a move takes.
+    method(
+        "the periodicity theorems",
+        Proved,
+        8,
+        &periodicity::Periodicity { longest_move: 1 << 26, last_round_beside_a_formula: 5 },
+    ),
+    method(
+        "induction",
+        Proved,
+        1,
+        &induction::Induction {
+            // The laws of independent fields are far smaller than one of the whole.
+            after_factors: SECOND / 2,
+            // A heap game needs the induction only for a saltus that no theorem covers, and those show early.
+            last_round_for_heaps: 2,
+            last_round: 3,
+            last_scale: ROUNDS[5].scale,
+        },
+    ),
+    // Most games have no idle guard, and most constants need no law for all their values.
+    method("dropping idle guards", Proved, 1, &idle_guards::IdleGuards { after: ROUNDS[1].steps }),
+    method(
+        "a constant as a field",
+        Proved,
+        1,
+        &constant_as_field::ConstantAsField { after: ROUNDS[2].steps, proof_steps: SECOND / 2 },
+    )
+    .at_most(SECOND / 2),
+    // The search for formulas can take seconds, so it waits until it holds up no quick proof or search.
+    method(
+        "formulas",
+        Proved,
+        1,
+        &formulas::Formulas { after: 4 * SECOND, rounds_in_a_new_base: [ROUNDS[2], ROUNDS[3], ROUNDS[4]] },
+    ),
+    method("readable forms", Proved, 1, &readable_forms::ReadableForms { steps: ROUNDS[3].steps }),
+    method("the values under normal play", Proved, 1, &nim_heaps::NimHeapsTheorem { steps: ROUNDS[3].steps })
+        .at_most(SECOND / 4),
+    // Claims.
+    method("laws", Proved, 1, &claim_by_laws::ClaimByLaws { last_round: 6 }),
+    // A guard that ends within 64 times the sizes checked so far is worth going on for.
+    method("cases", Proved, 1, &claim_by_cases::ClaimByCases { last_round: 4, last_round_in_sight: 6, sight: 64 }),
+];
+
+/// A method, and how it is scheduled.
+pub(crate) struct Entry {
+    /// What `--verbose` calls it.
+    pub name: &'static str,
+    pub method: &'static dyn Method,
+    /// The weakest status that it can give an answer.
+    pub gives: Status,
+    /// How many steps the other methods get for each of its own, where their weight is 1.
+    pub weight: u64,
+    /// It gives up before it has spent more than this on a goal.
+    pub most: u64,
+    /// What it has spent on earlier goals counts against it.
+    pub is_amortised: bool,
+    /// Its forecast can be relied on, so no other turn may run far past the point at which it is due.
+    pub is_sure: bool,
+}
+
+const fn method(name: &'static str, gives: Status, weight: u64, method: &'static dyn Method) -> Entry {
+    Entry { name, method, gives, weight, most: u64::MAX, is_amortised: false, is_sure: false }
+}
+
+impl Entry {
+    const fn at_most(self, most: u64) -> Entry {
+        Entry { most, ..self }
+    }
+
+    const fn amortised(self) -> Entry {
+        Entry { is_amortised: true, ..self }
+    }
+
+    const fn sure(self) -> Entry {
+        Entry { is_sure: true, ..self }
+    }
+}

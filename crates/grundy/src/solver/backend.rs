@@ -1,0 +1,109 @@
+//! What the planner of long loops draws on: values, tables and laws.
+
+use std::sync::Arc;
+
+use grundy_automata::{Algebra, Numeration, Order};
+use grundy_core::{Error, Int, Result, Source};
+use grundy_count::{Backend, KnownLaw, LawBody, Need, WinningMoves};
+use grundy_kernel::{Body, Law};
+use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
+
+use super::Solver;
+use crate::evidence::{Evidence, StoredLaw};
+use crate::goal::Goal;
+use crate::policy;
+
+impl Solver<'_> {
+    /// Nothing can be counted with a recurrence, but the same law may be known in another form.
+    fn fit_for_counting(&self, best: Arc<StoredLaw>) -> Arc<StoredLaw> {
+        let is_recurrence =
+            |it: &StoredLaw| matches!(it.law().body(), Body::Formula(formula) if formula.is_recurrence());
+        let need = best.law().subject().need();
+        let twin = self.store.laws.of(&need).find(|it| is_recurrence(&best) && !is_recurrence(it));
+        twin.cloned().unwrap_or(best)
+    }
+
+    fn body_of(&self, law: &Law) -> Result<LawBody> {
+        let automaton = |budget| {
+            let algebra = Algebra::new(law.numeration().unwrap_or(Numeration::Base(2)), Order::Msd, budget);
+            law.automaton(self.rules, &algebra, budget).map(LawBody::Automaton)
+        };
+        match law.body() {
+            Body::Period(period) => Ok(LawBody::Period(period.clone())),
+            Body::Formula(formula) => {
+                automaton(&self.budget.attempt().with_steps(policy::FORMULA_STEPS)).or_else(|_| {
+                    let names: Vec<&str> = law.subject().names().iter().map(String::as_str).collect();
+                    let expression = self.rules.question(Source::new("law", formula.body()), &names, &self.budget)?;
+                    let closed =
+                        ClosedForm::new(expression).ok_or_else(|| Error::out_of_reach("the law is a recurrence"))?;
+                    Ok(LawBody::Expression(Arc::new(closed)))
+                })
+            }
+            _ => automaton(&self.budget),
+        }
+    }
+}
+
+impl Backend for Solver<'_> {
+    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
+        Oracle::value(self, impartial, position)
+    }
+
+    fn wins(&mut self, position: &Position) -> Result<bool> {
+        Oracle::wins(self, position)
+    }
+
+    fn moves_to(&mut self, part: &Part, value: &Int, limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {
+        let Some(impartial) = self.rules.impartial() else { return Ok(None) };
+        let values = self.store.exact.values(impartial);
+        if values.known(part).is_none() {
+            // A table that is all but at hand is worth extending.
+            if values.forecast(part, &self.budget).is_none_or(|steps| steps > policy::CHEAP) {
+                return Ok(None);
+            }
+            self.settle(Goal::Value(impartial, part.clone()))?;
+        }
+        // Values that are worked out in full fit in a word, and so do their sums.
+        let Ok(value) = u64::try_from(value) else { return Ok(Some((Int::ZERO, Vec::new()))) };
+        let found = self.store.exact.values_mut(impartial).moves_to(part, value, limit, &self.budget)?;
+        Ok(Some((found.count.into(), found.first)))
+    }
+
+    fn misere_moves(&mut self, position: &Position, limit: usize) -> Result<Option<WinningMoves>> {
+        self.moves_as_nim_heaps(&position.clone().normalised(), limit)
+    }
+
+    fn has_moves_at_hand(&self, part: &Part) -> bool {
+        self.rules.impartial().is_some_and(|impartial| self.store.exact.values(impartial).tables().is_in_runs(part))
+    }
+
+    fn law(&mut self, need: &Need, patience: Option<u64>) -> Result<Arc<KnownLaw>> {
+        // A fault that rules out a law may lie where the loop never goes.
+        _ = self.pursue(vec![Goal::Law(need.clone())], patience.unwrap_or(u64::MAX));
+        let status = |stored: &Arc<StoredLaw>| stored.finding.status();
+        let is_accepted =
+            |it: &Arc<StoredLaw>| status(it) <= self.limits.accepts && (status(it).is_certain() || patience.is_none());
+        let Some(stored) = self.store.laws.best(need).filter(is_accepted).map(|best| self.fit_for_counting(best))
+        else {
+            return Err(Error::out_of_reach(
+                self.store.obstacle(need).unwrap_or_else(|| "no law was found".to_owned()),
+            ));
+        };
+        if let Some(form) = stored.for_counting.get() {
+            return Ok(form.clone());
+        }
+        let form = KnownLaw {
+            about: stored.law().subject().need(),
+            status: status(&stored),
+            body: self.body_of(stored.law())?,
+        };
+        Ok(stored.for_counting.get_or_init(|| Arc::new(form)).clone())
+    }
+
+    fn rely_on(&mut self, law: &Arc<KnownLaw>) {
+        let stored = self.store.laws.behind(law);
+        if !self.evidence.laws().any(|own| Arc::ptr_eq(own, stored)) {
+            self.evidence.merge(Evidence::of_law(stored));
+        }
+    }
+}

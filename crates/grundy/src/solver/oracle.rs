@@ -1,0 +1,113 @@
+//! Values and outcomes of parts and sums.
+
+use dashu_int::ops::BitTest;
+use grundy_core::{Int, Result};
+use grundy_kernel::{Law, Need};
+use grundy_rules::{Impartial, Oracle, Part, Position};
+
+use super::Solver;
+use crate::goal::Goal;
+
+impl Solver<'_> {
+    /// The law that meets a need, among those that the answer already rests on.
+    pub fn adopted_law(&self, need: &Need) -> Option<&Law> {
+        self.evidence.laws().map(|stored| stored.law()).find(|law| law.subject().meets(need))
+    }
+
+    /// The value of a part, if that takes no work.
+    pub fn value_at_hand(&self, impartial: Impartial, part: &Part) -> Result<Option<Int>> {
+        if let Some(value) = self.store.exact.values(impartial).known(part) {
+            return Ok(Some(value.into()));
+        }
+        let law = self.adopted_law(&Need::Value(part.kind));
+        law.map(|law| law.value(&Vec::from_iter(part.numbers().cloned()), &self.budget)).transpose()
+    }
+
+    /// The value of a sum, if that of each part is at hand.
+    pub fn total_at_hand(&self, impartial: Impartial, position: &Position) -> Result<Option<Int>> {
+        let mut is_whole = true;
+        let total = impartial.total(position, |part| {
+            let value = if is_whole { self.value_at_hand(impartial, part)? } else { None };
+            is_whole = value.is_some();
+            Ok(value.unwrap_or_default())
+        })?;
+        Ok(is_whole.then_some(total))
+    }
+
+    pub fn part_value(&mut self, impartial: Impartial, part: &Part) -> Result<Int> {
+        self.value_at_hand(impartial, part)?.map_or_else(|| self.settle(Goal::Value(impartial, part.clone())), Ok)
+    }
+
+    /// Whether the value of a part is not zero.
+    fn part_wins(&mut self, impartial: Impartial, part: &Part) -> Result<bool> {
+        match self.store.exact.values(impartial).known(part) {
+            Some(value) => Ok(value != 0),
+            None => self.outcome(part.clone().into()),
+        }
+    }
+
+    fn outcome(&mut self, position: Position) -> Result<bool> {
+        let goal = Goal::Outcome(position);
+        match goal.need().and_then(|(need, fields)| Some((self.adopted_law(&need)?, fields))) {
+            Some((law, fields)) => law.wins(&fields, &self.budget),
+            None => Ok(!self.settle(goal)?.is_zero()),
+        }
+    }
+
+    /// Outcomes alone decide a sum in which at most one part is won by its mover, since the others are worth zero.
+    fn wins_by_values(&mut self, impartial: Impartial, position: &Position) -> Result<bool> {
+        let mut live = Vec::new();
+        for (part, copies) in largest_first(position) {
+            if self.copies_win(impartial, part, copies)? {
+                live.push(part);
+            }
+        }
+        if live.len() <= 1 {
+            return Ok(live.len() == 1);
+        }
+        let mut values = live.into_iter().map(|part| self.part_value(impartial, part));
+        Ok(!values.try_fold(Int::ZERO, |total, value| value.map(|value| total ^ value))?.is_zero())
+    }
+
+    /// Whether some copies of a part are won by their mover. Those that cancel are lost, once play is known to end.
+    fn copies_win(&mut self, impartial: Impartial, part: &Part, copies: &Int) -> Result<bool> {
+        let wins = self.part_wins(impartial, part)?;
+        if wins && !copies.bit(0) && self.evidence.has_skipped_moves() {
+            self.part_value(impartial, part)?;
+        }
+        Ok(wins && copies.bit(0))
+    }
+}
+
+/// The table or law that serves the largest part serves the rest for free.
+fn largest_first(position: &Position) -> Vec<&(Part, Int)> {
+    let mut terms: Vec<_> = position.present().collect();
+    terms.sort_unstable_by(|a, b| b.0.cmp(&a.0));
+    terms
+}
+
+impl Oracle for Solver<'_> {
+    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
+        let mut total = Int::ZERO;
+        for (part, copies) in largest_first(position) {
+            if copies.bit(0) {
+                total ^= self.part_value(impartial, part)?;
+            } else {
+                self.copies_win(impartial, part, copies)?;
+            }
+        }
+        Ok(total)
+    }
+
+    fn wins(&mut self, position: &Position) -> Result<bool> {
+        match (self.rules.impartial(), &position.terms[..]) {
+            (Some(impartial), [_]) => self.wins_by_values(impartial, position),
+            (Some(impartial), _) => self.wins_by_values(impartial, &position.clone().normalised()),
+            (None, _) => self.outcome(position.clone().normalised()),
+        }
+    }
+
+    fn winning_moves(&mut self, position: &Position) -> Result<Int> {
+        Ok(self.count_winning(&position.clone().normalised(), 0)?.0)
+    }
+}

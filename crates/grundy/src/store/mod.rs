@@ -1,0 +1,206 @@
+//! All that is known of one game: exact values, laws, refuted guesses and decided claims, and the same for related games.
+
+mod claims;
+mod fill_ahead;
+mod laws;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub(crate) use claims::ClaimRecord;
+pub use claims::ClaimReport;
+pub(crate) use fill_ahead::FillAhead;
+use grundy_core::{Budget, Error, Result, StopReason};
+use grundy_discover::Learner;
+use grundy_heaps::NimSequence;
+use grundy_kernel::{Formula, Need, NimHeaps, Proved, Subject};
+use grundy_rules::ir::KindId;
+use grundy_rules::{FixedFields, Part, Rules};
+use grundy_solve::Exact;
+use rustc_hash::FxHashMap;
+
+use crate::goal::{Goal, Relation};
+
+pub(crate) struct Store {
+    pub rules: Rules,
+    pub exact: Exact,
+    pub laws: laws::Laws,
+    /// For each subject whose law has been sought, the guesses and what refuted them.
+    pub learners: Vec<Learner>,
+    /// The loop or run-time error that rules out each of these laws.
+    faults: Vec<(Need, Error)>,
+    pub nim_heaps: FxHashMap<KindId, Arc<Proved<NimHeaps>>>,
+    pub claims: Vec<ClaimRecord>,
+    pub misses: fill_ahead::Misses,
+    pub has_checkpoint: bool,
+    /// Whether this is the game of one setting of another's constant fields.
+    pub is_a_setting: bool,
+    /// For each kind, the fields that no move changes.
+    constant_fields: Vec<Vec<usize>>,
+    related: FxHashMap<Relation, Store>,
+    /// The settings that were used last, which keep their exact values.
+    recent: VecDeque<Relation>,
+}
+
+impl Store {
+    pub fn new(rules: &Rules) -> Store {
+        let constant_fields = (0..rules.kinds().len()).map(|kind| rules.constant_fields(kind)).collect();
+        let (laws, learners, faults, nim_heaps, claims, misses, has_checkpoint, is_a_setting, related, recent) =
+            Default::default();
+        Store {
+            rules: rules.clone(),
+            exact: Exact::new(rules),
+            laws,
+            learners,
+            faults,
+            nim_heaps,
+            claims,
+            misses,
+            has_checkpoint,
+            is_a_setting,
+            constant_fields,
+            related,
+            recent,
+        }
+    }
+
+    /// Whether a goal about all sizes needs no more work.
+    pub fn settles(&self, goal: &Goal) -> bool {
+        matches!(goal, Goal::Law(need) if self.laws.proved(need).is_some())
+    }
+
+    /// Hears that work on a goal has met a loop or a run-time error.
+    pub fn record_fault(&mut self, goal: &Goal, fault: &Error) {
+        if let Goal::Law(need) = goal {
+            self.laws.replace_conjectures(need, |_| true, Vec::new());
+            self.faults.push((need.clone(), fault.clone()));
+        }
+    }
+
+    /// Runs exact work. If that runs out of memory, what it holds would starve everything else, and is freed.
+    pub fn work_exactly<T>(&mut self, work: impl FnOnce(&mut Exact) -> Result<T>) -> Result<T> {
+        let outcome = work(&mut self.exact);
+        if outcome.as_ref().is_err_and(|stop| stop.stop_reason() == Some(StopReason::Memory)) {
+            self.exact.forget();
+        }
+        outcome
+    }
+
+    /// The nim-sequence of a kind, if it is a take-and-break game.
+    pub fn sequence(&mut self, kind: KindId, budget: &Budget) -> Result<Option<&mut NimSequence>> {
+        let Some(impartial) = self.rules.impartial() else { return Ok(None) };
+        self.exact.values_mut(impartial).tables_mut().sequence(kind, budget)
+    }
+
+    /// The nim-sequence that would give a law of values, if one has been begun.
+    pub fn known_sequence(&self, need: &Need) -> Option<&NimSequence> {
+        let Need::Value(kind) = need else { return None };
+        self.exact.values(self.rules.impartial()?).tables().known_sequence(*kind)
+    }
+
+    /// The index in `learners` of the one for a subject, which is made if need be.
+    pub fn learner_for(&mut self, subject: &Subject) -> usize {
+        self.learners.iter().position(|learner| learner.subject() == subject).unwrap_or_else(|| {
+            self.learners.push(Learner::new(&self.rules, subject));
+            self.learners.len() - 1
+        })
+    }
+
+    /// The formulas that claims state outright, which are worth trying as guesses.
+    pub fn hints(&self, subject: &Subject) -> Vec<Formula> {
+        self.claims.iter().filter_map(|record| Formula::stated_by(&record.claim, subject)).collect()
+    }
+
+    /// Why a law that has been sought is not proved.
+    pub fn obstacle(&self, need: &Need) -> Option<String> {
+        let learner = self.learners.iter().find(|it| it.subject().meets(need) && self.laws.proved(need).is_none())?;
+        Some(self.obstacle_of(learner))
+    }
+
+    pub fn obstacle_of(&self, learner: &Learner) -> String {
+        let need = learner.subject().need();
+        match (self.faults.iter().find(|(own, _)| learner.subject().meets(own)), self.known_sequence(&need)) {
+            (Some((_, fault)), _) => format!("no law can hold, because for some part {}", fault.message()),
+            (_, Some(sequence)) => format!("no period is proved by the first {} values", sequence.values().len()),
+            _ => learner.obstacle(),
+        }
+    }
+
+    /// A stop on a position, with why no law covers that.
+    pub fn with_obstacle(&self, mut stop: Error, goal: &Goal) -> Error {
+        if let (Error::Stopped(stopped), Some(obstacle)) = (&mut stop, goal.need().and_then(|it| self.obstacle(&it.0)))
+        {
+            stopped.detail = Some(stopped.detail.take().map_or(obstacle.clone(), |far| format!("{far}; {obstacle}")));
+        }
+        stop
+    }
+
+    /// The values of the fields of a part that no move changes, if it has both those and others.
+    pub fn setting_of(&self, part: &Part) -> Option<FixedFields> {
+        let constant = &self.constant_fields[part.kind];
+        let fields = (1..part.fields.len()).contains(&constant.len()).then(|| part.ints())??;
+        Some(FixedFields { kind: part.kind, values: constant.iter().map(|&it| (it, fields[it].clone())).collect() })
+    }
+
+    /// The setting that all the parts of a goal have, if they have one.
+    pub fn common_setting(&self, goal: &Goal) -> Option<FixedFields> {
+        let mut settings = goal.parts().into_iter().map(|part| self.setting_of(part));
+        let first = settings.next()?;
+        first.clone().filter(|_| settings.all(|other| other == first))
+    }
+
+    /// A setting in words, such as `k = 5`.
+    pub fn describe(&self, fixed: &FixedFields) -> String {
+        let fields = &self.rules.kinds()[fixed.kind].fields;
+        fixed
+            .values
+            .iter()
+            .map(|(field, value)| format!("{} = {value}", fields[*field].0))
+            .collect::<Vec<_>>()
+            .join(" and ")
+    }
+
+    /// The store of a related game, which is made if need be.
+    pub fn relate(&mut self, relation: &Relation, rules: impl FnOnce(&Rules) -> Rules) -> &mut Store {
+        self.related.entry(relation.clone()).or_insert_with(|| Store::new(&rules(&self.rules)))
+    }
+
+    /// The relation to the game of a setting. Only the last `most_tables` settings keep their exact values.
+    pub fn relate_setting(&mut self, fixed: &FixedFields, most_tables: usize) -> Relation {
+        let relation = Relation::FixedFields(fixed.clone());
+        let derive = |rules: &Rules| rules.with_fixed_fields(fixed).expect("the fields are constant");
+        self.relate(&relation, derive).is_a_setting = true;
+        if !self.recent.contains(&relation) {
+            self.recent.push_front(relation.clone());
+            for stale in self.recent.split_off(self.recent.len().min(most_tables)) {
+                self.related_mut(&stale).exact.forget();
+            }
+        }
+        relation
+    }
+
+    /// Whether the game of a setting has a law for every value of its constant, but none of its own.
+    pub fn is_better_solved_whole(&self, fixed: &FixedFields) -> bool {
+        let setting = self.related(&Relation::FixedFields(fixed.clone()));
+        let has_proof = |store: &Store| store.laws.all().iter().any(|stored| stored.finding.status().is_certain());
+        !has_proof(setting) && setting.related.get(&Relation::ConstantAsField).is_some_and(has_proof)
+    }
+
+    pub fn forget_settings(&mut self) {
+        self.related.retain(|relation, _| !matches!(relation, Relation::FixedFields(_)));
+        self.recent.clear();
+    }
+
+    pub fn related(&self, relation: &Relation) -> &Store {
+        &self.related[relation]
+    }
+
+    pub fn related_mut(&mut self, relation: &Relation) -> &mut Store {
+        self.related.get_mut(relation).expect("a game is related before it is used")
+    }
+
+    /// How many positions have been searched, here and in related games.
+    pub fn nodes(&self) -> u64 {
+        self.exact.nodes() + self.recent.iter().map(|relation| self.related(relation).exact.nodes()).sum::<u64>()
+    }
+}

@@ -1,0 +1,106 @@
+//! The exact value of a formula, at any size.
+
+use dashu_int::ops::{Abs, BitTest, SquareRoot, UnsignedAbs};
+use grundy_core::{Error, Int, Meter, Result};
+use grundy_rules::{arithmetic, primes};
+use rustc_hash::FxHashMap;
+
+use crate::{Function, Subject, Term};
+
+/// What the term gives at `fields`, or `None` where it is undefined.
+pub(crate) fn exactly(term: &Term, subject: &Subject, fields: &[Int], meter: &mut Meter) -> Result<Option<Int>> {
+    if fields.len() != subject.names().len() {
+        return Ok(None);
+    }
+    // A recurrence is as deep as its argument is long, so it runs on a stack of its own.
+    let mut known = FxHashMap::default();
+    let mut pending = vec![fields.to_vec()];
+    while let Some(fields) = pending.pop() {
+        meter.add(fields.iter().map(|field| 10 + field.bit_len() as u64 / 64).sum())?;
+        match (Evaluation { fields: &fields, known: &known, meter }).of(term) {
+            Ok(value) if pending.is_empty() => return Ok(Some(value)),
+            Ok(value) => drop(known.insert(fields, value)),
+            Err(Break::Needs(earlier)) if descends(subject, &fields, &earlier) => pending.extend([fields, earlier]),
+            Err(Break::Needs(_) | Break::Undefined) => break,
+            Err(Break::Stopped(error)) => return Err(error),
+        }
+    }
+    Ok(None)
+}
+
+/// Whether `to` is a part that exists and is smaller than `from`.
+fn descends(subject: &Subject, from: &[Int], to: &[Int]) -> bool {
+    let exists = |least: &[Int]| least.iter().zip(to).all(|(least, field)| least <= field);
+    to < from && subject.least_fields().is_some_and(exists)
+}
+
+enum Break {
+    Needs(Vec<Int>),
+    Undefined,
+    Stopped(Error),
+}
+
+impl From<Error> for Break {
+    fn from(error: Error) -> Break {
+        Break::Stopped(error)
+    }
+}
+
+struct Evaluation<'a> {
+    fields: &'a [Int],
+    known: &'a FxHashMap<Vec<Int>, Int>,
+    meter: &'a mut Meter,
+}
+
+impl Evaluation<'_> {
+    fn of(&mut self, term: &Term) -> Result<Int, Break> {
+        Ok(match term {
+            Term::Int(value) | Term::Param(_, value) => value.clone(),
+            Term::Bool(holds) => Int::from(*holds),
+            Term::Field(index) => self.fields[*index].clone(),
+            Term::Apply(function, argument) => {
+                let argument = self.of(argument)?;
+                apply(*function, argument, self.meter)?.ok_or(Break::Undefined)?
+            }
+            Term::Arith(op, a, b) => arithmetic(*op, &self.of(a)?, &self.of(b)?).ok_or(Break::Undefined)?,
+            Term::Compare(op, a, b) => op.holds(&self.of(a)?, &self.of(b)?).into(),
+            Term::In(item, items) => i64::try_from(self.of(item)?).is_ok_and(|item| items.contains(&item)).into(),
+            Term::Not(inner) => (!self.holds(inner)?).into(),
+            Term::And(a, b) => (self.holds(a)? && self.holds(b)?).into(),
+            Term::Or(a, b) => (self.holds(a)? || self.holds(b)?).into(),
+            Term::If(test, chosen, otherwise) => {
+                let branch = if self.holds(test)? { chosen } else { otherwise };
+                self.of(branch)?
+            }
+            Term::Lookup(items, index) => {
+                let item = usize::try_from(self.of(index)?).ok().and_then(|index| items.get(index));
+                Int::from(*item.ok_or(Break::Undefined)?)
+            }
+            Term::Earlier(_, fields) => {
+                let fields = fields.iter().map(|field| self.of(field)).collect::<Result<Vec<_>, _>>()?;
+                self.known.get(&fields).cloned().ok_or(Break::Needs(fields))?
+            }
+        })
+    }
+
+    fn holds(&mut self, term: &Term) -> Result<bool, Break> {
+        Ok(!self.of(term)?.is_zero())
+    }
+}
+
+fn apply(function: Function, x: Int, meter: &mut Meter) -> Result<Option<Int>> {
+    Ok(match function {
+        Function::Abs => Some(x.abs()),
+        Function::Isqrt => (x >= Int::ZERO).then(|| x.unsigned_abs().sqrt().into()),
+        Function::Popcount => Some(x.unsigned_abs().count_ones().into()),
+        Function::BitLength => Some(x.unsigned_abs().bit_len().into()),
+        Function::Lowbit => Some(&x & -&x),
+        Function::TrailingZeros => x.trailing_zeros().map(Int::from),
+        Function::PrimeCount => {
+            let limit = usize::try_from(x.max(Int::ZERO)).unwrap_or(usize::MAX);
+            Some(primes::primes_up_to(limit, meter)?.len().into())
+        }
+        _ if x < Int::ONE => None,
+        _ => function.of_factors(&primes::prime_factors(&x, meter)?),
+    })
+}
