@@ -39,7 +39,7 @@ def test_a_process_pool_streams_results_and_one_failure_stops_nothing(tmp_path):
     assert periods(good) == PERIODS and len(lines(path)) == 4
 
 
-def test_a_rerun_skips_what_is_done_and_mends_a_cut_line(tmp_path):
+def test_a_rerun_skips_what_is_done_and_repairs_a_cut_line(tmp_path):
     path = tmp_path / "out.jsonl"
     games = [*PERIODS, ("legendre", {"k": 2}), grundy.Game("legendre", k=3)]
     first = grundy.sweep(games, path)

@@ -1,9 +1,9 @@
-import type { Fault, Grounds, Progress, Routes } from "./routes";
+import type { Evidence, Fault, Progress, Routes } from "./routes";
 
 /** How a request ended: exactly one of these is set. */
 export interface Outcome<Result> {
   result?: Result;
-  stopped?: Grounds;
+  stopped?: Evidence;
   error?: Fault;
 }
 

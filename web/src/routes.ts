@@ -4,7 +4,7 @@ export type Status = "computed" | "proved" | "refuted" | "conjectured" | "unknow
 export type Winner = "first" | "second" | "draw";
 export type Side = "person" | "program";
 
-export interface Grounds {
+export interface Evidence {
   status: Status;
   reasons?: string[];
 }
@@ -44,7 +44,7 @@ export interface Outline {
   position: string | null;
 }
 
-export interface Table extends Grounds {
+export interface Table extends Evidence {
   family: string;
   axes: { name: string; last: number }[];
   count: string;
@@ -71,7 +71,7 @@ export interface Claim {
   checked_to?: number;
 }
 
-export interface Analysis extends Grounds {
+export interface Analysis extends Evidence {
   laws: Law[];
   claims: Claim[];
   tried: string[];
@@ -103,7 +103,7 @@ export interface Position {
   has_more_moves: boolean;
 }
 
-export interface Solution extends Grounds {
+export interface Solution extends Evidence {
   winner: Winner | null;
   value: string | null;
   winning_moves: string | null;
@@ -111,7 +111,7 @@ export interface Solution extends Grounds {
   explained?: (Move & { winner: Winner; value: string | null })[];
 }
 
-export interface Choice extends Grounds {
+export interface Choice extends Evidence {
   winner: Winner | null;
   move: Move;
 }
@@ -122,8 +122,8 @@ export interface Routes {
   check: [{ game: Game }, Outline];
   table: [{ game: Game; of?: string; to?: string; plot: { width: number; dark: boolean } }, Table];
   analyze: [{ game: Game }, Analysis];
-  export: [{ game: Game; to: string }, Grounds & { text: string }];
-  ask: [{ game: Game; question: string; modulus?: string }, Grounds & { answer: Datum | null }];
+  export: [{ game: Game; to: string }, Evidence & { text: string }];
+  ask: [{ game: Game; question: string; modulus?: string }, Evidence & { answer: Datum | null }];
   position: [Match, Position];
   solve: [Match, Solution];
   hint: [Match, Choice];

@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
 import type { Job } from "./job";
-import type { Fault, Grounds, Status } from "./routes";
+import type { Evidence, Fault, Status } from "./routes";
 
 const MEANINGS: Record<Status, string> = {
   computed: "Worked out in full from the rules",
@@ -88,7 +88,7 @@ export function Failure({ job }: { job: Job<unknown> }) {
 /** The progress of a job and a way to cancel it; afterwards, how sure it is and a way to try harder. */
 export function Activity({ job, showsStatus = true }: { job: Job<object>; showsStatus?: boolean }) {
   if (job.isRunning) return <Working job={job} />;
-  const { status } = (job.result ?? job.stopped ?? {}) as Partial<Grounds>;
+  const { status } = (job.result ?? job.stopped ?? {}) as Partial<Evidence>;
   const couldImprove = job.isBrief && (status === "unknown" || status === "conjectured");
   return (
     <span class="activity">

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { test, Workbench } from "./workbench";
 
-test("type rules, mend an error, read the proved law, play a move and open the link", async ({
+test("type rules, fix an error, read the proved law, play a move and open the link", async ({
   bench,
   page,
   context,

@@ -160,8 +160,13 @@ impl Budget {
 
     /// How many more bytes the work may use.
     pub fn memory_left(&self) -> usize {
-        let used = memory::resident().saturating_sub(self.gauge.resident_at_start);
-        self.gauge.bounds.get_or_init(MemoryBounds::of_this_process).allowed(self.memory_limit).saturating_sub(used)
+        self.memory_allowed().saturating_sub(memory::resident().saturating_sub(self.gauge.resident_at_start))
+    }
+
+    /// The bytes that the work may hold in all.
+    #[doc(hidden)]
+    pub fn memory_allowed(&self) -> usize {
+        self.gauge.bounds.get_or_init(MemoryBounds::of_this_process).allowed(self.memory_limit)
     }
 
     /// Stops unless `bytes` more fit. Call it before any allocation that the input sizes.

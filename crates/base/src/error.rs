@@ -23,7 +23,7 @@ pub enum Error {
 pub struct InputError {
     /// What is wrong.
     pub message: String,
-    /// How to mend it.
+    /// How to fix it.
     pub hint: Option<String>,
     /// Where it is.
     pub place: Option<Place>,
@@ -92,7 +92,7 @@ impl Error {
         Error::Stopped(Box::new(Stopped { reason: StopReason::OutOfReach, detail: Some(obstacle.into()) }))
     }
 
-    /// Says how to mend bad input. A stop passes through.
+    /// Says how to fix bad input. A stop passes through.
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Error {
         if let Error::Input(error) = &mut self {

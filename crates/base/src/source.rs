@@ -245,8 +245,8 @@ mod tests {
     #[test]
     fn the_caret_sits_under_wide_characters() {
         let source = Source::new("f", "one\n石 x y\n");
-        let error = source.error(source.span_of(&source.text()[8..9]), "bad").hint("mend it");
-        assert_eq!(error.to_string(), "bad\n --> f, line 2, column 3\n2 | 石 x y\n  |    ^\nhint: mend it");
+        let error = source.error(source.span_of(&source.text()[8..9]), "bad").hint("fix it");
+        assert_eq!(error.to_string(), "bad\n --> f, line 2, column 3\n2 | 石 x y\n  |    ^\nhint: fix it");
     }
 
     #[test]

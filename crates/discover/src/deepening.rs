@@ -1,4 +1,4 @@
-//! The life of a subject's deep table across the rounds of a hunt.
+//! A subject's deep table, from one round of the search for a law to the next.
 
 use grundy_automata::Numeration;
 use grundy_core::{Result, StepBudget};

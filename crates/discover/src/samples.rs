@@ -1,6 +1,6 @@
 //! Known values, for formulas to fit.
 
-use grundy_core::{Int, Result};
+use grundy_core::{Int, Result, next_point};
 use grundy_kernel::{About, Subject};
 
 /// The values of a subject in a box, and at some points beyond it.
@@ -35,7 +35,7 @@ impl Samples {
         for _ in 0..sides.iter().product() {
             let fields: Vec<Int> = point.iter().map(|&field| Int::from(field)).collect();
             samples.values.push(value(&fields)?.and_then(|value| value.try_into().ok()));
-            advance(&mut point, sides);
+            next_point(&mut point, sides);
         }
         if let [side] = *sides {
             let mut next = side as i64;
@@ -57,14 +57,16 @@ impl Samples {
     /// Calls `visit` with the fields of each part in the box and what a formula must give there, until it says to stop.
     /// Returns whether it never did.
     pub(crate) fn all_in_box(&self, about: About, mut visit: impl FnMut(&[i64], i64) -> bool) -> bool {
-        let mut point = vec![0; self.sides.len()];
+        let (mut point, mut fields) = (vec![0; self.sides.len()], Vec::new());
         self.values.iter().all(|value| {
             let target = value.map(|value| match about {
                 About::Value => i64::try_from(value).unwrap_or(i64::MAX),
                 About::Outcome => i64::from(value == 0),
             });
-            let goes_on = target.is_none_or(|target| visit(&point, target));
-            advance(&mut point, &self.sides);
+            fields.clear();
+            fields.extend(point.iter().map(|&field| field as i64));
+            let goes_on = target.is_none_or(|target| visit(&fields, target));
+            next_point(&mut point, &self.sides);
             goes_on
         })
     }
@@ -79,15 +81,5 @@ impl Samples {
 
     pub(crate) fn sides(&self) -> &[usize] {
         &self.sides
-    }
-}
-
-fn advance(point: &mut [i64], sides: &[usize]) {
-    for (field, &side) in point.iter_mut().zip(sides).rev() {
-        *field += 1;
-        if *field < side as i64 {
-            return;
-        }
-        *field = 0;
     }
 }

@@ -197,10 +197,10 @@ mod tests {
             "position p(a, b) if a != b",
             "p(a, b) -> nothing if a == 1",
             "p(a, b) -> p(a, b)",
-            "misere",
         ] {
-            let rules = Rules::from_text(&format!("p(a, b) -> p(a - 1, b); p(a, b) -> p(a, b - 1); {linking}"));
-            assert!(rules.unwrap().factors(crate::Convention::Normal.impartial().unwrap(), 0).is_none(), "{linking}");
+            let rules =
+                Rules::from_text(&format!("p(a, b) -> p(a - 1, b); p(a, b) -> p(a, b - 1); {linking}")).unwrap();
+            assert!(rules.factors(rules.impartial().unwrap(), 0).is_none(), "{linking}");
         }
     }
 }

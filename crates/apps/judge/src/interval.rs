@@ -52,7 +52,7 @@ fn row_values(cards: u64, length: u64, budget: &Budget) -> Result<Vec<u64>> {
     let length = length.to_string();
     let game = Game::new("interval", &[("l", &length), ("r", &length)], budget)?;
     let mut options = TableOptions::up_to(cards);
-    // Most of these games have no known period, so a hunt for a law would only take time from the table.
+    // Most of these games have no known period, so a search for a law would only take time from the table.
     options.no_laws = true;
     Ok(game.table(&options, budget)?.values().flatten().collect())
 }

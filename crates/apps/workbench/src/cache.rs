@@ -19,7 +19,7 @@ pub struct GameText {
     params: BTreeMap<String, String>,
 }
 
-/// What a game is borrowed for. The hunt for laws is long and `export` wants its result, so it has a copy of its own.
+/// What a game is borrowed for. The search for laws is long and `export` wants its result, so it has a copy of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Values,

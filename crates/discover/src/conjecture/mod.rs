@@ -3,10 +3,11 @@
 mod scaled;
 mod spot;
 
-use grundy_core::{Budget, Int, Result, StopReason, with_deep_stack};
+use grundy_core::{Budget, Int, Result, with_deep_stack};
 use grundy_kernel::{Formula, Subject};
 use grundy_rules::Rules;
 pub use spot::obeys_the_rules;
+use spot::within;
 
 use crate::fit::Data;
 use crate::{Conjecture, Effort, Samples, propose, word_values};
@@ -132,16 +133,4 @@ fn agrees(formula: &Formula, samples: &Samples) -> bool {
     let find = |fields: &[i64]| earlier.as_ref()?.find(fields);
     samples
         .all_in_box(subject.about(), |fields, target| word_values::value(formula.term(), fields, &find) == Some(target))
-}
-
-/// The result of work that may take `steps`, or `None` if it stops while the budget as a whole goes on.
-fn within<T>(budget: &Budget, steps: u64, work: impl FnOnce(&Budget) -> Result<T>) -> Result<Option<T>> {
-    match work(&budget.attempt().with_steps(steps)) {
-        Err(error)
-            if matches!(error.stop_reason(), Some(StopReason::Steps | StopReason::OutOfReach | StopReason::Memory)) =>
-        {
-            budget.check().map(|()| None)
-        }
-        result => result.map(Some),
-    }
 }

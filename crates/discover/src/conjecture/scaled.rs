@@ -62,7 +62,7 @@ impl Study<'_> {
 
     fn with_scaler(&self, scaler: &Scaler<'_>, effort: Effort) -> Result<Vec<Conjecture>> {
         let fields = self.subject.names().len();
-        let fitted = self.tables(scaler.constants, settings(FITTED, |random| scaler.spread(10, random)))?;
+        let fitted = self.tables(scaler.constants, settings(FITTED, |random| scaler.random_setting(10, random)))?;
         if fitted.len() < FEWEST {
             return Ok(Vec::new());
         }
@@ -70,7 +70,7 @@ impl Study<'_> {
         if terms.is_empty() {
             return Ok(Vec::new());
         }
-        let mut others = settings(TESTED, |random| scaler.spread(if fields > 1 { 30 } else { 120 }, random));
+        let mut others = settings(TESTED, |random| scaler.random_setting(if fields > 1 { 30 } else { 120 }, random));
         others.extend(settings(TESTED, |random| scaler.lookalike(random)));
         others.retain(|setting| fitted.iter().all(|(known, _)| known != setting));
         let tested = self.tables(scaler.constants, others)?;
@@ -149,7 +149,7 @@ impl<'a> Scaler<'a> {
     }
 
     /// Each constant lies within about `reach` of the one before.
-    fn spread(&self, reach: i64, random: &mut fastrand::Rng) -> Setting {
+    fn random_setting(&self, reach: i64, random: &mut fastrand::Rng) -> Setting {
         let reach = reach.max(8 * self.modulus / self.constants.len() as i64);
         self.ascending(|constant, before| match before {
             Some((other, value)) if other.value == constant.value => value,

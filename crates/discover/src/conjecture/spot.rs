@@ -6,11 +6,10 @@
 use std::collections::BTreeSet;
 
 use dashu_int::ops::BitTest;
-use grundy_core::{Budget, Int, Meter, Result};
+use grundy_core::{Budget, Int, Meter, Result, StopReason};
 use grundy_kernel::{About, Formula, Subject};
 use grundy_rules::{Interpreter, Part, Position, Rules};
 
-use super::within;
 use crate::Conjecture;
 
 /// The steps for one part.
@@ -163,5 +162,17 @@ fn of_option(rules: &Rules, law: &Candidate<'_>, option: &Position, meter: &mut 
             }
             Ok(sum)
         }
+    }
+}
+
+/// The result of work that may take `steps`, or `None` if it stops while the budget as a whole goes on.
+pub(super) fn within<T>(budget: &Budget, steps: u64, work: impl FnOnce(&Budget) -> Result<T>) -> Result<Option<T>> {
+    match work(&budget.attempt().with_steps(steps)) {
+        Err(error)
+            if matches!(error.stop_reason(), Some(StopReason::Steps | StopReason::OutOfReach | StopReason::Memory)) =>
+        {
+            budget.check().map(|()| None)
+        }
+        result => result.map(Some),
     }
 }

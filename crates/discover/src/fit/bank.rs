@@ -14,8 +14,8 @@ use grundy_rules::words;
 use rustc_hash::FxHashMap;
 
 use super::data::{Data, Point};
-use super::search::Plan;
-use crate::fit::tidy::Tidy;
+use super::plan::Plan;
+use super::tidy::Tidy;
 use crate::word_values;
 
 pub(super) const PROBES: usize = 64;

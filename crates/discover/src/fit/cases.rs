@@ -6,11 +6,12 @@ use grundy_rules::ir::CompareOp;
 use rustc_hash::FxHashSet;
 
 use super::bank::{self, Column, PROBES};
-use super::combine::Goal;
+use super::combine::Target;
 use super::cycle;
 use super::data::{Point, stratified};
-use super::search::{Best, Fitter, Plan, Region};
-use crate::fit::tidy::Tidy;
+use super::plan::Plan;
+use super::search::{Best, Fitter, Region};
+use super::tidy::Tidy;
 
 /// What an `if` with the shortest test and branch adds to a term.
 const LEAST_CASE: u32 = 5;
@@ -23,7 +24,7 @@ const TESTS: [CompareOp; 4] = [CompareOp::Eq, CompareOp::Ne, CompareOp::Le, Comp
 
 impl Fitter<'_> {
     /// Offers terms that split the points, around an expression that is often right or by residues.
-    pub(super) fn cases(&mut self, goal: &Goal<'_>, region: &Region<'_>, best: &mut Best) -> Result<()> {
+    pub(super) fn cases(&mut self, goal: &Target<'_>, region: &Region<'_>, best: &mut Best) -> Result<()> {
         for term in often_right(goal, best.plan.depth as usize) {
             if term.cost() + LEAST_CASE < best.plan.limit {
                 best.offer(self.complete(term, region, best.plan)?);
@@ -176,7 +177,7 @@ fn wrongly_held(column: &Column, op: CompareOp) -> Option<usize> {
 }
 
 /// The commonest targets, and up to `count` expressions that are right at many probes, each in its own way.
-fn often_right(goal: &Goal<'_>, count: usize) -> Vec<Term> {
+fn often_right(goal: &Target<'_>, count: usize) -> Vec<Term> {
     let hits =
         |column: &Column| (0..PROBES).fold(0u64, |hits, at| hits | u64::from(column[at] == goal.targets[at]) << at);
     let is_common = |hits: u64| hits.count_ones() as usize >= PROBES / 5;

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::bank::{self, Bank, Column, PROBES};
 use super::data::Point;
-use super::search::Plan;
-use crate::fit::tidy::Tidy;
+use super::plan::Plan;
+use super::tidy::Tidy;
 
 /// How many terms are handed on. Each of them costs a pass over all points.
 const MOST_FOUND: usize = 4;
@@ -18,7 +18,7 @@ const MOST_FOUND: usize = 4;
 const PAIRS_PER_EXPRESSION: usize = 40;
 
 /// A bank, and the targets at its probes.
-pub(super) struct Goal<'a> {
+pub(super) struct Target<'a> {
     pub bank: &'a Bank,
     pub targets: Column,
 }
@@ -31,9 +31,9 @@ enum Top {
 
 type Found = (Top, usize, usize);
 
-impl<'a> Goal<'a> {
-    pub fn new(bank: &'a Bank, probes: &[Point; PROBES]) -> Option<Goal<'a>> {
-        Some(Goal { bank, targets: bank::column_of(|probe| Some(probes[probe].target))? })
+impl<'a> Target<'a> {
+    pub fn new(bank: &'a Bank, probes: &[Point; PROBES]) -> Option<Target<'a>> {
+        Some(Target { bank, targets: bank::column_of(|probe| Some(probes[probe].target))? })
     }
 
     /// The cheapest few terms that are right at every probe.

@@ -4,8 +4,7 @@ use dashu_int::ops::Gcd;
 use grundy_kernel::{About, Term};
 use grundy_rules::ir::{ArithOp, CompareOp};
 
-use super::tidy::cheapest;
-use crate::fit::tidy::Tidy;
+use super::tidy::{Tidy, cheapest};
 
 /// The variable of a sequence.
 pub(super) const X: Term = Term::Field(0);

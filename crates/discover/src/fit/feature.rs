@@ -6,11 +6,11 @@ use grundy_rules::ir::{ArithOp, CompareOp};
 use rustc_hash::FxHashMap;
 
 use super::bank::Column;
-use super::combine::Goal;
+use super::combine::Target;
 use super::data::Point;
 use super::search::{Best, Fitter, Region};
 use super::sequence::Sequences;
-use crate::fit::tidy::Tidy;
+use super::tidy::Tidy;
 
 /// How many expressions that do fix the target are followed up.
 const MOST_ATTEMPTS: usize = 12;
@@ -20,7 +20,7 @@ const CORNER: usize = 16;
 
 impl Fitter<'_> {
     /// Offers `f(e)` for expressions `e` of the bank that fix the target, where `f` is the law of a sequence.
-    pub(super) fn features(&mut self, goal: &Goal<'_>, region: &Region<'_>, best: &mut Best) -> Result<()> {
+    pub(super) fn features(&mut self, goal: &Target<'_>, region: &Region<'_>, best: &mut Best) -> Result<()> {
         let mut attempts = 0;
         for (index, column) in goal.bank.columns.iter().enumerate() {
             if attempts == MOST_ATTEMPTS || goal.bank.entries[index].size + 1 >= best.plan.limit {

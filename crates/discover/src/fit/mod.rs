@@ -8,6 +8,7 @@ mod combine;
 mod cycle;
 mod data;
 mod feature;
+mod plan;
 mod recurrence;
 mod search;
 mod separate;
@@ -18,12 +19,13 @@ pub(crate) use data::Data;
 use grundy_core::{Budget, Int, Meter, Result};
 use grundy_kernel::{Formula, Subject, Term};
 use grundy_rules::ir::CompareOp;
-use search::{Fitter, Plan};
+use plan::Plan;
+use search::Fitter;
 pub(crate) use sequence::period;
+use tidy::Tidy;
 pub(crate) use tidy::fitted;
 
 use crate::Samples;
-use crate::fit::tidy::Tidy;
 
 /// How hard to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

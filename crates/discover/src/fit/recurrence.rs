@@ -6,8 +6,9 @@ use grundy_rules::ir::ArithOp;
 use rustc_hash::FxHashMap;
 
 use super::data::Point;
-use super::search::{Best, Fitter, Plan, Region};
-use crate::fit::tidy::Tidy;
+use super::plan::Plan;
+use super::search::{Best, Fitter, Region};
+use super::tidy::Tidy;
 
 /// How many points a step is judged on.
 const SAMPLE: usize = 160;

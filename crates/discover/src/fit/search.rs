@@ -5,43 +5,14 @@ use grundy_kernel::{Function, Subject, Term};
 use grundy_rules::ir::ArithOp;
 
 use super::bank::{self, Bank, PROBES};
-use super::combine::Goal;
+use super::combine::Target;
 use super::data::{Data, Point};
+use super::plan::Plan;
 use super::sequence::Sequences;
-use super::tidy::joined;
-use crate::fit::tidy::Tidy;
+use super::tidy::{Tidy, joined};
 
 /// A term this cheap is not worth trying to beat.
 const TRIVIAL: u32 = 6;
-
-/// What one fit may spend.
-#[derive(Clone, Copy)]
-pub(super) struct Plan {
-    /// How many expressions the bank holds.
-    pub expressions: usize,
-    /// How deeply cases may nest.
-    pub depth: u32,
-    /// Only a term that costs less is wanted.
-    pub limit: u32,
-    /// Whether the bank keeps to the operations that digit automata can do.
-    pub plain: bool,
-}
-
-impl Plan {
-    pub const PLAIN: Plan = Plan { expressions: 600, plain: true, ..Plan::QUICK };
-    pub const QUICK: Plan = Plan { expressions: 1500, depth: 1, limit: u32::MAX, plain: false };
-    pub const DEEP: Plan = Plan { expressions: 100_000, depth: 2, limit: u32::MAX, plain: false };
-
-    pub fn below(self, limit: u32) -> Plan {
-        Plan { limit, ..self }
-    }
-
-    /// The plan for one case of a term whose other parts cost `spent`.
-    pub fn within(self, spent: u32) -> Plan {
-        let expressions = (self.expressions / 24).max(600);
-        Plan { expressions, depth: self.depth.saturating_sub(1), limit: self.limit.saturating_sub(spent), ..self }
-    }
-}
 
 /// The best term so far, and the plan for finding a better one.
 pub(super) struct Best {
@@ -115,7 +86,7 @@ impl<'a> Fitter<'a> {
         let region = Region { points, interior: self.data.interior(points, &varying), varying };
         let probes = bank::probes(&region.interior);
         let bank = self.bank(&region.varying, &probes, best.plan)?;
-        let Some(goal) = Goal::new(&bank, &probes) else { return Ok(best.term) };
+        let Some(goal) = Target::new(&bank, &probes) else { return Ok(best.term) };
         for term in goal.combinations(best.plan, &mut self.meter)? {
             best.offer(self.complete(term, &region, best.plan)?);
         }

@@ -7,9 +7,9 @@ use grundy_rules::words;
 
 use super::bank;
 use super::data::Point;
-use super::search::{Best, Fitter, Plan, Region};
-use super::tidy::joined;
-use crate::fit::tidy::Tidy;
+use super::plan::Plan;
+use super::search::{Best, Fitter, Region};
+use super::tidy::{Tidy, joined};
 
 /// The longest constant period that is looked for in one of several fields.
 const LONGEST_PERIOD: i64 = 24;

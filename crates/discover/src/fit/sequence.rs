@@ -9,7 +9,7 @@ use grundy_kernel::{About, Function, Term};
 use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::cycle::{self, Line, X};
-use crate::fit::tidy::Tidy;
+use super::tidy::Tidy;
 use crate::word_values;
 
 const LONGEST_PERIOD: usize = 2048;

@@ -44,12 +44,12 @@ pub(super) fn from_top_of(
 
 /// The automata that agree with `automaton` on all words of at most `height` letters, fewest states first. They carry on
 /// the pattern of its exceptions.
-pub(crate) fn from_machine(
+pub(crate) fn from_automaton(
     automaton: &OutputAutomaton,
     height: usize,
     meter: &mut Meter,
 ) -> Result<Vec<OutputAutomaton>> {
-    learn(Trie::of_machine(automaton, height, meter)?, automaton.shape(), meter)
+    learn(Trie::of_automaton(automaton, height, meter)?, automaton.shape(), meter)
 }
 
 /// The table's entries that have at most `height` digits on every track, ascending.

@@ -43,7 +43,7 @@ pub(crate) fn repair(rules: &Rules, failure: &Failure, width: usize, steps: Step
         // Where one exception breeds others, as it does by halving, a few of them show how they go on.
         let height = algebra.numeration().digits_within(size, budget)?.len().saturating_sub(1);
         if height <= MAX_DIGITS {
-            automata.extend(learn::from_machine(&repaired, height, &mut budget.meter())?);
+            automata.extend(learn::from_automaton(&repaired, height, &mut budget.meter())?);
         }
         automata.push(repaired);
     }

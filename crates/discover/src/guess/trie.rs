@@ -64,7 +64,7 @@ impl Trie {
     }
 
     /// The words of at most `height` letters, labelled with the automaton's outputs.
-    pub fn of_machine(automaton: &OutputAutomaton, height: usize, meter: &mut Meter) -> Result<Trie> {
+    pub fn of_automaton(automaton: &OutputAutomaton, height: usize, meter: &mut Meter) -> Result<Trie> {
         let mut trie = Trie::empty(automaton.letters(), height);
         let mut nodes = vec![NO_NODE; automaton.states()];
         for _ in 0..=height {

@@ -170,12 +170,12 @@ impl<G: Game> Exhaustive<G> {
     fn trim(&mut self, trims: u32) {
         let frame = self.frames.last_mut().expect("a frame was just entered");
         let start = frame.start as usize;
-        let allowance = 8usize.saturating_pow(trims + 1);
-        if self.stack.len() - start <= allowance {
+        let most_kept = 8usize.saturating_pow(trims + 1);
+        if self.stack.len() - start <= most_kept {
             return;
         }
         let (mut read, mut write) = (start, start);
-        while read < self.stack.len() && write - start < allowance {
+        while read < self.stack.len() && write - start < most_kept {
             let words = 2 + self.stack[read + 1] as usize;
             if words > 2 {
                 self.stack.copy_within(read..read + words, write);

@@ -48,10 +48,10 @@ impl Dense {
 
     /// Extends the table of a kind with one field towards `last`, as far as `steps` pay for.
     fn fill_prefix(&mut self, kind: KindId, last: u64, steps: u64, budget: &Budget) -> Result<()> {
-        let allowance = &budget.attempt().with_steps(steps);
+        let attempt = &budget.attempt().with_steps(steps);
         let mut sizes = (2..64).map(|bits| 1 << bits).take_while(|&size| size / 2 < last && size <= steps);
         let filled = sizes.try_for_each(|size| {
-            self.tables.fill(kind, &[size], &mut |part| self.outside.value(part, allowance), allowance).map(drop)
+            self.tables.fill(kind, &[size], &mut |part| self.outside.value(part, attempt), attempt).map(drop)
         });
         self.unless_faulty(kind, filled).map(drop).or_else(|_| budget.check())
     }

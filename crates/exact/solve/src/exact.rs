@@ -172,7 +172,9 @@ mod tests {
             let random = &mut fastrand::Rng::with_seed(seed);
             let rules = random_rules(random, seed % 2 == 0);
             let (mut exact, mut reference) = (Exact::new(&rules), Reference::new(&rules, &budget));
-            for part in (0..6).map(|_| Part::of_ints(0, [random.u64(..14)])) {
+            // Misère sums grow too fast for larger parts.
+            let end = if rules.impartial().is_some() { 30 } else { 8 };
+            for part in (0..6).map(|_| Part::of_ints(0, [random.u64(..end)])) {
                 if let Ok(expected) = reference.wins(&part.clone().into()) {
                     let found = exact.wins_by_first_move(&part, &budget);
                     assert_eq!(found, Ok(expected), "{} in {}", rules.show(&part), rules.source().text());

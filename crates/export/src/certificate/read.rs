@@ -12,7 +12,7 @@ use super::{Certificate, OPENING, VERSION, checksum};
 /// The most parts of a sum that a law may speak of.
 const MOST_PARTS: usize = 16;
 
-const MEND: &str = "write the certificate again with `grundy analyze GAME --certificate FILE`";
+const HINT: &str = "write the certificate again with `grundy analyze GAME --certificate FILE`";
 
 impl Certificate {
     /// Reads a certificate, and checks only its form.
@@ -198,8 +198,8 @@ impl<'a> Reader<'a> {
             next.extend(row);
             outputs.push(output);
         }
-        let machine = OutputAutomaton::new(numeration, fields, keyword == "relation", next, outputs);
-        machine.map(Body::Automaton).map_err(|error| head.fault(error.message()))
+        let automaton = OutputAutomaton::new(numeration, fields, keyword == "relation", next, outputs);
+        automaton.map(Body::Automaton).map_err(|error| head.fault(error.message()))
     }
 
     /// The refusal that is due if the checksum is wrong.
@@ -260,5 +260,5 @@ fn number<N: FromStr>(source: &Source, word: &str) -> Result<N> {
 
 /// Bad input at `piece`, which is a slice of the source.
 fn fault(source: &Source, piece: &str, message: impl Into<String>) -> Error {
-    source.error(source.span_of(piece), message).hint(MEND)
+    source.error(source.span_of(piece), message).hint(HINT)
 }

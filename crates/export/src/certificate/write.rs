@@ -30,7 +30,7 @@ fn body(stated: &Body) -> String {
     match stated {
         Body::Period(stated) => period(stated),
         Body::Formula(formula) => format!("formula {}\n", formula.body()),
-        Body::Automaton(machine) => automaton(machine),
+        Body::Automaton(automaton) => states(automaton),
         Body::Xor(factors) => {
             factors.iter().map(|factor| format!("factor{}\n{}", spaced(&factor.fields), body(&factor.body))).collect()
         }
@@ -44,15 +44,15 @@ fn period(period: &Period) -> String {
     values.chunks(VALUES_A_LINE).fold(head, |text, line| text + "values" + &spaced(line) + "\n")
 }
 
-fn automaton(machine: &OutputAutomaton) -> String {
-    let numeration = match machine.numeration() {
+fn states(automaton: &OutputAutomaton) -> String {
+    let numeration = match automaton.numeration() {
         Numeration::Base(base) => base.to_string(),
         Numeration::Fibonacci => "fibonacci".to_owned(),
     };
-    let head = format!("{} base {numeration}\n", if machine.reads_value() { "relation" } else { "automaton" });
-    (0..machine.states()).fold(head, |text, state| {
-        let next: Vec<usize> = (0..machine.letters()).map(|letter| machine.next(state, letter)).collect();
-        text + &format!("state {state} output {} next{}\n", machine.output(state), spaced(&next))
+    let head = format!("{} base {numeration}\n", if automaton.reads_value() { "relation" } else { "automaton" });
+    (0..automaton.states()).fold(head, |text, state| {
+        let next: Vec<usize> = (0..automaton.letters()).map(|letter| automaton.next(state, letter)).collect();
+        text + &format!("state {state} output {} next{}\n", automaton.output(state), spaced(&next))
     })
 }
 

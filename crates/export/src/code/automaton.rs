@@ -117,18 +117,18 @@ struct Tables {
 }
 
 impl Program {
-    pub(super) fn automaton(&mut self, signature: &Signature<'_>, machine: &OutputAutomaton) -> Result<()> {
-        let tables = if machine.reads_value() { searched(machine) } else { followed(machine) };
-        let (language, numeration, radix) = (self.language, machine.numeration(), machine.numeration().radix());
+    pub(super) fn automaton(&mut self, signature: &Signature<'_>, automaton: &OutputAutomaton) -> Result<()> {
+        let tables = if automaton.reads_value() { searched(automaton) } else { followed(automaton) };
+        let (language, numeration, radix) = (self.language, automaton.numeration(), automaton.numeration().radix());
         let places: Vec<Int> = place_values(numeration).take_while(|place| *place <= i64::MAX.into()).collect();
         let largest = places.iter().rev().nth(tables.padding).map_or(Int::ZERO, |place| place - 1);
         self.largest = largest.min(self.largest.clone());
 
         let mut writer = Writer::function(language, signature, Width::Word);
-        let steps = self.table(&mut writer, "STEP", &tables.steps, machine.letters());
-        let ends = self.table(&mut writer, if machine.reads_value() { "ACCEPT" } else { "OUTPUT" }, &tables.ends, 0);
+        let steps = self.table(&mut writer, "STEP", &tables.steps, automaton.letters());
+        let ends = self.table(&mut writer, if automaton.reads_value() { "ACCEPT" } else { "OUTPUT" }, &tables.ends, 0);
         let index = language as usize;
-        let [start, rest] = if machine.reads_value() { SEARCH[index] } else { FOLLOW[index] };
+        let [start, rest] = if automaton.reads_value() { SEARCH[index] } else { FOLLOW[index] };
         let next_place = match numeration {
             Numeration::Base(_) => format!("* {radix}"),
             Numeration::Fibonacci => format!("+ places[{}]", ["top - 1", "-2", "places.len() - 2"][index]),
@@ -147,7 +147,7 @@ impl Program {
             ("FIRST", format!("1, {radix}")),
             ("LENGTH", (places.len() + 1).to_string()),
             ("RADIX", radix.to_string()),
-            ("STRIDE", (machine.letters() / radix).to_string()),
+            ("STRIDE", (automaton.letters() / radix).to_string()),
             ("STATES", tables.ends.len().to_string()),
             ("ANSWER", answer.to_owned()),
             ("STEPS", steps),
@@ -166,22 +166,23 @@ fn place_values(numeration: Numeration) -> impl Iterator<Item = Int> {
     (0..).map(move |place| numeration.value(&[vec![0; place], vec![1]].concat()))
 }
 
-fn followed(machine: &OutputAutomaton) -> Tables {
-    let states = 0..machine.states();
-    let steps =
-        states.clone().flat_map(|state| (0..machine.letters()).map(move |letter| machine.next(state, letter) as i64));
-    Tables { steps: steps.collect(), ends: states.map(|state| machine.output(state).into()).collect(), padding: 0 }
+fn followed(automaton: &OutputAutomaton) -> Tables {
+    let states = 0..automaton.states();
+    let steps = states
+        .clone()
+        .flat_map(|state| (0..automaton.letters()).map(move |letter| automaton.next(state, letter) as i64));
+    Tables { steps: steps.collect(), ends: states.map(|state| automaton.output(state).into()).collect(), padding: 0 }
 }
 
 /// Keeps the states that can accept. In Fibonacci base, each also remembers whether the value's last digit was 1.
-fn searched(machine: &OutputAutomaton) -> Tables {
-    let (live, stride) = (live_states(machine), machine.letters() / machine.numeration().radix());
-    let is_fibonacci = machine.numeration() == Numeration::Fibonacci;
+fn searched(automaton: &OutputAutomaton) -> Tables {
+    let (live, stride) = (live_states(automaton), automaton.letters() / automaton.numeration().radix());
+    let is_fibonacci = automaton.numeration() == Numeration::Fibonacci;
     let (mut states, mut numbers) = (vec![(0, false)], FxHashMap::from_iter([((0, false), 0)]));
     let mut steps = Vec::new();
-    while let Some(&(state, after_one)) = states.get(steps.len() / machine.letters()) {
-        let letter = steps.len() % machine.letters();
-        let next = (machine.next(state, letter), is_fibonacci && letter >= stride);
+    while let Some(&(state, after_one)) = states.get(steps.len() / automaton.letters()) {
+        let letter = steps.len() % automaton.letters();
+        let next = (automaton.next(state, letter), is_fibonacci && letter >= stride);
         let mut number = || {
             *numbers.entry(next).or_insert_with(|| {
                 states.push(next);
@@ -194,15 +195,15 @@ fn searched(machine: &OutputAutomaton) -> Tables {
     let (mut seen, mut frontier, mut padding) = (vec![false; states.len()], vec![0], 0);
     seen[0] = true;
     loop {
-        let rows = frontier
-            .iter()
-            .flat_map(|&state: &usize| steps[state * machine.letters()..][..machine.letters()].iter().step_by(stride));
+        let rows = frontier.iter().flat_map(|&state: &usize| {
+            steps[state * automaton.letters()..][..automaton.letters()].iter().step_by(stride)
+        });
         let next = rows.filter_map(|&next| usize::try_from(next).ok());
         frontier = next.filter(|&next| !std::mem::replace(&mut seen[next], true)).collect();
         if frontier.is_empty() {
             return Tables {
                 steps,
-                ends: states.iter().map(|&(state, _)| machine.output(state).into()).collect(),
+                ends: states.iter().map(|&(state, _)| automaton.output(state).into()).collect(),
                 padding,
             };
         }

@@ -85,7 +85,7 @@ impl Program {
         match body {
             Body::Period(period) => self.formula(signature, &stored(period, signature.about)),
             Body::Formula(formula) => self.formula(signature, formula.term()),
-            Body::Automaton(machine) => self.automaton(signature, machine),
+            Body::Automaton(automaton) => self.automaton(signature, automaton),
             Body::Xor(factors) => self.xor(signature, factors),
         }
     }

@@ -137,14 +137,14 @@ impl Proof<'_> {
             (law.subject(), heading::comment("#", &[format!("The law: {}", grundy_discover::text_of(law))]));
         let (name, has_value) = (self.predicate(subject).name().to_owned(), subject.about() == About::Value);
         let Some(formula) = grundy_discover::formula_of(law) else {
-            let machine = law.output_automaton(self.rules, self.budget)?;
-            if machine.states() > MAX_STATES {
-                let states = machine.states();
+            let automaton = law.output_automaton(self.rules, self.budget)?;
+            if automaton.states() > MAX_STATES {
+                let states = automaton.states();
                 return Err(Error::out_of_reach(format!(
                     "its automaton has {states} states, far more than MONA can handle"
                 )));
             }
-            self.file.machine(&remark, &name, &machine, has_value);
+            self.file.automaton(&remark, &name, &automaton, has_value);
             return Ok(());
         };
         let names: Vec<&str> = subject.names().iter().map(String::as_str).collect();

@@ -121,7 +121,7 @@ impl File {
         if !self.counters.contains(&reduction) {
             let next = (0..states).flat_map(|count| [count, reduction.apply(u64::from(count) + 1) as u32]).collect();
             self.counters.push(reduction);
-            self.machine(
+            self.automaton(
                 "",
                 &name,
                 &OutputAutomaton::new(Numeration::Base(2), 1, false, next, (0..states).collect())?,
@@ -134,26 +134,26 @@ impl File {
     /// Defines a predicate of the fields and the value, or else of the fields at which the output is 0.
     ///
     /// It says that some sets hold, bit by bit, the state at each position of a run from above the top bit down to 0.
-    pub fn machine(&mut self, remark: &str, name: &str, machine: &OutputAutomaton, has_value: bool) {
-        let vars: Vec<Var> = (0..machine.fields() as Var + Var::from(has_value)).collect();
-        let tracks = &vars[..machine.fields() + usize::from(machine.reads_value())];
-        let bits = (usize::BITS - (machine.states() - 1).leading_zeros()).max(1);
+    pub fn automaton(&mut self, remark: &str, name: &str, automaton: &OutputAutomaton, has_value: bool) {
+        let vars: Vec<Var> = (0..automaton.fields() as Var + Var::from(has_value)).collect();
+        let tracks = &vars[..automaton.fields() + usize::from(automaton.reads_value())];
+        let bits = (usize::BITS - (automaton.states() - 1).leading_zeros()).max(1);
         let sets: Vec<String> = (0..bits).map(|bit| format!("S{bit}")).collect();
         let track_sets: Vec<String> = tracks.iter().map(|track| format!("V{track}")).collect();
         let (mut steps, mut ends) = (String::new(), vec!["false".to_owned()]);
-        for state in 0..machine.states() {
+        for state in 0..automaton.states() {
             let step = |letter| {
                 format!(
                     "({} => {})",
                     spelled("p", &track_sets, letter),
-                    spelled("p", &sets, machine.next(state, letter))
+                    spelled("p", &sets, automaton.next(state, letter))
                 )
             };
-            let each = (0..machine.letters()).map(step).collect::<Vec<_>>().join(" & ");
+            let each = (0..automaton.letters()).map(step).collect::<Vec<_>>().join(" & ");
             steps += &format!("\n        & ({} => ({each}))", spelled("p + 1", &sets, state));
-            let (is_last, output) = (spelled("0", &sets, state), machine.output(state));
-            match (machine.reads_value(), has_value) {
-                (false, true) => ends.push(format!("({is_last} & V{} = {})", machine.fields(), set(&output.into()))),
+            let (is_last, output) = (spelled("0", &sets, state), automaton.output(state));
+            match (automaton.reads_value(), has_value) {
+                (false, true) => ends.push(format!("({is_last} & V{} = {})", automaton.fields(), set(&output.into()))),
                 (accepts, _) => ends.extend(((output != 0) == accepts).then_some(is_last)),
             }
         }

@@ -42,8 +42,8 @@ impl Case {
     fn of_game(text: &str, about: About) -> Vec<Case> {
         let (rules, budget) = (rules(text), Budget::unlimited());
         let proved = proved(&rules, about);
-        let machine = proved.premises()[0].output_automaton(&rules, &budget).unwrap();
-        let laws = proved.premises().into_iter().chain(Law::new(proved.subject().clone(), Body::Automaton(machine)));
+        let automaton = proved.premises()[0].output_automaton(&rules, &budget).unwrap();
+        let laws = proved.premises().into_iter().chain(Law::new(proved.subject().clone(), Body::Automaton(automaton)));
         let cases: Vec<Case> = laws.map(|law| Case::new(&rules, law, u64::MAX)).collect();
         let mut reference = Reference::new(&rules, &budget);
         for (fields, value) in cases.iter().flat_map(|case| &case.calls[..24]) {
@@ -138,7 +138,7 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     );
     let same = OutputAutomaton::new(Numeration::Fibonacci, 1, true, vec![0, 1, 1, 0, 1, 1, 1, 1], vec![1, 0]);
     cases.extend(
-        [ninefold, same].map(|machine| Case::of_body(MARK, Value, Body::Automaton(machine.unwrap()), u64::MAX)),
+        [ninefold, same].map(|automaton| Case::of_body(MARK, Value, Body::Automaton(automaton.unwrap()), u64::MAX)),
     );
     cases
 });

@@ -32,9 +32,9 @@ impl Method for Table {
             return Ok(None);
         }
         let (goal, mut steps) = (goal.clone(), forecast.saturating_mul(overrun).saturating_add(cheap));
-        // One that does not fit says so at once.
-        task(Some(if forecast <= cheap || forecast == u64::MAX { 0 } else { forecast }), move |turn, store| {
-            if forecast < u64::MAX && turn.budget.steps_left().is_some_and(|left| left < forecast / overrun) {
+        // One that seems not to fit comes last. It may yet, if its values stay small.
+        task(Some(if forecast <= cheap { 0 } else { forecast }), move |turn, store| {
+            if turn.budget.steps_left().is_some_and(|left| left < forecast / overrun) {
                 return Ok(Poll::GaveUp(Some(Error::stopped(StopReason::Steps))));
             }
             let (attempt, valued) = (&turn.budget.attempt().with_steps(steps), goal.valued_part(&store.rules));
@@ -46,8 +46,7 @@ impl Method for Table {
                     valued.map_or(Ok(None), |(impartial, part)| exact.values_mut(impartial).by_table(part, attempt))
                 }
             };
-            // A table that was never begun holds no memory.
-            let value = match if forecast == u64::MAX { fill(&mut store.exact) } else { store.work_exactly(fill) } {
+            let value = match store.work_exactly(fill) {
                 Err(stop) if stop.wants_steps() && turn.budget.check().is_ok() => {
                     steps = steps.saturating_mul(4);
                     return Ok(Poll::OutOfFuel);

@@ -63,7 +63,7 @@ fn a_claim_with_finitely_many_cases_is_proved_by_them() {
 
 #[test]
 fn only_the_very_formula_of_a_law_restates_it() {
-    let (text, law) = ("h(n) -> h(n - t) for t in 1000..1e12", "n % 1000000001000 / 1000");
+    let (text, law) = ("h(n) -> h(n - t) for t in 100..1e12", "n % 1000000000100 / 100");
     assert_eq!(decide(text, &format!("value(h(m)) == {}", law.replace('n', "m"))).status, Status::Proved);
     for other in
         [format!("value(h(n + 1)) == {law}"), format!("1 + value(h(n)) == {law}"), format!("value(h(m)) == {law}")]

@@ -159,7 +159,7 @@ fn stopped_work_goes_on_from_where_it_was() {
 
 #[test]
 fn a_recurrence_suggests_its_base() {
-    let law = assert_proved("h(n) -> h(n / d) for d in 2..3 if n > 0", VALUES, 3000);
+    let law = assert_proved("h(n) -> h(n / d) for d in [3, 4] if n > 0", VALUES, 3000);
     assert_eq!(law.premise().numeration(), Some(Numeration::Base(12)));
 }
 

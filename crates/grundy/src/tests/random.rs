@@ -52,7 +52,7 @@ fn law_of(text: &str, budget: &Budget, far: u64) -> Option<Proved> {
 
 #[test]
 fn the_laws_of_random_games_hold_far_out() {
-    // Steps do not depend on the automaton. These are about an eighth of those that 3 s allow.
+    // Steps do not depend on the machine. These are about an eighth of those that 3 s allow.
     let budget = || Budget::unlimited().with_steps(40_000_000).with_threads(1);
     let proved = (0..40).filter(|&seed| law_of(&random_game(seed, 20_000), &budget(), 200_000).is_some()).count();
     assert!(proved >= 32, "only {proved} of 40");
@@ -60,7 +60,7 @@ fn the_laws_of_random_games_hold_far_out() {
 
 /// Run it with `cargo test --release -p grundy survey -- --ignored --nocapture`.
 #[test]
-#[ignore = "it takes minutes, and its figure depends on the automaton"]
+#[ignore = "it takes minutes, and its figure depends on the machine"]
 fn survey() {
     const GAMES: u64 = 200;
     let mut proved = 0;

@@ -119,7 +119,7 @@ impl Algebra {
         Ok(self.wrap(tracks, minimise(draft, &self.budget)?))
     }
 
-    /// The automaton of a machine with any kind of state, on ascending `tracks`.
+    /// The automaton of a transition function over any kind of state, on ascending `tracks`.
     ///
     /// `step` takes a state, a layer and that layer's digit. The caller answers for padding and for Fibonacci numerals.
     pub(crate) fn explore<S: Clone + Eq + Hash>(

@@ -96,9 +96,10 @@ fn prove(rules: &Rules, law: &Law, stated: &[Law], budget: &Budget) -> Result<Re
         && law.subject().about() == About::Value
         && let steps = (StepBudget { steps: 1 << 26, budget })
         && let Some(same) = Proved::<SameMoves>::without_idle_guards(rules, law.subject().kinds()[0], steps)?
+        && let Some(plain) = law.restated(&same.0)
     {
-        let settled = by_theorem(&same.0, law, budget)?;
-        shortcut = settled.map(|it| it.map(|law| same.carry_over(&law).expect("the law is of the plainer rules")));
+        let settled = by_theorem(&same.0, &plain, budget)?;
+        shortcut = settled.and_then(|it| it.map(|law| same.carry_over(&law)).transpose());
     }
     if let Some(settled) = shortcut {
         return Ok(settled.map(|proved| vec![proved]));

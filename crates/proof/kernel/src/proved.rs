@@ -55,9 +55,10 @@ impl Proved {
         Proved { statement: law, ..self.clone() }
     }
 
-    /// The same law, of rules that have been shown to have the same moves.
-    pub(crate) fn about_rules(self, rules: &Rules) -> Proved {
-        Proved { rules: rules.clone(), ..self }
+    /// The same law, of rules that have been shown to have the same parts and moves, if they can state it.
+    pub(crate) fn about_rules(&self, rules: &Rules) -> Option<Proved> {
+        let premises = self.premises.iter().map(|law| law.restated(rules)).collect::<Option<_>>()?;
+        Some(Proved::new(rules, self.restated(rules)?, self.method().to_owned(), premises))
     }
 
     /// The statement.

@@ -110,7 +110,7 @@ impl Dialogue<'_> {
             "" => Ok(()),
             "help" | "?" => self.help(),
             "why" => self.say(&format!("You are the first player here.\n{}", self.game.why(budget)?.to_text())),
-            "hint" => self.say(&advice(&self.game.hint(budget)?)),
+            "hint" => self.say(&hint_text(&self.game.hint(budget)?)),
             "moves" => {
                 let moves = self.game.position().legal_moves(LISTED_MOVES + 1, budget)?;
                 moves.iter().take(LISTED_MOVES).try_for_each(|legal| self.say(&format!("  {}", legal.notation)))?;
@@ -156,7 +156,7 @@ fn doubt(choice: &Choice) -> &'static str {
     }
 }
 
-fn advice(choice: &Choice) -> String {
+fn hint_text(choice: &Choice) -> String {
     let outlook = match choice.winner {
         Some(Winner::First) => "This wins",
         Some(Winner::Draw) => "No move wins. This holds the draw",

@@ -27,7 +27,7 @@ pub fn save_certificate(
     budget: &Budget,
     session: &Session,
 ) -> Result<()> {
-    // Claims can be settled before any law is found. Without claims, the hunt has already had its time.
+    // Claims can be settled before any law is found. Without claims, the search for one has already ended.
     let may_have_proof = !analysis.claims.is_empty() || analysis.laws.iter().any(|law| law.status.is_certain());
     let certificate = may_have_proof.then(|| game.certificate(budget));
     session.protect_files();

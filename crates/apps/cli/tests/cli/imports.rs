@@ -57,7 +57,7 @@ impl Crate {
                     length
                 }
                 [_, ":", ..] => 1,
-                _ if [".", "::", "fn"].contains(&before) && tokens[at - 2] != "." => 1,
+                _ if [".", "::", "fn"].contains(&before) && !tokens[..at].ends_with(&[".", "."]) => 1,
                 _ => {
                     let further = rest[1..].chunks_exact(2).take_while(|pair| pair[0] == "::").map(|pair| pair[1]);
                     module.used.push([rest[0]].into_iter().chain(further).map(String::from).collect());

@@ -13,7 +13,7 @@ use grundy_workbench::{Limits, Server};
 use serde_json::{Value, json};
 
 /// A test fails after this long, in place of hanging.
-const PATIENCE: Duration = Duration::from_secs(100);
+const TIMEOUT: Duration = Duration::from_secs(100);
 
 struct Running {
     port: u16,
@@ -43,7 +43,7 @@ impl Running {
     /// Sends `text`, in which `PORT` stands for the port.
     fn open(&self, text: &str) -> TcpStream {
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         // The server may refuse a request before it has all been sent.
         let _ = stream.write_all(text.replace("PORT", &self.port.to_string()).as_bytes());
         stream

@@ -79,14 +79,14 @@ struct Child {
 
 /// When a pass over a position's options is next reviewed.
 #[derive(Clone, Copy, Default)]
-struct Patience {
+struct NextReview {
     started: u64,
     allowed: u64,
 }
 
-impl Patience {
-    pub fn new(nodes: u64, options: usize) -> Patience {
-        Patience { started: nodes, allowed: NODES_PER_OPTION * options as u64 }
+impl NextReview {
+    pub fn new(nodes: u64, options: usize) -> NextReview {
+        NextReview { started: nodes, allowed: NODES_PER_OPTION * options as u64 }
     }
 }
 
@@ -106,7 +106,7 @@ struct Frame<P> {
     skipped: bool,
     /// Whether this pass helps with such children instead.
     helping: bool,
-    patience: Patience,
+    next_review: NextReview,
 }
 
 /// Aligned so that neighbours in a list, which belong to different threads, share no cache line.
@@ -209,7 +209,7 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
             cursor,
             skipped,
             helping,
-            patience: Patience::default(),
+            next_review: NextReview::default(),
         });
         if goal.is_met(facts) {
             return Ok(());
@@ -290,7 +290,7 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
             _ => floor,
         };
         (frame.cursor, frame.skipped, frame.helping) = (frame.first_child, false, false);
-        frame.patience = Patience::new(self.nodes, self.children.len() - frame.first_child);
+        frame.next_review = NextReview::new(self.nodes, self.children.len() - frame.first_child);
         Ok(())
     }
 

@@ -5,19 +5,19 @@
 
 use std::hash::Hash;
 
-use super::{Child, Halt, Part, Patience, Prover, SHARED_DEPTH, Shared, sort_by_effort};
+use super::{Child, Halt, NextReview, Part, Prover, SHARED_DEPTH, Shared, sort_by_effort};
 use crate::facts::Goal;
 
 impl<P: Clone + Eq + Hash> Prover<'_, P> {
-    /// Returns to the first position on the line whose pass has run out of patience, and sorts its children afresh.
+    /// Returns to the first position on the line whose pass is due for review, and sorts its children afresh.
     /// The facts about the line must be in the table, so that no work is lost.
     pub(super) fn review_if_due(&mut self, shared: &Shared<P>) -> Result<(), Halt> {
         // A long line would be dear to find again.
         if self.frames.len() > SHARED_DEPTH {
             return Ok(());
         }
-        let is_due = |patience: Patience| self.nodes - patience.started > patience.allowed;
-        let Some(depth) = self.frames.iter().position(|frame| is_due(frame.patience)) else { return Ok(()) };
+        let is_due = |next_review: NextReview| self.nodes - next_review.started > next_review.allowed;
+        let Some(depth) = self.frames.iter().position(|frame| is_due(frame.next_review)) else { return Ok(()) };
         let frame = &self.frames[depth];
         let (first_child, target) = (frame.first_child, frame.target);
         let is_searching = !frame.goal.is_met(frame.facts) && frame.ceiling != Some(target);
@@ -35,7 +35,7 @@ impl<P: Clone + Eq + Hash> Prover<'_, P> {
         sort_by_effort(&mut self.children[first_child..]);
         let frame = &mut self.frames[depth];
         (frame.cursor, frame.skipped, frame.helping) = (first_child, false, false);
-        frame.patience.allowed = 4 * (self.nodes - frame.patience.started);
+        frame.next_review.allowed = 4 * (self.nodes - frame.next_review.started);
         Ok(())
     }
 

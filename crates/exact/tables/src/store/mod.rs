@@ -65,7 +65,9 @@ impl Store {
             let width = Width::holding(value).ok_or_else(|| Error::out_of_reach("a table holds values below 2^31"))?;
             if width > self.width {
                 let cells: usize = self.grids.iter().map(|grid| grid.cells.len()).sum();
-                budget.reserve(cells * (width.bytes() - self.width.bytes()))?;
+                // Cells that are not written yet take no memory so far, so the whole has to fit as well as the growth.
+                let (whole, growth) = (cells * width.bytes(), cells * (width.bytes() - self.width.bytes()));
+                budget.reserve(if whole > budget.memory_allowed() { whole } else { growth })?;
                 self.grids.iter_mut().for_each(|grid| grid.cells.widen(width));
                 (self.width, self.epoch) = (width, self.epoch + 1);
             }
@@ -84,5 +86,20 @@ impl Store {
         grid.reshape(grid.extents_for(fields, 50), order.clone(), budget)
             .or_else(|_| grid.reshape(grid.extents_for(fields, 3), order.clone(), budget))
             .or_else(|_| grid.reshape(grid.extents_for(fields, 0), order, budget))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::StopReason;
+
+    use super::*;
+
+    #[test]
+    fn unwritten_cells_are_not_widened_past_the_limit() {
+        let budget = &Budget::unlimited().with_memory_limit(3 << 29);
+        let mut store = Store::new(&Rules::from_text("h(n) -> h(n - 1)").unwrap());
+        store.grids[0].reshape(vec![1 << 30], store.grids[0].order().clone(), budget).unwrap();
+        assert_eq!(store.admit(200, budget).unwrap_err().stop_reason(), Some(StopReason::Memory));
     }
 }

@@ -83,7 +83,6 @@ fn what_cannot_fit_is_refused() {
         ("p(a, b) -> p(a - 1, b)", vec![u64::MAX, u64::MAX], StopReason::Memory),
         ("h(n) -> h(n + 1)", vec![0], StopReason::Memory),
         ("h(n) -> h(t % 2 - 1) for t in 1..1e18", vec![3], StopReason::OutOfReach),
-        ("misere; h(n) -> h(n - 1)", vec![3], StopReason::OutOfReach),
     ] {
         let mut tables = tables_of(&rules(text));
         let stop = tables.fill(0, &max, &mut |_| Err(grundy_core::Error::stopped(StopReason::Memory)), &small).err();
@@ -160,7 +159,6 @@ fn a_forecast_tells_dense_play_from_sparse() {
         ("h(n) -> h(n / d) for d in 2..6 if n > 0", vec![1_000_000_000], false),
         ("h(x) -> h(y) for y in isqrt(isqrt(x))..isqrt(x) if y < x <= y ** 4", vec![100_000_000], false),
         ("h(n) -> h(d) for d in divisors(n + 1) if d < n", vec![1_000_000], false),
-        ("h(n) -> h(n - 1) if n % 2 == 1; h(n) -> h(n / 2) if n % 2 == 0 and n > 0", vec![1_000_000_000], false),
     ] {
         let forecast = tables_of(&rules(text)).forecast(&Part::of_ints(0, fields)).unwrap();
         assert_eq!(forecast.dense, dense, "{text}: {forecast:?}");

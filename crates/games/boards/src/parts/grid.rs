@@ -178,8 +178,8 @@ impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
     /// Swaps top and bottom.
     #[inline(always)]
     fn flipped<const LAYERS: usize>(shape: Shape<N, LAYERS>, height: u32) -> Shape<N, LAYERS> {
-        let mend_rows = |word| if STRIDE == 8 { word } else { swap_runs(word, STRIDE.min(8)) };
-        shape.map(|layer| layer.swap_bytes().map_words(mend_rows) >> (Bits::<N>::CAPACITY - height * STRIDE))
+        let restore_rows = |word| if STRIDE == 8 { word } else { swap_runs(word, STRIDE.min(8)) };
+        shape.map(|layer| layer.swap_bytes().map_words(restore_rows) >> (Bits::<N>::CAPACITY - height * STRIDE))
     }
 
     /// Swaps the rows and columns of a shape that is no higher than the stride.

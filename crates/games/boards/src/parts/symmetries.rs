@@ -7,7 +7,7 @@ use grundy_core::Bits;
 
 /// Each symmetry costs time at every position, so only a group of at most this size is used.
 const LARGEST_GROUP: usize = 16;
-/// The hunt gives up after this many steps. Symmetries only save work, so missing some is harmless.
+/// The search gives up after this many steps. Symmetries only save work, so missing some is harmless.
 const STEPS: usize = 2_000_000;
 
 /// A group of symmetries of a connected graph.
@@ -77,18 +77,18 @@ impl Symmetries {
 /// group. `neighbours` describes a connected graph.
 fn symmetries(neighbours: &[Vec<u32>]) -> Vec<Vec<u32>> {
     let count = neighbours.len();
-    let mut hunt = Hunt::new(neighbours);
+    let mut search = SymmetrySearch::new(neighbours);
     let identity: Vec<u32> = (0..count as u32).collect();
     let mut group = BTreeSet::from([identity.clone()]);
     // Each image of the first vertex is tried once, and then each of the second with the first one fixed, and so on.
     for fixed in 0..count {
         for image in 0..count as u32 {
-            let vertex = hunt.order[fixed];
-            if hunt.steps > STEPS || 2 * group.len() > LARGEST_GROUP {
+            let vertex = search.order[fixed];
+            if search.steps > STEPS || 2 * group.len() > LARGEST_GROUP {
                 break;
             }
             if image != vertex
-                && let Some(symmetry) = hunt.complete(fixed, image)
+                && let Some(symmetry) = search.complete(fixed, image)
                 && moves_many(&symmetry)
             {
                 group = extended(&group, symmetry).unwrap_or(group);
@@ -130,7 +130,7 @@ pub(super) fn colours(neighbours: &[Vec<u32>]) -> Vec<u64> {
 }
 
 /// Backtracking that maps the vertices in breadth-first order, each to one that looks alike.
-struct Hunt<'a> {
+struct SymmetrySearch<'a> {
     neighbours: &'a [Vec<u32>],
     colours: Vec<u64>,
     order: Vec<u32>,
@@ -140,8 +140,8 @@ struct Hunt<'a> {
     steps: usize,
 }
 
-impl<'a> Hunt<'a> {
-    fn new(neighbours: &'a [Vec<u32>]) -> Hunt<'a> {
+impl<'a> SymmetrySearch<'a> {
+    fn new(neighbours: &'a [Vec<u32>]) -> SymmetrySearch<'a> {
         let count = neighbours.len();
         let mut order: Vec<u32> = (0..count as u32).take(1).collect();
         let mut met: Vec<_> = (0..count).map(|vertex| vertex == 0).collect();
@@ -149,7 +149,7 @@ impl<'a> Hunt<'a> {
             let around = &neighbours[order[next] as usize];
             order.extend(around.iter().filter(|&&other| !std::mem::replace(&mut met[other as usize], true)));
         }
-        Hunt {
+        SymmetrySearch {
             neighbours,
             colours: colours(neighbours),
             order,

@@ -14,7 +14,7 @@ pub(super) fn check_name(source: &Source, cell: &Cell<'_>) -> Result<()> {
         return Ok(());
     }
     let (message, remedy) = if cell.is_spreadsheet_error() {
-        ("this cell holds a spreadsheet's error, not a name", "mend the cell")
+        ("this cell holds a spreadsheet's error, not a name", "fix the cell")
     } else if has_unmatched_bracket(name) || name == "{}" {
         ("this bracket would become part of a name", "write one edge or set a line, without brackets")
     } else if name.matches('“').count() != name.matches('”').count() || is_open_quote(source, cell) {

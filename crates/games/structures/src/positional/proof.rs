@@ -18,31 +18,31 @@ impl Side {
 }
 
 /// What the attacker may still spend on moves that threaten nothing. The k-th best such move costs k.
-pub(super) type Patience = u8;
+pub(super) type QuietLimit = u8;
 
-/// The patience of a full search.
-pub(super) const UNLIMITED: Patience = Patience::MAX;
+/// The limit of a full search.
+pub(super) const UNLIMITED: QuietLimit = QuietLimit::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) struct Proof<const W: usize> {
     pub(super) winner: Side,
     pub(super) zones: Zones<W>,
-    /// Below [`UNLIMITED`], this proves nothing: the search has only found no attack within that patience.
-    pub(super) patience: Patience,
+    /// Below [`UNLIMITED`], this proves nothing: the search has only found no attack within that limit.
+    pub(super) quiet_limit: QuietLimit,
 }
 
 impl<const W: usize> Proof<W> {
     pub(super) fn exact(winner: Side, zones: Zones<W>) -> Proof<W> {
-        Proof { winner, zones, patience: UNLIMITED }
+        Proof { winner, zones, quiet_limit: UNLIMITED }
     }
 
     pub(super) fn is_exact(&self) -> bool {
-        self.patience == UNLIMITED
+        self.quiet_limit == UNLIMITED
     }
 
     /// The proof that rests on two with the same winner.
     pub(super) fn and(self, other: Proof<W>) -> Proof<W> {
-        Proof { zones: self.zones.union(other.zones), patience: self.patience.min(other.patience), ..self }
+        Proof { zones: self.zones.union(other.zones), quiet_limit: self.quiet_limit.min(other.quiet_limit), ..self }
     }
 
     /// The same proof, where the winner also needs these cells.

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use grundy_core::{Bits, Budget};
 use rustc_hash::FxBuildHasher;
 
-use super::proof::{Patience, Proof, Side};
+use super::proof::{Proof, QuietLimit, Side};
 use super::zones::Zones;
 
 const FIRST_SIZE: usize = 64;
@@ -28,7 +28,7 @@ struct Entry<const W: usize> {
     zones: Zones<W>,
     mover: Side,
     winner: Side,
-    patience: Patience,
+    quiet_limit: QuietLimit,
     /// How many positions the proof took; 0 in an empty slot.
     work: u32,
 }
@@ -47,7 +47,7 @@ impl<const W: usize> Table<W> {
     fn with_size(size: usize) -> Table<W> {
         let key = Key { free: Bits::EMPTY, owned: [Bits::EMPTY; 2] };
         let empty =
-            Entry { key, zones: Zones::EMPTY, mover: Side::Attacker, patience: 0, winner: Side::Attacker, work: 0 };
+            Entry { key, zones: Zones::EMPTY, mover: Side::Attacker, quiet_limit: 0, winner: Side::Attacker, work: 0 };
         Table { entries: vec![empty; size], stores_until_growth: size / 2 }
     }
 
@@ -59,7 +59,7 @@ impl<const W: usize> Table<W> {
     /// The key must have a free cell, which no empty slot has.
     pub(super) fn get(&self, key: &Key<W>, mover: Side) -> Option<Proof<W>> {
         let entry = self.entries[self.slots(key)].iter().find(|entry| entry.key == *key && entry.mover == mover)?;
-        Some(Proof { winner: entry.winner, zones: entry.zones, patience: entry.patience })
+        Some(Proof { winner: entry.winner, zones: entry.zones, quiet_limit: entry.quiet_limit })
     }
 
     pub(super) fn insert(&mut self, key: Key<W>, mover: Side, proof: Proof<W>, work: u64, budget: &Budget) {
@@ -68,7 +68,14 @@ impl<const W: usize> Table<W> {
             self.grow(budget);
         }
         let work = work.clamp(1, u32::MAX.into()) as u32;
-        self.store(Entry { key, zones: proof.zones, mover, patience: proof.patience, winner: proof.winner, work });
+        self.store(Entry {
+            key,
+            zones: proof.zones,
+            mover,
+            quiet_limit: proof.quiet_limit,
+            winner: proof.winner,
+            work,
+        });
     }
 
     fn store(&mut self, entry: Entry<W>) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Int, Period, Periodicity, Result};
+use grundy_rules::Rules;
 
 use crate::{About, Formula, OutputAutomaton, Subject};
 
@@ -81,6 +82,16 @@ impl Law {
     /// The same law, known to repeat although its preperiod is too long to store.
     pub(crate) fn repeating(self, periodicity: Option<Periodicity>) -> Law {
         Law { periodicity: self.periodicity.or(periodicity), ..self }
+    }
+
+    /// The same statement in other rules that have the same kinds.
+    pub(crate) fn restated(&self, rules: &Rules) -> Option<Law> {
+        let subject = Subject::of(rules, &self.subject.need())?;
+        let body = match self.body() {
+            Body::Formula(formula) => Body::Formula(Formula::new(&subject, formula.term().clone())?),
+            other => other.clone(),
+        };
+        Some(Law::of(&subject, body).repeating(self.periodicity))
     }
 
     /// What it speaks of.

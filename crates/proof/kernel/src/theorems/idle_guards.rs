@@ -48,7 +48,7 @@ impl Proved<SameMoves> {
 
     /// A law of the rules without the guards, as a law of those with them.
     pub fn carry_over(&self, law: &Proved) -> Option<Proved> {
-        law.rules().is(&self.0).then(|| law.clone().about_rules(self.rules()))
+        law.rules().is(&self.0).then(|| law.about_rules(self.rules()))?
     }
 }
 

@@ -11,7 +11,7 @@ use grundy_core::{Bits, Budget, Meter, Result, StopReason};
 use super::family::{minimal, weight};
 use super::pairing::Pairer;
 use super::proof::Side::{self, Attacker, Defender};
-use super::proof::{Patience, Proof, UNLIMITED};
+use super::proof::{Proof, QuietLimit, UNLIMITED};
 use super::table::{Key, Table};
 use super::zones::Zones;
 
@@ -40,7 +40,7 @@ struct Node<const W: usize> {
     sets: [Range<usize>; 2],
     free: Bits<W>,
     mover: Side,
-    patience: Patience,
+    quiet_limit: QuietLimit,
 }
 
 /// What one pass over a side's open sets shows.
@@ -70,20 +70,20 @@ pub(super) struct Search<const W: usize> {
 impl<const W: usize> Prover for Search<W> {
     fn attacker_wins(&mut self, mover: Side, opening: Option<Opening>, budget: &Budget) -> Result<bool> {
         let free = self.stack[..self.root[1].end].iter().fold(Bits::EMPTY, |cells, &set| cells | set);
-        let full = Node { sets: self.root.clone(), free, mover, patience: UNLIMITED };
+        let full = Node { sets: self.root.clone(), free, mover, quiet_limit: UNLIMITED };
         // A full search can sink its time into a poor attack when a short one wins, so the two kinds take turns.
-        let (mut hasty, mut steps) = (Node { patience: 0, ..full.clone() }, FIRST_TURN);
+        let (mut limited, mut steps) = (Node { quiet_limit: 0, ..full.clone() }, FIRST_TURN);
         loop {
             let turn = |steps| budget.attempt().with_steps(steps);
             if let Some(proof) = self.attempt(&full, opening, &turn(steps), budget)? {
                 return Ok(proof.winner == Attacker);
             }
             let short_turn = turn(steps / 2);
-            while let Some(proof) = self.attempt(&hasty, opening, &short_turn, budget)? {
+            while let Some(proof) = self.attempt(&limited, opening, &short_turn, budget)? {
                 if proof.is_exact() {
                     return Ok(proof.winner == Attacker);
                 }
-                hasty.patience += 1;
+                limited.quiet_limit += 1;
             }
             steps = steps.saturating_mul(2);
         }
@@ -185,7 +185,7 @@ impl<const W: usize> Search<W> {
             return Ok(proof);
         }
         let key = Key { free: node.free, owned: outlooks.map(|outlook| outlook.cells - node.free) };
-        if let Some(proof) = self.table.get(&key, node.mover).filter(|proof| proof.patience >= node.patience) {
+        if let Some(proof) = self.table.get(&key, node.mover).filter(|proof| proof.quiet_limit >= node.quiet_limit) {
             return Ok(proof);
         }
         let nodes_before = self.nodes;
@@ -193,7 +193,7 @@ impl<const W: usize> Search<W> {
             Some(proof) => proof,
             None => self.try_moves(&node)?,
         };
-        let proof = if proof.is_exact() { proof } else { Proof { patience: node.patience, ..proof } };
+        let proof = if proof.is_exact() { proof } else { Proof { quiet_limit: node.quiet_limit, ..proof } };
         self.table.insert(key, node.mover, proof, self.nodes - nodes_before, self.meter.budget());
         Ok(proof)
     }
@@ -274,7 +274,7 @@ mod tests {
             });
             let mut search = Search::<1>::new(goals.clone(), &budget).unwrap();
             let mover = if random.bool() { Attacker } else { Defender };
-            let root = Node { sets: search.root.clone(), free: (0..CELLS).collect(), mover, patience: UNLIMITED };
+            let root = Node { sets: search.root.clone(), free: (0..CELLS).collect(), mover, quiet_limit: UNLIMITED };
             let (proof, mut known) = (search.solve(root).unwrap(), Default::default());
             for _ in 0..8 {
                 let mut needed = goals.clone().map(|sets| sets.into_iter().map(Set::from_iter).collect());

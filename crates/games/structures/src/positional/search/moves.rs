@@ -24,22 +24,26 @@ impl<const W: usize> Search<W> {
 
     fn try_listed_moves(&mut self, node: &Node<W>, first: usize, threatening: Bits<W>) -> Result<Proof<W>> {
         let mut refutation = Proof::exact(node.mover.other(), Zones::EMPTY);
-        let (mut hopeful, mut patience_left) = (node.free, node.patience);
+        let (mut hopeful, mut limit_left) = (node.free, node.quiet_limit);
         for index in first..self.moves.len() {
             let cell = Bits::single(self.moves[index].1.into());
-            let costs_patience = node.mover == Attacker && node.patience != UNLIMITED && !threatening.meets(cell);
-            if !hopeful.meets(cell) || (costs_patience && patience_left == 0) {
+            let is_charged = node.mover == Attacker && node.quiet_limit != UNLIMITED && !threatening.meets(cell);
+            if !hopeful.meets(cell) || (is_charged && limit_left == 0) {
                 continue;
             }
-            patience_left -= u8::from(costs_patience);
-            let patience = if costs_patience { patience_left } else { node.patience };
-            let proof = self.solve_after(&Node { patience, ..node.clone() }, cell)?;
+            limit_left -= u8::from(is_charged);
+            let quiet_limit = if is_charged { limit_left } else { node.quiet_limit };
+            let proof = self.solve_after(&Node { quiet_limit, ..node.clone() }, cell)?;
             if proof.winner == node.mover {
                 return Ok(proof.with(cell));
             }
             refutation = refutation.and(self.rule_out(node, cell, proof, &mut hopeful));
         }
-        Ok(if hopeful.is_empty() { refutation } else { Proof { patience: node.patience, ..refutation.with(hopeful) } })
+        Ok(if hopeful.is_empty() {
+            refutation
+        } else {
+            Proof { quiet_limit: node.quiet_limit, ..refutation.with(hopeful) }
+        })
     }
 
     /// Strikes from `hopeful` a move that `proof` refutes, every move outside its zone, and every move that it

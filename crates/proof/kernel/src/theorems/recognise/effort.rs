@@ -7,7 +7,7 @@ use grundy_core::{Budget, Error, Result};
 /// The budget is consulted once in this many units of effort.
 const BATCH: usize = 1024;
 
-/// Counts the inequalities handled. Running out of effort is the same on every automaton, and means "not recognised";
+/// Counts the inequalities handled. Running out of effort is the same on every machine, and means "not recognised";
 /// running out of budget means nothing, so it is kept apart.
 pub(super) struct Effort {
     left: Cell<usize>,

@@ -1,47 +1,12 @@
-//! Any game of the command line, set up from its arguments.
+//! The games that are written in Rust, and how each reads its arguments.
 
 use grundy_boards::{Chomp, Cram, Hackenbush, NodeKayles, TokenGraph};
-use grundy_core::{Budget, Error, Playable, Result, Source};
+use grundy_core::{Budget, Error, Playable, Result};
 use grundy_games::{Pawns, PositionalGame, RootedTokens, Staircase, TreeTacToe};
-use grundy_graph::{Format, Graph, Header, SetSystem};
+use grundy_graph::{Graph, Header, SetSystem};
 
-use crate::Game;
+use super::Setup;
 use crate::input::{numbers_of, refuse_count_of_pawns, vertices_of};
-
-/// The arguments of `solve` and `play`, with every file already read.
-///
-/// ```
-/// use grundy::{Budget, Setup, SolveOptions, Winner};
-///
-/// let budget = Budget::unlimited();
-/// let position = Setup::of(&["4x5"]).position("cram", &budget)?;
-/// assert_eq!(position.solve(&SolveOptions::value_only(), &budget)?.winner, Some(Winner::First));
-/// # Ok::<(), grundy::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Setup {
-    /// The POSITION arguments.
-    pub positions: Vec<String>,
-    /// `-p`: the name of a param and an expression for it.
-    pub params: Vec<(String, String)>,
-    /// `--from`: more of the position.
-    pub from: Option<Source>,
-    /// `--graph`.
-    pub graph: Option<Source>,
-    /// `--graph-format`. Without it, the extension in the name of `graph` decides.
-    pub graph_format: Option<Format>,
-    /// `--header` or `--no-header`, which speak of the graph or the sets, or else of `from`.
-    pub header: Header,
-    /// `--sets`.
-    pub sets: Option<Source>,
-    /// `--root`.
-    pub root: Option<String>,
-    /// `--ground`.
-    pub ground: Option<String>,
-    /// Whether the game may be the path of a file of rules.
-    pub reads_files: bool,
-}
 
 /// A game that is written in Rust in place of rules.
 #[derive(Clone, Copy, Debug)]
@@ -163,6 +128,16 @@ const BUILTIN_GAMES: &[BuiltinGame] = &[
     },
 ];
 
+impl BuiltinGame {
+    pub(super) fn position(&self, setup: &Setup, budget: &Budget) -> Result<Box<dyn Playable>> {
+        let given = Arguments { builtin: self, setup, budget };
+        match setup.unwanted(self.takes) {
+            Some(option) => Err(given.misuse(&format!("takes no {option}"))),
+            None => (self.build)(&given),
+        }
+    }
+}
+
 /// Every built-in game, in the order of their names.
 pub fn builtin_games() -> &'static [BuiltinGame] {
     BUILTIN_GAMES
@@ -170,47 +145,6 @@ pub fn builtin_games() -> &'static [BuiltinGame] {
 
 fn boxed(position: Result<impl Playable + 'static>) -> Result<Box<dyn Playable>> {
     Ok(Box::new(position?))
-}
-
-impl Setup {
-    /// Only POSITION arguments.
-    pub fn of(positions: &[impl AsRef<str>]) -> Setup {
-        Setup { positions: positions.iter().map(|text| text.as_ref().to_owned()).collect(), ..Setup::default() }
-    }
-
-    /// The position of `game`, which is one of [`builtin_games`] or anything that [`Game::new`] takes.
-    pub fn position(&self, game: &str, budget: &Budget) -> Result<Box<dyn Playable>> {
-        if let Some(builtin) = BUILTIN_GAMES.iter().find(|builtin| builtin.name == game) {
-            let given = Arguments { builtin, setup: self, budget };
-            return match self.unwanted(builtin.takes) {
-                Some(option) => Err(given.misuse(&format!("takes no {option}"))),
-                None => (builtin.build)(&given),
-            };
-        }
-        let params: Vec<(&str, &str)> = self.params.iter().map(|(name, value)| (&**name, &**value)).collect();
-        let game = if self.reads_files { Game::open(game, &params, budget) } else { Game::new(game, &params, budget) }?;
-        if let Some(option) = self.unwanted(&["POSITION", "--from", "-p"]) {
-            return Err(Error::input(format!("a game with rules takes no {option}")).hint("leave it out"));
-        }
-        game.position_under_header(&self.positions, self.from.as_ref(), self.header, budget)
-    }
-
-    fn unwanted(&self, takes: &[&str]) -> Option<&'static str> {
-        let header_alone =
-            self.header != Header::Unstated && [&self.graph, &self.sets, &self.from].iter().all(|it| it.is_none());
-        let given = [
-            ("POSITION", !self.positions.is_empty()),
-            ("-p", !self.params.is_empty()),
-            ("--from", self.from.is_some()),
-            ("--graph", self.graph.is_some()),
-            ("--graph-format without --graph", self.graph_format.is_some() && self.graph.is_none()),
-            ("--header or --no-header without a file", header_alone),
-            ("--sets", self.sets.is_some()),
-            ("--root", self.root.is_some()),
-            ("--ground", self.ground.is_some()),
-        ];
-        given.into_iter().find(|(option, is_given)| *is_given && !takes.contains(option)).map(|(option, _)| option)
-    }
 }
 
 /// A setup as one game reads it.
