@@ -99,7 +99,10 @@ fn prove(rules: &Rules, law: &Law, stated: &[Law], budget: &Budget) -> Result<Re
         && let Some(plain) = law.restated(&same.0)
     {
         let settled = by_theorem(&same.0, &plain, budget)?;
-        shortcut = settled.and_then(|it| it.map(|law| same.carry_over(&law)).transpose());
+        shortcut = match settled {
+            Some(Ok(law)) => same.carry_over(&law).map(Ok),
+            other => other,
+        };
     }
     if let Some(settled) = shortcut {
         return Ok(settled.map(|proved| vec![proved]));

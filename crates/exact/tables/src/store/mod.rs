@@ -99,7 +99,8 @@ mod tests {
     fn unwritten_cells_are_not_widened_past_the_limit() {
         let budget = &Budget::unlimited().with_memory_limit(3 << 29);
         let mut store = Store::new(&Rules::from_text("h(n) -> h(n - 1)").unwrap());
-        store.grids[0].reshape(vec![1 << 30], store.grids[0].order().clone(), budget).unwrap();
+        let order = store.grids[0].order().clone();
+        store.grids[0].reshape(vec![1 << 30], order, budget).unwrap();
         assert_eq!(store.admit(200, budget).unwrap_err().stop_reason(), Some(StopReason::Memory));
     }
 }
