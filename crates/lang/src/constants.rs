@@ -7,8 +7,8 @@ use std::ops::Range;
 use grundy_core::{Budget, Int, Result, Source, Span};
 
 use crate::ir::{ArithOp, CompareOp, Expr, Node};
-use crate::rules::{FixedFields, Origin};
-use crate::{Kind, Rules, Type, arithmetic, check, conjunction, parse_number};
+use crate::rules::Origin;
+use crate::{FixedFields, Kind, Rules, Type, arithmetic, check, conjunction, parse_number};
 
 /// Only this many params are looked at.
 const MOST_PARAMS: usize = 16;

@@ -4,8 +4,8 @@ use grundy_core::{Budget, Int, Result, with_deep_stack};
 
 use crate::factor::{renumber, renumber_clauses};
 use crate::ir::{Clause, Expr, KindId, Node, Slot};
-use crate::rules::{Checked, FixedFields, Origin};
-use crate::{Convention, Impartial, Kind, Part, Question, Rule, Rules, Value};
+use crate::rules::{Checked, Origin};
+use crate::{Convention, FixedFields, Impartial, Kind, Part, Question, Rule, Rules, Value};
 
 impl Rules {
     /// The same text with some params set afresh. Each of `settings` is a name and an expression for it.

@@ -6,10 +6,8 @@
 
 use grundy_core::{Int, Span};
 
+pub use crate::value::KindId;
 use crate::{Impartial, Type, Value};
-
-/// The index of a kind in [`Rules::kinds`](crate::Rules::kinds). The first kind is 0.
-pub type KindId = usize;
 
 /// The index of a function for [`Rules::function`](crate::Rules::function).
 pub type FunctionId = usize;

@@ -8,25 +8,10 @@ use grundy_core::{Int, with_deep_stack};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{ArithOp, Clause, Expr, ListOp, Node, UnaryOp};
-use crate::{Rules, Value};
+use crate::{Mentions, Rules, Value};
 
 /// Sizes stop growing at this many bits. No table comes near it.
 const MOST_BITS: usize = 256;
-
-/// What the numbers and functions in some rules suggest. It is an estimate, and proves nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Mentions {
-    /// The size up to which the constants can bring in new behaviour. A pattern in a table that ends before it is no
-    /// evidence. It allows for the functions that shrink a field before it meets a constant, so `n >> 30 == 1000`
-    /// mentions about 10^12.
-    pub largest: Int,
-    /// The least few constants above 3.
-    pub constants: Vec<i64>,
-    /// The greatest few constants, in ascending order.
-    pub sizes: Vec<i64>,
-    /// Whether divisibility by more than constants matters.
-    pub number_theory: bool,
-}
 
 impl Rules {
     /// What the rules mention. The first call takes time linear in their size.

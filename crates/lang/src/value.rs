@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use grundy_core::Int;
 
-use crate::ir::KindId;
+/// The index of a kind in [`Rules::kinds`](crate::Rules::kinds). The first kind is 0.
+pub type KindId = usize;
 
 /// The value of an expression.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -2,8 +2,8 @@
 
 use grundy_core::{Error, Result, Span};
 
-use super::names::{Meaning, wrong_field_count};
-use super::{Checker, counted};
+use super::Checker;
+use super::names::{Meaning, counted, wrong_field_count};
 use crate::Type;
 use crate::ir::{ArithOp, Choice, Comprehension, Expr, FoldOp, KindId, ListOp, Node, Query, UnaryOp};
 use crate::parse::syntax::{Clause, Name, Syntax};

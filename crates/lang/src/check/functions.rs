@@ -4,35 +4,13 @@
 //! that one, until nothing changes.
 
 use grundy_core::{Result, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::instances::{Draft, Signature};
 use super::{Checker, Frame};
 use crate::ir::{Expr, FunctionId, Node};
 use crate::limits::{MAX_CALL_DEPTH, MAX_DEPTH};
 use crate::{Function, Type};
-
-/// The index of a `fn` statement, and the types of its arguments.
-type Signature = (usize, Vec<Type>);
-
-/// The functions that are checked in full.
-#[derive(Debug, Default)]
-pub(crate) struct Instances(FxHashMap<Signature, FunctionId>);
-
-/// The functions met since the outermost call began. They may rest on a type that is still being worked out.
-#[derive(Default)]
-pub(super) struct Staging {
-    drafts: Vec<Draft>,
-    indices: FxHashMap<Signature, usize>,
-    /// The last type found for each, so that checking one again takes a single pass.
-    results: FxHashMap<Signature, Type>,
-}
-
-struct Draft {
-    signature: Signature,
-    result: Type,
-    is_called_unfinished: bool,
-    finished: Option<Function>,
-}
 
 impl Checker<'_> {
     pub(super) fn call_function(&mut self, index: usize, arguments: Vec<Expr>, span: Span) -> Result<Expr> {

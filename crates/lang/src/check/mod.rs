@@ -5,16 +5,16 @@ mod constants;
 mod conversions;
 mod expression;
 mod functions;
+mod instances;
 mod names;
 mod operators;
 mod questions;
 mod statements;
 
-pub(crate) use functions::Instances;
 use grundy_core::{Budget, Error, Meter, Result, Source, Span};
+pub(crate) use instances::Instances;
 pub(crate) use names::Names;
-pub(crate) use questions::{claim, position, question};
-pub(crate) use statements::{general_rules, rules};
+pub(crate) use statements::general_rules;
 
 use crate::ir::{Expr, Node, Slot};
 use crate::limits::MAX_FIELDS;
@@ -59,7 +59,7 @@ struct Frame {
 struct Checker<'a> {
     declared: Declared<'a>,
     instances: &'a mut Instances,
-    staging: functions::Staging,
+    staging: instances::Staging,
     frame: Frame,
     meter: Meter,
     /// What constant folding may still spend.
@@ -139,9 +139,4 @@ impl Spending {
     fn new(budget: &Budget) -> Spending {
         Spending { checking: budget.clone(), folding: budget.clone().with_steps(Self::FOLDING_STEPS) }
     }
-}
-
-/// `1 field`, `2 fields`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

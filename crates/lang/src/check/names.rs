@@ -3,7 +3,6 @@
 use grundy_core::{Error, Result, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::counted;
 use crate::ir::KindId;
 use crate::parse::syntax::{File, FunctionSyntax, Name};
 use crate::{FieldType, Kind};
@@ -107,4 +106,9 @@ pub(super) fn wrong_field_count(kind: &Kind, given: usize) -> Error {
     let fields: Vec<&str> = kind.fields.iter().map(|(name, _)| name.as_str()).collect();
     Error::input(format!("`{}` has {}, but here it has {given}", kind.name, counted(fields.len(), "field")))
         .hint(format!("it is `{}({})`", kind.name, fields.join(", ")))
+}
+
+/// `1 field`, `2 fields`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

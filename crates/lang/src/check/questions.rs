@@ -1,6 +1,6 @@
 //! Checking questions, claims and positions against finished rules.
 
-use grundy_core::{Budget, Error, Result, Source};
+use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
 
 use super::names::wrong_field_count;
 use super::{Checker, Declared, Frame, Spending};
@@ -11,29 +11,47 @@ use crate::parse::syntax::{ClaimSyntax, Syntax};
 use crate::rules::Checked;
 use crate::{Claim, Question, Rules, Type};
 
-/// With no `names`, every unknown name is free.
-pub(crate) fn question(rules: &Rules, source: Source, names: Option<&[&str]>, budget: &Budget) -> Result<Question> {
-    let mut parser = Parser::of_expression(&source, budget)?;
-    let syntax = parser.expression()?;
-    parser.finish()?;
-    with_checker(rules, budget, |checker| match names {
-        Some(names) => checker.question(&source, names, |checker| checker.expr(&syntax)),
-        None => checker.open_question(&source, |checker| checker.expr(&syntax)),
-    })
-}
+impl Rules {
+    /// Checks a question whose free names are exactly `names`.
+    pub fn question(&self, source: Source, names: &[&str], budget: &Budget) -> Result<Question> {
+        self.check(&source, budget, Parser::expression, |it, syntax| it.question(&source, names, |it| it.expr(syntax)))
+    }
 
-pub(crate) fn claim(rules: &Rules, source: Source, budget: &Budget) -> Result<Claim> {
-    let mut parser = Parser::of_expression(&source, budget)?;
-    let syntax = parser.claim()?;
-    parser.finish()?;
-    with_checker(rules, budget, |checker| check_claim(checker, &source, &syntax))
-}
+    /// Checks a question in which every unknown name is free, in the order of first appearance.
+    pub fn open_question(&self, source: Source, budget: &Budget) -> Result<Question> {
+        self.check(&source, budget, Parser::expression, |it, syntax| it.open_question(&source, |it| it.expr(syntax)))
+    }
 
-pub(crate) fn position(rules: &Rules, source: Source, budget: &Budget) -> Result<Question> {
-    let mut parser = Parser::of_expression(&source, budget)?;
-    let items = parser.expressions()?;
-    parser.finish()?;
-    with_checker(rules, budget, |checker| checker.question(&source, &[], |checker| checker.position_or_fields(&items)))
+    /// Checks `condition [if guard]`, with or without the word `claim` before it.
+    pub fn claim(&self, source: Source, budget: &Budget) -> Result<Claim> {
+        self.check(&source, budget, Parser::claim, |checker, syntax| check_claim(checker, &source, syntax))
+    }
+
+    /// Checks a position expression, or the bare fields of one part of the first kind, as a question of type position.
+    pub fn position(&self, source: Source, budget: &Budget) -> Result<Question> {
+        self.check(&source, budget, Parser::expressions, |checker, items| {
+            checker.question(&source, &[], |checker| checker.position_or_fields(items))
+        })
+    }
+
+    fn check<'s, S, T>(
+        &self,
+        text: &'s Source,
+        budget: &Budget,
+        parse: impl FnOnce(&mut Parser<'s>) -> Result<S>,
+        check: impl FnOnce(&mut Checker<'_>, &S) -> Result<T>,
+    ) -> Result<T> {
+        with_deep_stack(|| {
+            let mut parser = Parser::of_expression(text, budget)?;
+            let syntax = parse(&mut parser)?;
+            parser.finish()?;
+            let Checked { source, names, kinds, params, functions, instances, .. } = &*self.0;
+            let (params, convention) = (&|index| params.get(index), self.convention());
+            let declared = Declared { source, names, kinds, params, functions, convention, symbolic: None };
+            let mut instances = instances.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            check(&mut Checker::new(declared, &mut instances, Frame::new(source), &Spending::new(budget)), &syntax)
+        })
+    }
 }
 
 pub(super) fn check_claim(checker: &mut Checker<'_>, source: &Source, claim: &ClaimSyntax) -> Result<Claim> {
@@ -45,14 +63,6 @@ pub(super) fn check_claim(checker: &mut Checker<'_>, source: &Source, claim: &Cl
         checker.make(Node::Or(Box::new(excused), Box::new(condition)), Type::BOOL, claim.span)
     })?;
     Ok(Claim { text: source.slice(claim.span).to_owned(), question })
-}
-
-fn with_checker<T>(rules: &Rules, budget: &Budget, work: impl FnOnce(&mut Checker<'_>) -> Result<T>) -> Result<T> {
-    let Checked { source, names, kinds, params, functions, instances, .. } = &*rules.0;
-    let (params, convention) = (&|index| params.get(index), rules.convention());
-    let declared = Declared { source, names, kinds, params, functions, convention, symbolic: None };
-    let mut instances = instances.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-    work(&mut Checker::new(declared, &mut instances, Frame::new(source), &Spending::new(budget)))
 }
 
 impl Checker<'_> {

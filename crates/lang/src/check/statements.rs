@@ -1,8 +1,8 @@
 //! Checking a file: params first, then conditions, rules and claims.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use grundy_core::{Budget, Error, Result, Source, Span, nearest};
+use grundy_core::{Budget, Error, Result, Source, Span, nearest, with_deep_stack};
 
 use super::names::Meaning;
 use super::{Checker, Declared, Frame, Instances, Names, Spending, Symbolic, questions};
@@ -12,6 +12,18 @@ use crate::parse::Parser;
 use crate::parse::syntax::{File, Name, RuleSyntax, Syntax};
 use crate::rules::{Checked, Origin};
 use crate::{Convention, FieldType, Kind, Param, Rule, Rules, Type, interpret};
+
+impl Rules {
+    /// Parses and checks rules. Each of `overrides` is a param's name and an expression for it.
+    pub fn new(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<Rules> {
+        with_deep_stack(|| rules(source, overrides, budget)).map(|(checked, play)| Rules(Arc::new(checked), play))
+    }
+
+    /// Parses and checks rules with their own params and no limits.
+    pub fn from_text(text: &str) -> Result<Rules> {
+        Rules::new(Source::new("rules", text), &[], &Budget::unlimited())
+    }
+}
 
 /// Writing out one param may write out another, so this bounds the depth.
 const MOST_INLINED_PARAMS: usize = 16;
@@ -24,7 +36,7 @@ struct Definition {
     is_override: bool,
 }
 
-pub(crate) fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<(Checked, Convention)> {
+fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<(Checked, Convention)> {
     let mut file = Parser::of_statements(&source, budget)?.file()?;
     let (names, kinds) = Names::declare(&source, &mut file)?;
     if kinds.is_empty() {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Int, Span, arithmetic_steps};
+use grundy_core::{Int, Meter, Span, arithmetic_steps};
+use rustc_hash::FxHashMap;
 
 use super::fault::{Fault, Outcome, clipped};
-use super::loops::{into_int, into_position};
-use super::{State, gcd, integers, lists};
+use super::{gcd, integers, lists};
 use crate::ir::{ArithOp, Choice, Comprehension, Expr, FunctionId, KindId, Node, Query};
 use crate::limits::{MAX_CALL_DEPTH, MAX_DEPTH};
 use crate::{FieldType, Function, Kind, Oracle, Part, Position, Value, primes};
@@ -16,6 +16,13 @@ const MAX_REMEMBERED: usize = 1 << 18;
 
 /// Ample stack for one level of an expression, in any build.
 const STACK_PER_LEVEL: usize = 4096;
+
+/// What lasts from one evaluation to the next.
+pub(super) struct State {
+    pub meter: Meter,
+    /// Results of recursive functions, so that a definition such as Fibonacci's is not exponential.
+    pub remembered: FxHashMap<(FunctionId, Vec<Value>), Value>,
+}
 
 pub(super) struct Evaluator<'a> {
     pub functions: &'a boxcar::Vec<Function>,
@@ -171,7 +178,7 @@ impl Evaluator<'_> {
         for part in parts {
             let kind = &self.kinds[part.kind];
             if let Some(condition) = &kind.condition {
-                let mut frame = super::frame(part.fields.iter().cloned(), kind.condition_slots);
+                let mut frame = frame(part.fields.iter().cloned(), kind.condition_slots);
                 let met = self.in_rules(|this| this.boolean(condition, &mut frame));
                 if !met.map_err(|fault| fault.in_condition_of(part))? {
                     return Ok(Some(part));
@@ -291,4 +298,22 @@ impl Evaluator<'_> {
         let oracle = self.oracle.as_mut().expect("the checker allows queries only in questions");
         Ok(oracle.choices(choice, &count, &items, &mut self.state.meter)?)
     }
+}
+
+/// A frame of `slots` slots that starts with the given values.
+pub(super) fn frame(first: impl Iterator<Item = Value>, slots: usize) -> Vec<Value> {
+    let mut frame = Vec::with_capacity(slots);
+    frame.extend(first);
+    frame.resize(slots, Value::Bool(false));
+    frame
+}
+
+pub(super) fn into_int(value: Value) -> Int {
+    let Value::Int(number) = value else { unreachable!("the checker lets only numbers reach here") };
+    number
+}
+
+pub(super) fn into_position(value: Value) -> Position {
+    let Value::Position(position) = value else { unreachable!("the checker lets only positions reach here") };
+    Arc::unwrap_or_clone(position)
 }

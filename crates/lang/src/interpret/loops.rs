@@ -1,11 +1,10 @@
 //! Clauses, comprehensions and folds.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::Arc;
 
 use grundy_core::{Error, Int, MexSet, Span};
 
-use super::evaluate::Evaluator;
+use super::evaluate::{Evaluator, into_int, into_position};
 use super::fault::{Fault, Outcome, clipped};
 use super::{integers, lists};
 use crate::ir::{ArithOp, Clause, Comprehension, FoldOp};
@@ -152,14 +151,4 @@ impl<'a> Evaluator<'a> {
         })?;
         Ok(seen.take_mex().into())
     }
-}
-
-pub(super) fn into_int(value: Value) -> Int {
-    let Value::Int(number) = value else { unreachable!("the checker lets only numbers reach here") };
-    number
-}
-
-pub(super) fn into_position(value: Value) -> Position {
-    let Value::Position(position) = value else { unreachable!("the checker lets only positions reach here") };
-    Arc::unwrap_or_clone(position)
 }

@@ -9,14 +9,14 @@ mod loops;
 
 use std::ops::ControlFlow;
 
-use evaluate::Evaluator;
+use evaluate::{Evaluator, State, frame};
 use fault::Fault;
-use grundy_core::{Budget, Error, Int, Meter, Result, Source};
+use grundy_core::{Budget, Error, Int, Result, Source};
 pub use integers::arithmetic;
 use loops::Extent;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Expr, FunctionId};
+use crate::ir::Expr;
 use crate::{Claim, ClosedForm, Function, Kind, Oracle, Part, Position, Question, Rule, Rules, Value};
 
 /// One move of a part.
@@ -32,13 +32,6 @@ pub struct RuleMove {
 pub struct Interpreter<'r> {
     rules: &'r Rules,
     state: State,
-}
-
-/// What lasts from one evaluation to the next.
-struct State {
-    meter: Meter,
-    /// Results of recursive functions, so that a definition such as Fibonacci's is not exponential.
-    remembered: FxHashMap<(FunctionId, Vec<Value>), Value>,
 }
 
 impl<'r> Interpreter<'r> {
@@ -176,14 +169,6 @@ impl<'r> Interpreter<'r> {
         });
         flow.map(|flow| flow.is_break()).map_err(|fault| fault.in_moves_of(part).into_error(rules, rules.source()))
     }
-}
-
-/// A frame of `slots` slots that starts with the given values.
-fn frame(first: impl Iterator<Item = Value>, slots: usize) -> Vec<Value> {
-    let mut frame = Vec::with_capacity(slots);
-    frame.extend(first);
-    frame.resize(slots, Value::Bool(false));
-    frame
 }
 
 /// Why a constant has no value. It is only turned into an [`Error`] when someone will read it.
