@@ -1,6 +1,8 @@
 //! Finding and proving the laws of a game, and deciding claims.
 
-use grundy_core::{Budget, Periodicity, Result, Source, Status};
+use std::sync::Arc;
+
+use grundy_core::{Budget, Error, Int, Periodicity, Result, Source, Status, Winner};
 use grundy_discover::{Effort, Learner, TableFacts, formula_of};
 use grundy_heaps::Statistics;
 use grundy_kernel::{About, Form, Need};
@@ -9,10 +11,11 @@ use serde_json::{Map, Value, json};
 
 use crate::evidence::StoredLaw;
 use crate::goal::Goal;
+use crate::law::GameLaw;
 use crate::report::statistics_json;
 use crate::solver::{Solver, keeping_back};
 use crate::store::{ClaimRecord, Store};
-use crate::{ClaimReport, Game, Report, policy, status_text};
+use crate::{Answer, ClaimReport, Field, Game, Report, policy, status_text};
 
 /// The laws of a game, and where its claims stand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +35,7 @@ pub struct Analysis {
     pub statistics: Option<Statistics>,
 }
 
-/// One law.
+/// One law, which can be read at any fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LawReport {
@@ -56,6 +59,7 @@ pub struct LawReport {
     pub checked_to: Option<u64>,
     /// How it was proved, or how it was tested.
     pub grounds: String,
+    law: GameLaw,
 }
 
 impl Game {
@@ -173,7 +177,22 @@ fn table_facts(store: &Store, learner: &Learner) -> Option<TableFacts> {
 }
 
 impl LawReport {
-    fn of(rules: &Rules, stored: &StoredLaw) -> LawReport {
+    /// The Grundy value that it gives `position` with these fields. A part that does not exist is bad input, and so is
+    /// a law of outcomes.
+    pub fn value(&self, fields: impl IntoIterator<Item: Into<Field>>, budget: &Budget) -> Result<Answer<Int>> {
+        if self.law.1.law().subject().about() != About::Value {
+            return Err(Error::input("a law of outcomes gives no values").hint("ask for `winner`"));
+        }
+        Answer::resting_on(self.law.at(fields.into_iter().map(Into::into), budget), &self.law.evidence())
+    }
+
+    /// Who it says wins `position` with these fields. A part that does not exist is bad input.
+    pub fn winner(&self, fields: impl IntoIterator<Item: Into<Field>>, budget: &Budget) -> Result<Answer<Winner>> {
+        let value = self.law.at(fields.into_iter().map(Into::into), budget);
+        Answer::resting_on(value.map(|value| Winner::first_if(!value.is_zero())), &self.law.evidence())
+    }
+
+    fn of(rules: &Rules, stored: &Arc<StoredLaw>) -> LawReport {
         let (finding, law, subject) = (&stored.finding, stored.law(), stored.law().subject());
         LawReport {
             kind: rules.kinds()[subject.kinds()[0]].name.clone(),
@@ -186,6 +205,7 @@ impl LawReport {
             periodicity: law.periodicity(),
             checked_to: finding.checked_to(),
             grounds: finding.basis(),
+            law: GameLaw(rules.clone(), stored.clone()),
         }
     }
 

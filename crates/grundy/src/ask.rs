@@ -9,15 +9,16 @@ use grundy_rules::{Rules, Value};
 
 use crate::Game;
 use crate::evidence::Evidence;
+use crate::position::joined;
 
 /// The answer to a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Answer {
+pub struct Answer<T = Datum> {
     /// How sure it is.
     pub status: Status,
     /// The answer itself; `None` when the status is `Unknown`.
-    pub value: Option<Datum>,
+    pub value: Option<T>,
     /// Sentences that say what it rests on, or how far the work got.
     pub reasons: Vec<String>,
 }
@@ -32,7 +33,7 @@ pub enum Datum {
     Bool(bool),
     /// A list.
     List(Vec<Datum>),
-    /// A position, written so that it parses back.
+    /// A position, written so that it parses back. [`Game::read_position`] gives it as a value.
     Position(String),
 }
 
@@ -46,19 +47,25 @@ impl Game {
     }
 }
 
-impl Answer {
-    /// Turns a stop into an `unknown` answer, and leaves bad input as an error. An answer that could not be written
-    /// out in the time that is left is a stop too.
-    pub(crate) fn of(datum: Result<Datum>, evidence: &Evidence, budget: &Budget) -> Result<Answer> {
-        let is_writable =
-            |datum: Datum| budget.reserve_time(datum.writing_time(), "writing the answer").map(|()| datum);
-        match if budget.time_left().is_some() { datum.and_then(is_writable) } else { datum } {
-            Ok(datum) => Ok(Answer { status: evidence.status(), value: Some(datum), reasons: evidence.reasons() }),
+impl<T> Answer<T> {
+    /// Turns a stop into an `unknown` answer, and leaves bad input as an error.
+    pub(crate) fn resting_on(value: Result<T>, evidence: &Evidence) -> Result<Answer<T>> {
+        match value {
+            Ok(value) => Ok(Answer { status: evidence.status(), value: Some(value), reasons: evidence.reasons() }),
             Err(Error::Stopped(stop)) => {
                 Ok(Answer { status: Status::Unknown, value: None, reasons: vec![stop.to_string()] })
             }
             Err(fault) => Err(fault),
         }
+    }
+}
+
+impl Answer {
+    /// The same, where an answer that could not be written out in the time that is left is a stop too.
+    pub(crate) fn of(datum: Result<Datum>, evidence: &Evidence, budget: &Budget) -> Result<Answer> {
+        let is_writable =
+            |datum: Datum| budget.reserve_time(datum.writing_time(), "writing the answer").map(|()| datum);
+        Answer::resting_on(if budget.time_left().is_some() { datum.and_then(is_writable) } else { datum }, evidence)
     }
 }
 
@@ -101,13 +108,7 @@ impl fmt::Display for Datum {
             Datum::Int(number) => number.fmt(f),
             Datum::Bool(truth) => truth.fmt(f),
             Datum::Position(text) => f.write_str(text),
-            Datum::List(items) => {
-                f.write_str("[")?;
-                for (index, item) in items.iter().enumerate() {
-                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
-                }
-                f.write_str("]")
-            }
+            Datum::List(items) => write!(f, "[{}]", joined(items, ", ")),
         }
     }
 }

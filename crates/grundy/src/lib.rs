@@ -20,6 +20,7 @@
 //! | To | Use |
 //! | --- | --- |
 //! | work with a game that has rules | [`Game`] |
+//! | give positions and get moves as values, with no text | [`Position`] and [`Game::at`] |
 //! | solve or play any game of the command line | [`Setup`] and [`Playable`] |
 //! | play against perfect play | [`Match`] |
 //! | use staircases, trees, piles and boards directly | [`games`] and [`boards`] |
@@ -36,6 +37,7 @@ mod fields;
 mod game;
 mod goal;
 mod input;
+mod law;
 mod listing;
 mod long_sum;
 #[cfg(doctest)]
@@ -45,6 +47,8 @@ mod methods;
 mod period;
 mod play;
 mod policy;
+mod position;
+mod position_answers;
 mod prepared;
 mod report;
 mod rules_position;
@@ -72,8 +76,10 @@ pub use grundy_kernel::Form;
 pub use input::parse_integer;
 pub use period::Period;
 pub use play::{Choice, Ending, Match, Side};
+pub use position::{Field, Part, PartMove, Position};
 pub use prepared::Prepared;
 pub use report::{Report, error_json, status_text};
+pub use rules_position::RulesPosition;
 pub use setup::{BuiltinGame, Setup, builtin_games};
 #[doc(hidden)]
 pub use setup::{BuiltinGame as OwnGame, builtin_games as own_games};

@@ -9,6 +9,9 @@ mod graph_files {}
 #[doc = include_str!("../../../docs/heap-games.md")]
 mod heap_games {}
 
+#[doc = include_str!("../../../docs/library.md")]
+mod library {}
+
 #[doc = include_str!("../../../docs/own-game.md")]
 mod own_game {}
 

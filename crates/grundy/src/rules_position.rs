@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use dashu_int::ops::{SquareRoot, UnsignedAbs};
-use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, StopReason};
+use grundy_core::{
+    Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, StopReason, with_deep_stack,
+};
 use grundy_graph::Header;
-use grundy_rules::{Interpreter, Part, Position, RuleMove};
+use grundy_rules::{Interpreter, Part, Position, RuleMove, Rules};
 
-use crate::Game;
 use crate::evidence::Evidence;
 use crate::input::{is_list_of_parts, parse_position, read_parts};
 use crate::listing::describe;
 use crate::long_sum::{LongSum, is_long_sum};
-use crate::solver::Solver;
+use crate::{Game, PartMove};
 
 /// The most parts that are drawn, and the largest heap that is drawn as a row of stones.
 const DRAWN_PARTS: usize = 30;
@@ -25,15 +26,29 @@ const CHECKING_STEPS: u64 = 200_000_000;
 /// About how long a part takes to sort among millions.
 const SORTING_TIME_PER_PART: Duration = Duration::from_nanos(500);
 
-struct RulesPosition {
-    game: Game,
+/// A position that a [`Game`] has checked, with a player to move. It is [`Playable`], and answers in values too.
+#[derive(Clone, Debug)]
+pub struct RulesPosition {
+    pub(crate) game: Game,
     /// Normalised.
-    position: Position,
+    pub(crate) position: Position,
     /// What the position itself rests on: its text may ask questions, as in `heap(value(heap(1e18)))`.
-    evidence: Evidence,
+    pub(crate) evidence: Evidence,
 }
 
 impl Game {
+    /// The game at a position that is given as a value. What its text would be refused for is bad input here too.
+    pub fn at(&self, position: &crate::Position, budget: &Budget) -> Result<RulesPosition> {
+        let position = normalised(position.checked(&self.rules, budget)?, budget)?;
+        Ok(RulesPosition { game: self.clone(), position, evidence: Evidence::default() })
+    }
+
+    /// The sum of values and texts, which one call from Python may mix. It is no part of the stable interface.
+    #[doc(hidden)]
+    pub fn at_mixed(&self, values: &crate::Position, texts: &[String], budget: &Budget) -> Result<Box<dyn Playable>> {
+        self.sum(values.checked(&self.rules, budget)?, texts, None, Header::Unstated, budget)
+    }
+
     /// The sum of `positions`, as [`Game::solve`] reads them, and of the parts whose bare fields are in `file`.
     pub fn position(
         &self,
@@ -51,13 +66,26 @@ impl Game {
         header: Header,
         budget: &Budget,
     ) -> Result<Box<dyn Playable>> {
-        if positions.is_empty() && file.is_none() {
+        self.sum(Position::default(), positions, file, header, budget)
+    }
+
+    fn sum(
+        &self,
+        mut position: Position,
+        positions: &[impl AsRef<str>],
+        file: Option<&Source>,
+        header: Header,
+        budget: &Budget,
+    ) -> Result<Box<dyn Playable>> {
+        if position.terms.is_empty() && positions.is_empty() && file.is_none() {
             let (kind, fields) = self.first_kind();
             let hint = format!("give the fields of each part, as `{}`, or a sum of `{kind}(...)`", fields.join(","));
             return Err(Error::input("no position is given").hint(hint));
         }
         self.with_solver(budget, |solver| {
-            let mut position = file.map(|file| read_parts(solver, file, header)).transpose()?.unwrap_or_default();
+            if let Some(file) = file {
+                position.terms.append(&mut read_parts(solver, file, header)?.terms);
+            }
             let mut long_sums = Vec::new();
             for text in positions.iter().map(AsRef::as_ref) {
                 let may_be_long = text.contains("sum") && self.rules.impartial().is_some();
@@ -70,8 +98,7 @@ impl Game {
                     position.terms.extend(parse_position(solver, text)?.terms);
                 }
             }
-            budget.reserve_time(SORTING_TIME_PER_PART.mul_f64(position.terms.len() as f64), "sorting the parts")?;
-            let (position, evidence) = (position.normalised(), solver.evidence.clone());
+            let (position, evidence) = (normalised(position, budget)?, solver.evidence.clone());
             if !long_sums.is_empty() {
                 long_sums.extend((!position.terms.is_empty()).then(|| self.rules.show(&position).to_string()));
                 let text = long_sums.join(" + ");
@@ -80,6 +107,11 @@ impl Game {
             Ok(Box::new(RulesPosition { game: self.clone(), position, evidence }) as Box<dyn Playable>)
         })
     }
+}
+
+fn normalised(position: Position, budget: &Budget) -> Result<Position> {
+    budget.reserve_time(SORTING_TIME_PER_PART.mul_f64(position.terms.len() as f64), "sorting the parts")?;
+    Ok(position.normalised())
 }
 
 impl Playable for RulesPosition {
@@ -118,15 +150,50 @@ impl Playable for RulesPosition {
     }
 
     fn legal_moves(&self, limit: usize, budget: &Budget) -> Result<Vec<Move>> {
+        self.first_moves(limit, budget, describe)
+    }
+
+    fn play(&self, notation: &str, budget: &Budget) -> Result<Box<dyn Playable>> {
+        self.game.with_solver(budget, |solver| {
+            let without_label = notation.split_once(':').map_or(notation, |(_, rest)| rest);
+            let (term, to) = match without_label.split_once("->").or_else(|| without_label.split_once('→')) {
+                Some((from, to)) => (self.term_of(&parse_position(solver, from.trim())?)?, to),
+                None if self.position.terms.len() == 1 => (0, without_label),
+                None => return Err(Error::input("this does not say which part moves").hint(self.move_help())),
+            };
+            Ok(Box::new(self.moved(term, parse_position(solver, to.trim())?, budget)?) as Box<dyn Playable>)
+        })
+    }
+}
+
+impl RulesPosition {
+    /// The one form of the sum: each part once and in ascending order, with its bags sorted.
+    pub fn position(&self) -> crate::Position {
+        crate::Position::of(&self.game.rules, &self.position)
+    }
+
+    /// The first `limit` legal moves, in the order of [`Playable::legal_moves`].
+    pub fn moves(&self, limit: usize, budget: &Budget) -> Result<Vec<PartMove>> {
+        self.first_moves(limit, budget, PartMove::of)
+    }
+
+    /// The position after one copy of `part` has become `result`. An illegal move is bad input that says why.
+    pub fn after(&self, part: &crate::Part, result: &crate::Position, budget: &Budget) -> Result<RulesPosition> {
         let rules = &self.game.rules;
-        grundy_core::with_deep_stack(|| {
+        let term = self.term_of(&crate::Position::from(part.clone()).checked(rules, budget)?)?;
+        with_deep_stack(|| self.moved(term, result.checked(rules, budget)?, budget))
+    }
+
+    fn first_moves<M>(&self, limit: usize, budget: &Budget, show: fn(&Rules, &Part, &RuleMove) -> M) -> Result<Vec<M>> {
+        let rules = &self.game.rules;
+        with_deep_stack(|| {
             let mut moves = Vec::new();
             for (part, _) in &self.position.terms {
                 if moves.len() == limit {
                     break;
                 }
                 Interpreter::new(rules, budget).moves_until(part, |made| {
-                    moves.push(describe(rules, part, &made));
+                    moves.push(show(rules, part, &made));
                     Ok(moves.len() == limit)
                 })?;
             }
@@ -134,27 +201,12 @@ impl Playable for RulesPosition {
         })
     }
 
-    fn play(&self, notation: &str, budget: &Budget) -> Result<Box<dyn Playable>> {
-        self.game.with_solver(budget, |solver| {
-            let position = self.after(solver, notation)?;
+    fn moved(&self, term: usize, result: Position, budget: &Budget) -> Result<RulesPosition> {
+        let (rules, part, result) = (&self.game.rules, &self.position.terms[term].0, result.normalised());
+        if is_move(rules, part, &result, budget)? {
             let evidence = Some(self.evidence.clone()).filter(|it| !it.status().is_certain()).unwrap_or_default();
-            Ok(Box::new(RulesPosition { game: self.game.clone(), position, evidence }) as Box<dyn Playable>)
-        })
-    }
-}
-
-impl RulesPosition {
-    fn after(&self, solver: &mut Solver<'_>, notation: &str) -> Result<Position> {
-        let rules = solver.rules;
-        let without_label = notation.split_once(':').map_or(notation, |(_, rest)| rest);
-        let (term, to) = match without_label.split_once("->").or_else(|| without_label.split_once('→')) {
-            Some((from, to)) => (self.term_named(solver, from.trim())?, to),
-            None if self.position.terms.len() == 1 => (0, without_label),
-            None => return Err(Error::input("this does not say which part moves").hint(self.move_help())),
-        };
-        let (part, result) = (&self.position.terms[term].0, parse_position(solver, to.trim())?.normalised());
-        if is_move(solver, part, &result)? {
-            return Ok(self.position.after_move(term, &result));
+            let position = self.position.after_move(term, &result);
+            return Ok(RulesPosition { game: self.game.clone(), position, evidence });
         }
         let labels: Vec<String> =
             rules.rules_of(part.kind).take(5).map(|rule| rules.source().slice(rule.span).to_owned()).collect();
@@ -166,10 +218,10 @@ impl RulesPosition {
         }))
     }
 
-    fn term_named(&self, solver: &mut Solver<'_>, text: &str) -> Result<usize> {
-        match &parse_position(solver, text)?.terms[..] {
+    fn term_of(&self, mover: &Position) -> Result<usize> {
+        match &mover.terms[..] {
             [(part, copies)] if copies.is_one() => {
-                let missing = || Error::input(format!("the position has no {}", solver.rules.show(part)));
+                let missing = || Error::input(format!("the position has no {}", self.game.rules.show(part)));
                 self.position.terms.iter().position(|(own, _)| own == part).ok_or_else(missing)
             }
             _ => Err(Error::input("a move changes exactly one part").hint(self.move_help())),
@@ -178,9 +230,9 @@ impl RulesPosition {
 }
 
 /// Whether some rule turns `part` into the normalised `result`.
-fn is_move(solver: &Solver<'_>, part: &Part, result: &Position) -> Result<bool> {
+fn is_move(rules: &Rules, part: &Part, result: &Position, budget: &Budget) -> Result<bool> {
     let leads_there = |made: RuleMove| Ok(made.result.normalised() == *result);
-    let attempt = || Interpreter::new(solver.rules, &solver.budget.attempt().with_steps(CHECKING_STEPS));
+    let attempt = || Interpreter::new(rules, &budget.attempt().with_steps(CHECKING_STEPS));
     // A huge part has too many moves to walk through, so the likely values of the `for` names are tried first.
     if attempt().moves_among(part, &likely_choices(part, result), leads_there) == Ok(true) {
         return Ok(true);

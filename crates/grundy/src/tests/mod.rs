@@ -9,6 +9,7 @@ mod pitfalls;
 mod random;
 mod related;
 mod schedule;
+mod typed;
 
 use grundy_core::{Budget, Int, Period, Source, Status};
 use grundy_discover::{Finding, text_of};
