@@ -1,10 +1,10 @@
-"""Python values as the text and limits that the native half takes."""
+"""Python values as the numbers, text and limits that the native half takes."""
 
 import operator
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from . import _native
 from ._containers import is_collection, is_data_frame
 from ._errors import InputError
 
@@ -69,20 +69,45 @@ def _written(value: Plain) -> str:
     return f"[{', '.join(map(_written, value))}]"
 
 
-def position(value: object) -> str:
-    """A tuple is the fields of one part."""
-    fields = value if isinstance(value, tuple) else (value,)
-    return ", ".join(expression(field, "a position") for field in fields)
+def number_or_text(value: object, name: str) -> int | str:
+    given = plain(value, name)
+    return given if isinstance(given, int) else _written(given)
+
+
+def positions(values: Sequence[object], is_list: list[bool]) -> tuple[list[list[Any]], list[str]]:
+    """The fields of each part of the first kind, and as text, whatever is not plainly such parts.
+
+    A tuple is the fields of one part. Where no field is a list, a list holds parts, or the fields of one.
+    """
+    parts: list[list[Any]] = []
+    texts = []
+    for value in values:
+        fields = [plain(field, "a position") for field in (value if isinstance(value, tuple) else (value,))]
+        found = [fields]
+        if not any(is_list) and len(fields) == 1 and isinstance(items := fields[0], list) and items:
+            found = items if isinstance(items[0], list) else [[it] for it in items] if len(is_list) == 1 else [items]
+        if fields and all(_fits(part, is_list) for part in found):
+            parts += found
+        else:
+            texts.append(", ".join(map(_written, fields)))
+    return parts, texts
+
+
+def _fits(part: object, is_list: list[bool]) -> bool:
+    return (
+        isinstance(part, list)
+        and [isinstance(field, list) for field in part] == is_list
+        and all(isinstance(item, int) for field in part for item in (field if isinstance(field, list) else (field,)))
+    )
 
 
 def limits(time_limit: float | None, memory_limit: int | str | None, threads: int | None) -> Limits:
     if time_limit is not None and not time_limit >= 0:
         raise InputError(f"time_limit must be a number of seconds, not {time_limit!r}")
     if isinstance(memory_limit, str):
-        size = re.fullmatch(r"(\d+\.?\d*) *([KMGT])(I?B)?", memory_limit.upper())
-        if not size:
-            raise InputError(f"memory_limit is {memory_limit!r}; write bytes, or a size such as '200M' or '4G'")
-        memory_limit = int(float(size[1]) * 1024 ** ("KMGT".index(size[2]) + 1))
+        if (size := _native.memory_size(memory_limit)) is None:
+            raise InputError(f"memory_limit is {memory_limit!r}; write bytes, or a size from '1M' up, such as '4G'")
+        memory_limit = size
     return (
         time_limit,
         None if memory_limit is None else natural(memory_limit, "memory_limit", least=2**20),

@@ -1,4 +1,4 @@
-"""Games with an engine of their own in place of rules: boards, graphs and families of sets."""
+"""Built-in games, which have no rules: boards, graphs and families of sets."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ _KEYWORDS = ("graph", "graph_format", "sets", "header", "root", "ground")
 _GRAPH_FORMATS = ("edges", "adjacency", "graph6", "dimacs", "dot")
 
 
-class OwnEngine:
+class BuiltinGame:
     def __init__(self, game: str, given: Mapping[str, Any]) -> None:
         _check_keywords(game, given)
         self._game = game
@@ -28,7 +28,7 @@ class OwnEngine:
 
     def solve(self, positions: Sequence[object], wanted: tuple[int, bool, bool], limits: _arguments.Limits) -> Solution:
         text = _numbers if self.keywords.get("graph") is None else self._vertex
-        return Solution._of(_native.solve_own(self._game, list(map(text, positions)), self._options(), wanted, limits))
+        return _native.solve_builtin(self._game, list(map(text, positions)), self._options(), wanted, limits)
 
     def _options(self) -> dict[str, object]:
         options = {name: self.keywords.get(name) for name in _KEYWORDS}

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _arguments, _native
 from ._arguments import NO_LIMITS
+from ._builtin_game import BuiltinGame
 from ._errors import InputError
 from ._function_game import FunctionGame, OptionsFunction
-from ._own_engine import OwnEngine
 from ._results import Analysis, Answer, Plot, Solution
-from ._rows import rows_text
+from ._rows import read_rows
 
 if TYPE_CHECKING:
     import numpy as np
@@ -21,14 +21,13 @@ if TYPE_CHECKING:
 
 def games() -> dict[str, str]:
     """The name of every game that ships with grundy, and a line about it."""
-    return dict(_native.catalog() + _native.own_games())
+    return dict(_native.catalog() + _native.builtin_games())
 
 
 class Game:
     """A game: a name from `games()`, rules, a code, the path of a .game file, or a function from a position to its options.
 
-    Keywords set params. A game with its own engine takes `graph`, `graph_format`, `sets`, `header`, `root` and `ground`
-    instead.
+    Keywords set params. A built-in game takes `graph`, `graph_format`, `sets`, `header`, `root` and `ground` instead.
 
     Every method takes `time_limit` in seconds, `memory_limit` in bytes or as `"200M"`, and `threads`. It releases the
     GIL, and Ctrl-C interrupts it. What one call finds is kept for the next.
@@ -37,11 +36,11 @@ class Game:
     def __init__(self, game: str | os.PathLike[str] | OptionsFunction, /, **params: Any) -> None:
         self._game = game if callable(game) else os.fspath(game)
         self._params = params
-        self._engine: _native.RulesGame | FunctionGame | OwnEngine
+        self._engine: _native.RulesGame | FunctionGame | BuiltinGame
         if callable(self._game):
             self._engine = FunctionGame(functools.partial(self._game, **params))
-        elif self._game in dict(_native.own_games()):
-            self._engine = OwnEngine(self._game, params)
+        elif self._game in dict(_native.builtin_games()):
+            self._engine = BuiltinGame(self._game, params)
             self._params = self._engine.keywords
         else:
             # Pickling and sweeps read the params again, which a generator would not survive.
@@ -73,9 +72,9 @@ class Game:
         """Solves the sum of the positions. Each is a number, a tuple of fields, a list, or text such as `"3 * heap(5)"`."""
         limits = _arguments.limits(time_limit, memory_limit, threads)
         wanted = _arguments.natural(moves, "moves"), bool(value_only), bool(explain)
-        if isinstance(self._engine, FunctionGame | OwnEngine):
+        if isinstance(self._engine, FunctionGame | BuiltinGame):
             return self._engine.solve(positions, wanted, limits)
-        return Solution._of(self._engine.solve([_arguments.position(each) for each in positions], wanted, limits))
+        return self._engine.solve(*_arguments.positions(positions, self._engine.field_is_list()), wanted, limits)
 
     def table(
         self,
@@ -126,7 +125,7 @@ class Game:
     ) -> Answer:
         """Answers a question in the rules language; `mod` reduces the answer."""
         limits = _arguments.limits(time_limit, memory_limit, threads)
-        return Answer._of(self._with_rules("ask").ask(question, _modulus(mod), limits))
+        return self._with_rules("ask").ask(question, _modulus(mod), limits)
 
     def prepare(self, question: str, *names: str, mod: int | str | None = None) -> "Prepared":
         """Checks a question once, with `names` for integers that are given later."""
@@ -141,7 +140,7 @@ class Game:
     ) -> Analysis:
         """Finds and proves laws, and decides the rules' own claims and these."""
         limits = _arguments.limits(time_limit, memory_limit, threads)
-        return Analysis._of(self._with_rules("analyze").analyze(claims, limits))
+        return self._with_rules("analyze").analyze(claims, limits)
 
     def export(
         self,
@@ -174,8 +173,8 @@ class Prepared:
         memory_limit: int | str | None = None,
         threads: int | None = None,
     ) -> Answer:
-        texts = [_arguments.expression(value, "a value") for value in values]
-        return Answer._of(self._question.answer(texts, _arguments.limits(time_limit, memory_limit, threads)))
+        given = [_arguments.number_or_text(value, "a value") for value in values]
+        return self._question.answer(given, _arguments.limits(time_limit, memory_limit, threads))
 
     def each(
         self,
@@ -186,8 +185,8 @@ class Prepared:
         threads: int | None = None,
     ) -> Answer:
         """The list of answers for many rows of values, in one call. Dicts and data frames are read by name."""
-        text = rows_text(rows, self._names)
-        return Answer._of(self._question.answer_rows(text, _arguments.limits(time_limit, memory_limit, threads)))
+        given = read_rows(rows, self._names)
+        return self._question.answer_rows(given, _arguments.limits(time_limit, memory_limit, threads))
 
 
 def _sizes(to: int | Sequence[int]) -> list[int]:
@@ -198,5 +197,5 @@ def _sizes(to: int | Sequence[int]) -> list[int]:
     return [_arguments.natural(last, "the size of a table") for last in listed]
 
 
-def _modulus(mod: int | str | None) -> str | None:
-    return None if mod is None else _arguments.expression(mod, "mod")
+def _modulus(mod: int | str | None) -> int | str | None:
+    return None if mod is None else _arguments.number_or_text(mod, "mod")

@@ -1,10 +1,7 @@
-"""What calls return. Each prints as the command line does."""
+"""What calls return. Each prints as the command line does. The native half gives their fields in order."""
 
-import json
 import os
-import re
-from dataclasses import dataclass, field, fields
-from decimal import Decimal
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -15,17 +12,6 @@ Status: TypeAlias = Literal["computed", "proved", "conjectured", "unknown", "ref
 Winner: TypeAlias = Literal["first", "second", "draw"]
 
 _STATUS_COLOURS = {"computed": "#1a7f37", "proved": "#1a7f37", "conjectured": "#9a6700", "refuted": "#cf222e"}
-
-
-def _number(text: str | None) -> int | None:
-    # `int` alone refuses more than 4300 digits.
-    return None if text is None else int(text) if len(text) < 600 else int(Decimal(text))
-
-
-def _datum(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_datum(item) for item in value]
-    return _number(value) if isinstance(value, str) and re.fullmatch(r"-?\d+", value) else value
 
 
 @dataclass(frozen=True)
@@ -49,10 +35,6 @@ class Move:
     winner: Winner | None = None
     value: int | None = None
 
-    @staticmethod
-    def _of(move: dict[str, Any]) -> "Move":
-        return Move(move["rule"], move["from"], move["to"], move.get("winner"), _number(move.get("value")))
-
 
 @dataclass(frozen=True)
 class Solution(_Printed):
@@ -67,21 +49,6 @@ class Solution(_Printed):
     explained: list[Move] | None = field(default=None, repr=False)
     reasons: list[str] = field(default_factory=list, repr=False)
 
-    @staticmethod
-    def _of(shown: tuple[str, str]) -> "Solution":
-        found = json.loads(shown[0])
-        return Solution(
-            status=found["status"],
-            winner=found["winner"],
-            value=_number(found["value"]),
-            conjectured_value=_number(found["conjectured_value"]),
-            winning_moves=_number(found["winning_moves"]),
-            moves=[Move._of(move) for move in found["moves"] or []],
-            explained=[Move._of(move) for move in found["explained"]] if "explained" in found else None,
-            reasons=found["reasons"],
-            text=shown[1],
-        )
-
 
 @dataclass(frozen=True)
 class Answer(_Printed):
@@ -90,11 +57,6 @@ class Answer(_Printed):
     status: Status
     answer: Any
     reasons: list[str] = field(repr=False)
-
-    @staticmethod
-    def _of(shown: tuple[str, str]) -> "Answer":
-        found = json.loads(shown[0])
-        return Answer(found["status"], _datum(found["answer"]), found["reasons"], text=shown[1])
 
 
 @dataclass(frozen=True)
@@ -129,16 +91,6 @@ class Analysis(_Printed):
     laws: list[Law]
     claims: list[Claim]
 
-    @staticmethod
-    def _of(shown: tuple[str, str]) -> "Analysis":
-        found = json.loads(shown[0])
-        laws = [Law(**{key.name: law.get(key.name) for key in fields(Law)}) for law in found["laws"] or []]
-        claims = [
-            Claim(claim["text"], claim["status"], _counterexample(claim.get("counterexample")))
-            for claim in found["claims"] or []
-        ]
-        return Analysis(found["status"], laws, claims, text=shown[1])
-
     def _repr_html_(self) -> str:
         rows = [_row(law.status, f"{law.about} of {law.kind}, {law.form}", law.text) for law in self.laws]
         for claim in self.claims:
@@ -146,10 +98,6 @@ class Analysis(_Printed):
             rows.append(_row(claim.status, f"claim, false at {fails}" if fails else "claim", claim.text))
         details = super()._repr_html_()
         return f"<table>{''.join(rows)}</table><details><summary>Why</summary>{details}</details>" if rows else details
-
-
-def _counterexample(found: dict[str, str] | None) -> dict[str, int] | None:
-    return None if found is None else {name: _datum(value) for name, value in found.items()}
 
 
 def _row(status: Status, subject: str, text: str) -> str:

@@ -1,18 +1,17 @@
-"""Rows of values for a prepared question, as the text that the native half takes."""
+"""Rows of values for a prepared question."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from reprlib import repr as brief
 from typing import Any
 
-from ._arguments import expression
+from ._arguments import number_or_text
 from ._containers import is_collection, is_data_frame, is_series
 from ._errors import InputError
 
 
-def rows_text(rows: Any, names: Sequence[str]) -> str:
-    """A line for each row. Where values have titles, those say which name each is for."""
-    return "\n".join(" ".join(map(_word, _values(row, names))) for row in _rows(rows, names))
+def read_rows(rows: Any, names: Sequence[str]) -> list[list[int | str]]:
+    """Where values have titles, those say which name each is for."""
+    return [list(map(_cell, _values(row, names))) for row in _rows(rows, names)]
 
 
 def _rows(rows: Any, names: Sequence[str]) -> Iterable[Any]:
@@ -56,9 +55,10 @@ def _values(row: Any, names: Sequence[str]) -> Sequence[object]:
     return list(values)
 
 
-def _word(value: object) -> str:
-    text = expression(value, "a value").strip()
+def _cell(value: object) -> int | str:
+    if isinstance(given := number_or_text(value, "a value"), int):
+        return given
     # A separator or a comment would shift the values of the row, or drop it.
-    if not text.isdigit() and not re.fullmatch(r'[^\s,;#"\[]+', text):
+    if len(given.split()) != 1 or not set(given).isdisjoint(',;#"['):
         raise InputError(f"a value must be one whole number, not {brief(value)}")
-    return text
+    return given.strip()

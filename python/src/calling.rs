@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use grundy::{Budget, Error, Report, SolveOptions};
+use grundy::{Budget, Error, SolveOptions};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(grundy._errors, InputError);
@@ -11,9 +11,6 @@ pyo3::import_exception!(grundy._errors, Stopped);
 
 /// How often a waiting call lets Python handle its signals.
 const SIGNAL_POLL: Duration = Duration::from_millis(30);
-
-/// An answer as JSON and as text for people.
-pub type Shown = (String, String);
 
 /// Seconds, bytes and threads. The Python half has checked that each is positive.
 #[derive(FromPyObject)]
@@ -38,12 +35,6 @@ impl Wanted {
         (options.value_only, options.explain) = (self.1, self.2);
         options
     }
-}
-
-pub fn shown(report: &impl Report) -> Shown {
-    let mut json = Vec::new();
-    report.write_json(&mut json).expect("writing to memory cannot fail");
-    (String::from_utf8(json).expect("JSON is UTF-8"), report.to_text())
 }
 
 pub fn exception(error: Error) -> PyErr {

@@ -1,7 +1,9 @@
-//! `grundy._native`: the library as Python calls it. Answers cross as JSON, and `python/grundy` gives them their types.
+//! `grundy._native`: the library as Python calls it. `python/grundy` checks the arguments, and defines the results.
 
 mod calling;
 mod function_game;
+mod numbers;
+mod results;
 mod rules_game;
 
 use std::ffi::OsString;
@@ -11,7 +13,8 @@ use grundy::graph::Header;
 use grundy::{Budget, Setup, Solution, Source};
 use pyo3::prelude::*;
 
-use calling::{Limits, Shown, Wanted, interruptibly, shown};
+use calling::{Limits, Wanted};
+use results::{Object, result_of};
 
 /// A file to read, or the text that it would hold.
 #[derive(FromPyObject)]
@@ -20,10 +23,10 @@ enum Input {
     File(PathBuf),
 }
 
-/// The options of a game with its own engine.
+/// The options of a built-in game.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct OwnOptions {
+struct BuiltinOptions {
     graph: Option<Input>,
     graph_format: Option<String>,
     sets: Option<Input>,
@@ -41,7 +44,7 @@ impl Input {
     }
 }
 
-impl OwnOptions {
+impl BuiltinOptions {
     fn setup(self, positions: &[String], budget: &Budget) -> grundy::Result<Setup> {
         let mut setup = Setup::of(positions);
         setup.graph = self.graph.map(|graph| graph.read(budget)).transpose()?;
@@ -53,20 +56,19 @@ impl OwnOptions {
     }
 }
 
-/// Solves a position of a game with its own engine.
+/// Solves a position of a built-in game.
 #[pyfunction]
-fn solve_own(
-    py: Python<'_>,
+fn solve_builtin<'py>(
+    py: Python<'py>,
     game: &str,
     positions: Vec<String>,
-    options: OwnOptions,
+    options: BuiltinOptions,
     wanted: Wanted,
     limits: Limits,
-) -> PyResult<Shown> {
-    interruptibly(py, &limits, |budget| {
+) -> PyResult<Object<'py>> {
+    result_of(py, &limits, |budget| {
         let position = options.setup(&positions, budget).and_then(|setup| setup.position(game, budget));
-        let solution = position.and_then(|position| position.solve(&wanted.options(), budget));
-        Solution::or_unknown(solution).map(|solution| shown(&solution))
+        Solution::or_unknown(position.and_then(|position| position.solve(&wanted.options(), budget)))
     })
 }
 
@@ -76,10 +78,10 @@ fn catalog() -> Vec<(&'static str, &'static str)> {
     grundy::catalog().iter().map(|game| (game.name, game.summary())).collect()
 }
 
-/// The name and summary of each game with its own engine.
+/// The name and summary of each built-in game.
 #[pyfunction]
-fn own_games() -> Vec<(&'static str, &'static str)> {
-    grundy::own_games().iter().map(|game| (game.name, game.summary)).collect()
+fn builtin_games() -> Vec<(&'static str, &'static str)> {
+    grundy::builtin_games().iter().map(|game| (game.name, game.summary)).collect()
 }
 
 /// How many cores this process may use.
@@ -92,6 +94,12 @@ fn cores() -> usize {
 #[pyfunction]
 fn spare_memory() -> usize {
     Budget::unlimited().memory_left()
+}
+
+/// The bytes in a size such as `200M`, if it is one that the command line takes.
+#[pyfunction]
+fn memory_size(text: &str) -> Option<usize> {
+    grundy_cli::parse_size(text).ok()
 }
 
 /// Runs the command line, and returns its exit code.
@@ -107,7 +115,7 @@ mod _native {
     #[pymodule_export]
     use super::rules_game::{PreparedQuestion, RulesGame};
     #[pymodule_export]
-    use super::{catalog, cores, own_games, run_command, solve_own, spare_memory};
+    use super::{builtin_games, catalog, cores, memory_size, run_command, solve_builtin, spare_memory};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

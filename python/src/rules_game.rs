@@ -2,12 +2,23 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use grundy::{Budget, ExportOptions, Game, Int, Prepared, Table, TableOptions, parse_integer};
+use grundy::{
+    Answer, Budget, Error, ExportOptions, Field, Game, Int, Part, Prepared, Report, Solution, Source, Table,
+    TableOptions,
+};
 use grundy_plot::Plot;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
 
-use crate::calling::{Limits, Shown, Wanted, exception, interruptibly, shown};
+use crate::calling::{Limits, Wanted, interruptibly};
+use crate::numbers::{Number, NumberOrText};
+use crate::results::{Object, result_of};
+
+#[derive(FromPyObject)]
+enum PythonField {
+    Int(Number),
+    List(Vec<Number>),
+}
 
 /// The sizes, the family, and whether laws may be used.
 #[derive(FromPyObject)]
@@ -21,8 +32,17 @@ pub struct RulesGame(Game);
 #[pyclass(frozen, module = "grundy._native")]
 pub struct PreparedQuestion(Mutex<Prepared>);
 
-fn modulus(text: Option<&str>) -> grundy::Result<Option<Int>> {
-    text.map(|text| parse_integer("mod", text)).transpose()
+impl From<PythonField> for Field {
+    fn from(field: PythonField) -> Field {
+        match field {
+            PythonField::Int(Number(number)) => Field::Int(number),
+            PythonField::List(items) => Field::List(items.into_iter().map(|Number(item)| item).collect()),
+        }
+    }
+}
+
+fn modulus(given: Option<NumberOrText>) -> grundy::Result<Option<Int>> {
+    given.map(|given| given.read("mod")).transpose()
 }
 
 fn as_strs(all: &[String]) -> Vec<&str> {
@@ -49,14 +69,35 @@ impl RulesGame {
         self.0.rules_text()
     }
 
-    fn solve(&self, py: Python<'_>, positions: Vec<String>, wanted: Wanted, limits: Limits) -> PyResult<Shown> {
-        interruptibly(py, &limits, |budget| self.0.solve(&positions, &wanted.options(), budget).map(|it| shown(&it)))
+    /// Whether each field of the first kind is a list.
+    fn field_is_list(&self) -> Vec<bool> {
+        self.0.first_kind().1.iter().map(|name| self.0.list_fields().contains(name)).collect()
     }
 
-    fn ask(&self, py: Python<'_>, question: &str, modulo: Option<&str>, limits: Limits) -> PyResult<Shown> {
-        interruptibly(py, &limits, |budget| {
-            self.0.ask(question, modulus(modulo)?.as_ref(), budget).map(|it| shown(&it))
+    /// Solves the sum of some parts of the first kind and some texts.
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        parts: Vec<Vec<PythonField>>,
+        texts: Vec<String>,
+        wanted: Wanted,
+        limits: Limits,
+    ) -> PyResult<Object<'py>> {
+        result_of(py, &limits, |budget| {
+            let kind = self.0.first_kind().0;
+            let position = self.0.at_mixed(&parts.into_iter().map(|it| Part::new(kind, it)).collect(), &texts, budget);
+            Solution::or_unknown(position.and_then(|position| position.solve(&wanted.options(), budget)))
         })
+    }
+
+    fn ask<'py>(
+        &self,
+        py: Python<'py>,
+        question: &str,
+        modulo: Option<NumberOrText>,
+        limits: Limits,
+    ) -> PyResult<Object<'py>> {
+        result_of(py, &limits, |budget| self.0.ask(question, modulus(modulo)?.as_ref(), budget))
     }
 
     fn prepare(
@@ -64,15 +105,20 @@ impl RulesGame {
         py: Python<'_>,
         question: &str,
         names: Vec<String>,
-        modulo: Option<&str>,
+        modulo: Option<NumberOrText>,
         limits: Limits,
     ) -> PyResult<PreparedQuestion> {
         let prepare = |budget: &Budget| self.0.prepare(question, &as_strs(&names), modulus(modulo)?.as_ref(), budget);
         Ok(PreparedQuestion(Mutex::new(interruptibly(py, &limits, prepare)?)))
     }
 
-    fn analyze(&self, py: Python<'_>, claims: Vec<String>, limits: Limits) -> PyResult<Shown> {
-        interruptibly(py, &limits, |budget| self.0.analyze(&as_strs(&claims), budget).map(|it| shown(&it)))
+    fn analyze<'py>(&self, py: Python<'py>, claims: Vec<String>, limits: Limits) -> PyResult<Object<'py>> {
+        result_of(py, &limits, |budget| self.0.analyze(&as_strs(&claims), budget))
+    }
+
+    /// What `grundy analyze --json` prints, which is the released format of a sweep's records.
+    fn sweep_record(&self, py: Python<'_>, limits: Limits) -> PyResult<String> {
+        interruptibly(py, &limits, |budget| Ok(self.0.analyze(&[], budget)?.to_json().to_string()))
     }
 
     fn export(&self, py: Python<'_>, target: &str, limits: Limits) -> PyResult<String> {
@@ -89,7 +135,7 @@ impl RulesGame {
         let table = interruptibly(py, &limits, |budget| {
             let table = self.tabulate(&request, budget)?;
             if i64::try_from(&table.summary.max).is_err() {
-                return Err(grundy::Error::input("an entry is too large for a NumPy array").hint("`ask` can list it"));
+                return Err(Error::input("an entry is too large for a NumPy array").hint("`ask` can list it"));
             }
             budget.reserve(table.values().len() * size_of::<i64>())?;
             Ok(table)
@@ -122,18 +168,31 @@ impl RulesGame {
 
 #[pymethods]
 impl PreparedQuestion {
-    fn answer(&self, py: Python<'_>, values: Vec<String>, limits: Limits) -> PyResult<Shown> {
-        let values: grundy::Result<Vec<Int>> = values.iter().map(|text| parse_integer("a value", text)).collect();
-        let values = values.map_err(exception)?;
-        interruptibly(py, &limits, |budget| {
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).answer(&values, budget).map(|it| shown(&it))
+    fn answer<'py>(&self, py: Python<'py>, values: Vec<NumberOrText>, limits: Limits) -> PyResult<Object<'py>> {
+        result_of(py, &limits, |budget| {
+            let values = values.iter().map(|value| value.read("a value")).collect::<grundy::Result<Vec<_>>>()?;
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).answer(&values, budget)
         })
     }
 
-    fn answer_rows(&self, py: Python<'_>, rows: &str, limits: Limits) -> PyResult<Shown> {
-        interruptibly(py, &limits, |budget| {
-            let mut prepared = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            prepared.answer_rows(&grundy::Source::new("rows", rows), budget).map(|it| shown(&it))
+    fn answer_rows<'py>(&self, py: Python<'py>, rows: Vec<Vec<NumberOrText>>, limits: Limits) -> PyResult<Object<'py>> {
+        result_of(py, &limits, |budget| {
+            answer_rows(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), &rows, budget)
         })
     }
+}
+
+/// Rows that hold any text are read as the lines of a file would be.
+fn answer_rows(prepared: &mut Prepared, rows: &[Vec<NumberOrText>], budget: &Budget) -> grundy::Result<Answer> {
+    let number = |value: &NumberOrText| if let NumberOrText::Number(it) = value { Some(it.0.clone()) } else { None };
+    let word = |value: &NumberOrText| match value {
+        NumberOrText::Number(Number(number)) => number.to_string(),
+        NumberOrText::Text(text) => text.clone(),
+    };
+    let line = |row: &Vec<_>| Vec::from_iter(row.iter().map(word)).join(" ");
+    let text = || Source::new("rows", Vec::from_iter(rows.iter().map(line)).join("\n"));
+    let numbers: Option<Vec<Vec<Int>>> = rows.iter().map(|row| row.iter().map(number).collect()).collect();
+    let Some(numbers) = numbers else { return prepared.answer_rows(&text(), budget) };
+    // Only an error from the text says which row it is in.
+    prepared.answer_all(numbers, budget).or_else(|fault| prepared.answer_rows(&text(), budget).and(Err(fault)))
 }

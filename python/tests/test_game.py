@@ -39,6 +39,28 @@ def test_numbers_of_any_length_cross_both_ways():
     huge = 7**10000
     assert grundy.Game("nim").solve(huge, value_only=True).value == huge
     assert grundy.Game("nim").ask("[[2 ** 20000], [-3]]").answer == [[2**20000], [-3]]
+    edges = [sign * 2**bits + step for sign in (1, -1) for bits in (63, 64, 71, 128, 192, 20000) for step in (-1, 0, 1)]
+    assert grundy.Game("nim").prepare("n + 1", "n").each(edges).answer == [edge + 1 for edge in edges]
+
+
+@pytest.mark.parametrize("game", ["nim", "wythoff", "cutting", "chomp-rows", "position deal(t, cards: bag) if t < 5"])
+def test_a_position_means_what_its_text_does(game: str) -> None:
+    def outcome(position: object) -> object:
+        try:
+            return grundy.Game(game).solve(position, explain=True)
+        except grundy.InputError as error:
+            return error.message, error.line
+
+    lists = [[], [3], [5, 3], [5, 3, 2], [[3], [5]], [[3, 4], [5, 2]], [[3, 4], 5], [5, [3, 4]], [[]], [[[1]]]]
+    for position in [3, -1, (), (3, 4), (0, 4), (3, -4), (3, 4, 5), (1, [3, 2]), (7, [3]), ([3], [4]), *lists]:
+        text = ", ".join(map(str, position)) if isinstance(position, tuple) else str(position)
+        assert outcome(position) == outcome(text), text
+
+
+def test_a_bad_row_is_named_by_its_line() -> None:
+    with pytest.raises(grundy.InputError, match="does not exist") as raised:
+        grundy.Game("nim").prepare("value(heap(n))", "n").each([3, 4, -1])
+    assert raised.value.line == 3
 
 
 def test_a_table_is_an_array_with_an_axis_for_each_field():
@@ -82,7 +104,7 @@ def test_a_plot_is_saved_in_either_format(tmp_path):
     assert (tmp_path / "w.png").read_bytes()[:4] == b"\x89PNG" and "<svg" in (tmp_path / "w.svg").read_text()
 
 
-def test_games_with_their_own_engine(tmp_path):
+def test_builtin_games(tmp_path):
     assert grundy.Game("cram").solve("4x5").value == 2
     assert grundy.Game("chomp").solve([7, 6, 4, 2]).value == 9
     assert grundy.Game("staircase").solve(1, 2, 2).winning_moves == 2
@@ -133,6 +155,7 @@ def test_bad_input_has_the_message_of_the_command_line():
         lambda nim: nim.table(-1),
         lambda nim: nim.ask("1", mod=0),
         lambda nim: nim.ask("1", threads=0),
+        lambda nim: nim.ask("1", memory_limit="200"),
         lambda nim: nim.export("cobol"),
         lambda nim: grundy.Game("cram").analyze(),
     ],

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import time
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
@@ -27,7 +26,7 @@ def analyse(job: Record, limits: Limits) -> Record:
     game = _open(job, limits)
     # The digest is of the text that was analysed, whatever happens to the file meanwhile.
     digest = {"rules_sha256": _digest(game)} if _is_file(job) else {}
-    analysis: Record = json.loads(game.analyze([], limits)[0])
+    analysis: Record = json.loads(game.sweep_record(limits))
     return job | digest | analysis | {"seconds": round(time.monotonic() - started, 3)}
 
 
@@ -65,7 +64,7 @@ def read(path: Path) -> dict[str, Record]:
         return {}
     content = path.read_bytes()
     try:
-        lines = re.split(r"\r\n?|\n", content.decode("utf-8-sig"))
+        lines = content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8, or name another file") from None
     records: dict[str, Record] = {}

@@ -32,7 +32,8 @@ pub fn parse_seconds(text: &str) -> Result<Duration, String> {
     Ok(Duration::from_secs_f64(seconds.min(1e10)))
 }
 
-fn parse_size(text: &str) -> Result<usize, String> {
+/// The bytes in a size such as `200M`. The Python package reads sizes with it too.
+pub fn parse_size(text: &str) -> Result<usize, String> {
     let lower = text.to_ascii_lowercase();
     let amount = lower.strip_suffix("ib").or(lower.strip_suffix('b')).unwrap_or(&lower);
     let unit = amount.chars().last().and_then(|letter| "kmgt".find(letter));

@@ -12,6 +12,8 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap::error::ErrorKind;
 use commands::Cli;
+#[doc(hidden)]
+pub use common::parse_size;
 use grundy::Error;
 use session::Session;
 use watchdog::exit_code;
