@@ -39,7 +39,7 @@ fn every_form_of_law_is_verified() {
         let laws = proved(&rules, about).premises();
         let text = Certificate::new(&rules, laws.clone()).to_string();
         let Ok((_, Verdict::Proved(verified))) = verify(&text) else { panic!("{text}\n{:?}", verify(&text).err()) };
-        assert!(verified.iter().map(|law| text_of(law)).eq(laws.iter().map(|law| text_of(law))), "{text}");
+        assert!(verified.iter().map(|law| text_of(law)).eq(laws.iter().map(text_of)), "{text}");
     }
 }
 
