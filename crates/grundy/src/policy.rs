@@ -104,6 +104,8 @@ pub(crate) const METHODS: &[Entry] = &[
         &search::Search { is_beside_a_table: true, stops_at_a_win: false, stalls_at: SECOND },
     )
     .at_most(15 * SECOND),
+    // It comes before the searches for a winning move, which may pass a loop by.
+    method("a look for a loop", Computed, 128, &near_faults::NearFaults).at_most(SECOND / 2),
     // It gives no value and sees fewer faults, so it has to be far quicker to be preferred.
     method(
         "a search for a winning move",
@@ -118,7 +120,6 @@ pub(crate) const METHODS: &[Entry] = &[
         &search::Search { is_beside_a_table: true, stops_at_a_win: true, stalls_at: SECOND / 4 },
     )
     .at_most(2 * SECOND),
-    method("a look for a loop", Computed, 512, &near_faults::NearFaults).at_most(SECOND / 2),
     // A sure answer is worth a table of half a minute, or a search of four seconds.
     method("a conjecture", Conjectured, 1, &by_law::ByConjecture { after: 30 * SECOND, after_when_dense: 3 * SECOND }),
     // Laws.

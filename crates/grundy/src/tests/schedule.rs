@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use grundy_core::Observer;
+use grundy_core::{Observer, Result};
 
 use super::*;
-use crate::{Report, SolveOptions};
+use crate::Answer;
 
 /// Keeps the scheduler's notes. With a delay, it also stands in for a busy machine.
 #[derive(Default)]
@@ -24,17 +24,15 @@ impl Observer for Turns {
     }
 }
 
-/// The turns of solving a position, and the solution without its count of nodes.
-fn solved(game: &str, position: &str, threads: usize, delay: Duration) -> (Vec<String>, serde_json::Value) {
+/// The turns that a question takes, and its answer.
+fn asked(game: &str, question: &str, threads: usize, delay: Duration) -> (Vec<String>, Result<Answer>) {
     let turns = Arc::new(Turns { delay, ..Turns::default() });
     let budget = Budget::unlimited().with_threads(threads).with_observer(turns.clone());
-    let solution = Game::new(game, &[], &budget).unwrap().solve(&[position], &SolveOptions::value_only(), &budget);
-    let mut json = solution.map_or_else(|error| serde_json::json!({"error": error.message()}), |it| it.to_json());
-    json["nodes"] = serde_json::Value::Null;
-    (std::mem::take(&mut turns.notes.lock().unwrap()), json)
+    let answer = Game::new(game, &[], &budget).unwrap().ask(question, None, &budget);
+    (std::mem::take(&mut turns.notes.lock().unwrap()), answer)
 }
 
-/// Each game is a line `> GAME @ POSITION`, and then its turns without their steps.
+/// Each game is a line `> GAME @ QUESTION`, and then its turns without their steps.
 const PINNED: &str = include_str!("schedule.txt");
 
 fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -42,11 +40,12 @@ fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "jit"), ignore = "without compiled rules, tables cost more")]
 fn the_schedule_is_as_pinned() {
     let mut dealt = String::new();
-    for (game, position) in games() {
-        dealt += &format!("> {game} @ {position}\n");
-        for turn in solved(game, position, 1, Duration::ZERO).0 {
+    for (game, question) in games() {
+        dealt += &format!("> {game} @ {question}\n");
+        for turn in asked(game, question, 1, Duration::ZERO).0 {
             dealt += &format!("{}\n", turn.rsplit_once(" (").unwrap().0);
         }
     }
@@ -56,8 +55,8 @@ fn the_schedule_is_as_pinned() {
 
 #[test]
 fn threads_and_delays_change_no_turn_and_no_answer() {
-    for (game, position) in games() {
-        let quick = solved(game, position, 1, Duration::ZERO);
-        assert_eq!(solved(game, position, 3, Duration::from_millis(20)), quick, "{game} @ {position}");
+    for (game, question) in games() {
+        let quick = asked(game, question, 1, Duration::ZERO);
+        assert_eq!(asked(game, question, 3, Duration::from_millis(20)), quick, "{game} @ {question}");
     }
 }
