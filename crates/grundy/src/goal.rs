@@ -86,7 +86,7 @@ impl Goal {
             Need::Outcome(kinds) => format!("law of the outcomes of {}", names(kinds)),
         };
         match self {
-            Goal::Value(_, part) => format!("value of a {}", names(&[part.kind])),
+            Goal::Value(_, part) => format!("value of {}", names(&[part.kind])),
             Goal::Outcome(_) => "winner".to_owned(),
             Goal::Table(..) => format!("table of {}", names(&[0])),
             Goal::Law(need) => law(need),
