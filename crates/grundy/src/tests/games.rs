@@ -168,13 +168,8 @@ fn a_guard_that_changes_no_move_loses_no_proof() {
     let fields =
         "position p(a, b) if a + b >= 0; p(a, b) -> p(a, b - k) for k in 1..16; p(a, b) -> p(a - k, b) for k in 1..16";
     assert!(matches!(assert_proved(&format!("{fields} if a + b > 0"), VALUES, 40).body(), Body::Xor(_)));
-    let law = assert_proved(
-        "h(n) -> h(a) + h(n - 3 - a) for a in 1..n - 4 if n & 3 != 5 and n > 1; h(n) -> nothing if n == 1
-                             h(n) -> h(n - t) for t in 2..3 if n > t; h(n) -> h(a) + h(n - 2 - a) for a in 1..n - 3
-                             h(n) -> nothing if n == 2",
-        VALUES,
-        200,
-    );
+    let octal = "h(n) -> nothing if n == 1; h(n) -> h(n - 2) if n > 2; h(n) -> h(a) + h(n - 2 - a) for a in 1..n - 3";
+    let law = assert_proved(&format!("{octal} if n & 3 != 5"), VALUES, 200);
     assert!(law.method().contains("Guy and Smith"), "{}", law.method());
 }
 

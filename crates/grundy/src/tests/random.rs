@@ -52,8 +52,8 @@ fn law_of(text: &str, budget: &Budget, far: u64) -> Option<Proved> {
 
 #[test]
 fn the_laws_of_random_games_hold_far_out() {
-    // Steps do not depend on the machine. These are about an eighth of those that 3 s allow.
-    let budget = || Budget::unlimited().with_steps(40_000_000).with_threads(1);
+    // Steps do not depend on the machine. A fifth of these is kept back for the answer.
+    let budget = || Budget::unlimited().with_steps(50_000_000).with_threads(1);
     let proved = (0..40).filter(|&seed| law_of(&random_game(seed, 20_000), &budget(), 200_000).is_some()).count();
     assert!(proved >= 32, "only {proved} of 40");
 }
