@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Sub};
 use grundy_rules::ir::{ArithOp, CompareOp, ListOp, UnaryOp};
 use grundy_rules::words;
 
-use super::{List, Term, Walk};
+use super::{List, Step, Term, Var, Walk};
 
 /// The most nodes in a term that is written out wherever its name is used.
 const SIMPLE_SIZE: usize = 24;
@@ -20,6 +20,19 @@ impl List {
                 List::Const(chosen.into())
             }
             _ => List::Changed(op, list.into(), arguments),
+        }
+    }
+
+    /// A loop over it. A range is not written out.
+    pub fn each(self, var: Var) -> Step {
+        if let List::Range(low, high) = self { Step::For(var, low, high) } else { Step::Each(var, self) }
+    }
+
+    pub fn length(self) -> Term {
+        match self {
+            List::Range(low, high) => Term::arith(ArithOp::Max, high - low + Term::Const(1), Term::Const(0)),
+            List::Const(items) => Term::Const(items.len() as i64),
+            list => Term::Len(list.into()),
         }
     }
 

@@ -43,7 +43,7 @@ pub enum Term {
 pub enum List {
     Const(Arc<[i64]>),
     Items(Vec<Term>),
-    /// A short range, both ends included.
+    /// A range, both ends included. Only a short one is ever written out.
     Range(Term, Term),
     /// The list that a handle stands for.
     Stashed(Term),

@@ -3,7 +3,7 @@
 use grundy_rules::Type;
 use grundy_rules::ir::{CompareOp, Expr, FoldOp, ListOp, Node, UnaryOp};
 
-use super::items::{Items, Rows};
+use super::rows::Rows;
 use super::{Binding, Lowering, Scope, within_lets};
 use crate::program::term::{is_number, word};
 use crate::program::{List, Step, Term};
@@ -12,21 +12,14 @@ use crate::program::{List, Step, Term};
 const MAX_COMPARED: usize = 12;
 
 impl<'r> Lowering<'r> {
-    pub(super) fn items(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<Items> {
-        self.count_node().filter(|()| expr.ty.item().is_some_and(|item| is_number(item) || item == Type::NEVER))?;
-        self.native_items(expr, scope).or_else(|| Some(Items::List(List::Foreign(self.foreign(expr, scope)?))))
-    }
-
     pub(super) fn list(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<List> {
-        Some(match self.items(expr, scope)? {
-            Items::Range(low, high) => List::Range(low, high),
-            Items::List(list) => list,
-        })
+        self.count_node().filter(|()| expr.ty.item().is_some_and(|item| is_number(item) || item == Type::NEVER))?;
+        self.native_list(expr, scope).or_else(|| self.foreign(expr, scope).map(List::Foreign))
     }
 
-    fn native_items(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<Items> {
-        Some(Items::List(match &expr.node {
-            Node::Range(low, high) => return Some(Items::Range(self.term(low, scope)?, self.term(high, scope)?)),
+    fn native_list(&mut self, expr: &'r Expr, scope: &Scope<'r>) -> Option<List> {
+        Some(match &expr.node {
+            Node::Range(low, high) => List::Range(self.term(low, scope)?, self.term(high, scope)?),
             Node::Const(list) => List::Const(list.as_list()?.iter().map(word).collect::<Option<_>>()?),
             Node::Local(slot) if let Some(Binding::List(list)) = scope.get(*slot) => list.clone(),
             Node::List(items) => List::Items(self.terms(items, scope)?),
@@ -42,9 +35,9 @@ impl<'r> Lowering<'r> {
                 let scope = self.clauses(&inner.clauses, scope, &mut steps)?;
                 List::Collect(steps, self.term(&inner.item, &scope)?)
             }
-            Node::ListOp(ListOp::Distinct, arguments) => match self.items(&arguments[0], scope)? {
-                Items::List(list) => List::Distinct(list.into()),
-                range @ Items::Range(..) => return Some(range),
+            Node::ListOp(ListOp::Distinct, arguments) => match self.list(&arguments[0], scope)? {
+                range @ List::Range(..) => range,
+                list => List::Distinct(list.into()),
             },
             Node::ListOp(ListOp::Index, arguments) => Rows::of(&arguments[0])?.row(self.term(&arguments[1], scope)?),
             Node::ListOp(op, arguments) => self.changed(*op, arguments, scope)?,
@@ -54,7 +47,7 @@ impl<'r> Lowering<'r> {
             _ => {
                 let mut lets = Vec::new();
                 let (body, scope) = self.unfolded(expr, scope, &mut lets)?;
-                let items = self.items(body, &scope)?;
+                let items = self.list(body, &scope)?;
                 if lets.is_empty() {
                     return Some(items);
                 }
@@ -62,15 +55,15 @@ impl<'r> Lowering<'r> {
                 lets.push(items.each(var));
                 List::Collect(lets, Term::Var(var))
             }
-        }))
+        })
     }
 
     fn changed(&mut self, op: ListOp, arguments: &'r [Expr], scope: &Scope<'r>) -> Option<List> {
         let (list, rest) = (self.list(&arguments[0], scope)?, &arguments[1..]);
         let rest = match op {
-            ListOp::Select => match self.items(&rest[0], scope)? {
-                Items::Range(low, high) => vec![low, high],
-                Items::List(indices) => {
+            ListOp::Select => match self.list(&rest[0], scope)? {
+                List::Range(low, high) => vec![low, high],
+                indices => {
                     let (whole, index) = (self.fresh(), self.fresh());
                     let item = Term::item(List::Stashed(Term::Var(whole)), Term::Var(index));
                     // The handle is made and used within one term, which compiled code hands over whole.
@@ -87,15 +80,15 @@ impl<'r> Lowering<'r> {
         let (mut lets, item) = (Vec::new(), self.term(item, scope)?);
         let item = self.named(item, &mut lets);
         let equals = |other: Term| Term::compare(CompareOp::Eq, item.clone(), other);
-        let test = match self.items(list, scope)? {
-            Items::Range(low, high) => {
+        let test = match self.list(list, scope)? {
+            List::Range(low, high) => {
                 let high = self.named(high, &mut lets);
                 low.at_most(item.clone()).and(item.at_most(high))
             }
-            Items::List(List::Const(all)) if all.len() <= MAX_COMPARED => {
+            List::Const(all) if all.len() <= MAX_COMPARED => {
                 all.iter().map(|&other| equals(Term::Const(other))).reduce(Term::or).unwrap_or(Term::Const(0))
             }
-            Items::List(list) => {
+            list => {
                 let var = self.fresh();
                 Term::Fold(FoldOp::Any, vec![Step::Each(var, list)], equals(Term::Var(var)).into())
             }

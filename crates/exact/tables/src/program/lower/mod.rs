@@ -1,7 +1,7 @@
 //! From checked rules to programs. Functions are written out, and what programs cannot say becomes [`Foreign`].
 
-mod items;
 mod lists;
+mod rows;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, FunctionId, KindId, ListOp, Node, Slot};
 use grundy_rules::{FieldType, Rules, Type};
 
-use self::items::{Items, Rows};
+use self::rows::Rows;
 use super::term::{is_number, word};
 use super::{Foreign, ForeignExpr, List, Nest, Routine, Step, Target, Term, Var};
 
@@ -144,7 +144,7 @@ impl<'r> Lowering<'r> {
             }
             Clause::For(slot, items) => {
                 let var = self.fresh();
-                steps.push(self.items(items, &scope)?.each(var));
+                steps.push(self.list(items, &scope)?.each(var));
                 Some(scope.with(*slot, Binding::Number(Term::Var(var))))
             }
         })
@@ -157,13 +157,12 @@ impl<'r> Lowering<'r> {
             return Some(Binding::Number(self.named(term, steps)));
         }
         if !matches!(value.node, Node::Const(_) | Node::Local(_)) {
-            match self.items(value, scope)? {
-                // Rules without list inputs may be compiled, and compiled code holds no handles.
-                Items::List(list) if self.inputs.contains(&true) => {
-                    return Some(Binding::List(List::Stashed(self.named(list.stashed(), steps))));
-                }
-                items => self.named(items.len(), steps),
-            };
+            let list = self.list(value, scope)?;
+            // Rules without list inputs may be compiled, and compiled code holds no handles.
+            if self.inputs.contains(&true) && !matches!(list, List::Range(..)) {
+                return Some(Binding::List(List::Stashed(self.named(list.stashed(), steps))));
+            }
+            self.named(list.length(), steps);
         }
         Some(Binding::Deferred(value, scope.clone()))
     }
@@ -229,11 +228,11 @@ impl<'r> Lowering<'r> {
             Node::Call(id, arguments) if self.rules.function(*id).inlined_size.is_none() => {
                 self.call(*id, arguments, scope)?
             }
-            Node::ListOp(ListOp::Len, arguments) => self.items(&arguments[0], scope)?.len(),
-            Node::ListOp(ListOp::Index, arguments) => {
-                let Items::List(list) = self.items(&arguments[0], scope)? else { return None };
-                Term::item(list, self.term(&arguments[1], scope)?)
-            }
+            Node::ListOp(ListOp::Len, arguments) => self.list(&arguments[0], scope)?.length(),
+            Node::ListOp(ListOp::Index, arguments) => match self.list(&arguments[0], scope)? {
+                List::Range(..) => return None,
+                list => Term::item(list, self.term(&arguments[1], scope)?),
+            },
             _ => {
                 let mut lets = Vec::new();
                 let (body, scope) = self.unfolded(expr, scope, &mut lets)?;

@@ -1,19 +1,12 @@
-//! Lists as the lowering sees them.
+//! Constant lists of lists of numbers, such as the steps of a knight or the edges of a graph.
 
 use std::sync::Arc;
 
-use grundy_rules::ir::{ArithOp, Expr, ListOp, Node};
+use grundy_rules::ir::{Expr, ListOp, Node};
 
 use crate::program::term::{is_number, word};
-use crate::program::{List, Step, Term, Var};
+use crate::program::{List, Term};
 
-/// A list, or a range that is never written out.
-pub(super) enum Items {
-    Range(Term, Term),
-    List(List),
-}
-
-/// A constant list of lists of numbers, such as the steps of a knight or the edges of a graph.
 pub(super) struct Rows {
     items: Arc<[i64]>,
     /// Where the first and the last item of each row are.
@@ -41,22 +34,5 @@ impl Rows {
     pub fn row(self, index: Term) -> List {
         let ends = [self.firsts, self.lasts].map(|ends| Term::item(List::Const(ends), index.clone()));
         List::changed(ListOp::Select, List::Const(self.items), ends.into())
-    }
-}
-
-impl Items {
-    pub fn each(self, var: Var) -> Step {
-        match self {
-            Items::Range(low, high) => Step::For(var, low, high),
-            Items::List(list) => Step::Each(var, list),
-        }
-    }
-
-    pub fn len(self) -> Term {
-        match self {
-            Items::Range(low, high) => Term::arith(ArithOp::Max, high - low + Term::Const(1), Term::Const(0)),
-            Items::List(List::Const(items)) => Term::Const(items.len() as i64),
-            Items::List(list) => Term::Len(list.into()),
-        }
     }
 }
