@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_core::{Budget, Error, Int, Result};
 use grundy_rules::{Interpreter, Position, Rules};
-use grundy_tables::{Moves, Remains};
+use grundy_tables::{Engine, Remains};
 
 use crate::key::Key;
 
@@ -14,18 +14,18 @@ pub(crate) type Terms = [(Key, Int)];
 /// Lists moves on machine words, or by the interpreter where a number is too large.
 pub(crate) struct KeyMoves {
     rules: Rules,
-    moves: Moves,
+    engine: Engine,
     terms: Vec<(Key, Int)>,
 }
 
 impl KeyMoves {
     pub fn new(rules: &Rules) -> KeyMoves {
-        KeyMoves { rules: rules.clone(), moves: Moves::new(rules), terms: Vec::new() }
+        KeyMoves { rules: rules.clone(), engine: Engine::new(rules), terms: Vec::new() }
     }
 
     /// Visits the rule and the result of each move of a part that exists, in the interpreter's order.
     pub fn of(&mut self, key: &Key, budget: &Budget, mut visit: impl FnMut(usize, &Terms) -> Result<()>) -> Result<()> {
-        let KeyMoves { rules, moves, terms } = self;
+        let KeyMoves { rules, engine, terms } = self;
         let mut hand_over = |rule: usize, remains: Remains<'_>| {
             terms.clear();
             match remains {
@@ -37,7 +37,7 @@ impl KeyMoves {
             visit(rule, terms)
         };
         match key.small() {
-            Some(part) => moves.of(&part, budget, hand_over),
+            Some(part) => engine.moves(&part, budget, hand_over),
             None => Interpreter::new(rules, budget)
                 .moves(&key.part(rules), |made| hand_over(made.rule, Remains::Exact(&made.result))),
         }

@@ -1,6 +1,6 @@
 //! Three ways to run the rules, each falling back on the next: native code, the evaluator, and the interpreter.
 
-use grundy_core::{Budget, Error, Result, StopReason};
+use grundy_core::{Budget, Error, Result, StopReason, with_deep_stack};
 use grundy_rules::ir::KindId;
 use grundy_rules::{Part, Rules};
 
@@ -19,11 +19,11 @@ const COMPILE_AFTER: u64 = 12_000;
 /// The work of a part besides its loops, and that of a move in the interpreter, in items of the evaluator's loops.
 const WORK_PER_PART: u64 = 8;
 
-/// What lasts from one call to the next.
+/// The programs of a game, and what running them keeps from one call to the next.
 #[derive(Debug)]
 pub struct Engine {
-    pub programs: Programs,
-    pub compile_after: u64,
+    pub(crate) programs: Programs,
+    pub(crate) compile_after: u64,
     caches: Caches,
     /// For each kind, and each [`Job`].
     code: Vec<[Warming; 2]>,
@@ -48,12 +48,23 @@ pub struct Session<'a> {
 }
 
 impl Engine {
+    /// It costs next to nothing: each kind's rules are lowered when they are first needed.
     pub fn new(rules: &Rules) -> Engine {
         let code = rules.kinds().iter().map(|_| Default::default()).collect();
         Engine { programs: Programs::new(rules), compile_after: COMPILE_AFTER, caches: Caches::default(), code }
     }
 
-    pub fn session(&mut self, budget: &Budget) -> Session<'_> {
+    /// Visits the rule and the remains of each move of a part that exists, in the interpreter's order.
+    pub fn moves(
+        &mut self,
+        part: &SmallPart,
+        budget: &Budget,
+        mut visit: impl FnMut(usize, Remains<'_>) -> Result<()>,
+    ) -> Result<()> {
+        with_deep_stack(|| self.session(budget).moves(part, &mut |rule, left| visit(rule, left).map(|()| false)))
+    }
+
+    pub(crate) fn session(&mut self, budget: &Budget) -> Session<'_> {
         let evaluator = WordEvaluator::new(&self.programs, &mut self.caches, budget);
         Session { evaluator, code: &mut self.code, compile_after: self.compile_after }
     }

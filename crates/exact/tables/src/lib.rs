@@ -6,8 +6,8 @@
 //! ```
 //!
 //! `fill` drives the work: it sweeps a box, and searches depth first for options that are not ready. `engine` picks the
-//! way to run a part, and each way hands what it cannot do to a slower one, down to the interpreter. `runs` needs no
-//! table, for kinds whose values seldom change, and `moves` lends the evaluator to a search.
+//! way to run a part, and each way hands what it cannot do to a slower one, down to the interpreter. It also lists
+//! moves for a search. `runs` needs no table, for kinds whose values seldom change.
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
 //!
@@ -39,7 +39,6 @@ mod jit;
 mod job;
 #[cfg(feature = "jit")]
 mod kernels;
-mod moves;
 mod options;
 mod order;
 mod parts;
@@ -52,8 +51,8 @@ mod tables;
 mod tests;
 mod view;
 
+pub use engine::Engine;
 pub use forecast::Forecast;
-pub use moves::Moves;
 pub use options::Fallback;
 pub use parts::{MovesTo, Remains, SmallPart};
 pub use tables::Tables;
