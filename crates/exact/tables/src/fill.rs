@@ -10,7 +10,7 @@ use crate::engine::{Engine, Session};
 use crate::job::Obstacle;
 use crate::options::Valuer;
 use crate::parts::SmallPart;
-use crate::store::{Cell, Fields, Region, Store};
+use crate::store::{Cell, Fields, Region};
 
 /// The most cells in one run, between two looks at the budget.
 const RUN: u64 = 1 << 16;
@@ -42,17 +42,13 @@ impl<'a, 'f> Fill<'a, 'f> {
         Fill { session, valuer, meter: budget.meter(), stack: Vec::new(), values: MexSet::default(), done: 0 }
     }
 
-    fn store(&mut self) -> &mut Store {
-        self.valuer.store
-    }
-
     fn has_cell(&self, part: &SmallPart) -> bool {
         self.valuer.store.grid(part.kind).index(&part.fields).is_some()
     }
 
     /// Works out every part of a region that the store covers.
     pub fn sweep(&mut self, kind: KindId, region: &Region) -> Result<()> {
-        let order = self.store().grid(kind).order().clone();
+        let order = self.valuer.store.grid(kind).order().clone();
         let inner = order.inner();
         let row_length = inner.map_or(1, |axis| region.max[axis.field] - region.min[axis.field] + 1);
         let task = format!("values of {}", self.valuer.rules.kinds()[kind].name);
@@ -80,7 +76,7 @@ impl<'a, 'f> Fill<'a, 'f> {
         let (mut done, obstacle) = self.session.run(self.valuer.store, &first, count);
         self.done += done;
         if let Some(obstacle) = obstacle? {
-            if let Some(axis) = self.store().grid(first.kind).order().inner() {
+            if let Some(axis) = self.valuer.store.grid(first.kind).order().inner() {
                 first.fields[axis.field] = axis.after(first.fields[axis.field], done);
             }
             self.search(first, obstacle)?;
@@ -128,7 +124,7 @@ impl<'a, 'f> Fill<'a, 'f> {
             }
             _ => self.list_options(&part, tries)?,
         };
-        self.store().set(part.kind, &part.fields, cell);
+        self.valuer.store.set(part.kind, &part.fields, cell);
         self.push_missing()
     }
 

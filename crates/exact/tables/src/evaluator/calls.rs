@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::caches::{Asked, ResultKey, identity};
 use super::{Halt, Run, WordEvaluator};
-use crate::program::{Foreign, Term, word};
+use crate::program::{Foreign, Lowering, Term, word};
 
 /// How many results are remembered before they are all forgotten.
 const MAX_REMEMBERED: usize = 1 << 18;
@@ -38,8 +38,9 @@ impl WordEvaluator<'_> {
 
     /// Deep recursion is left to the interpreter, which grows its stack.
     fn run_routine(&mut self, id: FunctionId, inputs: &[i64]) -> Run<i64> {
-        let (programs, depth) = (self.programs, self.programs.rules().function(id).body.depth());
-        let routine = self.caches.routines.entry(id).or_insert_with(|| programs.routine(id).map(Arc::new)).clone();
+        let (rules, depth) = (self.programs.rules(), self.programs.rules().function(id).body.depth());
+        let routine =
+            self.caches.routines.entry(id).or_insert_with(|| Lowering::routine(rules, id).map(Arc::new)).clone();
         let routine = routine.filter(|_| self.depth + depth <= MAX_DEPTH).ok_or(Halt::GiveUp)?;
         self.meter.add(2)?;
         let mut vars = self.spare_list();

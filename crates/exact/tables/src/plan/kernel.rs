@@ -9,12 +9,10 @@ use crate::program::{Facts, LinearInVar, Nest, Step, Target, Term, Var, Walk};
 const MAX_CASES: usize = 64;
 
 impl Mover {
+    /// The part, if its fields are linear in `var` and some of them change with it.
     fn new(kind: KindId, fields: &[Term], var: Var) -> Option<Mover> {
-        Some(Mover { kind, fields: fields.iter().map(|field| LinearInVar::of(field, var)).collect::<Option<_>>()? })
-    }
-
-    fn moves(&self) -> bool {
-        self.fields.iter().any(|field| field.slope != 0)
+        let fields: Vec<_> = fields.iter().map(|field| LinearInVar::of(field, var)).collect::<Option<_>>()?;
+        fields.iter().any(|field| field.slope != 0).then_some(Mover { kind, fields })
     }
 
     /// For `sum(part for i in low..high)`: the part, if it moves along a line.
@@ -23,7 +21,7 @@ impl Mover {
         let ([header @ Step::For(var, ..)], Target::Part(kind, fields)) = (&steps[..], &**inner) else {
             return None;
         };
-        let mover = Mover::new(*kind, fields, *var).filter(Mover::moves)?;
+        let mover = Mover::new(*kind, fields, *var)?;
         (facts.is_total_target(target) && facts.most_items(header) > SHORT_LOOP).then_some(mover)
     }
 }
@@ -64,7 +62,7 @@ impl Planner<'_> {
                 _ if !target.reads(*var) => fixed.push(target.clone()),
                 Target::Sum(all) => pending.extend(all.iter().rev()),
                 Target::Copies(Term::Const(count), inner) if count % 2 == 1 => pending.push(inner),
-                Target::Part(kind, fields) => movers.push(Mover::new(*kind, fields, *var).filter(Mover::moves)?),
+                Target::Part(kind, fields) => movers.push(Mover::new(*kind, fields, *var)?),
                 _ => return None,
             }
         }

@@ -9,8 +9,8 @@ impl Planner<'_> {
     pub(super) fn subtraction(&self, nest: &Nest) -> Option<Subtraction> {
         let outer = nest.steps.iter().position(Step::is_loop)?;
         let (header, var) = (&nest.steps[outer], nest.steps[outer].binds()?);
-        let (first, last, test) = match header {
-            Step::For(_, Term::Const(first), last) => (*first, last, Term::Const(1)),
+        let (first, last, test) = match header.clone() {
+            Step::For(_, Term::Const(first), last) => (first, last, Term::Const(1)),
             Step::Each(_, List::Primes(last)) => (2, last, Term::unary(UnaryOp::IsPrime, Term::Var(var))),
             Step::Each(_, List::Filtered(filter, last)) => (filter.first, last, filter.test.clone()),
             _ => return None,
@@ -27,14 +27,6 @@ impl Planner<'_> {
         let amount = LinearInVar::simplified(&(Term::Const(0) - heap.rest));
         let is_rising = amount.free_vars() == [var] && Trend::of(&amount, var, &in_loop) == Some(Trend::Rising);
         let (is_positive, may_stop) = (in_loop.range(&amount).low >= 1, in_loop.is_total(&test));
-        (is_rising && is_positive).then(|| Subtraction {
-            outer,
-            var,
-            first,
-            last: last.clone(),
-            test,
-            amount,
-            may_stop,
-        })
+        (is_rising && is_positive).then_some(Subtraction { outer, var, first, last, test, amount, may_stop })
     }
 }

@@ -14,10 +14,10 @@ use std::sync::OnceLock;
 pub use facts::Facts;
 use grundy_core::with_deep_stack;
 use grundy_rules::Rules;
-use grundy_rules::ir::{FunctionId, KindId};
+use grundy_rules::ir::KindId;
 pub use interval::WordInterval;
 pub use linear::LinearInVar;
-use lower::Lowering;
+pub use lower::Lowering;
 pub use term::{
     Condition, Filter, Foreign, ForeignExpr, List, Nest, Routine, Step, Target, Term, Var, accumulator, word,
 };
@@ -82,10 +82,6 @@ impl Programs {
     /// The condition of a kind that has a program, or that some program leads to.
     pub fn known_condition(&self, kind: KindId) -> &Condition {
         self.condition(kind).expect("a program is made only if the conditions that it needs are")
-    }
-
-    pub fn routine(&self, id: FunctionId) -> Option<Routine> {
-        Lowering::routine(&self.rules, id)
     }
 
     /// The program of a kind, if it can be planned and compiled.

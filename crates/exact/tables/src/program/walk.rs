@@ -57,6 +57,11 @@ pub enum Visited<'a> {
     Step(&'a Step),
 }
 
+fn walk_both(first: &impl Walk, second: &impl Walk, visit: &mut dyn FnMut(Visited<'_>)) {
+    first.walk(visit);
+    second.walk(visit);
+}
+
 impl<T: Walk> Walk for Vec<T> {
     fn walk(&self, visit: &mut dyn FnMut(Visited<'_>)) {
         self.iter().for_each(|item| item.walk(visit));
@@ -73,20 +78,12 @@ impl Walk for Term {
         match self {
             Term::Const(_) | Term::Var(_) => {}
             Term::Unary(_, a) => a.walk(visit),
-            Term::Arith(_, a, b) | Term::Compare(_, a, b) | Term::Let(_, a, b) => {
-                [a, b].iter().for_each(|term| term.walk(visit));
-            }
+            Term::Arith(_, a, b) | Term::Compare(_, a, b) | Term::Let(_, a, b) => walk_both(&**a, &**b, visit),
             Term::If(a, b, c) => [a, b, c].iter().for_each(|term| term.walk(visit)),
-            Term::Fold(_, steps, item) => {
-                steps.walk(visit);
-                item.walk(visit);
-            }
+            Term::Fold(_, steps, item) => walk_both(steps, &**item, visit),
             Term::Threshold(_, terms) => terms.iter().for_each(|term| term.walk(visit)),
             Term::Len(list) | Term::Stash(list) => list.walk(visit),
-            Term::Item(list, index) => {
-                list.walk(visit);
-                index.walk(visit);
-            }
+            Term::Item(list, index) => walk_both(&**list, &**index, visit),
             Term::Call(_, inputs) | Term::Foreign(Foreign { inputs, .. }) => inputs.walk(visit),
         }
     }
@@ -122,16 +119,10 @@ impl Walk for List {
         match self {
             List::Const(_) => {}
             List::Items(items) | List::Foreign(Foreign { inputs: items, .. }) => items.walk(visit),
-            List::Collect(steps, item) => {
-                steps.walk(visit);
-                item.walk(visit);
-            }
-            List::Range(low, high) => [low, high].iter().for_each(|term| term.walk(visit)),
+            List::Collect(steps, item) => walk_both(steps, item, visit),
+            List::Range(low, high) => walk_both(low, high, visit),
             List::Stashed(handle) => handle.walk(visit),
-            List::Changed(_, inner, arguments) => {
-                inner.walk(visit);
-                arguments.walk(visit);
-            }
+            List::Changed(_, inner, arguments) => walk_both(&**inner, arguments, visit),
             List::Distinct(inner) => inner.walk(visit),
             List::Divisors { of: a, .. } | List::PrimeFactors(a) | List::Primes(a) | List::Filtered(_, a) => {
                 a.walk(visit);
@@ -162,7 +153,7 @@ impl Walk for Step {
         visit(Visited::Step(self));
         match self {
             Step::Let(_, term) | Step::If(term) | Step::While(term) => term.walk(visit),
-            Step::For(_, low, high) => [low, high].iter().for_each(|term| term.walk(visit)),
+            Step::For(_, low, high) => walk_both(low, high, visit),
             Step::Each(_, list) => list.walk(visit),
         }
     }
@@ -185,16 +176,10 @@ impl Walk for Target {
             Target::Sum(all) => all.walk(visit),
             Target::If(condition, then, otherwise) => {
                 condition.walk(visit);
-                [then, otherwise].iter().for_each(|target| target.walk(visit));
+                walk_both(&**then, &**otherwise, visit);
             }
-            Target::Copies(count, inner) => {
-                count.walk(visit);
-                inner.walk(visit);
-            }
-            Target::Gather(steps, inner) => {
-                steps.walk(visit);
-                inner.walk(visit);
-            }
+            Target::Copies(count, inner) => walk_both(count, &**inner, visit),
+            Target::Gather(steps, inner) => walk_both(steps, &**inner, visit),
         }
     }
 

@@ -112,12 +112,9 @@ impl<'r> Lowering<'r> {
     }
 
     fn input_scope(&self, slots: usize) -> Scope<'r> {
-        self.inputs.iter().enumerate().fold(Scope::new(slots), |scope, (var, &is_list)| {
-            scope.with(
-                var,
-                if is_list { Binding::List(List::Stashed(Term::Var(var))) } else { Binding::Number(Term::Var(var)) },
-            )
-        })
+        let binding = |is_list, term| if is_list { Binding::List(List::Stashed(term)) } else { Binding::Number(term) };
+        let inputs = self.inputs.iter().enumerate();
+        inputs.fold(Scope::new(slots), |scope, (var, &is_list)| scope.with(var, binding(is_list, Term::Var(var))))
     }
 
     fn fresh(&mut self) -> Var {
