@@ -136,73 +136,71 @@ impl<G: Game<Position: Send + Sync> + Clone + Send> Pruned<G> {
             self.games.push(self.games[0].clone());
         }
         let mut provers: Vec<_> = self.games[..threads].iter_mut().map(|game| Prover::new(game, budget)).collect();
-        let crowd = Crowd::new(threads);
-        let tally = Tally { nodes: AtomicU64::new(self.nodes), limit: self.nodes.saturating_add(node_limit) };
-        let shared = Shared { table: &self.table, crowd: &crowd };
+        let (nodes, limit) = (AtomicU64::new(self.nodes), self.nodes.saturating_add(node_limit));
+        let team = Team { crowd: Crowd::new(threads), nodes, limit, budget };
+        let shared = Shared { table: &self.table, crowd: &team.crowd };
         let result = provers.iter_mut().try_for_each(|prover| prover.start(position, goal, &shared));
-        let result = result.and_then(|()| run(&mut provers, &mut self.table, &crowd, &tally, budget));
+        let result = result.and_then(|()| team.run(&mut provers, &mut self.table));
         self.nodes += provers.iter().map(|prover| prover.nodes).sum::<u64>();
         result.map_err(|stop| stop.reached(|| format!("the search expanded {} positions", self.nodes)))
     }
 }
 
-/// The nodes of all threads, for progress and for ending a solo search.
-struct Tally {
+/// The threads of one search.
+struct Team<'a> {
+    crowd: Crowd,
+    /// The nodes of all threads, for progress and for ending a solo search at `limit`.
     nodes: AtomicU64,
     limit: u64,
+    budget: &'a Budget,
 }
 
-/// Lets the provers work, and grows the table each time that they have filled it.
-fn run<P: Clone + Eq + Hash + Send + Sync>(
-    provers: &mut [Prover<P>],
-    table: &mut Table<P>,
-    crowd: &Crowd,
-    tally: &Tally,
-    budget: &Budget,
-) -> Result<()> {
-    loop {
-        let (shared, pause) = (Shared { table, crowd }, AtomicBool::new(false));
-        let results = in_parallel(budget, provers.iter_mut().collect(), |prover| {
-            let _pause_the_others = RaiseOnDrop(&pause);
-            work(prover, &shared, &pause, tally, budget)
-        });
-        let mut full = false;
-        for result in results {
-            match result {
-                Ok(()) => {}
-                Err(Halt::Full) => full = true,
-                Err(Halt::Failed(error)) => return Err(error),
+impl Team<'_> {
+    /// Lets the provers work, and grows the table each time that they have filled it.
+    fn run<P: Clone + Eq + Hash + Send + Sync>(&self, provers: &mut [Prover<P>], table: &mut Table<P>) -> Result<()> {
+        loop {
+            let (shared, pause) = (Shared { table, crowd: &self.crowd }, AtomicBool::new(false));
+            let results = in_parallel(self.budget, provers.iter_mut().collect(), |prover| {
+                let _pause_the_others = RaiseOnDrop(&pause);
+                self.work(prover, &shared, &pause)
+            });
+            let mut full = false;
+            for result in results {
+                match result {
+                    Ok(()) => {}
+                    Err(Halt::Full) => full = true,
+                    Err(Halt::Failed(error)) => return Err(error),
+                }
             }
+            if !full || provers.iter().any(Prover::is_done) {
+                return Ok(());
+            }
+            table.grow(self.budget)?;
         }
-        if !full || provers.iter().any(Prover::is_done) {
-            return Ok(());
-        }
-        table.grow(budget)?;
     }
-}
 
-fn work<P: Clone + Eq + Hash>(
-    prover: &mut Prover<P>,
-    shared: &Shared<P>,
-    pause: &AtomicBool,
-    tally: &Tally,
-    budget: &Budget,
-) -> Result<(), Halt> {
-    let mut reported = prover.nodes;
-    while !prover.is_done() && !pause.load(Relaxed) {
-        (0..STRIDE).try_for_each(|_| prover.step(shared))?;
-        prover.confer(shared)?;
-        let fresh = prover.nodes - reported;
-        if fresh >= SOLO_NODES {
-            reported = prover.nodes;
-            let nodes = tally.nodes.fetch_add(fresh, Relaxed) + fresh;
-            budget.progress("positions", nodes, None);
-            if nodes >= tally.limit {
-                break;
+    fn work<P: Clone + Eq + Hash>(
+        &self,
+        prover: &mut Prover<P>,
+        shared: &Shared<P>,
+        pause: &AtomicBool,
+    ) -> Result<(), Halt> {
+        let mut reported = prover.nodes;
+        while !prover.is_done() && !pause.load(Relaxed) {
+            (0..STRIDE).try_for_each(|_| prover.step(shared))?;
+            prover.confer(shared)?;
+            let fresh = prover.nodes - reported;
+            if fresh >= SOLO_NODES {
+                reported = prover.nodes;
+                let nodes = self.nodes.fetch_add(fresh, Relaxed) + fresh;
+                self.budget.progress("positions", nodes, None);
+                if nodes >= self.limit {
+                    break;
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Raises a flag however a thread ends, even by a panic in the game.

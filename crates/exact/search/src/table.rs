@@ -54,10 +54,6 @@ impl Code {
     }
 }
 
-/// The table has no room for a new position until it grows.
-#[derive(Debug)]
-pub(crate) struct Full;
-
 /// Facts by position. Whole positions are compared, entries are never replaced, and readers take no lock.
 pub(crate) struct Table<P> {
     shards: [Shard<P>; SHARDS],
@@ -95,17 +91,17 @@ impl<P: Clone + Eq + Hash> Table<P> {
         prefetch_index(&shard.slots, group * GROUP + code.lanes().next().unwrap_or(0));
     }
 
-    /// Adds `facts` to what is known of `position`, and returns all of it.
-    pub fn learn(&self, position: &P, code: Code, facts: Facts) -> Result<Facts, Full> {
+    /// Adds `facts` to what is known of `position`, and returns all of it; `None` if the table must grow first.
+    pub fn learn(&self, position: &P, code: Code, facts: Facts) -> Option<Facts> {
         let (shard, load) = (&self.shards[code.shard()], &self.loads[code.shard()]);
         let slot = match shard.find(position, code) {
             Some(slot) => slot,
             None if load.fetch_add(1, Relaxed) < shard.room() => shard.claim(position, code),
-            None => return Err(Full),
+            None => return None,
         };
         let changed = |old| Some(facts.merge(Facts(old)).0).filter(|&new| new != old);
         let (Ok(old) | Err(old)) = slot.facts.fetch_update(Relaxed, Relaxed, changed);
-        Ok(facts.merge(Facts(old)))
+        Some(facts.merge(Facts(old)))
     }
 
     /// Enlarges the shards that are full or nearly so, by as much as the budget allows up to double.
@@ -227,7 +223,7 @@ mod tests {
             let facts = |n| Facts::default().without(value).without(4 + n % 10);
             (0..400).try_for_each(|n| table.learn(&Colliding(n), Code::of(&Colliding(n)), facts(n)).map(drop))
         };
-        while in_parallel(&budget, vec![0, 1, 2], |value| fill(&table, value)).iter().any(Result::is_err) {
+        while in_parallel(&budget, vec![0, 1, 2], |value| fill(&table, value)).iter().any(Option::is_none) {
             table.grow(&budget).unwrap();
         }
         for n in 0..500 {

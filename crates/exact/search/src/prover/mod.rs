@@ -14,7 +14,7 @@ use grundy_core::{Budget, Error, Result};
 use crate::Game;
 use crate::facts::{Facts, Goal};
 use crate::options::{OptionList, Watch};
-use crate::table::{Code, Full, Table};
+use crate::table::{Code, Table};
 
 /// Threads share what they know of this many positions at the start of their lines.
 const SHARED_DEPTH: usize = 64;
@@ -27,12 +27,6 @@ pub(crate) enum Halt {
     /// The step can be taken again once the table has grown.
     Full,
     Failed(Error),
-}
-
-impl From<Full> for Halt {
-    fn from(Full: Full) -> Halt {
-        Halt::Full
-    }
 }
 
 impl From<Error> for Halt {
@@ -77,17 +71,18 @@ struct Child {
     effort: u32,
 }
 
-/// When a pass over a position's options is next reviewed.
+/// One pass over a position's children, in search of the target.
 #[derive(Clone, Copy, Default)]
-struct NextReview {
+struct Pass {
+    /// The next child to test.
+    cursor: usize,
+    /// Whether it has left a child to another thread.
+    skipped: bool,
+    /// Whether it helps with such children instead.
+    helping: bool,
+    /// The node count at its start, and how many more it may spend before its next review.
     started: u64,
     allowed: u64,
-}
-
-impl NextReview {
-    pub fn new(nodes: u64, options: usize) -> NextReview {
-        NextReview { started: nodes, allowed: NODES_PER_OPTION * options as u64 }
-    }
 }
 
 /// A position on the line being searched.
@@ -100,13 +95,7 @@ struct Frame<P> {
     target: u32,
     first_child: usize,
     first_part: usize,
-    /// The next child to test for the target.
-    cursor: usize,
-    /// Whether this pass over the children has left one to another thread.
-    skipped: bool,
-    /// Whether this pass helps with such children instead.
-    helping: bool,
-    next_review: NextReview,
+    pass: Pass,
 }
 
 /// Aligned so that neighbours in a list, which belong to different threads, share no cache line.
@@ -146,7 +135,7 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
     pub fn step(&mut self, shared: &Shared<P>) -> Result<(), Halt> {
         while let Some(frame) = self.frames.last() {
             if frame.goal.is_met(frame.facts) {
-                shared.table.learn(&frame.part.position, frame.part.code, frame.facts)?;
+                shared.table.learn(&frame.part.position, frame.part.code, frame.facts).ok_or(Halt::Full)?;
                 self.unwind_to(self.frames.len() - 1, shared);
                 break;
             }
@@ -166,7 +155,7 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
     pub fn confer(&mut self, shared: &Shared<P>) -> Result<(), Halt> {
         for depth in 0..self.frames.len().min(SHARED_DEPTH) {
             let frame = &mut self.frames[depth];
-            frame.facts = shared.table.learn(&frame.part.position, frame.part.code, frame.facts)?;
+            frame.facts = shared.table.learn(&frame.part.position, frame.part.code, frame.facts).ok_or(Halt::Full)?;
             if frame.facts.value().is_some() || frame.facts.rules_out(frame.target) {
                 self.unwind_to(depth + 1, shared);
                 return Ok(());
@@ -197,20 +186,8 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
         }
         let facts = self.expand(&part, goal, shared)?;
         let (first_child, first_part) = (self.children.len(), self.parts.len());
-        let (ceiling, target, cursor, skipped, helping) = (None, 0, first_child, false, false);
-        self.frames.push(Frame {
-            part,
-            goal,
-            facts,
-            ceiling,
-            target,
-            first_child,
-            first_part,
-            cursor,
-            skipped,
-            helping,
-            next_review: NextReview::default(),
-        });
+        let (ceiling, target, pass) = (None, 0, Pass::default());
+        self.frames.push(Frame { part, goal, facts, ceiling, target, first_child, first_part, pass });
         if goal.is_met(facts) {
             return Ok(());
         }
@@ -289,15 +266,15 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
             Goal::Is(value) if frame.ceiling.is_none() && frame.facts.can_note(value) => value,
             _ => floor,
         };
-        (frame.cursor, frame.skipped, frame.helping) = (frame.first_child, false, false);
-        frame.next_review = NextReview::new(self.nodes, self.children.len() - frame.first_child);
+        let allowed = NODES_PER_OPTION * (self.children.len() - frame.first_child) as u64;
+        frame.pass = Pass { cursor: frame.first_child, started: self.nodes, allowed, ..Pass::default() };
         Ok(())
     }
 
     /// What must be asked next to learn whether a child has the target value; `None` if the top frame has learnt that.
     fn next_question(&mut self, shared: &Shared<P>) -> Option<(Part<P>, Goal)> {
         let frame = self.frames.last_mut()?;
-        while let Some(child) = self.children.get_mut(frame.cursor) {
+        while let Some(child) = self.children.get_mut(frame.pass.cursor) {
             let facts = child.refresh(&self.parts, shared.table);
             let question = match &self.parts[child.start..child.end] {
                 [] => {
@@ -312,14 +289,14 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
                 [part, ..] => Some((part, Goal::Value)),
             };
             if let Some((part, goal)) = question {
-                if frame.helping || shared.crowd.at(part.code).is_none_or(|count| count.load(Relaxed) == 0) {
+                if frame.pass.helping || shared.crowd.at(part.code).is_none_or(|count| count.load(Relaxed) == 0) {
                     return Some((part.clone(), goal));
                 }
-                frame.skipped = true;
+                frame.pass.skipped = true;
             }
-            frame.cursor += 1;
-            if frame.cursor == self.children.len() && frame.skipped {
-                (frame.cursor, frame.skipped, frame.helping) = (frame.first_child, false, true);
+            frame.pass.cursor += 1;
+            if frame.pass.cursor == self.children.len() && frame.pass.skipped {
+                frame.pass = Pass { cursor: frame.first_child, skipped: false, helping: true, ..frame.pass };
             }
         }
         frame.ceiling = Some(frame.target);

@@ -5,7 +5,7 @@
 
 use std::hash::Hash;
 
-use super::{Child, Halt, NextReview, Part, Prover, SHARED_DEPTH, Shared, sort_by_effort};
+use super::{Child, Halt, Part, Pass, Prover, SHARED_DEPTH, Shared, sort_by_effort};
 use crate::facts::Goal;
 
 impl<P: Clone + Eq + Hash> Prover<'_, P> {
@@ -16,10 +16,10 @@ impl<P: Clone + Eq + Hash> Prover<'_, P> {
         if self.frames.len() > SHARED_DEPTH {
             return Ok(());
         }
-        let is_due = |next_review: NextReview| self.nodes - next_review.started > next_review.allowed;
-        let Some(depth) = self.frames.iter().position(|frame| is_due(frame.next_review)) else { return Ok(()) };
+        let is_due = |pass: Pass| self.nodes - pass.started > pass.allowed;
+        let Some(depth) = self.frames.iter().position(|frame| is_due(frame.pass)) else { return Ok(()) };
         let frame = &self.frames[depth];
-        let (first_child, target) = (frame.first_child, frame.target);
+        let (first_child, target, started) = (frame.first_child, frame.target, frame.pass.started);
         let is_searching = !frame.goal.is_met(frame.facts) && frame.ceiling != Some(target);
         if !is_searching {
             return Ok(());
@@ -33,16 +33,15 @@ impl<P: Clone + Eq + Hash> Prover<'_, P> {
             }
         }
         sort_by_effort(&mut self.children[first_child..]);
-        let frame = &mut self.frames[depth];
-        (frame.cursor, frame.skipped, frame.helping) = (first_child, false, false);
-        frame.next_review.allowed = 4 * (self.nodes - frame.next_review.started);
+        let allowed = 4 * (self.nodes - started);
+        self.frames[depth].pass = Pass { cursor: first_child, started, allowed, ..Pass::default() };
         Ok(())
     }
 
     /// How dear it should be to learn whether `part` has `value`. The weights were fitted to node counts of Cram.
     fn forecast(&mut self, part: &Part<P>, value: u32, shared: &Shared<P>) -> Result<u32, Halt> {
         let facts = self.expand(part, Goal::Is(value), shared)?;
-        shared.table.learn(&part.position, part.code, facts)?;
+        shared.table.learn(&part.position, part.code, facts).ok_or(Halt::Full)?;
         if Goal::Is(value).is_met(facts) {
             return Ok(0);
         }
