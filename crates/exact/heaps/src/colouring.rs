@@ -8,7 +8,7 @@ use crate::HeapGame;
 
 /// A value is common if an odd number of its bits under `mask` are set, except that `flips` swaps the colours on even
 /// or on odd heaps. A split gives a common option exactly when one of its two parts is rare and the other common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Colouring {
     pub mask: u32,
     pub flips: [bool; 2],

@@ -6,7 +6,8 @@ use grundy_core::{Budget, Error, Period, Result, ValueList};
 use grundy_kernel::{PeriodCheck, heaps_to_check, prove_from_computed};
 
 use crate::checkpoint::Saver;
-use crate::kernel::Engine;
+use crate::kernel::{Context, Engine};
+use crate::lanes::Isa;
 use crate::period::{find_proof, shortest_window};
 use crate::{Checkpoint, FittedPeriod, HeapGame, ProvedPeriod, Statistics, Values};
 
@@ -113,7 +114,8 @@ impl NimSequence {
             let paid_to = self.pay_towards(count, budget)?;
             while self.table.len() < paid_to {
                 budget.check()?;
-                self.engine.advance(&self.game, &mut self.table, paid_to, budget)?;
+                let context = Context { game: &self.game, budget, isa: Isa::chosen()?, threads: 1 };
+                self.engine.advance(context, &mut self.table, paid_to)?;
                 budget.progress("heaps", self.table.len() as u64, total.map(|total| total as u64));
                 if let Some(saver) = self.saver.as_mut().filter(|saver| saver.is_due()) {
                     saver.save(&self.game, self.table.values())?;

@@ -38,7 +38,7 @@ impl Stint {
             Kernel::Dense(kernel) => kernel.advance(context, table, count)?,
             Kernel::Sparse(kernel) => {
                 let cycles = kernel.advance(context, table, count)?;
-                if !kernel.fits() {
+                if !kernel.fits {
                     self.heaps.end = table.len();
                 }
                 cycles
@@ -55,7 +55,7 @@ impl fmt::Display for Kernel {
             Kernel::Unsplit(_) => f.write_str("the kernel for games without splits"),
             Kernel::General(_) => f.write_str("the general kernel"),
             Kernel::Dense(_) => f.write_str("the dense kernel"),
-            Kernel::Sparse(sparse) => write!(f, "the sparse kernel with mask {:#b}", sparse.layout().colouring.mask),
+            Kernel::Sparse(sparse) => write!(f, "the sparse kernel with mask {:#b}", sparse.layout.colouring.mask),
         }
     }
 }
@@ -94,14 +94,14 @@ impl Chooser {
 
     /// Whether a kernel's colouring is known to be the best. Until a new rare heap appears, no other can overtake it.
     pub fn is_best(&self, sparse: &Sparse) -> bool {
-        sparse.fits() && self.best == Some((sparse.layout().colouring, sparse.rare_heaps()))
+        sparse.fits && self.best == Some((sparse.layout.colouring, sparse.rare_heaps()))
     }
 
     /// A sparse kernel, if one promises to beat the dense kernel. The last one is kept if it still suits.
     fn sparse(&mut self, context: Context<'_>, values: Values<'_>, last: Option<Stint>) -> Option<Box<Sparse>> {
         let known = values.len();
         let (last, measured) = match last {
-            Some(Stint { kernel: Kernel::Sparse(sparse), heaps, cycles }) if sparse.fits() => {
+            Some(Stint { kernel: Kernel::Sparse(sparse), heaps, cycles }) if sparse.fits => {
                 (Some(sparse), cycles / (known - heaps.start) as u64)
             }
             _ => (None, 0),
@@ -128,7 +128,7 @@ impl Chooser {
             (kept.colouring, kept.pipelined) == (colouring, layout.pipelined) && layout.chunks <= 2 * kept.chunks
         };
         Some(
-            last.filter(|sparse| suits(sparse.layout()))
+            last.filter(|sparse| suits(sparse.layout))
                 .unwrap_or_else(|| Box::new(Sparse::new(context.game, values, layout))),
         )
     }

@@ -10,10 +10,10 @@ pub(super) const SLICE: u64 = 1 << 24;
 
 /// What a kernel works with.
 #[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
-    pub(super) game: &'a HeapGame,
-    pub(super) budget: &'a Budget,
-    pub(super) isa: Isa,
+pub(crate) struct Context<'a> {
+    pub game: &'a HeapGame,
+    pub budget: &'a Budget,
+    pub isa: Isa,
     /// If this is more than 1, the kernel runs inside a pool of that many.
-    pub(super) threads: usize,
+    pub threads: usize,
 }

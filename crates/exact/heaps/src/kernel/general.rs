@@ -1,9 +1,9 @@
 //! The kernel for any game that splits: it serves hexadecimal games, and those with long ranges of amounts.
 
-use grundy_core::{Result, ValueList, Values};
+use grundy_core::{Bits, Result, ValueList, Values};
 
 use super::context::{Context, SLICE};
-use super::plain::split_values;
+use super::plain::SplitValues;
 use crate::HeapGame;
 
 /// Finds the values of the two-way splits of each total once, and shares them among all moves.
@@ -58,7 +58,7 @@ impl General {
 
     fn add_total(&mut self, Context { game, isa, .. }: Context<'_>, values: Values<'_>, total: usize) {
         let parts = std::iter::once(1..game.last_small_part(total) + 1);
-        self.pairs.push(split_values(isa, values, total, parts, self.bound).into());
+        self.pairs.push(isa.run(SplitValues { values, total, parts, bound: self.bound }).into());
         self.cycles += (200 + total / 2 + self.bound) as u64;
     }
 
@@ -75,7 +75,7 @@ impl General {
         }
         for run in entering(2) {
             for (index, &word) in self.pairs[heap - run.first].iter().enumerate() {
-                bits_of(word).for_each(|bit| reach(64 * index + bit, heap - run.first + run.last));
+                Bits([word]).members().for_each(|bit| reach(64 * index + bit as usize, heap - run.first + run.last));
             }
             self.cycles += 2 * self.bound as u64;
         }
@@ -121,11 +121,6 @@ impl General {
 
 fn word_of(bits: impl Iterator<Item = bool>) -> u64 {
     bits.enumerate().fold(0, |word, (bit, set)| word | u64::from(set) << bit)
-}
-
-fn bits_of(word: u64) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 /// The set of `member ^ key`, for a set of numbers below 64.

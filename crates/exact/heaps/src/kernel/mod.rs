@@ -10,14 +10,13 @@ mod sparse;
 mod tests;
 mod unsplit;
 
-use grundy_core::{Budget, Result, ValueList};
+use grundy_core::{Result, ValueList};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::choice::{Chooser, Kernel, Stint};
-use self::context::Context;
+pub(crate) use self::context::Context;
 use self::dense::Dense;
-use crate::lanes::Isa;
-use crate::{HeapGame, SparseSpace};
+use crate::SparseSpace;
 
 /// More threads than this only wait for the heaps that must be settled in order.
 const MOST_THREADS: usize = 64;
@@ -32,19 +31,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     /// Works for a few milliseconds towards `count` values.
-    pub fn advance(&mut self, game: &HeapGame, table: &mut ValueList, count: usize, budget: &Budget) -> Result<()> {
-        self.advance_with(Isa::chosen()?, game, table, count, budget)
-    }
-
-    fn advance_with(
-        &mut self,
-        isa: Isa,
-        game: &HeapGame,
-        table: &mut ValueList,
-        count: usize,
-        budget: &Budget,
-    ) -> Result<()> {
-        let context = Context { game, budget, isa, threads: 1 };
+    pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<()> {
         // A kernel that stops midway is dropped. The table alone is enough to make another.
         let mut stint = match self.stint.take() {
             Some(stint) if table.len() < stint.heaps.end => stint,
@@ -52,10 +39,10 @@ impl Engine {
         };
         let shares = match &stint.kernel {
             Kernel::Dense(_) => Dense::threads_pay(table),
-            Kernel::Sparse(sparse) => sparse.layout().pipelined,
+            Kernel::Sparse(sparse) => sparse.layout.pipelined,
             Kernel::Unsplit(_) | Kernel::General(_) => false,
         };
-        match shares.then(|| self.pool(budget.threads().min(MOST_THREADS))).flatten() {
+        match shares.then(|| self.pool(context.budget.threads().min(MOST_THREADS))).flatten() {
             Some(pool) => {
                 pool.install(|| stint.advance(Context { threads: pool.current_num_threads(), ..context }, table, count))
             }
@@ -70,7 +57,7 @@ impl Engine {
         let Kernel::Sparse(sparse) = &self.stint.as_ref()?.kernel else { return None };
         self.chooser
             .is_best(sparse)
-            .then(|| SparseSpace::new(sparse.layout().colouring, sparse.rare_heaps(), sparse.last_rare()))
+            .then(|| SparseSpace::new(sparse.layout.colouring, sparse.rare_heaps(), sparse.last_rare()))
     }
 
     /// If the system refuses the threads, there is no pool and the work is done on this one.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_core::{Values, Width, each_width};
 
-use crate::lanes::{Isa, Lanes, Task};
+use crate::lanes::{Lanes, Task};
 
 /// How many splits are loaded together.
 pub(super) const BATCH: usize = 64;
@@ -15,24 +15,14 @@ const BUFFERED: usize = 8;
 /// The values of the splits of `total` whose small part is in one of `parts`, as a bit set.
 ///
 /// `bound` is a power of two above every value.
-pub(super) fn split_values(
-    isa: Isa,
-    values: Values<'_>,
-    total: usize,
-    parts: impl Iterator<Item = Range<usize>>,
-    bound: usize,
-) -> Vec<u64> {
-    isa.run(Visit { values, total, parts, bound })
+pub(super) struct SplitValues<'a, I> {
+    pub values: Values<'a>,
+    pub total: usize,
+    pub parts: I,
+    pub bound: usize,
 }
 
-struct Visit<'a, I> {
-    values: Values<'a>,
-    total: usize,
-    parts: I,
-    bound: usize,
-}
-
-impl<I: Iterator<Item = Range<usize>>> Task for Visit<'_, I> {
+impl<I: Iterator<Item = Range<usize>>> Task for SplitValues<'_, I> {
     type Output = Vec<u64>;
 
     #[inline(always)]

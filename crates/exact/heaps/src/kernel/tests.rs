@@ -1,11 +1,13 @@
 use fastrand::Rng;
+use grundy_core::Budget;
 
 use super::general::General;
 use super::sparse::{Layout, Sparse};
 use super::*;
-use crate::Values;
 use crate::colouring::{Census, Colouring};
 use crate::definition::{self, game, random_code, random_list};
+use crate::lanes::Isa;
+use crate::{HeapGame, Values};
 
 fn every_isa() -> impl Iterator<Item = Isa> {
     Isa::usable().into_iter().chain([Isa::Emulated])
@@ -32,7 +34,7 @@ fn check_engine(game: &HeapGame, expected: &[u64], isa: Isa, random: &mut Rng) {
         }
         let (until, budget) =
             (next_pause(random, table.len(), expected.len()), Budget::unlimited().with_threads(random.usize(1..4)));
-        engine.advance_with(isa, game, &mut table, until, &budget).unwrap();
+        engine.advance(Context { game, budget: &budget, isa, threads: 1 }, &mut table, until).unwrap();
         assert!(table.len() <= until);
     }
     assert_values(&table, expected, format_args!("{game} with {isa:?}"));

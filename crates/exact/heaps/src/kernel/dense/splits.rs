@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::filter::{Filter, Planes};
 use super::page::{PAGE, Page};
 use crate::Values;
-use crate::kernel::plain::{BATCH, split_values};
+use crate::kernel::plain::{BATCH, SplitValues};
 use crate::lanes::Isa;
 
 /// Each page costs a pass over the splits. With more pages than this, visiting every split once is cheaper.
@@ -92,7 +92,8 @@ impl Splits {
     }
 
     fn visit(&mut self, known: Known<'_>, parts: impl Iterator<Item = Range<usize>>) {
-        let words = split_values(known.isa, known.values, self.total, parts, known.planes.bound);
+        let words =
+            known.isa.run(SplitValues { values: known.values, total: self.total, parts, bound: known.planes.bound });
         self.add_pages(known.planes.bound.div_ceil(PAGE));
         for ((seen, _), words) in self.pages.iter_mut().zip(words.chunks(PAGE / 64)) {
             *seen = Page::of_words(words).union(seen);

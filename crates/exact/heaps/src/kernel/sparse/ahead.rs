@@ -128,12 +128,12 @@ impl LongMoves {
     }
 
     pub fn reach(&self) -> usize {
-        self.witnesses.iter().map(Moves::reach).fold(self.exact.reach(), usize::max) + self.longest_lag()
+        self.witnesses.iter().map(|moves| moves.reach).fold(self.exact.reach, usize::max) + self.longest_lag()
     }
 
     /// How many passes of one move over one group each heap takes.
     pub fn passes(&self, groups: usize) -> usize {
-        groups * self.exact.len() + self.witnesses.iter().take(groups).map(Moves::len).sum::<usize>()
+        groups * self.exact.len + self.witnesses.iter().take(groups).map(|moves| moves.len).sum::<usize>()
     }
 
     pub fn mark(&self, history: &History, stripe: Stripe, marks: &mut Marks, isa: Isa, in_parallel: bool) {

@@ -76,12 +76,13 @@ impl Layout {
 ///
 /// For a heap, O(r v / 16) byte operations for r rare heaps and values below v, and the scans. A new rare heap n costs O(n).
 pub(super) struct Sparse {
-    layout: Layout,
+    pub layout: Layout,
     settler: Settler,
     long: LongMoves,
     /// What other threads read while the settler extends its own history.
     shared_history: History,
-    fits: bool,
+    /// Whether every value is below [`VALUE_LIMIT`]. If not, the kernel cannot go on.
+    pub fits: bool,
 }
 
 impl Sparse {
@@ -108,21 +109,12 @@ impl Sparse {
         CYCLES_PER_HEAP + cycles_for(context.isa, passes) + scans as u64
     }
 
-    pub fn layout(&self) -> Layout {
-        self.layout
-    }
-
     pub fn rare_heaps(&self) -> usize {
         self.settler.rare.len()
     }
 
     pub fn last_rare(&self) -> Option<usize> {
         self.settler.rare.last().map(|rare| rare.heap)
-    }
-
-    /// Whether every value is below [`VALUE_LIMIT`]. If not, the kernel cannot go on.
-    pub fn fits(&self) -> bool {
-        self.fits
     }
 
     pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<u64> {

@@ -30,12 +30,13 @@ pub(super) struct Move {
 pub(super) struct Moves {
     /// For each move, its distance, and four copies of the byte that its fixed heap would have in the history.
     pages: Vec<Vec<(usize, u32)>>,
-    len: usize,
-    reach: usize,
+    pub len: usize,
+    /// The longest distance.
+    pub reach: usize,
 }
 
-impl Extend<Move> for Moves {
-    fn extend<I: IntoIterator<Item = Move>>(&mut self, moves: I) {
+impl Moves {
+    pub fn extend(&mut self, moves: impl IntoIterator<Item = Move>) {
         for Move { distance, index } in moves {
             let page = index as usize / PAGE;
             self.pages.resize_with(self.pages.len().max(page + 1), Vec::new);
@@ -43,17 +44,6 @@ impl Extend<Move> for Moves {
             self.len += 1;
             self.reach = self.reach.max(distance);
         }
-    }
-}
-
-impl Moves {
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// The longest distance.
-    pub fn reach(&self) -> usize {
-        self.reach
     }
 
     /// The options that these moves give to `VECTORS` vectors of heaps from `first_heap` on, in `GROUPS` groups of one

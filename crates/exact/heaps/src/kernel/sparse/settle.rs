@@ -76,7 +76,7 @@ impl Settler {
 
     /// No move that this applies itself is longer, even a short witness that it has yet to learn.
     pub fn reach(&self, game: &HeapGame) -> usize {
-        self.unmarked.reach().max(self.horizon + game.largest_take())
+        self.unmarked.reach.max(self.horizon + game.largest_take())
     }
 
     /// Extends the table to `count` values within the marked stripe. Returns false if a value outgrew the kernel.
@@ -89,7 +89,7 @@ impl Settler {
         self.near.prepare(marks.words());
         self.options.resize(marks.words(), [Word::default(); MAX_WIDTH]);
         self.witnessed.resize(marks.words(), [Word::default(); MAX_WIDTH]);
-        self.cycles += cycles_for(context.isa, (count - table.len()) * marks.groups * self.unmarked.len());
+        self.cycles += cycles_for(context.isa, (count - table.len()) * marks.groups * self.unmarked.len);
         while table.len() < count {
             self.candidates.prepare(self.colouring, marks.groups, table.values().width());
             let Some(value) = context.isa.run(Blocks { settler: self, context, table, marks, count }) else { break };
@@ -104,7 +104,7 @@ impl Settler {
                 self.unmarked.extend(moves_beside(context.game, &[rare]));
             }
             self.history.follow(table.values(), self.reach(context.game), context.budget)?;
-            self.cycles += 1000 + cycles_for(context.isa, MAX_WIDTH * marks.groups * self.unmarked.len());
+            self.cycles += 1000 + cycles_for(context.isa, MAX_WIDTH * marks.groups * self.unmarked.len);
         }
         Ok(true)
     }

@@ -28,6 +28,7 @@ const PRICE_PER_CANDIDATE: u64 = 300;
 const CYCLES_TO_START: u64 = 120;
 
 /// Scans for the rare options that the marks missed. The groups that cause much scanning get more witnesses.
+#[derive(Default)]
 pub(super) struct Witnesses {
     colouring: Colouring,
     /// Witnesses whose part is at least this large are applied ahead of time.
@@ -47,16 +48,7 @@ pub(super) struct Witnesses {
 
 impl Witnesses {
     pub fn new(colouring: Colouring, horizon: usize) -> Witnesses {
-        Witnesses {
-            colouring,
-            horizon,
-            debts: Vec::new(),
-            misses: Vec::new(),
-            short: Vec::new(),
-            new_long: Vec::new(),
-            frequencies: Vec::new(),
-            cycles: 0,
-        }
+        Witnesses { colouring, horizon, ..Witnesses::default() }
     }
 
     /// Whether the next heap has an option of this rare value. The answer is no only after every move was tried.
@@ -78,7 +70,12 @@ impl Witnesses {
         if self.charge(heap, value, self.cycles - before)
             && let Some(witness) = self.best_witness(context, values, value, part..part + 4 * TYPICAL_PARTS)
         {
-            self.learn(value, witness);
+            let group = self.group_of(value);
+            if witness.part < self.horizon {
+                add_to_group(&mut self.short, group, witness.into());
+            } else {
+                self.new_long.push((group, witness));
+            }
         }
         true
     }
@@ -87,7 +84,7 @@ impl Witnesses {
     pub fn forgive(&mut self, long: &[Moves], cycles_per_move: u64) {
         for lists in [long, &self.short] {
             for (debt, list) in self.debts.iter_mut().zip(lists) {
-                *debt = debt.saturating_sub(list.len() as u64 * cycles_per_move / 2);
+                *debt = debt.saturating_sub(list.len as u64 * cycles_per_move / 2);
             }
         }
     }
@@ -109,15 +106,6 @@ impl Witnesses {
             self.misses[group * GROUP..][..GROUP].iter_mut().for_each(|cycles| *cycles -= *cycles / 8);
         }
         bought
-    }
-
-    fn learn(&mut self, value: u32, witness: Split) {
-        let group = self.group_of(value);
-        if witness.part < self.horizon {
-            add_to_group(&mut self.short, group, witness.into());
-        } else {
-            self.new_long.push((group, witness));
-        }
     }
 
     /// Of the first few splits into two common heaps that give `value`, the one that would most often have spared
