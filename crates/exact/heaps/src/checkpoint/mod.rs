@@ -18,7 +18,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Error, Result, ValueList, Width, each_width, write_atomically};
+use grundy_core::{Budget, Error, Result, ValueList, each_width, write_atomically};
 
 use crate::{HeapGame, Values};
 
@@ -61,7 +61,7 @@ impl Saver {
     pub fn open(checkpoint: Checkpoint, game: &HeapGame, budget: &Budget) -> Result<(Saver, ValueList)> {
         let path = &checkpoint.path;
         let table = if path.exists() {
-            load(path, game, budget).map_err(|fault| fault.explain(path, game))?
+            load(path, game, budget).map_err(|error| error.reached(|| format!("while reading {}", path.display())))?
         } else {
             let table = ValueList::of_empty_heap();
             write_atomically(path, |out| encode(game, table.values(), out))?;
@@ -106,125 +106,107 @@ fn encode(game: &HeapGame, values: Values<'_>, out: &mut dyn Write) -> io::Resul
     out.write_all(&checksum.finalize().to_le_bytes())
 }
 
-/// Why a file cannot be resumed from.
-enum Fault {
-    Unreadable(io::Error),
-    NotCheckpoint,
-    Version(u64),
-    Damaged(&'static str),
-    OtherGame(String),
-    Stopped(Error),
+fn refusal(message: String) -> Error {
+    Error::input(message).hint("it was left untouched; name another file, or delete this one to start again")
 }
 
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Fault {
-        if error.kind() == io::ErrorKind::UnexpectedEof {
-            Fault::Damaged("it is cut short")
-        } else {
-            Fault::Unreadable(error)
-        }
+fn damaged(path: &Path, cause: &str) -> Error {
+    refusal(format!("the checkpoint {} is damaged: {cause}", path.display()))
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => damaged(path, "it is cut short"),
+        _ => Error::input(format!("cannot read the checkpoint {}: {error}", path.display())),
     }
 }
 
-impl Fault {
-    fn explain(self, path: &Path, game: &HeapGame) -> Error {
-        let path = path.display();
-        let message = match self {
-            Fault::Stopped(error) => return error.reached(|| format!("while reading {path}")),
-            Fault::Unreadable(error) => return Error::input(format!("cannot read the checkpoint {path}: {error}")),
-            Fault::NotCheckpoint => format!("{path} is not a checkpoint"),
-            Fault::Version(version) => {
-                format!("the checkpoint {path} is damaged or too new: its format is version {version}, not {VERSION}")
-            }
-            Fault::Damaged(cause) => format!("the checkpoint {path} is damaged: {cause}"),
-            Fault::OtherGame(other) => format!("the checkpoint {path} is of another game: {other}, not {game}"),
-        };
-        Error::input(message).hint("it was left untouched; name another file, or delete this one to start again")
-    }
-}
-
-fn load(path: &Path, game: &HeapGame, budget: &Budget) -> Result<ValueList, Fault> {
+fn load(path: &Path, game: &HeapGame, budget: &Budget) -> Result<ValueList> {
+    const LONGEST_NAME: u64 = 1 << 26;
+    let (about, shown) = (path.metadata().map_err(|error| unreadable(path, error))?, path.display());
+    let not_a_checkpoint = || Err(refusal(format!("{shown} is not a checkpoint")));
     // Opening a pipe could wait for ever.
-    let about = path.metadata()?;
     if !about.is_file() {
-        return Err(Fault::NotCheckpoint);
+        return not_a_checkpoint();
     }
-    let mut file = BufReader::new(File::open(path)?);
-    let (name, width, count) = read_header(&mut file)?;
+    let mut file = Reader { path, file: BufReader::new(File::open(path).map_err(|error| unreadable(path, error))?) };
+    if file.up_to(MARK.len() as u64)? != MARK {
+        return not_a_checkpoint();
+    }
+    let version = file.number()?;
+    if version != VERSION {
+        let cause = format!("its format is version {version}, not {VERSION}");
+        return Err(refusal(format!("the checkpoint {shown} is damaged or too new: {cause}")));
+    }
+    let name_length = file.number()?;
+    let (name, width, count) = (file.up_to(name_length.min(LONGEST_NAME))?, file.number()?, file.number()?);
+    file.expect_checksum(crc32fast::hash(&header(&name, width, count)))?;
     if name != game.to_string().as_bytes() {
-        return Err(Fault::OtherGame(String::from_utf8_lossy(&name).replace(char::is_control, " ")));
+        let other = String::from_utf8_lossy(&name).replace(char::is_control, " ");
+        return Err(refusal(format!("the checkpoint {shown} is of another game: {other}, not {game}")));
     }
-    let count = count.checked_mul(width).filter(|&bytes| bytes < about.len()).and_then(|_| usize::try_from(count).ok());
-    let count = count.ok_or(Fault::Damaged("it is cut short"))?;
-    budget.reserve(count * width as usize).map_err(Fault::Stopped)?;
+    let bytes = count.checked_mul(width).filter(|&bytes| bytes < about.len());
+    budget.reserve(bytes.ok_or_else(|| damaged(path, "it is cut short"))? as usize)?;
     let table = match width {
-        1 => ValueList::U8(read_values(&mut file, count, u8::from_le_bytes, budget)?),
-        2 => ValueList::U16(read_values(&mut file, count, u16::from_le_bytes, budget)?),
-        4 => ValueList::U32(read_values(&mut file, count, u32::from_le_bytes, budget)?),
-        _ => return Err(Fault::Damaged("its values have an impossible width")),
+        1 => ValueList::U8(file.values(count as usize, u8::from_le_bytes, budget)?),
+        2 => ValueList::U16(file.values(count as usize, u16::from_le_bytes, budget)?),
+        4 => ValueList::U32(file.values(count as usize, u32::from_le_bytes, budget)?),
+        _ => return Err(damaged(path, "its values have an impossible width")),
     };
-    if file.read(&mut [0])? > 0 {
-        return Err(Fault::Damaged("it goes on after its end"));
+    if !file.up_to(1)?.is_empty() {
+        return Err(damaged(path, "it goes on after its end"));
     }
     // No heap is worth more than its size.
-    if count == 0 || table.values().at(0) != 0 || table.values().summary().max >= count as u64 {
-        return Err(Fault::Damaged("its values are impossible"));
+    if count == 0 || table.values().at(0) != 0 || table.values().summary().max >= count {
+        return Err(damaged(path, "its values are impossible"));
     }
     Ok(table)
 }
 
-/// The game's name, the width and the count.
-fn read_header(file: &mut impl Read) -> Result<(Vec<u8>, u64, u64), Fault> {
-    if read_up_to(file, MARK.len() as u64)? != MARK {
-        return Err(Fault::NotCheckpoint);
-    }
-    let version = u64::from_le_bytes(read_array(file)?);
-    if version != VERSION {
-        return Err(Fault::Version(version));
-    }
-    const LONGEST_NAME: u64 = 1 << 26;
-    let name_length = u64::from_le_bytes(read_array(file)?);
-    let name = read_up_to(file, name_length.min(LONGEST_NAME))?;
-    let (width, count) = (u64::from_le_bytes(read_array(file)?), u64::from_le_bytes(read_array(file)?));
-    expect_checksum(file, crc32fast::hash(&header(&name, width, count)))?;
-    Ok((name, width, count))
+/// Reads the fields of a checkpoint in turn.
+struct Reader<'a> {
+    path: &'a Path,
+    file: BufReader<File>,
 }
 
-fn read_values<T: Width, const WIDTH: usize>(
-    file: &mut impl Read,
-    count: usize,
-    from_bytes: impl Fn([u8; WIDTH]) -> T,
-    budget: &Budget,
-) -> Result<Vec<T>, Fault> {
-    let mut values = Vec::with_capacity(count);
-    let mut checksum = crc32fast::Hasher::new();
-    while values.len() < count {
-        budget.check().map_err(Fault::Stopped)?;
-        let mut chunk = vec![[0; WIDTH]; CHUNK.min(count - values.len())];
-        file.read_exact(chunk.as_flattened_mut())?;
-        checksum.update(chunk.as_flattened());
-        values.extend(chunk.into_iter().map(&from_bytes));
+impl Reader<'_> {
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
+        self.file.read_exact(bytes).map_err(|error| unreadable(self.path, error))
     }
-    expect_checksum(file, checksum.finalize())?;
-    Ok(values)
-}
 
-fn expect_checksum(file: &mut impl Read, expected: u32) -> Result<(), Fault> {
-    if u32::from_le_bytes(read_array(file)?) == expected {
-        Ok(())
-    } else {
-        Err(Fault::Damaged("its checksum does not match"))
+    fn number(&mut self) -> Result<u64> {
+        let mut bytes = [0; 8];
+        self.fill(&mut bytes).map(|()| u64::from_le_bytes(bytes))
     }
-}
 
-fn read_array<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    file.read_exact(&mut bytes).map(|()| bytes)
-}
+    fn up_to(&mut self, limit: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.file.by_ref().take(limit).read_to_end(&mut bytes).map_err(|error| unreadable(self.path, error))?;
+        Ok(bytes)
+    }
 
-fn read_up_to(file: &mut impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+    fn expect_checksum(&mut self, expected: u32) -> Result<()> {
+        let mut found = [0; 4];
+        self.fill(&mut found)?;
+        if found == expected.to_le_bytes() { Ok(()) } else { Err(damaged(self.path, "its checksum does not match")) }
+    }
+
+    fn values<T, const N: usize>(
+        &mut self,
+        count: usize,
+        of: impl Fn([u8; N]) -> T,
+        budget: &Budget,
+    ) -> Result<Vec<T>> {
+        let (mut values, mut checksum) = (Vec::with_capacity(count), crc32fast::Hasher::new());
+        while values.len() < count {
+            budget.check()?;
+            let mut chunk = vec![[0; N]; CHUNK.min(count - values.len())];
+            self.fill(chunk.as_flattened_mut())?;
+            checksum.update(chunk.as_flattened());
+            values.extend(chunk.into_iter().map(&of));
+        }
+        self.expect_checksum(checksum.finalize()).map(|()| values)
+    }
 }
 
 #[cfg(test)]
