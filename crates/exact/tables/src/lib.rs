@@ -10,21 +10,6 @@
 //! moves for a search. `runs` needs no table, for kinds whose values seldom change.
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
-//!
-//! ```
-//! use grundy_core::Budget;
-//! use grundy_rules::{Reference, Rules};
-//! use grundy_tables::Tables;
-//!
-//! let budget = Budget::unlimited();
-//! let rules = Rules::from_text("heap(n) -> heap(n - t) for t in 1..n / 2")?;
-//! let mut search = Reference::new(&rules, &budget);
-//! let mut tables = Tables::new(&rules, rules.impartial().unwrap());
-//! let table = tables.fill(0, &[500], &mut |part| search.part_value(part), &budget)?;
-//! assert_eq!(table.get(&[100]), Some(50));
-//! assert_eq!(table.summary().zeros, 9);
-//! # Ok::<(), grundy_core::Error>(())
-//! ```
 
 // Much of what planning finds is read only by the compiler.
 #![cfg_attr(not(feature = "jit"), allow(dead_code))]

@@ -40,10 +40,6 @@ fn check_engine(game: &HeapGame, expected: &[u64], isa: Isa, random: &mut Rng) {
     assert_values(&table, expected, format_args!("{game} with {isa:?}"));
 }
 
-fn check_in_steps(game: &HeapGame, count: usize, random: &mut Rng) {
-    check_engine(game, &definition::values(game, count), Isa::Portable, random);
-}
-
 /// Runs one kernel from `start` on, whether or not it suits the game.
 fn check_kernel(
     context: Context<'_>,
@@ -131,37 +127,17 @@ fn long_runs_agree_with_the_general_kernel() {
 }
 
 #[test]
-fn long_ranges_of_amounts_follow_the_definition() {
-    let mut random = Rng::with_seed(14);
-    for code in [format!("0.00{}", "7".repeat(300)), format!("0.{}{}", "76".repeat(150), "0004")] {
-        check_in_steps(&game(&code), 450, &mut random);
-    }
-}
-
-#[test]
-fn games_without_splits_follow_the_definition() {
-    let mut random = Rng::with_seed(5);
+fn games_of_every_family_follow_the_definition() {
+    let random = &mut Rng::with_seed(5);
+    let mut cases = vec![(game("sub:1..400"), 1000), (HeapGame::grundys_game(), 1000)];
+    let long_ranges = [format!("0.00{}", "7".repeat(300)), format!("0.{}0004", "76".repeat(150))];
+    cases.extend(long_ranges.map(|code| (game(&code), 450)));
+    cases.extend((0..60).map(|_| (random_code(random, 16, 4), 180)));
     for _ in 0..100 {
-        check_in_steps(&random_code(&mut random, 4, 50), 300, &mut random);
-        check_in_steps(&random_list(&mut random, "sub", 60), 300, &mut random);
-        check_in_steps(&random_list(&mut random, "allbut", 30), 300, &mut random);
+        cases.extend([random_code(random, 4, 50), random_code(random, 8, 12)].map(|game| (game, 300)));
+        cases.extend([random_list(random, "sub", 60), random_list(random, "allbut", 30)].map(|game| (game, 300)));
     }
-    check_in_steps(&game("sub:1..400"), 1000, &mut random);
-}
-
-#[test]
-fn hexadecimal_games_follow_the_definition() {
-    let mut random = Rng::with_seed(6);
-    for _ in 0..60 {
-        check_in_steps(&random_code(&mut random, 16, 4), 180, &mut random);
+    for (game, count) in cases {
+        check_engine(&game, &definition::values(&game, count), Isa::Portable, random);
     }
-}
-
-#[test]
-fn octal_games_follow_the_definition() {
-    let mut random = Rng::with_seed(7);
-    for _ in 0..100 {
-        check_in_steps(&random_code(&mut random, 8, 12), 300, &mut random);
-    }
-    check_in_steps(&HeapGame::grundys_game(), 1000, &mut random);
 }

@@ -75,6 +75,7 @@ fn proved_periods_are_least_and_hold_far_beyond_their_window() {
         sequence.extend_to(600, &Budget::unlimited()).unwrap();
         let values = sequence.values();
         assert!(proof.period().iter().take(600).eq(values.iter()), "{game}");
+        assert!((0..600).all(|heap| proof.period().value(&heap.into()) == values.at(heap).into()), "{game}");
         let breaks =
             |heap: usize, length: usize, saltus| u64::from(values.at(heap)) + saltus != values.at(heap + length).into();
         assert!(preperiod == 0 || breaks(preperiod - 1, length, saltus), "{game}");
@@ -108,17 +109,6 @@ fn no_false_statement_passes_the_check() {
                 PeriodCheck::FailsAt(heap) => assert_eq!(failure, Some(heap), "{game}"),
                 PeriodCheck::NoTheorem => assert!(saltus > 0, "{game}"),
             }
-        }
-    }
-}
-
-#[test]
-fn a_period_gives_the_value_of_any_heap() {
-    for code in ["0.77", "0.B8", "allbut:2,5"] {
-        let proof = proof(&game(code), 1000).unwrap();
-        let values = definition::values(&game(code), 200);
-        for (heap, value) in values.into_iter().enumerate() {
-            assert_eq!(proof.period().value(&heap.into()), value.into());
         }
     }
 }

@@ -7,20 +7,13 @@ use grundy_core::{Budget, StopReason};
 use grundy_rules::{Part, Reference, Rules};
 
 use super::{Notes, generate, moves_by_definition, parts_up_to, rules, table_by_definition, tables_of};
-use crate::Tables;
 
 /// Set `GRUNDY_TEST_GAMES` to try more.
 const GAMES: u64 = 250;
 
 /// Fills a table in two stages, and counts moves in it. `expected` is `None` for rules with an error within reach.
-fn check(
-    rules: &Rules,
-    mut tables: Tables,
-    max: &[u64],
-    expected: Option<&[Option<u64>]>,
-    search: &mut Reference,
-    budget: &Budget,
-) {
+fn check(rules: &Rules, compile_after: u64, max: &[u64], expected: Option<&[Option<u64>]>, budget: &Budget) {
+    let (mut tables, search) = (tables_of(rules).compiling_after(compile_after), &mut Reference::new(rules, budget));
     let text = format!("up to {max:?} in\n{}", rules.source().text());
     let smaller: Vec<u64> = max.iter().map(|max| max / 2).collect();
     let _ = tables.fill(0, &smaller, &mut |part| search.part_value(part), budget);
@@ -54,16 +47,8 @@ fn random_rules_mean_what_the_interpreter_says() {
         }
         // Rules with an error may also have play without end, which another order of search could meet first.
         let budget = notes.budget().with_steps(10_000_000);
-        let mut search = Reference::new(&rules, &budget);
         for compile_after in [0, 100, u64::MAX] {
-            check(
-                &rules,
-                tables_of(&rules).compiling_after(compile_after),
-                &max,
-                expected.as_deref().ok(),
-                &mut search,
-                &budget,
-            );
+            check(&rules, compile_after, &max, expected.as_deref().ok(), &budget);
         }
     }
     assert!(sound > games / 2 && faulty > games / 20, "{sound} sound and {faulty} faulty games");
