@@ -118,11 +118,6 @@ impl Tables {
         Ok(self.in_runs(&small))
     }
 
-    /// The last box that was filled. After a stop, it is the finished start of a table with one field.
-    pub fn filled(&self, kind: KindId) -> Option<TableView<'_>> {
-        Some(TableView::new(self.store.grid(kind), self.kinds[kind].filled.as_ref()?))
-    }
-
     /// Counts the moves of a part that leave a position of value `target`, and gives the first `limit` of them.
     ///
     /// The part must exist, and may be of any kind and size. Values that no table holds come from `fallback`.

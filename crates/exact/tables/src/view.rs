@@ -2,9 +2,9 @@
 
 use grundy_core::Summary;
 
-use crate::store::{Cell, Fields, Grid, Lane, Order, Region, with_lane};
+use crate::store::{Fields, Grid, Lane, Order, Region, with_lane};
 
-/// The values of the parts of one kind whose fields lie between zero and [`max`](TableView::max).
+/// The values of the parts of one kind whose fields lie between zero and some greatest values.
 #[derive(Clone, Debug)]
 pub struct TableView<'t> {
     grid: &'t Grid,
@@ -14,22 +14,6 @@ pub struct TableView<'t> {
 impl<'t> TableView<'t> {
     pub(crate) fn new(grid: &'t Grid, max: &[u64]) -> TableView<'t> {
         TableView { grid, max: max.into() }
-    }
-
-    /// The greatest value of each field.
-    pub fn max(&self) -> &[u64] {
-        &self.max
-    }
-
-    /// The value of a part, or `None` if it does not exist.
-    ///
-    /// # Panics
-    /// If the part is outside the table.
-    #[inline]
-    pub fn get(&self, fields: &[u64]) -> Option<u64> {
-        let is_inside = fields.len() == self.max.len() && fields.iter().zip(&self.max).all(|(field, max)| field <= max);
-        assert!(is_inside, "{fields:?} is outside a table up to {:?}", self.max);
-        self.grid.get(fields).and_then(Cell::value)
     }
 
     /// The value of every part, the last field changing fastest; `None` for a part that does not exist.

@@ -60,7 +60,7 @@ fn work_survives_every_stop() {
 fn a_stop_says_how_far_it_got() {
     let mut tables = tables_of(&rules("h(n) -> h(n - 1)"));
     let stop = table(&mut tables, &[9_999_999], &Budget::unlimited().with_steps(50_000)).unwrap_err();
-    let done = tables.filled(0).unwrap().summary().count;
+    let done = (0u64..).take_while(|&heap| tables.known(&Part::of_ints(0, [heap])).is_some()).count();
     assert!(stop.message().ends_with(&format!("has {done} of its 10000000 entries")), "{stop}");
 }
 
