@@ -146,7 +146,9 @@ impl NimSequence {
             2 => {
                 let space = self.engine.sparse_space().or_else(|| self.statistics(usize::MAX).sparse_space);
                 let rare = space.map_or(known, |space| space.rare_count as f64);
-                10.0 + runs + splits * (rare / 4.0).min(known / 14.0)
+                // The more often a heap is rare, the longer the search for the rare values among its options.
+                let sparse = rare / 4.0 * (1.0 + 80.0 * rare / known);
+                10.0 + runs + splits * sparse.min(known / 14.0)
             }
             _ => runs + known * (2.0 + self.values().summary().max as f64 / 50.0),
         };

@@ -13,6 +13,9 @@ const FEW_AMOUNTS: usize = 32;
 /// The most heaps that one pass compares at once.
 const BLOCK: usize = 4096;
 
+/// How many splits of each sort are tried between two looks at what is still missing.
+const BATCH: usize = 64;
+
 /// The least heap whose value is not the mex of the values of its options.
 ///
 /// Complexity: for each heap, linear in the runs of amounts, the value and the rare heaps; or in the heap, where no
@@ -160,6 +163,8 @@ struct Sparse<'a, T> {
     compared: usize,
     /// The least of them that has the value of such a split.
     first_hit: Option<usize>,
+    /// Which values the options of the heap in hand have been seen to have.
+    is_found: Vec<bool>,
 }
 
 fn is_odd(mask: usize, value: usize, size: usize) -> bool {
@@ -181,7 +186,7 @@ impl<'a, T: Width> Sparse<'a, T> {
         let rare_is_odd = 2 * odd(mask, 0) < values.len();
         let rare = (1..values.len()).filter(|&heap| is_odd(mask, values[heap].wide() as usize, heap) == rare_is_odd);
         meter.add((values.len() + counts.len().pow(2)) as u64 / 4)?;
-        Ok(Sparse { game, values, takes, mask, rare: rare.collect(), compared: 0, first_hit: None })
+        Ok(Sparse { game, values, takes, mask, rare: rare.collect(), compared: 0, first_hit: None, is_found: Vec::new() })
     }
 
     /// The value of the move that takes `take` and leaves a heap of `part` and another, if there is such a move.
@@ -229,17 +234,26 @@ impl<T: Width> Splits for Sparse<'_, T> {
     }
 
     fn reach_all_below(&mut self, heap: usize, value: usize, others: &[usize], meter: &mut Meter) -> Result<bool> {
-        let mut is_missing: Vec<bool> = others[..value].iter().map(|&count| count == 0).collect();
-        let (mut missing, mut looks) = (is_missing.iter().filter(|&&it| it).count(), 0);
-        let mut parts = self.rare.iter().copied().take_while(|&part| part < heap).chain(1..=heap / 2);
-        while missing > 0
-            && let Some(part) = parts.next()
-        {
-            for found in self.takes.iter().filter_map(|&take| self.option(heap, take, part)) {
-                missing -= usize::from(is_missing.get_mut(found).is_some_and(std::mem::take));
+        let (values, is_found, mut least) = (self.values, &mut self.is_found, 0);
+        is_found.clear();
+        is_found.extend(others.iter().map(|&count| count > 0));
+        // Some values come only from splits with a rare part, and the rest soon from any, so both sorts take turns.
+        for start in (0..self.rare.len().min(heap).max(heap / 2)).step_by(BATCH) {
+            for rest in self.takes.iter().filter_map(|&take| heap.checked_sub(take)) {
+                let last = self.game.last_small_part(rest);
+                let (done, end) = (start.min(last), (start + BATCH).min(last));
+                let small = values[done + 1..=end].iter().zip(values[..rest - done].iter().rev());
+                small.for_each(|(&a, &b)| is_found[(a ^ b).wide() as usize] = true);
+                for &part in self.rare.iter().skip(start).take(BATCH).take_while(|&&part| part < rest) {
+                    is_found[(values[part] ^ values[rest - part]).wide() as usize] |= part.min(rest - part) <= last;
+                }
+                meter.add(BATCH as u64 / 8)?;
             }
-            looks += self.takes.len() as u64;
+            least += is_found[least..value].iter().take_while(|&&it| it).count();
+            if least == value {
+                return Ok(true);
+            }
         }
-        meter.add(looks / 4).map(|()| missing == 0)
+        Ok(false)
     }
 }
