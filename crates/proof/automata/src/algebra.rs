@@ -3,7 +3,6 @@
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use grundy_core::{Budget, Error, Result};
 use rustc_hash::FxHashMap;
@@ -36,7 +35,6 @@ pub struct Algebra {
     pub(crate) order: Order,
     pub(crate) budget: Budget,
     node_limit: usize,
-    peak: Arc<AtomicUsize>,
 }
 
 impl Algebra {
@@ -46,8 +44,7 @@ impl Algebra {
     /// If the base is not from 2 to [`Numeration::MAX_BASE`].
     pub fn new(numeration: Numeration, order: Order, budget: &Budget) -> Algebra {
         assert!((2..=Numeration::MAX_BASE as usize).contains(&numeration.radix()), "unsupported base");
-        let algebra = Algebra { numeration, order, budget: budget.clone(), node_limit: 0, peak: Arc::default() };
-        algebra.with_node_limit(DEFAULT_NODE_LIMIT)
+        Algebra { numeration, order, budget: budget.clone(), node_limit: 0 }.with_node_limit(DEFAULT_NODE_LIMIT)
     }
 
     /// Gives up on any automaton of more than `nodes` nodes.
@@ -67,19 +64,9 @@ impl Algebra {
         self.numeration
     }
 
-    /// The end from which its automata read.
-    pub fn order(&self) -> Order {
-        self.order
-    }
-
     /// The budget that it spends.
     pub fn budget(&self) -> &Budget {
         &self.budget
-    }
-
-    /// The most nodes that any automaton had before it was minimised.
-    pub fn peak(&self) -> usize {
-        self.peak.load(Relaxed)
     }
 
     /// The relation on no tracks that is always, or never, true.
@@ -103,20 +90,11 @@ impl Algebra {
     }
 
     pub(crate) fn check_size(&self, nodes: usize) -> Result<()> {
-        if nodes <= self.node_limit {
-            return Ok(());
-        }
-        self.peak.fetch_max(nodes, Relaxed);
-        Err(self.too_large())
+        if nodes <= self.node_limit { Ok(()) } else { Err(self.too_large()) }
     }
 
     pub(crate) fn too_large(&self) -> Error {
         Error::out_of_reach(format!("an automaton in {} needs more than {} nodes", self.numeration, self.node_limit))
-    }
-
-    pub(crate) fn finish(&self, tracks: Vec<Track>, draft: &Draft) -> Result<Automaton> {
-        self.peak.fetch_max(draft.nodes(), Relaxed);
-        Ok(self.wrap(tracks, minimise(draft, &self.budget)?))
     }
 
     /// The automaton of a transition function over any kind of state, on ascending `tracks`.
@@ -159,7 +137,7 @@ impl Algebra {
             meter.add(radix as u64 * if draft.nodes() < CACHED_NODES { 2 } else { 6 })?;
         }
         drop(known);
-        self.finish(tracks, &draft)
+        Ok(self.wrap(tracks, minimise(&draft, &self.budget)?))
     }
 }
 

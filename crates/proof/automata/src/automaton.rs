@@ -63,6 +63,10 @@ impl Diagram {
         self.layer_starts[layer]..self.layer_starts[layer + 1]
     }
 
+    pub fn accepting_states(&self) -> impl Iterator<Item = u32> {
+        self.layer(0).filter(|&state| self.accepting[state as usize])
+    }
+
     /// The node of `layer` that rejects whatever follows. Layers wrap around.
     pub fn dead(&self, layer: usize) -> u32 {
         self.sinks[layer % self.layers()][0]
@@ -137,14 +141,9 @@ impl Automaton {
         self.diagram.accepting[state]
     }
 
-    /// Whether every word through `state` is rejected.
-    pub fn is_dead(&self, state: usize) -> bool {
-        self.diagram.dead(0) as usize == state
-    }
-
     /// Whether no tuple is in the relation.
     pub fn is_empty(&self) -> bool {
-        self.is_dead(0)
+        self.diagram.dead(0) == 0
     }
 
     /// Whether the relation holds of these numbers, one for each track in ascending order. It holds of no negative one.
@@ -175,22 +174,11 @@ impl Automaton {
         };
         self.is_accepting(end as usize)
     }
-
-    /// The tracks in the order of the layers.
-    pub(crate) fn layer_tracks(&self) -> Vec<Track> {
-        self.order.by_layer(self.tracks.iter().copied())
-    }
 }
 
 impl fmt::Debug for Automaton {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Automaton({}, {:?}, tracks {:?}, {} states)",
-            self.numeration,
-            self.order,
-            self.tracks,
-            self.states()
-        )
+        let Automaton { numeration, order, tracks, .. } = self;
+        write!(f, "Automaton({numeration}, {order:?}, tracks {tracks:?}, {} states)", self.states())
     }
 }

@@ -96,12 +96,8 @@ impl Algebra {
     }
 
     fn require_binary(&self) -> Result<()> {
-        match self.numeration.is_binary() {
-            true => Ok(()),
-            false => {
-                Err(Error::out_of_reach(format!("no automaton in {} follows the bits of a number", self.numeration)))
-            }
-        }
+        let obstacle = || format!("no automaton in {} follows the bits of a number", self.numeration);
+        if self.numeration.is_binary() { Ok(()) } else { Err(Error::out_of_reach(obstacle())) }
     }
 
     /// Track 1 has one bit, picked from the first digit of track 0 that is not zero.

@@ -53,7 +53,6 @@ impl Paths {
     /// The last `places` places of all tuples.
     pub(crate) fn last_places(trellis: &Trellis, places: usize, budget: &Budget) -> Result<Paths> {
         let states: Vec<u32> = (0..trellis.states() as u32).collect();
-
         Paths::unroll(trellis, &states, &vec![None; trellis.tracks().len()], places, budget)
     }
 
@@ -65,8 +64,7 @@ impl Paths {
         budget: &Budget,
     ) -> Result<Paths> {
         let (mut meter, mut levels) = (budget.meter(), Vec::<Vec<Edge>>::new());
-        let mut reached = NodeSet::new(trellis.nodes());
-        starts.iter().for_each(|&start| reached.insert(start));
+        let mut reached = NodeSet::of(trellis.nodes(), starts.iter().copied());
         for (place, word) in (0..places).rev().flat_map(|place| words.iter().map(move |word| (place, word))) {
             let wanted = word.as_ref().map(|word| word.get(place).copied().unwrap_or(0));
             let edges = reached.members.iter().flat_map(|&node| trellis.edges(node));
@@ -102,10 +100,6 @@ impl Paths {
         self.is_empty
     }
 
-    fn index_of(&self, track: Track) -> usize {
-        self.tracks.binary_search(&track).expect("the automaton reads the track")
-    }
-
     /// The least number on `track`.
     ///
     /// # Panics
@@ -129,7 +123,8 @@ impl Paths {
 
     /// Fixes the word on `track`: it starts with `prefix`, and then `choose` picks among the digits still possible.
     fn narrowed(&self, track: Track, prefix: &[u8], choose: Chooser) -> (Paths, Vec<u8>, Vec<Option<u8>>) {
-        let (index, mut word, mut runners_up) = (self.index_of(track), Vec::new(), Vec::new());
+        let index = self.tracks.binary_search(&track).expect("the automaton reads the track");
+        let (mut word, mut runners_up) = (Vec::new(), Vec::new());
         let (mut reached, mut levels) = (NodeSet::new(self.nodes), Vec::with_capacity(self.levels.len()));
         for (depth, level) in self.levels.iter().enumerate() {
             let mut level: Vec<Edge> =

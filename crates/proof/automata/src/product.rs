@@ -43,16 +43,6 @@ impl Algebra {
         self.numerals_only(self.product(left, right, [[false, true], [true, true]])?)
     }
 
-    /// Where just one holds.
-    pub fn xor(&self, left: &Automaton, right: &Automaton) -> Result<Automaton> {
-        self.numerals_only(self.product(left, right, [[false, true], [true, false]])?)
-    }
-
-    /// Where both hold or neither does.
-    pub fn iff(&self, left: &Automaton, right: &Automaton) -> Result<Automaton> {
-        self.numerals_only(self.product(left, right, [[true, false], [false, true]])?)
-    }
-
     /// Where `left` holds and `right` does not.
     pub fn and_not(&self, left: &Automaton, right: &Automaton) -> Result<Automaton> {
         let product = self.product(left, right, [[false, false], [true, false]])?;

@@ -4,7 +4,7 @@ use grundy_core::{Meter, Result};
 use hashbrown::HashTable;
 
 use crate::automaton::{Diagram, NO_NODE};
-use crate::minimise::{Draft, Lists};
+use crate::minimise::{Draft, Lists, minimise};
 use crate::{Algebra, Automaton, Order, Track};
 
 /// The most nodes that all subsets together may hold: a gigabyte of them.
@@ -20,6 +20,13 @@ pub(crate) struct NodeSet {
 impl NodeSet {
     pub fn new(nodes: usize) -> NodeSet {
         NodeSet { members: Vec::new(), stamps: vec![0; nodes], stamp: 1 }
+    }
+
+    /// A set with these members, among the nodes below `nodes`.
+    pub fn of(nodes: usize, members: impl IntoIterator<Item = u32>) -> NodeSet {
+        let mut set = NodeSet::new(nodes);
+        members.into_iter().for_each(|node| set.insert(node));
+        set
     }
 
     pub fn clear(&mut self) {
@@ -78,13 +85,11 @@ impl Nfa {
     /// Reads the words of `diagram` backwards.
     fn reversal(diagram: &Diagram) -> Nfa {
         let nodes = diagram.next.len() / diagram.radix;
-        let mut accepting = NodeSet::new(nodes);
-        accepting.insert(0);
         Nfa {
             nodes,
             next: Lists::predecessors(&diagram.next, diagram.radix),
-            starts: diagram.layer(0).filter(|&state| diagram.accepting[state as usize]).collect(),
-            accepting,
+            starts: diagram.accepting_states().collect(),
+            accepting: NodeSet::of(nodes, [0]),
             full: vec![NO_NODE; diagram.layers()],
         }
     }
@@ -118,8 +123,7 @@ impl Nfa {
                 next.push(&current.members);
             }
         }
-        let mut accepting = NodeSet::new(nodes);
-        diagram.layer(0).filter(|&state| diagram.accepting[state as usize]).for_each(|state| accepting.insert(state));
+        let accepting = NodeSet::of(nodes, diagram.accepting_states());
         let full = bounds[..kept.len()].iter().map(|&layer| diagram.sinks[layer][1]).collect();
         Ok(Nfa { nodes, next, starts: vec![0], accepting, full })
     }
@@ -129,8 +133,7 @@ impl Nfa {
         let zero_successors = |node: u32| self.next.get(node as usize * diagram.radix);
         match order {
             Order::Msd => {
-                let mut reached = NodeSet::new(self.nodes);
-                reached.insert(0);
+                let mut reached = NodeSet::of(self.nodes, [0]);
                 reached.close(zero_successors);
                 self.starts = reached.members.into_iter().filter(|node| diagram.layer(0).contains(node)).collect();
             }
@@ -159,17 +162,12 @@ impl Algebra {
         if remaining.is_empty() {
             return Ok(self.constant(!automaton.is_empty()));
         }
-        let layer_tracks = automaton.layer_tracks();
+        let layer_tracks = self.order.by_layer(automaton.tracks.iter().copied());
         let kept: Vec<usize> =
             (0..layer_tracks.len()).filter(|&layer| !tracks.contains(&layer_tracks[layer])).collect();
         let mut nfa = Nfa::projection(&automaton.diagram, &kept, &mut self.budget.meter())?;
         nfa.allow_longer_guesses(&automaton.diagram, self.order);
         self.determinise(remaining, &nfa)
-    }
-
-    /// Where all numbers on `tracks` make the relation hold.
-    pub fn forall(&self, automaton: &Automaton, tracks: &[Track]) -> Result<Automaton> {
-        self.not(&self.exists(&self.not(automaton)?, tracks)?)
     }
 
     /// The same relation in this algebra's digit order. Reversal is exponential in the number of nodes at worst.
@@ -188,7 +186,7 @@ impl Algebra {
         let radix = self.numeration.radix();
         let (mut draft, mut meter) = (self.draft(tracks.len())?, self.budget.meter());
         let (mut subsets, mut known) = (Lists::new(), HashTable::<(u64, u32)>::new());
-        let mut set = NodeSet::new(nfa.nodes);
+        let mut set = NodeSet::of(nfa.nodes, nfa.starts.iter().copied());
         let mut intern = |set: &mut NodeSet, layer: usize, subsets: &mut Lists, draft: &mut Draft| {
             if set.contains(nfa.full[layer]) {
                 set.clear();
@@ -209,7 +207,6 @@ impl Algebra {
             known.insert_unique(hash, (hash, node), |entry| entry.0);
             node
         };
-        nfa.starts.iter().for_each(|&state| set.insert(state));
         intern(&mut set, 0, &mut subsets, &mut draft);
         let mut node = 0;
         while node < draft.nodes() {
@@ -227,6 +224,6 @@ impl Algebra {
             node += 1;
         }
         drop(subsets);
-        self.finish(tracks, &draft)
+        Ok(self.wrap(tracks, minimise(&draft, &self.budget)?))
     }
 }

@@ -72,11 +72,10 @@ fn connectives_and_renaming_follow_their_definitions() {
             check(&algebra, &algebra.and(&a, &b).unwrap(), 3, 6, |x| in_a(x) && in_b(x));
             check(&algebra, &algebra.or(&a, &b).unwrap(), 3, 6, |x| in_a(x) || in_b(x));
             check(&algebra, &algebra.and_not(&a, &b).unwrap(), 3, 6, |x| in_a(x) && !in_b(x));
-            assert_eq!(algebra.not(&algebra.xor(&a, &b).unwrap()), algebra.iff(&a, &b));
             let map = [rng.usize(0..3), rng.usize(0..3), rng.usize(0..3)];
             let names: Vec<Track> = a.tracks().iter().map(|&track| map[track as usize] as Track).collect();
             check(&algebra, &algebra.rename(&a, &names).unwrap(), 3, 8, |x| in_a(&map.map(|track| x[track])));
-            let reversed = algebra.in_order(algebra.order().reversed()).adopt(&a).unwrap();
+            let reversed = algebra.in_order(algebra.order.reversed()).adopt(&a).unwrap();
             assert_eq!(algebra.adopt(&reversed).unwrap(), a);
         }
     }
@@ -96,12 +95,9 @@ fn quantifiers_see_numbers_longer_than_the_rest() {
                 x[track] = value;
                 in_a(&x) && in_b(&x)
             };
-            check(&algebra, &algebra.exists(&both, &[track as Track]).unwrap(), 3, 5, |x| {
-                (0..200).any(|v| holds_at(x, v))
-            });
-            check(&algebra, &algebra.forall(&both, &[track as Track]).unwrap(), 3, 5, |x| {
-                (0..200).all(|v| holds_at(x, v))
-            });
+            let exists = |relation: &Automaton| algebra.exists(relation, &[track as Track]).unwrap();
+            check(&algebra, &exists(&both), 3, 5, |x| (0..200).any(|v| holds_at(x, v)));
+            check(&algebra, &exists(&algebra.not(&both).unwrap()), 3, 5, |x| (0..200).any(|v| !holds_at(x, v)));
         }
     }
 }

@@ -52,7 +52,7 @@ impl Trellis {
         edges.iter().for_each(|edge| first_edges[edge.from as usize + 1] += 1);
         (0..automaton.nodes()).for_each(|node| first_edges[node + 1] += first_edges[node]);
         let initial = if automaton.is_empty() { vec![] } else { vec![0] };
-        let accepting = diagram.layer(0).filter(|&state| diagram.accepting[state as usize]).collect();
+        let accepting = diagram.accepting_states().collect();
         let (starts, ends) = if automaton.order == Order::Msd { (initial, accepting) } else { (accepting, initial) };
         let mut is_end = vec![false; automaton.nodes()];
         ends.into_iter().for_each(|end: u32| is_end[end as usize] = true);
@@ -145,8 +145,7 @@ impl Trellis {
 
     /// The fewest places that hold some tuple of the relation.
     pub(crate) fn fewest_places(&self, budget: &Budget) -> Result<Option<usize>> {
-        let mut seen = NodeSet::new(self.nodes());
-        self.starts.iter().for_each(|&start| seen.insert(start));
+        let mut seen = NodeSet::of(self.nodes(), self.starts.iter().copied());
         budget.spend(self.nodes() as u64)?;
         let (mut done, mut steps) = (0, 0);
         while done < seen.members.len() {
