@@ -29,12 +29,6 @@ impl Decider {
         &self.algebra
     }
 
-    /// The automaton of a formula. Its tracks are the formula's free variables.
-    pub fn decide(&mut self, formula: &Formula) -> Result<Automaton> {
-        let automaton = with_deep_stack(|| self.automaton(formula))?;
-        self.widen(&automaton, formula.free())
-    }
-
     /// The automaton whose track `i` is `vars[i]`.
     ///
     /// # Panics
@@ -43,7 +37,8 @@ impl Decider {
         let automaton = with_deep_stack(|| self.automaton(formula))?;
         let index = |track| vars.iter().position(|var| var == track).expect("every free variable is listed") as Var;
         let renamed = self.algebra.rename(&automaton, &automaton.tracks().iter().map(index).collect::<Vec<_>>())?;
-        self.widen(&renamed, &(0..vars.len() as Var).collect::<Vec<_>>())
+        let unread: Vec<Var> = (0..vars.len() as Var).filter(|track| !renamed.tracks().contains(track)).collect();
+        if unread.is_empty() { Ok(renamed) } else { self.algebra.and(&renamed, &self.algebra.everything(&unread)?) }
     }
 
     /// The values of `vars` that satisfy the formula and whose largest is least, with ties broken in their order.
@@ -57,15 +52,6 @@ impl Decider {
     /// Whether any values satisfy the formula.
     pub fn is_satisfiable(&mut self, formula: &Formula) -> Result<bool> {
         Ok(!with_deep_stack(|| self.automaton(formula))?.is_empty())
-    }
-
-    fn widen(&self, automaton: &Automaton, tracks: &[Var]) -> Result<Automaton> {
-        let unread: Vec<Var> = tracks.iter().copied().filter(|track| !automaton.tracks().contains(track)).collect();
-        if unread.is_empty() {
-            Ok(automaton.clone())
-        } else {
-            self.algebra.and(automaton, &self.algebra.everything(&unread)?)
-        }
     }
 
     /// An automaton on some of the free variables; the others make no difference.

@@ -12,9 +12,10 @@ use crate::linear::{floor_div, floor_mod};
 use crate::{Linear, Predicate, Var};
 
 /// A statement about natural numbers. Clones share their storage, so a formula may hold one subformula many times.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Formula(Arc<Shared>);
 
+#[derive(Debug)]
 struct Shared {
     node: Node,
     free: Vec<Var>,
@@ -201,11 +202,6 @@ impl Formula {
     pub fn exists(vars: &[Var], body: Formula) -> Formula {
         let used: Vec<Var> = body.free().iter().copied().filter(|var| vars.contains(var)).collect();
         if used.is_empty() { body } else { Formula::new(Node::Exists(used, body)) }
-    }
-
-    /// The body holds for all values of the variables.
-    pub fn forall(vars: &[Var], body: Formula) -> Formula {
-        !Formula::exists(vars, !body)
     }
 
     /// The parts of a conjunction, or else the formula alone.

@@ -25,7 +25,6 @@ mod formula;
 mod laws;
 mod linear;
 mod position;
-mod show;
 #[cfg(test)]
 mod tests;
 mod translate;

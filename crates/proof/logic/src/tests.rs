@@ -1,9 +1,9 @@
 //! The translation against the interpreter.
 
 use fastrand::Rng;
-use grundy_automata::{Algebra, Numeration, Order};
+use grundy_automata::{Algebra, Numeration, Order, Paths, Trellis};
 use grundy_core::{Budget, Error, Int, Result, Source};
-use grundy_rules::{Interpreter, Reference, Rules};
+use grundy_rules::{Interpreter, Reference, RuleMove, Rules};
 
 use crate::*;
 
@@ -126,11 +126,8 @@ fn claims_mean_what_the_interpreter_says() {
             [checked.value, checked.error, checked.missing].map(|f| decider.relation(&f, &vars));
         let (holds, error, missing) = (holds?, error?, missing?);
         for point in small_pairs() {
-            let expected = Interpreter::new(&rules, &unlimited).claim_holds(
-                &claim,
-                &point,
-                &mut Reference::new(&rules, &unlimited),
-            );
+            let mut reference = Reference::new(&rules, &unlimited);
+            let expected = Interpreter::new(&rules, &unlimited).claim_holds(&claim, &point, &mut reference);
             let agrees = match &expected {
                 Ok(Some(truth)) => {
                     holds.contains(&point) == *truth && !error.contains(&point) && !missing.contains(&point)
@@ -170,35 +167,25 @@ fn moves_are_those_of_the_interpreter() {
         let (exists, error) =
             (decider.relation(&moves.exists, &moves.fields)?, decider.relation(&moves.error, &moves.fields)?);
         let vars = [&moves.fields[..], &outputs, &rule.choices].concat();
-        let graph =
-            grundy_automata::Trellis::new(&decider.relation(&rule.legal.clone().and(Formula::any(cases)), &vars)?);
+        let graph = Trellis::new(&decider.relation(&rule.legal.clone().and(Formula::any(cases)), &vars)?);
         for point in small_pairs().step_by(5) {
             let (part, mut expected) = (grundy_rules::Part::of_ints(0, point.clone()), Vec::new());
             let mut interpreter = Interpreter::new(&rules, &unlimited);
+            let mut list = |found: RuleMove| {
+                expected.extend(found.result.terms);
+                Ok(())
+            };
             let listed = interpreter.exists(&part).and_then(|exists| match exists {
-                true => interpreter
-                    .moves(&part, |found| {
-                        expected.extend(found.result.terms);
-                        Ok(())
-                    })
-                    .map(|()| true),
+                true => interpreter.moves(&part, &mut list).map(|()| true),
                 false => Ok(false),
             });
             assert_eq!(error.contains(&point), listed.is_err(), "seed {seed}: {text} at {point:?}");
-            assert!(
-                listed.as_ref().is_err() || listed == Ok(exists.contains(&point)),
-                "seed {seed}: {text} at {point:?}"
-            );
+            assert!(listed.is_err() || listed == Ok(exists.contains(&point)), "seed {seed}: {text} at {point:?}");
             if listed == Ok(true) {
                 let mut expected: Vec<Vec<Int>> =
                     expected.iter().map(|(part, copies)| part.numbers().chain([copies]).cloned().collect()).collect();
                 expected.sort();
-                let paths = grundy_automata::Paths::new(
-                    &graph,
-                    &[(0, point[0].clone()), (1, point[1].clone())],
-                    20,
-                    &unlimited,
-                )?;
+                let paths = Paths::new(&graph, &[(0, point[0].clone()), (1, point[1].clone())], 20, &unlimited)?;
                 let found = paths.first(&graph.tracks()[2..], 1000, &unlimited)?;
                 let found: Vec<Vec<Int>> = found.iter().map(|tuple| tuple[..3].to_vec()).collect();
                 assert_eq!(found, expected, "seed {seed}: {text} at {point:?}");
@@ -210,16 +197,16 @@ fn moves_are_those_of_the_interpreter() {
 
 #[test]
 fn obstacles_are_named() {
-    let obstacle = |text: &str, numeration| {
+    for (text, base, obstacle) in [
+        ("h(n) -> h(n - r * r) for r in 1..n", 2, "`r * r`"),
+        ("h(n) -> h(n - d) for d in divisors(n)", 2, "`divisors(n)`"),
+        ("h(n) -> h(n & n - 1)", 3, "base 3 follows `n & n - 1`"),
+        ("fn f(n) = if n < 2 then 0 else f(n / 2); h(n) -> h(f(n))", 2, "`f(n)`"),
+    ] {
         let rules = Rules::from_text(text).unwrap();
-        Translator::new(&rules, numeration, &Laws::default(), &Budget::unlimited()).moves(0).unwrap_err().message()
-    };
-    assert!(obstacle("h(n) -> h(n - r * r) for r in 1..n", Numeration::Base(2)).contains("`r * r`"));
-    assert!(obstacle("h(n) -> h(n - d) for d in divisors(n)", Numeration::Base(2)).contains("`divisors(n)`"));
-    assert!(obstacle("h(n) -> h(n & n - 1)", Numeration::Base(3)).contains("base 3 follows `n & n - 1`"));
-    assert!(
-        obstacle("fn f(n) = if n < 2 then 0 else f(n / 2); h(n) -> h(f(n))", Numeration::Base(2)).contains("`f(n)`")
-    );
+        let moves = Translator::new(&rules, Numeration::Base(base), &Laws::default(), &Budget::unlimited()).moves(0);
+        assert!(moves.unwrap_err().message().contains(obstacle), "{text}");
+    }
 }
 
 #[test]

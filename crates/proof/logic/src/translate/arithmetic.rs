@@ -226,9 +226,8 @@ impl Translator<'_> {
             return Ok(Formula::truth(constants.contains(value)));
         }
         if constants.len() <= 2 || self.has_tally(number) {
-            return Ok(Formula::any(
-                constants.iter().map(|c| self.equal(number, &c.into())).collect::<Result<Vec<_>>>()?,
-            ));
+            let cases = constants.iter().map(|constant| self.equal(number, &constant.into()));
+            return cases.collect::<Result<Vec<_>>>().map(Formula::any);
         }
         // Where the shifted number is negative its variable has no value, and the formula is rightly false.
         let low = constants.iter().fold(Int::ZERO, |low, constant| low.min(constant.clone()));
@@ -268,10 +267,8 @@ impl Translator<'_> {
         let (mut rows, mut vars, mut offsets) = (vec![Vec::new()], Vec::new(), Vec::new());
         for (index, &operand) in operands.iter().enumerate() {
             let values = self.bounds(operand).values(MAX_TABLE / rows.len().max(1)).ok_or_else(unsupported)?;
-            rows = rows
-                .iter()
-                .flat_map(|row| values.iter().map(move |value| [&row[..], std::slice::from_ref(value)].concat()))
-                .collect();
+            let longer = |row: &Vec<Int>, value: &Int| [row, std::slice::from_ref(value)].concat();
+            rows = rows.iter().flat_map(|row| values.iter().map(move |value| longer(row, value))).collect();
             if values.len() > 1 {
                 let offset = values[0].clone().min(Int::ZERO);
                 vars.push(self.natural(&(operand.clone() - &offset)));
@@ -288,11 +285,8 @@ impl Translator<'_> {
         }
         self.define(Bounds { low, high }, |_, number| {
             let tuple = |(row, result): &(Vec<Int>, Int)| {
-                offsets
-                    .iter()
-                    .map(|(index, offset)| &row[*index] - offset)
-                    .chain([result - number.constant()])
-                    .collect()
+                let shifted = offsets.iter().map(|(index, offset)| &row[*index] - offset);
+                shifted.chain([result - number.constant()]).collect()
             };
             vars.extend(number.vars());
             Ok(Formula::among(&vars, rows.iter().map(tuple).collect()))

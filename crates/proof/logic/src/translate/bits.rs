@@ -54,10 +54,8 @@ impl Translator<'_> {
                 _ => (BitOp::Xor, x, y, left_negative != right_negative),
             };
             let result = self.on_naturals(op, x, y);
-            cases.push((
-                left_when.clone().and(right_when.clone()),
-                if is_negative { complement(&result) } else { result },
-            ));
+            let when = left_when.clone().and(right_when.clone());
+            cases.push((when, if is_negative { complement(&result) } else { result }));
         }
         self.choose_number(cases)
     }

@@ -45,9 +45,9 @@ impl Translator<'_> {
         })
     }
 
-    /// 1 where the formula holds, and otherwise 0.
-    pub(super) fn indicator(&mut self, truth: Formula) -> Result<Linear> {
-        self.choose_number(vec![(truth.clone(), 1.into()), (!truth, 0.into())])
+    /// The number where the formula holds, and otherwise 0.
+    pub(super) fn only_if(&mut self, when: Formula, number: Linear) -> Result<Linear> {
+        self.choose_number(vec![(when.clone(), number), (!when, Linear::default())])
     }
 
     /// Lists of one length are chosen item by item, so that the result can still be indexed.

@@ -66,7 +66,7 @@ impl<'r> Translator<'r> {
     }
 
     pub(super) fn iterate_range(&mut self, low: &Linear, high: &Linear) -> Result<Selection> {
-        let (var, bounds) = (self.fresh(), Bounds { low: self.lower_bound(low), high: self.upper_bound(high) });
+        let (var, bounds) = (self.fresh(), Bounds { low: self.bounds(low).low, high: self.upper_bound(high) });
         let start = bounds.low.as_ref().map_or_else(|| low.clone(), |least| least.min(&Int::ZERO).into());
         let item = Linear::var(var) + start;
         let guard = self.between(low, &item, high)?;
@@ -85,11 +85,8 @@ impl<'r> Translator<'r> {
         let power = self.fresh();
         let is_power = Formula::digits(BitFunction::LowestBit, power, power).and(!Formula::zero(Linear::var(power)));
         let item = self.open_tally(Tally::TrailingZeros, power);
-        Ok(Selection {
-            vars: vec![power],
-            guard: is_power.and(self.between(low, &item, high)?),
-            item: Term::Number(item),
-        })
+        let guard = is_power.and(self.between(low, &item, high)?);
+        Ok(Selection { vars: vec![power], guard, item: Term::Number(item) })
     }
 
     fn iterate_set(&mut self, ascending: &[Int]) -> Result<Selection> {

@@ -28,7 +28,7 @@ impl<'r> Translator<'r> {
 
     fn count(&mut self, vars: &[Var], guard: Formula) -> Result<Linear> {
         if vars.is_empty() || guard.as_truth() == Some(false) {
-            return self.indicator(guard);
+            return self.only_if(guard, 1.into());
         }
         self.counter.ok_or_else(unsupported)?;
         let var = self.fresh();

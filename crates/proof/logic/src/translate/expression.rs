@@ -5,7 +5,7 @@ use grundy_rules::ir::{CompareOp, Expr, FunctionId, KindId, Node};
 
 use super::term::{Frame, Shape};
 use super::{Term, Translator, unsupported};
-use crate::{Case, Formula, Linear, Part, Position};
+use crate::{Formula, Linear, Part, Position};
 
 /// The most nodes of a function with every call written out.
 const MAX_INLINED: u64 = 100_000;
@@ -62,7 +62,7 @@ impl Translator<'_> {
             }
             Node::AsInt(condition) => {
                 let truth = self.truth(condition, frame)?;
-                Term::Number(self.indicator(truth)?)
+                Term::Number(self.only_if(truth, 1.into())?)
             }
             Node::Unary(op, operand) => {
                 let operand = self.int(operand, frame)?;
@@ -164,7 +164,7 @@ impl Translator<'_> {
     fn copies(&mut self, count: &Linear, mut position: Position) -> Result<Position> {
         let is_negative = self.is_negative(count)?;
         self.fail_if(is_negative);
-        for part in position.cases.iter_mut().flat_map(|Case { parts, .. }| parts) {
+        for part in position.cases.iter_mut().flat_map(|case| &mut case.parts) {
             part.copies = self.product(&part.copies, count)?;
         }
         Ok(position)

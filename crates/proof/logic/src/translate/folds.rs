@@ -21,13 +21,10 @@ impl Translator<'_> {
             self.selection(inner, frame)?;
             return Ok(Shape::Deferred(inner.clone(), frame.clone()).into());
         };
-        Ok(match items.iter().all(|(when, _)| when.as_truth() == Some(true)) {
-            true => Shape::Items(items.into_iter().map(|(_, item)| item).collect()).into(),
-            false => {
-                Shape::Chain(items.into_iter().map(|(when, item)| (when, Shape::Items(vec![item]).into())).collect())
-                    .into()
-            }
-        })
+        if items.iter().all(|(when, _)| when.as_truth() == Some(true)) {
+            return Ok(Shape::Items(items.into_iter().map(|(_, item)| item).collect()).into());
+        }
+        Ok(Shape::Chain(items.into_iter().map(|(when, item)| (when, Shape::Items(vec![item]).into())).collect()).into())
     }
 
     pub(super) fn fold(&mut self, op: FoldOp, inner: &Comprehension, frame: &mut Frame) -> Result<Term> {
@@ -50,7 +47,7 @@ impl Translator<'_> {
         };
         let mut total = Linear::default();
         for (when, item) in items {
-            let item = self.choose_number(vec![(when.clone(), item.into_number()), (!when, Linear::default())])?;
+            let item = self.only_if(when, item.into_number())?;
             total = self.arithmetic(if is_xor { ArithOp::BitXor } else { ArithOp::Add }, &total, &item)?;
         }
         Ok(total)

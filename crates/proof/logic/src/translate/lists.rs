@@ -21,10 +21,8 @@ impl List {
 
 /// The numbers, if all the terms are constant numbers.
 pub(super) fn constants(items: &[Term]) -> Option<Vec<Int>> {
-    items
-        .iter()
-        .map(|item| if let Term::Number(number) = item { number.as_constant().cloned() } else { None })
-        .collect()
+    let constant = |item: &Term| if let Term::Number(number) = item { number.as_constant().cloned() } else { None };
+    items.iter().map(constant).collect()
 }
 
 impl Translator<'_> {
@@ -36,14 +34,13 @@ impl Translator<'_> {
             ListOp::Len => return self.length(&list).map(Term::Number),
             ListOp::Index => return self.index(&list, &next().into_number()),
             ListOp::Distinct => return Ok(Shape::Distinct(list).into()),
-            ListOp::Join => match (next().into_list(), list.items()) {
-                (second, Some(first)) if second.items().is_some() => {
-                    [first, second.items().unwrap_or_default()].concat()
-                }
-                (second, _) => {
+            ListOp::Join => {
+                let second = next().into_list();
+                let Some((first, second)) = list.items().zip(second.items()) else {
                     return Ok(Shape::Chain([list, second].map(|list| (Formula::truth(true), list)).into()).into());
-                }
-            },
+                };
+                [first, second].concat()
+            }
             ListOp::Select => {
                 let indices = self.written_out(&next().into_list())?;
                 indices.into_iter().map(|index| self.index(&list, &index.into_number())).collect::<Result<_>>()?
@@ -95,7 +92,7 @@ impl Translator<'_> {
             Shape::Range(low, high) => self.arithmetic(ArithOp::Max, &(high - low + 1), &Linear::default()),
             Shape::Chain(links) => links.iter().try_fold(Linear::default(), |total, (when, link)| {
                 let length = self.length(link)?;
-                Ok(total + self.choose_number(vec![(when.clone(), length), (!when.clone(), Linear::default())])?)
+                Ok(total + self.only_if(when.clone(), length)?)
             }),
             Shape::Deferred(..) | Shape::Distinct(_) => Err(unsupported()),
         }
@@ -125,8 +122,7 @@ impl Translator<'_> {
                     let length = self.length(link)?;
                     let is_here = when.clone().and(self.between(&Linear::default(), &rest, &(length.clone() - 1))?);
                     cases.push((is_here, self.item_at(link, &rest)?));
-                    rest =
-                        rest - self.choose_number(vec![(when.clone(), length), (!when.clone(), Linear::default())])?;
+                    rest = rest - self.only_if(when.clone(), length)?;
                 }
                 self.choose(cases)
             }

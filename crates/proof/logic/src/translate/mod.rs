@@ -24,7 +24,7 @@ mod term;
 mod variables;
 
 use grundy_automata::Numeration;
-use grundy_core::{Budget, Int, Meter, Result, Source, with_deep_stack};
+use grundy_core::{Budget, Meter, Result, Source, with_deep_stack};
 use grundy_rules::ir::{Comprehension, Expr};
 use grundy_rules::{Question, Rules};
 pub use moves::{KindMoves, RuleMoves};
@@ -93,13 +93,6 @@ impl<'r> Translator<'r> {
         }
     }
 
-    /// A new variable that the caller will keep at or below `bound`. Knowing this brings more within reach.
-    pub fn fresh_at_most(&mut self, bound: Int) -> Var {
-        let var = self.fresh();
-        self.variables[var as usize].high = Some(bound);
-        var
-    }
-
     /// The law whose absence last put a translation out of reach.
     pub fn unmet_need(&self) -> Option<&Need> {
         self.unmet_need.as_ref()
@@ -121,15 +114,9 @@ impl<'r> Translator<'r> {
     pub fn number(&mut self, question: &Question, free: &[Linear]) -> Result<Checked<Linear>> {
         let mut frame = Frame::new(&question.source, free.iter().cloned().map(Term::Number));
         self.checked(|this| match this.term(&question.expr, &mut frame)? {
-            Term::Truth(truth) => this.indicator(truth),
+            Term::Truth(truth) => this.only_if(truth, 1.into()),
             term => Ok(term.into_number()),
         })
-    }
-
-    /// Any expression from `source`, given the terms in the slots that it reads. Parts in a position must exist.
-    pub fn expression(&mut self, source: &Source, expr: &Expr, slots: &[Option<Term>]) -> Result<Checked<Term>> {
-        let mut frame = Frame { slots: slots.to_vec(), source: source.clone() };
-        self.checked(|this| this.existing(expr, &mut frame))
     }
 
     /// A comprehension from `source`, given the terms in the slots that it reads. Parts in an item must exist.

@@ -69,12 +69,8 @@ impl Translator<'_> {
             parts_exist = this.position_exists(&result).map_err(|error| this.blame(error, &rule.result, frame))?;
             Ok(Term::Position(result))
         })?;
-        Ok(RuleMoves {
-            rule: index,
-            choices: ways.vars,
-            legal: ways.guard.and(parts_exist),
-            result: ways.item.into_position(),
-        })
+        let legal = ways.guard.and(parts_exist);
+        Ok(RuleMoves { rule: index, choices: ways.vars, legal, result: ways.item.into_position() })
     }
 
     fn frame_of(&self, part: &Part) -> Frame {

@@ -22,9 +22,10 @@ pub enum Term {
 }
 
 /// A list whose items, and perhaps whose length, depend on some variables.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct List(pub(super) Arc<Shape>);
 
+#[derive(Debug)]
 pub(super) enum Shape {
     Items(Vec<Term>),
     /// Both ends are included.
@@ -35,12 +36,6 @@ pub(super) enum Shape {
     Deferred(Comprehension, Frame),
     /// The different items of a list, in no particular order.
     Distinct(List),
-}
-
-impl std::fmt::Debug for List {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("List(..)")
-    }
 }
 
 impl From<Shape> for List {
@@ -95,7 +90,7 @@ impl Term {
 }
 
 /// The terms in the slots of a rule, function or question.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Frame {
     pub(super) slots: Vec<Option<Term>>,
     pub(super) source: Source,

@@ -60,13 +60,8 @@ impl Translator<'_> {
         relevant.filter_map(|fact| by_ranges(&(number - fact))).chain(by_ranges(number)).min()
     }
 
-    /// The least value that a number can have, if its form shows one.
-    pub fn lower_bound(&self, number: &Linear) -> Option<Int> {
-        self.upper_bound(&-number).map(|high| -high)
-    }
-
     pub(super) fn bounds(&self, number: &Linear) -> Bounds {
-        Bounds { low: self.lower_bound(number), high: self.upper_bound(number) }
+        Bounds { low: self.upper_bound(&-number).map(|high| -high), high: self.upper_bound(number) }
     }
 
     /// Whether the translator made the variable for its own use, so that only its comparisons can bind it.
@@ -181,7 +176,7 @@ impl Translator<'_> {
     }
 
     /// Where `low <= number <= high`.
-    pub(super) fn between(&mut self, low: &Linear, number: &Linear, high: &Linear) -> Result<Formula> {
+    pub fn between(&mut self, low: &Linear, number: &Linear, high: &Linear) -> Result<Formula> {
         Ok(self.at_most(low, number)?.and(self.at_most(number, high)?))
     }
 
