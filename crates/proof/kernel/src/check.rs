@@ -29,8 +29,11 @@ pub struct Refutation {
     pub reason: String,
 }
 
-/// The fields at which a law fails, and how.
-type Objection = (Subject, Vec<Int>, &'static str);
+impl Refutation {
+    fn at(subject: &Subject, fields: Vec<Int>, reason: &str) -> Refutation {
+        Refutation { position: subject.position(fields), reason: reason.to_owned() }
+    }
+}
 
 /// Proves or refutes stated laws from the rules alone, with no learner and no table.
 ///
@@ -58,9 +61,12 @@ pub fn check(rules: &Rules, laws: &[Law], budget: &Budget) -> Result<Verdict> {
     for law in laws {
         let proved = match known.iter().find(|proved| proved.subject() == law.subject()) {
             Some(proved) if proved.law() == law => Ok(vec![proved.clone()]),
-            Some(proved) => with_growing_steps(budget, |steps| proved.implies(law, steps))?
-                .map(|proved| vec![proved])
-                .map_err(|fields| (law.subject().clone(), fields, "the law differs from the one that was proved")),
+            Some(proved) => match with_growing_steps(budget, |steps| proved.implies(law, steps))? {
+                Ok(proved) => Ok(vec![proved]),
+                Err(fields) => {
+                    Err(Refutation::at(law.subject(), fields, "the law differs from the one that was proved"))
+                }
+            },
             None => prove(rules, law, laws, budget)?,
         };
         match proved {
@@ -68,10 +74,7 @@ pub fn check(rules: &Rules, laws: &[Law], budget: &Budget) -> Result<Verdict> {
                 all.push(proved[0].clone());
                 known.extend(proved);
             }
-            Err((subject, fields, reason)) => {
-                let position = subject.position(fields);
-                return Ok(Verdict::Refuted(Refutation { position, reason: reason.to_owned() }));
-            }
+            Err(refutation) => return Ok(Verdict::Refuted(refutation)),
         }
     }
     Ok(Verdict::Proved(all))
@@ -90,7 +93,7 @@ fn with_growing_steps<T>(budget: &Budget, attempt: impl Fn(StepBudget<'_>) -> Re
 }
 
 /// Proves `law` from the rules. It comes first in the result, before the others that were proved with it.
-fn prove(rules: &Rules, law: &Law, stated: &[Law], budget: &Budget) -> Result<Result<Vec<Proved>, Objection>> {
+fn prove(rules: &Rules, law: &Law, stated: &[Law], budget: &Budget) -> Result<Result<Vec<Proved>, Refutation>> {
     let mut shortcut = by_theorem(rules, law, budget)?;
     if shortcut.is_none()
         && law.subject().about() == About::Value
@@ -98,8 +101,7 @@ fn prove(rules: &Rules, law: &Law, stated: &[Law], budget: &Budget) -> Result<Re
         && let Some(same) = Proved::<SameMoves>::without_idle_guards(rules, law.subject().kinds()[0], steps)?
         && let Some(plain) = law.restated(&same.0)
     {
-        let settled = by_theorem(&same.0, &plain, budget)?;
-        shortcut = match settled {
+        shortcut = match by_theorem(&same.0, &plain, budget)? {
             Some(Ok(law)) => same.carry_over(&law).map(Ok),
             other => other,
         };
@@ -115,11 +117,11 @@ fn prove(rules: &Rules, law: &Law, stated: &[Law], budget: &Budget) -> Result<Re
     };
     let family = induction.family().iter().map(stated_for).collect::<Result<Vec<_>>>()?;
     let judged = with_growing_steps(budget, |steps| induction.induct(&family, steps))?;
-    Ok(judged.map_err(|failure| (failure.law.subject().clone(), failure.fields, failure.reason)))
+    Ok(judged.map_err(|failure| Refutation::at(failure.law.subject(), failure.fields, failure.reason)))
 }
 
 /// What the theorem for the law's form makes of it, if one applies.
-fn by_theorem(rules: &Rules, law: &Law, budget: &Budget) -> Result<Option<Result<Proved, Objection>>> {
+fn by_theorem(rules: &Rules, law: &Law, budget: &Budget) -> Result<Option<Result<Proved, Refutation>>> {
     match law.body() {
         _ if law.subject().about() != About::Value => Ok(None),
         Body::Period(period) => by_period(rules, law.subject(), period, budget),
@@ -136,12 +138,12 @@ fn by_period(
     subject: &Subject,
     stated: &Period,
     budget: &Budget,
-) -> Result<Option<Result<Proved, Objection>>> {
+) -> Result<Option<Result<Proved, Refutation>>> {
     let Some(game) = recognise_within(rules, subject.kinds()[0], budget)? else { return Ok(None) };
     Ok(match prove_stated(&game, stated, budget)? {
         PeriodCheck::Proved(proof) => Proved::by_period(rules, subject, &proof, budget)?.map(Ok),
         PeriodCheck::FailsAt(heap) => {
-            Some(Err((subject.clone(), vec![heap.into()], "the rules give it another value")))
+            Some(Err(Refutation::at(subject, vec![heap.into()], "the rules give it another value")))
         }
         PeriodCheck::NoTheorem => None,
     })

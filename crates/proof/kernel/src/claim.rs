@@ -35,7 +35,7 @@ pub fn decide(rules: &Rules, claim: &Claim, known: &[&Proved], steps: StepBudget
     in_either_order(numeration_of(known.iter().map(|proved| proved.premise())), steps, |algebra, budget| {
         let mut laws = Laws::default();
         for law in known.iter().map(|proved| proved.premise()) {
-            law.enter(&law.graph(rules, &algebra, budget)?, &mut laws, &algebra, budget)?;
+            law.enter(&law.graph(rules, &algebra, budget)?, &mut laws, &algebra)?;
         }
         decide_with(rules, claim, &laws, algebra, budget)
     })
@@ -64,7 +64,7 @@ pub fn counterexample_up_to(
             algebra.and_not(&law.graph(rules, &algebra, budget)?, &algebra.among(&[0], &[vec![size.clone()]])?)?;
         let graph = algebra.or(&elsewhere, &algebra.among(&[0, 1], &[vec![size.clone(), truth.clone()]])?)?;
         let mut laws = Laws::default();
-        law.enter(&graph, &mut laws, &algebra, budget)?;
+        law.enter(&graph, &mut laws, &algebra)?;
         decide_with(rules, claim, &laws, algebra, budget)
     })?;
     let Decision::FailsAt(values) = decision else { return Ok(None) };
@@ -96,8 +96,7 @@ pub(crate) fn guarded_size(rules: &Rules, claim: &Claim, steps: StepBudget<'_>) 
     let Node::Or(excused, _) = &claim.question.expr.node else { return Ok(None) };
     let excused = Question { expr: (**excused).clone(), ..claim.question.clone() };
     in_either_order(Numeration::Base(2), steps, |algebra, budget| {
-        let no_laws = Laws::default();
-        let mut translator = Translator::new(rules, algebra.numeration(), &no_laws, budget);
+        let mut translator = Translator::new(rules, algebra.numeration(), &Laws::default(), budget);
         let names = fresh(&mut translator, excused.free);
         let excused = translator.condition(&excused, &names.iter().copied().map(Linear::var).collect::<Vec<_>>())?;
         let open = Decider::new(algebra).relation(&Formula::any([excused.error, !excused.value]), &names)?;

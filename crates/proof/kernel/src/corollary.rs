@@ -24,8 +24,7 @@ impl Proved {
                 }
             }
             _ => in_either_order(numeration_of([self.premise(), law]), steps, |algebra, budget| {
-                let no_laws = Laws::default();
-                let mut translator = Translator::new(rules, algebra.numeration(), &no_laws, budget);
+                let mut translator = Translator::new(rules, algebra.numeration(), &Laws::default(), budget);
                 let (position, value) = (General::new(rules, &mut translator, self.subject())?, translator.fresh());
                 let gives =
                     |law: &Law| law.graph(rules, &algebra, budget).map(|graph| accepts(&graph, position.with(value)));
@@ -44,12 +43,9 @@ impl Proved {
         let Periodicity { period, saltus, .. } = tail.periodicity();
         let preperiod = in_either_order(numeration_of([self.premise()]), steps, |algebra, budget| {
             let graph = self.premise().graph(rules, &algebra, budget)?;
-            let no_laws = Laws::default();
-            let mut translator = Translator::new(rules, algebra.numeration(), &no_laws, budget);
-            let (now, later) = (
-                General::new(rules, &mut translator, self.subject())?,
-                General::new(rules, &mut translator, self.subject())?,
-            );
+            let mut translator = Translator::new(rules, algebra.numeration(), &Laws::default(), budget);
+            let now = General::new(rules, &mut translator, self.subject())?;
+            let later = General::new(rules, &mut translator, self.subject())?;
             let (value, later_value) = (translator.fresh(), translator.fresh());
             let has =
                 |position: &General, value: Var| position.exists.clone().and(accepts(&graph, position.with(value)));

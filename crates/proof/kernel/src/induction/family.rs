@@ -25,8 +25,8 @@ impl Induction {
     /// Proves that play from `subject` never fails and always ends, or finds a part at which that is not so.
     pub fn prepare(rules: &Rules, subject: &Subject, limit: StepBudget<'_>) -> Result<Result<Induction, Fault>> {
         subject.belongs_to(rules)?;
-        let (budget, no_laws) = (&limit.attempt(), Laws::default());
-        let mut translator = Translator::new(rules, Numeration::Base(2), &no_laws, budget);
+        let budget = &limit.attempt();
+        let mut translator = Translator::new(rules, Numeration::Base(2), &Laws::default(), budget);
         let mut decider = Decider::new(algebra(Numeration::Base(2), Order::Msd, budget));
         let kinds = reached_kinds(rules, &mut translator, subject.kinds())?;
         let mut steps = Vec::new();
@@ -55,15 +55,11 @@ impl Fault {
         if start.kind != self.part.kind || goal.iter().zip(&from).any(|(goal, from)| goal > from) {
             return Ok(false);
         }
-        let no_laws = Laws::default();
-        let mut translator = Translator::new(rules, Numeration::Base(2), &no_laws, budget);
+        let mut translator = Translator::new(rules, Numeration::Base(2), &Laws::default(), budget);
         let moves = translator.moves(start.kind)?;
         let is_between = |translator: &mut Translator<'_>, fields: &[Var]| {
             let within = |((&field, goal), from): ((&Var, &Int), &Int)| {
-                let field = Linear::var(field);
-                Ok(translator
-                    .at_most(&constant(goal.clone()), &field)?
-                    .and(translator.at_most(&field, &constant(from.clone()))?))
+                translator.between(&goal.into(), &Linear::var(field), &from.into())
             };
             fields.iter().zip(&goal).zip(&from).map(within).collect::<Result<Vec<_>>>().map(Formula::all)
         };
@@ -156,11 +152,9 @@ fn sums_after_a_move(rules: &Rules, sum: &[KindId], kinds: &[(KindId, KindMoves)
         for case in moves.flat_map(|rule| &rule.result.cases) {
             let mut next = [&sum[..index], &sum[index + 1..]].concat();
             for part in &case.parts {
-                let copies = usize::try_from(part.copies.constant()).ok().filter(|_| part.copies.terms().is_empty());
-                next.extend(std::iter::repeat_n(
-                    part.kind,
-                    copies.filter(|&copies| copies <= MAX_SUM_FIELDS).ok_or_else(too_many)?,
-                ));
+                let copies = part.copies.as_constant().and_then(|copies| usize::try_from(copies).ok());
+                let copies = copies.filter(|&copies| copies <= MAX_SUM_FIELDS).ok_or_else(too_many)?;
+                next.extend(std::iter::repeat_n(part.kind, copies));
             }
             let fields: usize = next.iter().map(|&kind| rules.kinds()[kind].fields.len().max(1)).sum();
             if next.len() > sum.len() && (fields > MAX_SUM_FIELDS || rules.impartial().is_some()) {

@@ -11,7 +11,7 @@ use family::Induction;
 use grundy_automata::Algebra;
 use grundy_core::{Budget, Int, Result, StepBudget};
 use grundy_logic::{Decider, Formula, Laws, Linear, Translator, Var};
-use grundy_rules::Impartial;
+use grundy_rules::{Convention, Impartial};
 pub use termination::Fault;
 
 use crate::general::{General, constant, some_move};
@@ -65,7 +65,7 @@ impl Induction {
         let graphs = guesses.iter().map(|law| law.graph(&self.rules, &algebra, budget)).collect::<Result<Vec<_>>>()?;
         let mut laws = Laws::default();
         for (law, graph) in guesses.iter().zip(&graphs) {
-            law.enter(graph, &mut laws, &algebra, budget)?;
+            law.enter(graph, &mut laws, &algebra)?;
         }
         let mut translator = Translator::new(&self.rules, algebra.numeration(), &laws, budget);
         let mut decider = Decider::new(algebra);
@@ -74,12 +74,7 @@ impl Induction {
             let gives = |value| accepts(graph, position.with(value));
             let Obligations { mut breaches, allows, candidate } = match law.subject().values() {
                 Some(impartial) => obligations_of_values(impartial, &mut translator, &position, gives)?,
-                None => obligations_of_outcomes(
-                    &mut translator,
-                    &position,
-                    gives,
-                    self.rules.convention().stuck_mover_wins(),
-                )?,
+                None => obligations_of_outcomes(self.rules.convention(), &mut translator, &position, gives)?,
             };
             let value = translator.fresh();
             breaches.insert(0, (!Formula::exists(&[value], gives(value)), "the law gives it no value"));
@@ -128,13 +123,13 @@ fn obligations_of_values(
 }
 
 fn obligations_of_outcomes(
+    convention: Convention,
     translator: &mut Translator<'_>,
     position: &General,
     gives: impl Fn(Var) -> Formula,
-    stuck_mover_wins: bool,
 ) -> Result<Obligations> {
     let mut wins = some_move(translator, position, |translator, result| translator.loses(result))?;
-    if stuck_mover_wins {
+    if convention.stuck_mover_wins() {
         wins = wins.or(!some_move(translator, position, |_, _| Ok(Formula::truth(true)))?);
     }
     let outcome = translator.fresh();

@@ -81,10 +81,8 @@ pub(super) fn total(fields: &[Var]) -> Linear {
 }
 
 fn weighted(fields: &[Var], weights: &[i64]) -> Linear {
-    fields
-        .iter()
-        .zip(weights)
-        .fold(constant(0), |sum, (&field, &weight)| sum + Linear::var(field).times(&weight.into()))
+    let terms = fields.iter().zip(weights).map(|(&field, &weight)| Linear::var(field).times(&weight.into()));
+    terms.fold(constant(0), |sum, term| sum + term)
 }
 
 /// Weights for the fields, the likeliest first.
@@ -202,10 +200,8 @@ fn search_rising_steps(
         }
     }
     let Some(part) = unbounded else { return Ok(None) };
-    Err(Error::out_of_reach(format!(
-        "play is not known to end: a move of {} leaves no smaller a part",
-        rules.show(&part)
-    )))
+    let part = rules.show(&part);
+    Err(Error::out_of_reach(format!("play is not known to end: a move of {part} leaves no smaller a part")))
 }
 
 /// The least part that a move leaves as it is.

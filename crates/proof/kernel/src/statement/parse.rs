@@ -14,12 +14,8 @@ impl Formula {
         let unreadable = |expr: &Expr, message: &str| question.source.error(expr.span, message);
         let term = with_deep_stack(|| term(&question.expr, subject))
             .map_err(|expr| unreadable(expr, "the formula of a law cannot contain this"))?;
-        Formula::new(subject, term).ok_or_else(|| {
-            unreadable(
-                &question.expr,
-                &format!("this is not a formula for the {} of {subject}", subject.about().as_str()),
-            )
-        })
+        let misfit = format!("this is not a formula for the {} of {subject}", subject.about().as_str());
+        Formula::new(subject, term).ok_or_else(|| unreadable(&question.expr, &misfit))
     }
 
     /// The formula that a claim without a guard equates with the values or the losses of the subject.

@@ -22,7 +22,8 @@ impl Law {
     ///
     /// A recurrence, a formula that no automaton can follow, and a law of another numeration are out of reach.
     pub fn automaton(&self, rules: &Rules, algebra: &Algebra, budget: &Budget) -> Result<Automaton> {
-        self.narrow(&self.graph(rules, algebra, budget)?, algebra)
+        let graph = self.graph(rules, algebra, budget)?;
+        if self.subject().about() == About::Value { Ok(graph) } else { zeros(&graph, algebra) }
     }
 
     /// The law as an automaton with outputs: its own, or else one that is built in base 2.
@@ -42,8 +43,7 @@ impl Law {
         }
         let names: Vec<&str> = self.subject().names().iter().map(String::as_str).collect();
         let question = rules.question(Source::new("law", formula.body()), &names, budget)?;
-        let no_laws = Laws::default();
-        let mut translator = Translator::new(rules, algebra.numeration(), &no_laws, budget);
+        let mut translator = Translator::new(rules, algebra.numeration(), &Laws::default(), budget);
         let tracks: Vec<Var> = (0..=names.len()).map(|_| translator.fresh()).collect();
         let mut fields: Vec<Linear> = tracks.iter().copied().map(Linear::var).collect();
         let value = fields.pop().expect("there is a track for the value");
@@ -59,20 +59,12 @@ impl Law {
     }
 
     /// Lets `laws` answer questions about the subject from the law's graph.
-    pub(crate) fn enter(&self, graph: &Automaton, laws: &mut Laws, algebra: &Algebra, budget: &Budget) -> Result<()> {
-        let automaton = self.narrow(graph, algebra)?;
+    pub(crate) fn enter(&self, graph: &Automaton, laws: &mut Laws, algebra: &Algebra) -> Result<()> {
         match self.subject().about() {
-            About::Value => laws.set_value(self.subject().kinds()[0], automaton, budget)?,
-            About::Outcome => laws.set_outcome(self.subject().kinds(), automaton),
+            About::Value => laws.set_value(self.subject().kinds()[0], graph.clone(), algebra.budget())?,
+            About::Outcome => laws.set_outcome(self.subject().kinds(), zeros(graph, algebra)?),
         }
         Ok(())
-    }
-
-    fn narrow(&self, graph: &Automaton, algebra: &Algebra) -> Result<Automaton> {
-        match self.subject().about() {
-            About::Value => Ok(graph.clone()),
-            About::Outcome => zeros(graph, algebra),
-        }
     }
 }
 

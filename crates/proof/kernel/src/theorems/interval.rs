@@ -9,24 +9,19 @@ use grundy_rules::Rules;
 use grundy_rules::ir::ArithOp;
 
 use super::recognise::recognise_within;
-use crate::{About, Body, Formula, Law, Proved, Subject, Term};
+use crate::{About, Formula, Law, Proved, Subject, Term};
 
 impl Proved {
     /// The law of the subject, if its rules amount to taking from l to r tokens.
     pub fn by_interval(rules: &Rules, subject: &Subject, budget: &Budget) -> Result<Option<Proved>> {
         let game = recognise_within(rules, subject.kinds()[0], budget)?.filter(|_| subject.about() == About::Value);
-        Ok(game
-            .and_then(|game| game.interval())
-            .and_then(|(least, most)| Proved::of_interval(rules, subject, least, most)))
-    }
-
-    fn of_interval(rules: &Rules, subject: &Subject, least: usize, most: usize) -> Option<Proved> {
+        let Some((least, most)) = game.and_then(|game| game.interval()) else { return Ok(None) };
         let period = least as u64 + most as u64;
         let offset = Term::Field(0).arith(ArithOp::Mod, Term::int(period));
         let term = if least == 1 { offset } else { offset.arith(ArithOp::Div, Term::int(least)) };
-        let law = Law::of(subject, Body::Formula(Formula::new(subject, term)?));
-        let law = law.repeating(Some(Periodicity { preperiod: 0, period, saltus: 0 }));
-        Some(Proved::alone(rules, law, "the theorem for subtracting from an interval".to_owned()))
+        let periodicity = Some(Periodicity { preperiod: 0, period, saltus: 0 });
+        let law = Formula::new(subject, term).map(|formula| Law::from(formula).repeating(periodicity));
+        Ok(law.map(|law| Proved::alone(rules, law, "the theorem for subtracting from an interval".to_owned())))
     }
 }
 
@@ -41,10 +36,8 @@ mod tests {
         let budget = Budget::unlimited();
         for (least, most) in (1..10).flat_map(|most| (1..=most).map(move |least| (least, most))) {
             let rules = Rules::from_text(&format!("h(n) -> h(n - t) for t in {least}..{most}")).unwrap();
-            let law =
-                Proved::by_interval(&rules, &Subject::new(&rules, 0, About::Value).unwrap(), &Budget::unlimited())
-                    .unwrap()
-                    .unwrap();
+            let subject = Subject::new(&rules, 0, About::Value).unwrap();
+            let law = Proved::by_interval(&rules, &subject, &budget).unwrap().unwrap();
             let mut reference = Reference::new(&rules, &budget);
             for n in 0..60 {
                 let truth = reference.part_value(&Part::of_ints(0, [n])).unwrap();

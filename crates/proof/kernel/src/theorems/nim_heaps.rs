@@ -34,7 +34,7 @@ impl Proved {
         in_either_order(numeration_of(premises), steps, |algebra, budget| {
             let mut laws = Laws::default();
             for law in premises {
-                law.enter(&law.graph(rules, &algebra, budget)?, &mut laws, &algebra, budget)?;
+                law.enter(&law.graph(rules, &algebra, budget)?, &mut laws, &algebra)?;
             }
             let mut translator = Translator::new(rules, algebra.numeration(), &laws, budget);
             let mut decider = Decider::new(algebra);
