@@ -1,16 +1,17 @@
 //! Laws with how sure they are.
 
-use std::ops::Deref;
-
 use grundy_core::Status;
 use grundy_kernel::{Law, Proved};
 
 /// A law that fits every computed case, has predicted cases that it was not fitted to, and is not proved.
 #[derive(Clone, Debug)]
 pub struct Conjecture {
-    law: Law,
-    checked_to: u64,
-    evidence: String,
+    /// The statement.
+    pub law: Law,
+    /// The law is right wherever no field is above this.
+    pub checked_to: u64,
+    /// What it was fitted to and what it was tested on, in words.
+    pub evidence: String,
 }
 
 /// A law that has been found.
@@ -22,42 +23,12 @@ pub enum Finding {
     Conjectured(Conjecture),
 }
 
-impl Conjecture {
-    /// A law that has passed the tests that `evidence` describes.
-    pub fn new(law: Law, checked_to: u64, evidence: String) -> Conjecture {
-        Conjecture { law, checked_to, evidence }
-    }
-
-    /// The statement.
-    pub fn law(&self) -> &Law {
-        &self.law
-    }
-
-    /// The law is right wherever no field is above this.
-    pub fn checked_to(&self) -> u64 {
-        self.checked_to
-    }
-
-    /// What it was fitted to and what it was tested on, in words.
-    pub fn evidence(&self) -> &str {
-        &self.evidence
-    }
-}
-
-impl Deref for Conjecture {
-    type Target = Law;
-
-    fn deref(&self) -> &Law {
-        &self.law
-    }
-}
-
 impl Finding {
     /// The statement.
     pub fn law(&self) -> &Law {
         match self {
             Finding::Proved(proved) => proved.law(),
-            Finding::Conjectured(conjecture) => conjecture.law(),
+            Finding::Conjectured(conjecture) => &conjecture.law,
         }
     }
 
@@ -73,7 +44,7 @@ impl Finding {
     pub fn checked_to(&self) -> Option<u64> {
         match self {
             Finding::Proved(_) => None,
-            Finding::Conjectured(conjecture) => Some(conjecture.checked_to()),
+            Finding::Conjectured(conjecture) => Some(conjecture.checked_to),
         }
     }
 
@@ -81,7 +52,7 @@ impl Finding {
     pub fn basis(&self) -> String {
         match self {
             Finding::Proved(proved) => format!("proved by {}", proved.method()),
-            Finding::Conjectured(conjecture) => format!("not proved; {}", conjecture.evidence()),
+            Finding::Conjectured(conjecture) => format!("not proved; {}", conjecture.evidence),
         }
     }
 }

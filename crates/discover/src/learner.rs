@@ -9,7 +9,7 @@ use grundy_solve::Exact;
 use crate::conjecture::{conjecture, obeys_the_rules};
 use crate::deepening::Deepening;
 use crate::guess::{self, Guess};
-use crate::table::{Table, samples_of, side_for, small_side, work_out_box};
+use crate::table::{Table, side_for, small_side};
 use crate::{Conjecture, Effort, TableFacts, propose, text_of};
 
 /// A guess becomes a conjecture only when the table is this many times as large as the one that it came from, and as
@@ -135,15 +135,15 @@ impl Learner {
     pub fn fit_formulas(&mut self, exact: &mut Exact, steps: StepBudget<'_>) -> Result<Option<Vec<Proved>>> {
         self.prepare_induction(steps)?;
         let exact = std::sync::Mutex::new(exact);
-        let tabulate = |rules: &Rules, subject: &Subject, sides: &[usize], budget: &Budget| {
-            let entries = match exact.lock() {
-                Ok(mut own) if rules.is(&self.rules) => work_out_box(rules, &mut own, subject, sides, budget),
-                _ => work_out_box(rules, &mut Exact::new(rules), subject, sides, budget),
+        let tabulate = |rules: &Rules, subject: &Subject, side: usize, budget: &Budget| {
+            let table = match exact.lock() {
+                Ok(mut own) if rules.is(&self.rules) => Table::work_out(rules, &mut own, subject, side, budget),
+                _ => Table::work_out(rules, &mut Exact::new(rules), subject, side, budget),
             };
-            Ok(samples_of(sides, entries?))
+            Ok(table?.samples(side))
         };
         let found = steps.survive(conjecture(&self.rules, &self.subject, &tabulate, steps.budget))?.unwrap_or_default();
-        let guesses: Vec<Guess> = found.iter().map(|found| vec![found.law().clone()]).collect();
+        let guesses: Vec<Guess> = found.iter().map(|found| vec![found.law.clone()]).collect();
         self.formulas = Some(found);
         self.try_to_prove(&guesses, steps)
     }
@@ -151,7 +151,7 @@ impl Learner {
     /// If a conjectured recurrence suggests a base that has not been tried, turns to that base alone, and says so.
     pub fn follow_suggested_base(&mut self) -> bool {
         let suggested = |it: &Conjecture| {
-            if let Body::Formula(formula) = it.body() { guess::suggested_base(formula) } else { None }
+            if let Body::Formula(formula) = it.law.body() { guess::suggested_base(formula) } else { None }
         };
         let base = self.formulas.iter().flatten().find_map(suggested);
         let base = base.filter(|base| !self.numerations.contains(base) && self.can_prove());
@@ -191,10 +191,8 @@ impl Learner {
             (Some(obstacle), ..) => format!("no proof is in reach: {}", explanation(obstacle)),
             (None, Some(stop), _) => format!("a law fits the table, but its proof stopped: {}", explanation(stop)),
             (None, None, Some(failure)) => {
-                format!(
-                    "a law that fitted the table fails at {}",
-                    self.rules.show(&failure.law.subject().position(failure.fields.iter().cloned()))
-                )
+                let position = failure.law.subject().position(failure.fields.iter().cloned());
+                format!("a law that fitted the table fails at {}", self.rules.show(&position))
             }
             (None, None, None) => "no period or automaton fits the table".to_owned(),
         }
@@ -217,7 +215,7 @@ impl Learner {
     /// What its table shows.
     pub fn facts(&self) -> Option<TableFacts> {
         let table = self.table_of(&self.subject)?;
-        Some(TableFacts::of(&self.rules, &self.subject, table.side(), table.values().iter().copied()))
+        Some(TableFacts::of(&self.rules, &self.subject, table.side, table.values.iter().copied()))
     }
 
     /// The guesses that have passed every test so far.
@@ -228,15 +226,15 @@ impl Learner {
         };
         let conjecture = |(guess, since): &(Guess, usize)| {
             let evidence = format!("fitted up to {} and checked up to {}", since - 1, side - 1);
-            Conjecture::new(guess[0].clone(), side as u64 - 1, evidence)
+            Conjecture { law: guess[0].clone(), checked_to: side as u64 - 1, evidence }
         };
         let table = self.table_of(&self.subject);
         let fits = |formula: &&Conjecture| table.is_none_or(|table| table.bears_out(formula, budget));
         let formulas = self.formulas.iter().flatten().filter(fits).cloned();
         let mut standing: Vec<Conjecture> =
             formulas.chain(self.standing.iter().filter(is_tested).map(conjecture)).collect();
-        let cases = |law: &Conjecture| (law.checked_to() + 1).saturating_pow(self.subject.names().len() as u32);
-        standing.retain(|law| cases(law) >= MIN_CHECKED_CASES && !self.is_suspect(law, budget));
+        let cases = |it: &Conjecture| (it.checked_to + 1).saturating_pow(self.subject.names().len() as u32);
+        standing.retain(|it| cases(it) >= MIN_CHECKED_CASES && !self.is_suspect(&it.law, budget));
         standing
     }
 
@@ -245,14 +243,14 @@ impl Learner {
     }
 
     fn side(&self) -> usize {
-        self.table_of(&self.subject).map_or(0, Table::side)
+        self.table_of(&self.subject).map_or(0, |table| table.side)
     }
 
     /// Doubles the side of a subject's table as often as the round allows.
     fn grow_table(&mut self, exact: &mut Exact, subject: &Subject, scale: Scale, steps: StepBudget<'_>) -> Result<()> {
         let (wanted, budget) = (side_for(scale.table_bits, subject.names().len()), steps.attempt());
         loop {
-            let side = self.table_of(subject).map_or(wanted.min(4), |table| 2 * table.side());
+            let side = self.table_of(subject).map_or(wanted.min(4), |table| 2 * table.side);
             if side > wanted {
                 return Ok(());
             }
@@ -295,12 +293,8 @@ impl Learner {
     ) -> Result<Vec<Guess>> {
         let mut formulas: Vec<Formula> = hints.iter().filter(|hint| *hint.subject() == self.subject).cloned().collect();
         if self.subject.names().len() > 1 && scale.fits_formulas {
-            let proposed = propose(
-                &self.subject,
-                &table.samples(small_side(self.subject.names().len())),
-                Effort::Quick,
-                steps.budget,
-            );
+            let samples = table.samples(small_side(self.subject.names().len()));
+            let proposed = propose(&self.subject, &samples, Effort::Quick, steps.budget);
             formulas.extend(steps.survive(proposed)?.unwrap_or_default());
         }
         formulas.retain(|formula| !formula.is_recurrence());
@@ -380,9 +374,7 @@ impl Learner {
         for standing in &self.standing {
             let law = &standing.0[0];
             if self.has_predicted(standing) && self.far_tests.iter().all(|(tested, _)| tested != law) {
-                let obeys =
-                    obeys_the_rules(&self.rules, &self.subject, |fields, budget| law.value(fields, budget), budget)?;
-                self.far_tests.push((law.clone(), obeys));
+                self.far_tests.push((law.clone(), obeys_the_rules(&self.rules, law, budget)?));
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use grundy_kernel::{Body, Formula, Law, Proved};
 use grundy_rules::{Interpreter, Rules};
 
 use crate::guess::fit_period;
-use crate::table::small_side;
+use crate::table::{exists, small_side};
 use crate::{Effort, Samples, propose, text_of};
 
 /// A period that stores no more values than this is already as readable as a formula.
@@ -64,12 +64,8 @@ fn may_have_a_shorter_formula(rules: &Rules, period: &Period) -> bool {
 
 /// What a proved law gives a position, if that exists.
 fn entry(law: &Law, fields: &[Int], interpreter: &mut Interpreter<'_>, budget: &Budget) -> Result<Option<Int>> {
-    for (part, _) in law.subject().position(fields.iter().cloned()).terms {
-        if !interpreter.exists(&part)? {
-            return Ok(None);
-        }
-    }
-    law.value(fields, budget).map(Some)
+    let position = law.subject().position(fields.iter().cloned());
+    exists(&position, interpreter)?.then(|| law.value(fields, budget)).transpose()
 }
 
 /// The values of a one-field law at `count` sizes from `first` on.

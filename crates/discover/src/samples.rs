@@ -71,15 +71,21 @@ impl Samples {
         })
     }
 
+    /// The fields of each part in the box followed by `constants`, and what a formula must give there.
+    pub(crate) fn rows(&self, about: About, constants: &[i64]) -> Vec<(Vec<i64>, i64)> {
+        let mut rows = Vec::new();
+        self.all_in_box(about, |fields, target| {
+            rows.push(([fields, constants].concat(), target));
+            true
+        });
+        rows
+    }
+
     /// The points that were added, each with what a formula must give there.
     pub(crate) fn beyond(&self, about: About) -> impl Iterator<Item = (&[Int], Int)> {
         self.beyond.iter().map(move |(fields, value)| match about {
             About::Value => (&fields[..], value.clone()),
             About::Outcome => (&fields[..], Int::from(value.is_zero())),
         })
-    }
-
-    pub(crate) fn sides(&self) -> &[usize] {
-        &self.sides
     }
 }

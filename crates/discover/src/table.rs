@@ -4,7 +4,7 @@ use std::fmt;
 
 use grundy_core::{ABSENT, Budget, Int, Result, next_point};
 use grundy_kernel::{About, Subject};
-use grundy_rules::{Interpreter, Rules};
+use grundy_rules::{Interpreter, Position, Rules};
 use grundy_solve::Exact;
 
 use crate::{Conjecture, Samples};
@@ -12,9 +12,9 @@ use crate::{Conjecture, Samples};
 /// The values or outcomes of a subject with every field below `side`, the last field fastest.
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
-    side: usize,
+    pub side: usize,
     fields: usize,
-    values: Vec<u32>,
+    pub values: Vec<u32>,
 }
 
 impl Table {
@@ -26,19 +26,23 @@ impl Table {
         budget: &Budget,
     ) -> Result<Table> {
         let fields = subject.names().len();
-        Ok(Table { side, fields, values: work_out_box(rules, exact, subject, &vec![side; fields], budget)? })
-    }
-
-    pub fn side(&self) -> usize {
-        self.side
-    }
-
-    pub fn cells(&self) -> usize {
-        self.values.len()
-    }
-
-    pub fn values(&self) -> &[u32] {
-        &self.values
+        let cells = side.saturating_pow(fields as u32);
+        budget.reserve(cells.saturating_mul(size_of::<u32>()))?;
+        let most = if subject.about() == About::Value { ABSENT - 1 } else { 1 };
+        if let (&[kind], Some(impartial)) = (subject.kinds(), rules.impartial()) {
+            let table = exact.values_mut(impartial).table(kind, &vec![side as u64 - 1; fields], budget)?;
+            let entry = |value: Option<u64>| value.map_or(ABSENT, |value| value.min(most.into()) as u32);
+            return Ok(Table { side, fields, values: table.iter().map(entry).collect() });
+        }
+        let mut interpreter = Interpreter::new(rules, budget);
+        let (mut point, sides) = (vec![0; fields], vec![side; fields]);
+        let entry = |_| {
+            budget.spend(20)?;
+            let position = subject.position(point.iter().copied());
+            next_point(&mut point, &sides);
+            Ok(if exists(&position, &mut interpreter)? { exact.wins(&position, budget)?.into() } else { ABSENT })
+        };
+        Ok(Table { side, fields, values: (0..cells).map(entry).collect::<Result<_>>()? })
     }
 
     /// Visits the fields and value of each position that exists.
@@ -72,13 +76,13 @@ impl Table {
     /// Whether a conjecture agrees with a spread of the entries, if the table goes further than it was checked.
     pub fn bears_out(&self, conjecture: &Conjecture, budget: &Budget) -> bool {
         const MOST_TESTED: usize = 1 << 12;
-        let (stride, mut seen, mut agrees) = ((self.cells() / MOST_TESTED) | 1, 0usize, true);
-        if self.side as u64 > conjecture.checked_to() + 1 {
+        let (stride, mut seen, mut agrees) = ((self.values.len() / MOST_TESTED) | 1, 0usize, true);
+        if self.side as u64 > conjecture.checked_to + 1 {
             self.for_each(|fields, value| {
                 seen += 1;
                 if agrees && seen.is_multiple_of(stride) {
                     let fields: Vec<Int> = fields.iter().map(|&field| field.into()).collect();
-                    agrees = conjecture.value(&fields, budget).ok().is_none_or(|own| own == value.into());
+                    agrees = conjecture.law.value(&fields, budget).ok().is_none_or(|own| own == value.into());
                 }
             });
         }
@@ -92,9 +96,9 @@ impl Table {
         let entry = |_| {
             let index = point.iter().fold(0, |index, &field| index * self.side + field);
             next_point(&mut point, &sides);
-            self.values[index]
+            (self.values[index] != ABSENT).then_some(self.values[index].into())
         };
-        samples_of(&sides, (0..sides.iter().product()).map(entry))
+        Samples::of_box(&sides, (0..sides.iter().product()).map(entry))
     }
 }
 
@@ -170,40 +174,9 @@ impl fmt::Display for TableFacts {
     }
 }
 
-/// The entries of the box in which field `i` runs over `0..sides[i]`.
-pub(crate) fn work_out_box(
-    rules: &Rules,
-    exact: &mut Exact,
-    subject: &Subject,
-    sides: &[usize],
-    budget: &Budget,
-) -> Result<Vec<u32>> {
-    let cells = sides.iter().fold(1, |cells: usize, &side| cells.saturating_mul(side));
-    budget.reserve(cells.saturating_mul(size_of::<u32>()))?;
-    let most = if subject.about() == About::Value { ABSENT - 1 } else { 1 };
-    if let (&[kind], Some(impartial)) = (subject.kinds(), rules.impartial()) {
-        let max: Vec<u64> = sides.iter().map(|&side| side as u64 - 1).collect();
-        let entry = |value: Option<u64>| value.map_or(ABSENT, |value| value.min(most.into()) as u32);
-        return Ok(exact.values_mut(impartial).table(kind, &max, budget)?.iter().map(entry).collect());
-    }
-    let mut interpreter = Interpreter::new(rules, budget);
-    let mut point = vec![0; sides.len()];
-    let entry = |_| {
-        budget.spend(20)?;
-        let position = subject.position(point.iter().copied());
-        next_point(&mut point, sides);
-        for (part, _) in &position.terms {
-            if !interpreter.exists(part)? {
-                return Ok(ABSENT);
-            }
-        }
-        Ok(exact.wins(&position, budget)?.into())
-    };
-    (0..cells).map(entry).collect()
-}
-
-pub(crate) fn samples_of(sides: &[usize], entries: impl IntoIterator<Item = u32>) -> Samples {
-    Samples::of_box(sides, entries.into_iter().map(|entry| (entry != ABSENT).then_some(entry.into())))
+/// Whether all parts of a position exist.
+pub(crate) fn exists(position: &Position, interpreter: &mut Interpreter<'_>) -> Result<bool> {
+    position.terms.iter().try_fold(true, |all, (part, _)| Ok(all && interpreter.exists(part)?))
 }
 
 /// The side of a table of a few hundred cells, which is enough to fit formulas in several fields to.

@@ -1,21 +1,15 @@
 //! Laws in words.
 
-use grundy_core::{Period, Periodicity};
-use grundy_kernel::{Body, Factor, Formula, Law, Subject};
+use grundy_core::Periodicity;
+use grundy_kernel::{Body, Factor, Formula, Law};
 
-use crate::fit::{self, fitted};
+use crate::fit::period_formula;
 
 /// A period is written out as a formula if it stores at most this many values.
 const MAX_WRITTEN_VALUES: usize = 256;
 
 /// A description lists the values of a period if it stores at most this many.
 const MAX_LISTED_VALUES: usize = 40;
-
-/// A readable form of a period of a subject with one field.
-pub fn period_formula(subject: &Subject, period: &Period) -> Option<Formula> {
-    let values: Vec<_> = period.entries().map(|value| value.map(u64::from)).collect();
-    fitted(subject, fit::period(subject.about(), &values, period.preperiod(), period.saltus()))
-}
 
 /// The law as a formula, if it is one or is a short period.
 pub fn formula_of(law: &Law) -> Option<Formula> {

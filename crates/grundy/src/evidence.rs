@@ -37,7 +37,7 @@ impl StoredLaw {
                 format!("This law is proved for every size, by {}: {}", proved.method(), self.text())
             }
             Finding::Conjectured(guess) => {
-                format!("This law is not proved; it was {}: {}", guess.evidence(), self.text())
+                format!("This law is not proved; it was {}: {}", guess.evidence, self.text())
             }
         }
     }

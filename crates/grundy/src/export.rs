@@ -102,7 +102,7 @@ impl Game {
         let (law, status) = (finding.law(), finding.status());
         let (laws, basis) = match &finding {
             Finding::Proved(proved) => (proved.premises(), format!("by {}", proved.method())),
-            Finding::Conjectured(conjecture) => (vec![law.clone()], conjecture.evidence().to_owned()),
+            Finding::Conjectured(conjecture) => (vec![law.clone()], conjecture.evidence.clone()),
         };
         let standing = Standing { status, basis };
         let text = match target {

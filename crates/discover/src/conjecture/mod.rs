@@ -3,17 +3,16 @@
 mod scaled;
 mod spot;
 
-use grundy_core::{Budget, Int, Result, with_deep_stack};
+use grundy_core::{Budget, Int, Result, StepBudget, with_deep_stack};
 use grundy_kernel::{Formula, Subject};
 use grundy_rules::Rules;
 pub use spot::obeys_the_rules;
-use spot::within;
 
 use crate::fit::Data;
 use crate::{Conjecture, Effort, Samples, propose, word_values};
 
-/// Works out the values or outcomes of a subject in a box with the given sides, within the steps of the budget.
-pub type Tabulate<'a> = dyn Fn(&Rules, &Subject, &[usize], &Budget) -> Result<Samples> + Sync + 'a;
+/// Works out the values or outcomes of a subject with every field below a side, within the steps of the budget.
+pub type Tabulate<'a> = dyn Fn(&Rules, &Subject, usize, &Budget) -> Result<Samples> + Sync + 'a;
 
 /// The steps for a table without which there is no conjecture, and for one that only adds evidence.
 const NEEDED_STEPS: u64 = 400_000_000;
@@ -66,7 +65,7 @@ impl Study<'_> {
         if sides.last().is_none_or(|&side| Int::from(side) < least_side) {
             return Ok(Vec::new());
         }
-        let (mut standing, mut fitted, mut checked) = (Vec::new(), 0, 0);
+        let (mut standing, mut fitted, mut checked) = (Vec::<spot::Tested>::new(), 0, 0);
         for (round, side) in sides.into_iter().enumerate() {
             let is_tested = !standing.is_empty() && checked > fitted && Int::from(checked) >= least_side;
             if (is_tested && self.cells(checked) >= AMPLE * self.cells(fitted))
@@ -77,9 +76,11 @@ impl Study<'_> {
             let steps = if is_tested { SPARE_STEPS } else { NEEDED_STEPS };
             let Some(samples) = self.table(self.rules, self.subject, side, steps)? else { break };
             checked = side;
-            standing = self.agreeing(standing, &samples)?;
+            self.budget.spend((10 * standing.len() * self.cells(side)) as u64)?;
+            standing.retain(|tested| agrees(&tested.formula, &samples));
             if standing.is_empty() && self.cells(side) <= LARGEST_FIT {
-                standing = self.fitted(&samples, if round < 2 { Effort::Deep } else { Effort::Quick })?;
+                let effort = if round < 2 { Effort::Deep } else { Effort::Quick };
+                standing = self.spot_tested(propose(self.subject, &samples, effort, self.budget)?)?;
                 fitted = side;
             }
         }
@@ -108,21 +109,14 @@ impl Study<'_> {
         side.saturating_pow(self.subject.names().len() as u32)
     }
 
-    /// A table, unless it needs more than `steps`.
-    fn table(&self, rules: &Rules, subject: &Subject, side: usize, steps: u64) -> Result<Option<Samples>> {
-        let sides = vec![side; subject.names().len()];
-        within(self.budget, steps, |attempt| (self.tabulate)(rules, subject, &sides, attempt))
-    }
-
-    fn fitted(&self, samples: &Samples, effort: Effort) -> Result<Vec<spot::Tested>> {
-        let formulas = propose(self.subject, samples, effort, self.budget)?;
+    fn spot_tested(&self, formulas: Vec<Formula>) -> Result<Vec<spot::Tested>> {
         formulas.into_iter().filter_map(|formula| spot::test(self.rules, formula, self.budget).transpose()).collect()
     }
 
-    fn agreeing(&self, mut standing: Vec<spot::Tested>, samples: &Samples) -> Result<Vec<spot::Tested>> {
-        self.budget.spend((10 * standing.len() * samples.sides().iter().product::<usize>()) as u64)?;
-        standing.retain(|tested| agrees(&tested.formula, samples));
-        Ok(standing)
+    /// A table, unless it needs more than `steps`.
+    fn table(&self, rules: &Rules, subject: &Subject, side: usize, steps: u64) -> Result<Option<Samples>> {
+        let steps = StepBudget { steps, budget: self.budget };
+        Ok(steps.survive((self.tabulate)(rules, subject, side, &steps.attempt()))?.ok())
     }
 }
 

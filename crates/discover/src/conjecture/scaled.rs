@@ -6,7 +6,7 @@ use grundy_core::{Int, Result};
 use grundy_kernel::{Formula, Subject, Term};
 use grundy_rules::Constant;
 
-use super::{HEADROOM, SPARE_STEPS, Study, agrees, spot};
+use super::{HEADROOM, SPARE_STEPS, Study, agrees};
 use crate::fit::tidy::Tidy;
 use crate::fit::{self, Data};
 use crate::{Conjecture, Effort, Samples};
@@ -66,7 +66,8 @@ impl Study<'_> {
         if fitted.len() < FEWEST {
             return Ok(Vec::new());
         }
-        let mut terms = fit::terms(self.subject, &self.data(&fitted), effort, self.budget)?;
+        let rows = fitted.iter().flat_map(|(setting, table)| table.rows(self.subject.about(), setting));
+        let mut terms = fit::terms(self.subject, &Data::new(fields, rows.collect()), effort, self.budget)?;
         if terms.is_empty() {
             return Ok(Vec::new());
         }
@@ -93,13 +94,12 @@ impl Study<'_> {
         self.against_the_game_itself(formulas, &evidence)
     }
 
-    fn against_the_game_itself(&self, formulas: Vec<Formula>, evidence: &str) -> Result<Vec<Conjecture>> {
+    fn against_the_game_itself(&self, mut formulas: Vec<Formula>, evidence: &str) -> Result<Vec<Conjecture>> {
         let mut side = self.sides().first().copied().unwrap_or(1);
         let table = self.table(self.rules, self.subject, side, SPARE_STEPS)?;
         side = if table.is_some() { side } else { 0 };
-        let formulas = formulas.into_iter().filter(|formula| table.as_ref().is_none_or(|table| agrees(formula, table)));
-        let tested = formulas.filter_map(|formula| spot::test(self.rules, formula, self.budget).transpose());
-        tested.map(|tested| Ok(tested?.into_conjecture(side, evidence))).collect()
+        formulas.retain(|formula| table.as_ref().is_none_or(|table| agrees(formula, table)));
+        Ok(self.spot_tested(formulas)?.into_iter().map(|tested| tested.into_conjecture(side, evidence)).collect())
     }
 
     /// The table of each setting that is in reach. There are none if the rules fail under any of them, for then they
@@ -125,17 +125,6 @@ impl Study<'_> {
             }
         }
         Ok(tables)
-    }
-
-    fn data(&self, tables: &[(Setting, Samples)]) -> Data {
-        let mut rows = Vec::new();
-        for (setting, table) in tables {
-            table.all_in_box(self.subject.about(), |fields, target| {
-                rows.push(([fields, setting].concat(), target));
-                true
-            });
-        }
-        Data::new(self.subject.names().len(), rows)
     }
 }
 

@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 
 use dashu_int::ops::BitTest;
-use grundy_core::{Budget, Int, Meter, Result, StopReason};
-use grundy_kernel::{About, Formula, Subject};
+use grundy_core::{Budget, Int, Meter, Result, StepBudget};
+use grundy_kernel::{About, Formula, Law, Subject};
 use grundy_rules::{Interpreter, Part, Position, Rules};
 
 use crate::Conjecture;
@@ -31,7 +31,7 @@ impl Tested {
             }
             None => tables.to_owned(),
         };
-        Conjecture::new(self.formula.into(), side.saturating_sub(1) as u64, evidence)
+        Conjecture { law: self.formula.into(), checked_to: side.saturating_sub(1) as u64, evidence }
     }
 }
 
@@ -50,17 +50,13 @@ struct Candidate<'a> {
     entry: &'a Entry<'a>,
 }
 
-/// Whether no part contradicts a law, among some dozens of sizes far beyond any table. The law is given by `value`,
-/// which for outcomes is 1 where the mover wins and 0 where not.
-pub fn obeys_the_rules(
-    rules: &Rules,
-    subject: &Subject,
-    value: impl Fn(&[Int], &Budget) -> Result<Int>,
-    budget: &Budget,
-) -> Result<bool> {
-    let entry =
-        |fields: &[Int], meter: &mut Meter| meter.add(20).and_then(|()| value(fields, meter.budget())).map(Some);
-    Ok(confirmed_sizes(rules, &Candidate { subject, entry: &entry }, budget)?.is_some())
+/// Whether no part contradicts a law, among some dozens of sizes far beyond any table.
+pub fn obeys_the_rules(rules: &Rules, law: &Law, budget: &Budget) -> Result<bool> {
+    let entry = |fields: &[Int], meter: &mut Meter| {
+        meter.add(20)?;
+        law.value(fields, meter.budget()).map(Some)
+    };
+    Ok(confirmed_sizes(rules, &Candidate { subject: law.subject(), entry: &entry }, budget)?.is_some())
 }
 
 /// The formula, unless some part contradicts it.
@@ -76,17 +72,16 @@ pub(super) fn test(rules: &Rules, formula: Formula, budget: &Budget) -> Result<O
 
 /// The largest field of each part that bears a law out in full, unless some part contradicts it.
 fn confirmed_sizes(rules: &Rules, law: &Candidate<'_>, budget: &Budget) -> Result<Option<Vec<Int>>> {
-    let mut confirmed = Vec::new();
-    if let [kind] = *law.subject.kinds() {
-        for fields in spots(law.subject) {
-            let part = Part::of_ints(kind, fields.iter().cloned());
-            match within(budget, STEPS, |attempt| examine(rules, law, &part, attempt)) {
-                Ok(Some(Verdict::Confirmed)) => confirmed.extend(fields.into_iter().max()),
-                Ok(Some(Verdict::Undecided) | None) => {}
-                Err(error) if error.stop_reason().is_some() => return Err(error),
-                // Where the rules fail there is no value for a law to give.
-                Ok(Some(Verdict::Contradicted)) | Err(_) => return Ok(None),
-            }
+    let (mut confirmed, steps) = (Vec::new(), StepBudget { steps: STEPS, budget });
+    let [kind] = *law.subject.kinds() else { return Ok(Some(confirmed)) };
+    for fields in spots(law.subject) {
+        let part = Part::of_ints(kind, fields.iter().cloned());
+        match steps.survive(examine(rules, law, &part, &steps.attempt())) {
+            Ok(Ok(Verdict::Confirmed)) => confirmed.extend(fields.into_iter().max()),
+            Ok(Ok(Verdict::Undecided) | Err(_)) => {}
+            Err(error) if error.stop_reason().is_some() => return Err(error),
+            // Where the rules fail there is no value for a law to give.
+            Ok(Ok(Verdict::Contradicted)) | Err(_) => return Ok(None),
         }
     }
     Ok(Some(confirmed))
@@ -162,17 +157,5 @@ fn of_option(rules: &Rules, law: &Candidate<'_>, option: &Position, meter: &mut 
             }
             Ok(sum)
         }
-    }
-}
-
-/// The result of work that may take `steps`, or `None` if it stops while the budget as a whole goes on.
-pub(super) fn within<T>(budget: &Budget, steps: u64, work: impl FnOnce(&Budget) -> Result<T>) -> Result<Option<T>> {
-    match work(&budget.attempt().with_steps(steps)) {
-        Err(error)
-            if matches!(error.stop_reason(), Some(StopReason::Steps | StopReason::OutOfReach | StopReason::Memory)) =>
-        {
-            budget.check().map(|()| None)
-        }
-        result => result.map(Some),
     }
 }

@@ -11,7 +11,7 @@ use super::cycle;
 use super::data::{Point, stratified};
 use super::plan::Plan;
 use super::search::{Best, Fitter, Region};
-use super::tidy::Tidy;
+use super::tidy::{self, Tidy};
 
 /// What an `if` with the shortest test and branch adds to a term.
 const LEAST_CASE: u32 = 5;
@@ -111,8 +111,7 @@ impl Fitter<'_> {
         let is_near = |point: &Point| varying.iter().all(|&column| self.data.row(*point)[column] < 8);
         let except = |rest: Term, point: &Point| {
             let tests = varying.iter().map(|&column| Term::Field(column).among(&[self.data.row(*point)[column]]));
-            let here = tests.reduce(|a, b| Term::And(Box::new(a), Box::new(b))).unwrap_or(Term::Bool(true));
-            here.choose(Term::int(point.target), rest)
+            tidy::all(tests).choose(Term::int(point.target), rest)
         };
         Ok((missed.len() <= 3 && missed.iter().all(is_near)).then(|| missed.iter().rfold(term.clone(), except)))
     }

@@ -4,7 +4,7 @@ use dashu_int::ops::Gcd;
 use grundy_kernel::{About, Term};
 use grundy_rules::ir::{ArithOp, CompareOp};
 
-use super::tidy::{Tidy, cheapest};
+use super::tidy::Tidy;
 
 /// The variable of a sequence.
 pub(super) const X: Term = Term::Field(0);
@@ -39,7 +39,8 @@ pub(super) fn term(lines: &[Option<Line>], about: About) -> Term {
         let offsets: Vec<_> = (0..).zip(&starts).map(offset).collect();
         X.times(slope / period).arith(ArithOp::Add, repeating(&offsets, About::Value))
     });
-    cheapest([rounded, by_cases(lines), shifted, Some(general)].into_iter().flatten()).expect("one form always applies")
+    let forms = [rounded, by_cases(lines), shifted, Some(general)];
+    forms.into_iter().flatten().min_by_key(Term::cost).expect("one form always applies")
 }
 
 /// The one value that the known items have; 0 if none is known.
@@ -112,7 +113,7 @@ fn repeating(values: &[Option<i64>], about: About) -> Term {
         forms.extend(counters(values));
         forms.push(Term::Lookup(values.iter().map(|value| value.unwrap_or(0)).collect(), Box::new(residue)));
     }
-    cheapest(forms).expect("one form always applies")
+    forms.into_iter().min_by_key(Term::cost).expect("one form always applies")
 }
 
 /// The condition on `of` that holds at the points, in ascending order, whose value is 1.

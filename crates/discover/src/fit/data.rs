@@ -10,7 +10,7 @@ const STRETCH: usize = 32;
 /// Rows in ascending order, each with the number that a formula must give. The columns are the fields, and then any
 /// constants of the rules that vary from row to row.
 pub(crate) struct Data {
-    fields: usize,
+    pub fields: usize,
     width: usize,
     cells: Vec<i64>,
     targets: Vec<i64>,
@@ -36,11 +36,7 @@ impl Data {
     }
 
     pub fn of(subject: &Subject, samples: &Samples) -> Data {
-        let mut rows = Vec::new();
-        samples.all_in_box(subject.about(), |fields, target| {
-            rows.push((fields.to_vec(), target));
-            true
-        });
+        let mut rows = samples.rows(subject.about(), &[]);
         let single = |(fields, target): (&[grundy_core::Int], _)| match fields {
             [n] => Some((i64::try_from(n).ok()?, i64::try_from(target).ok()?)),
             _ => None,
@@ -49,10 +45,6 @@ impl Data {
         let stretches = beyond.chunk_by(|a, b| a.0.abs_diff(b.0) < 16).filter(|run| run.len() >= STRETCH);
         rows.extend(stretches.flatten().map(|&(n, target)| (vec![n], target)));
         Data::new(subject.names().len(), rows)
-    }
-
-    pub fn fields(&self) -> usize {
-        self.fields
     }
 
     pub fn points(&self) -> Vec<Point> {

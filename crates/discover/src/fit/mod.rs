@@ -21,7 +21,7 @@ use grundy_kernel::{Formula, Subject, Term};
 use grundy_rules::ir::CompareOp;
 use plan::Plan;
 use search::Fitter;
-pub(crate) use sequence::period;
+pub use sequence::period_formula;
 use tidy::Tidy;
 pub(crate) use tidy::fitted;
 
@@ -69,7 +69,7 @@ pub(crate) fn terms(subject: &Subject, data: &Data, effort: Effort, budget: &Bud
         return Ok(Vec::new());
     }
     let limit = MOST_COST.min(8 + points.len() as u32 / 4);
-    let mut fitter = Fitter::new(subject, data, budget.meter());
+    let mut fitter = Fitter { subject, data, meter: budget.meter(), noticed: Vec::new() };
     fitter.notice_periods(&points)?;
     // A short recurrence on halves is soon found, and then only a single expression would be better.
     let by_parity = fitter.recurrence_by_parity(&points, Plan::PLAIN.below(SIMPLE + 5))?;
@@ -81,7 +81,7 @@ pub(crate) fn terms(subject: &Subject, data: &Data, effort: Effort, budget: &Bud
             break;
         }
         // Once one field has a term, a quick search only asks whether a single expression says it all.
-        let is_glance = plan.depth == 1 && data.fields() == 1 && !found.is_empty();
+        let is_glance = plan.depth == 1 && data.fields == 1 && !found.is_empty();
         let plan = Plan { depth: if is_glance { 0 } else { plan.depth }, ..*plan };
         found.extend(fitter.fit(&points, plan.below(bound(&found)))?);
         if plan.depth > 0 && bound(&found) > SIMPLE {
@@ -102,8 +102,7 @@ fn with_exceptions(mut formula: Formula, samples: &Samples, meter: &mut Meter) -
         let Some((fields, target)) = first_missed(&formula, samples, meter)? else { return Ok(Some(formula)) };
         let equals =
             |(index, field): (usize, &Int)| Term::Field(index).compare(CompareOp::Eq, Term::int(field.clone()));
-        let here = fields.iter().enumerate().map(equals).reduce(|a, b| Term::And(Box::new(a), Box::new(b)));
-        let term = here.unwrap_or(Term::Bool(true)).choose(Term::Int(target), formula.term().clone());
+        let term = tidy::all(fields.iter().enumerate().map(equals)).choose(Term::Int(target), formula.term().clone());
         let Some(wider) = fitted(&subject, term) else { break };
         formula = wider;
     }

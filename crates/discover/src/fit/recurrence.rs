@@ -49,7 +49,7 @@ impl Fitter<'_> {
     /// The recurrence of a lone field whose parity and half fix its value, if they do.
     pub(super) fn recurrence_by_parity(&mut self, points: &[Point], plan: Plan) -> Result<Option<Term>> {
         let varying = self.data.varying(points);
-        if self.subject.least_fields().is_none() || self.data.fields() != 1 || varying != [0] {
+        if self.subject.least_fields().is_none() || self.data.fields != 1 || varying != [0] {
             return Ok(None);
         }
         let half = Term::Earlier(self.subject.about(), vec![Term::Field(0).over(2)]);
@@ -83,7 +83,7 @@ impl Fitter<'_> {
     }
 
     fn steps(&self, varying: &[usize]) -> Vec<Step> {
-        let fields = || (0..self.data.fields()).map(Term::Field);
+        let fields = || (0..self.data.fields).map(Term::Field);
         let mut steps = Vec::new();
         for n in self.fields_among(varying).take(3) {
             let largest = if varying.len() == 1 { LARGEST_DIVISOR } else { 3 };
@@ -98,7 +98,7 @@ impl Fitter<'_> {
                 }
             }
         }
-        if self.data.fields() > 1 {
+        if self.data.fields > 1 {
             let low_bits =
                 fields().map(|field| field.modulo(2)).reduce(|all, bit| all.times(2).arith(ArithOp::Add, bit));
             let earlier = Term::Earlier(self.subject.about(), fields().map(|field| field.over(2)).collect());

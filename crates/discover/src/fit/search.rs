@@ -51,11 +51,7 @@ pub(super) struct Fitter<'a> {
     pub noticed: Vec<Term>,
 }
 
-impl<'a> Fitter<'a> {
-    pub fn new(subject: &'a Subject, data: &'a Data, meter: Meter) -> Fitter<'a> {
-        Fitter { subject, data, meter, noticed: Vec::new() }
-    }
-
+impl Fitter<'_> {
     pub fn sequences(&mut self) -> Sequences<'_> {
         Sequences { about: self.subject.about(), meter: &mut self.meter }
     }
@@ -133,7 +129,7 @@ impl<'a> Fitter<'a> {
     }
 
     pub fn fields_among<'v>(&self, columns: &'v [usize]) -> impl Iterator<Item = Term> + Clone + use<'v> {
-        let count = self.data.fields();
+        let count = self.data.fields;
         columns.iter().filter(move |&&column| column < count).map(|&column| Term::Field(column))
     }
 

@@ -41,11 +41,8 @@ impl Fitter<'_> {
         let change = |target: i64| if op == ArithOp::Add { target - origin.target } else { target ^ origin.target };
         let mut axes = Vec::new();
         for &column in varying {
-            let on_axis = |point: &&Point| {
-                varying
-                    .iter()
-                    .all(|&other| other == column || self.data.row(**point)[other] == self.data.row(origin)[other])
-            };
+            let is_fixed = |point: Point, other: usize| self.data.row(point)[other] == self.data.row(origin)[other];
+            let on_axis = |point: &&Point| varying.iter().all(|&other| other == column || is_fixed(**point, other));
             let axis: Vec<_> =
                 points.iter().filter(on_axis).map(|&at| Point { target: change(at.target), ..at }).collect();
             axes.push((self.data.sequence(column, &axis), axis));
@@ -100,18 +97,15 @@ impl Fitter<'_> {
         }
         let interior = self.data.interior(points, &varying);
         let mut residues = Vec::new();
-        for &field in varying.iter().filter(|&&column| column < self.data.fields()) {
+        for &field in varying.iter().filter(|&&column| column < self.data.fields) {
             let others: Vec<usize> = varying.iter().copied().filter(|&other| other != field).collect();
             let bank = self.bank(&others, &bank::probes(&interior), Plan::QUICK.within(0).below(6))?;
             let positive = (0..bank.entries.len()).filter(|&index| bank.entries[index].least > 0);
             let mut periods = (1..=LONGEST_PERIOD).map(Term::int).chain(positive.map(|index| bank.term(index)));
             self.meter.add(20_000)?;
             let period = periods.find(|period| self.repeats(field, period, &interior));
-            residues.extend(
-                period
-                    .filter(|period| period.as_i64() != Some(1))
-                    .map(|period| Term::Field(field).arith(ArithOp::Mod, period)),
-            );
+            let period = period.filter(|period| period.as_i64() != Some(1));
+            residues.extend(period.map(|period| Term::Field(field).arith(ArithOp::Mod, period)));
         }
         self.noticed = residues;
         Ok(())

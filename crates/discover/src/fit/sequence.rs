@@ -4,12 +4,12 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::{Budget, Meter, Result};
-use grundy_kernel::{About, Function, Term};
+use grundy_core::{Budget, Meter, Period, Result};
+use grundy_kernel::{About, Formula, Function, Subject, Term};
 use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::cycle::{self, Line, X};
-use super::tidy::Tidy;
+use super::tidy::{Tidy, fitted};
 use crate::word_values;
 
 const LONGEST_PERIOD: usize = 2048;
@@ -87,7 +87,8 @@ impl Sequences<'_> {
         let mut prefix = self.describe(&points[..points.partition_point(|point| point.0 <= last)], pieces)?;
         let early = std::mem::replace(&mut prefix.last, tail.clone());
         prefix.cases.push((X.against(CompareOp::Lt, last + 1), early));
-        Ok(exceptions(tail, missed).filter(|sparse| sparse.cost() <= prefix.cost()).unwrap_or(prefix))
+        let sparse = (missed.len() <= 100).then(|| Pieces { cases: cases_by_value(missed), last: tail });
+        Ok(sparse.filter(|sparse| sparse.cost() <= prefix.cost()).unwrap_or(prefix))
     }
 
     fn describe(&mut self, points: &[(i64, i64)], pieces: u32) -> Result<Pieces> {
@@ -139,11 +140,6 @@ impl Sequences<'_> {
         // A test has a value for every number, and a list does not.
         if by_value.cost() <= list.cost() + 1 { by_value } else { list }
     }
-}
-
-/// `tail` after a case for each value among the missed points, if those are few.
-fn exceptions(tail: Term, missed: &[(i64, i64)]) -> Option<Pieces> {
-    (missed.len() <= 100).then(|| Pieces { cases: cases_by_value(missed), last: tail })
 }
 
 fn cases_by_value(points: &[(i64, i64)]) -> Vec<(Term, Term)> {
@@ -228,19 +224,21 @@ fn beatty(points: &[(i64, i64)]) -> Option<Term> {
     fitting.min_by_key(|&(size, _)| size).map(|(_, term)| term)
 }
 
-/// The term of [`Formula::period`](crate::Formula::period).
-pub(crate) fn period(about: About, values: &[Option<u64>], preperiod: usize, saltus: u64) -> Term {
-    let target = |value: u64| if about == About::Value { value as i64 } else { i64::from(value == 0) };
-    let points: Vec<_> = (0..).zip(values).filter_map(|(x, value)| Some((x, target((*value)?)))).collect();
-    let (length, slope) = ((values.len() - preperiod) as i64, saltus as i64);
+/// A readable form of a period of a subject with one field.
+pub fn period_formula(subject: &Subject, period: &Period) -> Option<Formula> {
+    let (about, preperiod) = (subject.about(), period.preperiod());
+    let target = |value: u32| if about == About::Value { value.into() } else { i64::from(value == 0) };
+    let points: Vec<_> = (0..).zip(period.entries()).filter_map(|(x, value)| Some((x, target(value?)))).collect();
+    let (length, slope) = (period.length() as i64, period.saltus() as i64);
     let mut lines = vec![None; length as usize];
     for &(x, y) in points.iter().filter(|point| point.0 >= preperiod as i64) {
         lines[(x % length) as usize] = Some(Line { slope, start: y - slope * (x / length) });
     }
     let mut sequences = Sequences { about, meter: &mut Budget::unlimited().meter() };
     let tail = cycle::term(&lines, about);
-    sequences.patched(tail.clone(), &points).unwrap_or_else(|_| {
+    let term = sequences.patched(tail.clone(), &points).unwrap_or_else(|_| {
         // Memory is short, so the start is only listed.
-        X.against(CompareOp::Lt, values.len() as i64).choose(sequences.listed(&points).into_term(), tail)
-    })
+        X.against(CompareOp::Lt, preperiod as i64 + length).choose(sequences.listed(&points).into_term(), tail)
+    });
+    fitted(subject, term)
 }

@@ -200,9 +200,9 @@ fn opposite(op: CompareOp) -> CompareOp {
     }
 }
 
-/// The cheapest of the terms; the first, if several are.
-pub(crate) fn cheapest(terms: impl IntoIterator<Item = Term>) -> Option<Term> {
-    terms.into_iter().min_by_key(Term::cost)
+/// `a and b and c ...`.
+pub(crate) fn all(tests: impl Iterator<Item = Term>) -> Term {
+    tests.reduce(|all, test| Term::And(Box::new(all), Box::new(test))).unwrap_or(Term::Bool(true))
 }
 
 /// `a op b op c ...`, or nothing if there are no terms.

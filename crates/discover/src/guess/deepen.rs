@@ -64,9 +64,9 @@ impl DeepTable {
         budget: &Budget,
     ) -> Result<DeepTable> {
         let shape = Shape { numeration, fields: 1, reads_value: false };
-        let trie = learn::trie_of(table, shape, &mut budget.meter())?.filter(|trie| trie.height() > 1);
+        let trie = learn::trie_of(table, shape, &mut budget.meter())?.filter(|trie| trie.height > 1);
         let trie = trie.ok_or_else(|| Error::out_of_reach("the table is too short"))?;
-        let start = Int::from(shape.radix()).pow(trie.height());
+        let start = Int::from(shape.radix()).pow(trie.height);
         let local = LocalRules::of(rules, subject, numeration, &start, |size| label(&trie, shape, size), budget)?;
         let least_height =
             (2 * numeration.digits_within(&rules.mentions().largest, budget)?.len()).min(MENTIONED_LEVELS);
@@ -88,10 +88,10 @@ impl DeepTable {
     /// Adds levels until an automaton has predicted several. It keeps its work when the budget stops it.
     pub fn next_guess(&mut self, budget: &Budget) -> Result<Law> {
         let meter = &mut budget.meter();
-        while self.trie.height() < self.least_height + PATTERN_LEVELS {
-            let seen = self.trie.root();
+        while self.trie.height < self.least_height + PATTERN_LEVELS {
+            let seen = self.trie.root;
             (0..TESTED_LEVELS).try_for_each(|_| self.add_level(meter))?;
-            if self.trie.height() > self.least_height
+            if self.trie.height > self.least_height
                 && let Some(automaton) = learn::from_top_of(&mut self.trie, seen, self.shape, meter)?
             {
                 return Law::new(self.subject.clone(), Body::Automaton(automaton));
@@ -101,13 +101,13 @@ impl DeepTable {
     }
 
     fn add_level(&mut self, meter: &mut Meter) -> Result<()> {
-        let (root, radix) = (self.trie.root(), self.shape.radix());
+        let (root, radix) = (self.trie.root, self.shape.radix());
         let values_before = |digits: usize, count: usize| {
             let (end, trie, shape) = (Int::from(radix).pow(digits), &self.trie, self.shape);
             (1..=count).rev().map(move |distance| label(trie, shape, &(&end - distance)))
         };
-        let last = values_before(self.trie.height() - 1, self.reach.before_quotient);
-        let left: Vec<u32> = last.chain(values_before(self.trie.height(), self.reach.before)).collect();
+        let last = values_before(self.trie.height - 1, self.reach.before_quotient);
+        let left: Vec<u32> = last.chain(values_before(self.trie.height, self.reach.before)).collect();
         let place = Place { node: root, guards: 0, left: self.edge(&left), right: 0 };
         // The value to the right of the last level is the first of the new one, which a first pass finds.
         let (first_pass, _) = self.deepen_children(place, 1, meter)?;
@@ -188,7 +188,7 @@ fn no_automaton() -> Error {
 /// The entry of a size that the trie holds.
 fn label(trie: &Trie, shape: Shape, size: &Int) -> u32 {
     let descend = |node, &digit: &u8| trie.child(node, digit.into()).expect("the trie holds the size");
-    trie.label(shape.numeration.digits(size).iter().rfold(trie.root(), descend))
+    trie.label(shape.numeration.digits(size).iter().rfold(trie.root, descend))
 }
 
 #[cfg(test)]
@@ -216,7 +216,7 @@ mod tests {
             let mut deep = DeepTable::new(&rules, &subject, &table(256), Numeration::Base(base), &budget).unwrap();
             (0..5).for_each(|_| deep.add_level(&mut budget.meter()).unwrap());
             let entries: Vec<u32> = (0..8192).map(|size| label(&deep.trie, deep.shape, &size.into())).collect();
-            assert!(entries == table(8192).values(), "{text}");
+            assert!(entries == table(8192).values, "{text}");
         }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) fn from_table(table: &Table, shape: Shape, meter: &mut Meter) -> Resu
 /// The table as a trie, unless it has too many letters for one.
 pub(super) fn trie_of(table: &Table, shape: Shape, meter: &mut Meter) -> Result<Option<Trie>> {
     let Some(letters) = shape.letters().filter(|&letters| letters > 1) else { return Ok(None) };
-    let height = shape.numeration.digits(&table.side().into()).len().saturating_sub(1);
+    let height = shape.numeration.digits(&table.side.into()).len().saturating_sub(1);
     if (letters as u64).checked_pow(height as u32 + 1).is_none() {
         return Ok(None);
     }
@@ -54,11 +54,11 @@ pub(crate) fn from_automaton(
 
 /// The table's entries that have at most `height` digits on every track, ascending.
 fn words(table: &Table, shape: Shape, height: usize, letters: u64, meter: &mut Meter) -> Result<Vec<Word>> {
-    meter.budget().reserve(table.cells() * 4 * size_of::<Word>())?;
-    meter.add(2 * table.cells() as u64)?;
+    meter.budget().reserve(table.values.len() * 4 * size_of::<Word>())?;
+    meter.add(2 * table.values.len() as u64)?;
     let spread = spread_digits(shape.numeration, height, letters);
     let radix = shape.radix() as u64;
-    let mut words = Vec::with_capacity(table.cells());
+    let mut words = Vec::with_capacity(table.values.len());
     table.for_each(|fields, value| {
         let tracks = fields.iter().copied().chain(shape.reads_value.then_some(value as usize));
         let word = tracks.rev().try_fold(0, |word, number| Some(word * radix + spread.get(number)?));
@@ -82,9 +82,9 @@ fn spread_digits(numeration: Numeration, height: usize, letters: u64) -> Vec<u64
 }
 
 fn learn(mut trie: Trie, shape: Shape, meter: &mut Meter) -> Result<Vec<OutputAutomaton>> {
-    let Some(seen) = trie.prune(trie.root()) else { return Ok(Vec::new()) };
+    let Some(seen) = trie.prune(trie.root) else { return Ok(Vec::new()) };
     let mut fitting = Vec::new();
-    for kept_apart in 0..trie.height() - 1 {
+    for kept_apart in 0..trie.height - 1 {
         let Some(guess) = merge_states(&mut trie, seen, kept_apart, meter)? else { break };
         fitting.extend(guess.tested(&trie, shape, meter)?);
     }
@@ -117,15 +117,15 @@ fn merge_states(trie: &mut Trie, root: Node, kept_apart: usize, meter: &mut Mete
     register(trie, root, 0, 0);
     // Leading zeros change nothing, so the start loops on letter 0.
     let mut next = vec![0];
-    while let Some(&(node, length)) = states.get(next.len() / trie.letters()) {
+    while let Some(&(node, length)) = states.get(next.len() / trie.letters) {
         meter.add(4)?;
-        let Some(child) = trie.child(node, next.len() % trie.letters()) else { return Ok(None) };
+        let Some(child) = trie.child(node, next.len() % trie.letters) else { return Ok(None) };
         let state = register(trie, child, length + 1, states.len() as u32);
         if state as usize == states.len() {
             states.push((child, length + 1));
         }
         next.push(state);
-        if states.len() * trie.letters() > MAX_TRANSITIONS {
+        if states.len() * trie.letters > MAX_TRANSITIONS {
             return Ok(None);
         }
     }
@@ -135,25 +135,18 @@ fn merge_states(trie: &mut Trie, root: Node, kept_apart: usize, meter: &mut Mete
 impl Guess {
     /// The guess as an automaton, if it agrees with the whole trie.
     fn tested(&self, trie: &Trie, shape: Shape, meter: &mut Meter) -> Result<Option<OutputAutomaton>> {
-        if !self.agrees_with(trie, meter)? {
-            return Ok(None);
-        }
-        let outputs = self.labels.iter().map(|&label| if label == ABSENT { 0 } else { label }).collect();
-        OutputAutomaton::minimal(shape, &self.next, outputs, meter).map(Some)
-    }
-
-    fn agrees_with(&self, trie: &Trie, meter: &mut Meter) -> Result<bool> {
         let mut seen = FxHashSet::default();
-        let mut pending = vec![(0, trie.root())];
+        let mut pending = vec![(0, trie.root)];
         while let Some((state, node)) = pending.pop() {
-            meter.add(trie.letters() as u64)?;
+            meter.add(trie.letters as u64)?;
             if self.labels[state as usize] != trie.label(node) {
-                return Ok(false);
+                return Ok(None);
             }
-            let row = &self.next[state as usize * trie.letters()..][..trie.letters()];
+            let row = &self.next[state as usize * trie.letters..][..trie.letters];
             let pairs = row.iter().enumerate().filter_map(|(letter, &next)| Some((next, trie.child(node, letter)?)));
             pending.extend(pairs.filter(|&pair| seen.insert(pair)));
         }
-        Ok(true)
+        let outputs = self.labels.iter().map(|&label| if label == ABSENT { 0 } else { label }).collect();
+        OutputAutomaton::minimal(shape, &self.next, outputs, meter).map(Some)
     }
 }

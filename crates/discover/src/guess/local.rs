@@ -126,10 +126,8 @@ impl LocalRules {
             Source::Fixed(value) => value,
         };
         let total = |parts: &Vec<Source>| {
-            parts
-                .iter()
-                .map(read)
-                .fold(u32::from(self.convention.stuck_mover_wins() && parts.is_empty()), |total, value| total ^ value)
+            let stuck_wins = self.convention.stuck_mover_wins() && parts.is_empty();
+            parts.iter().map(read).fold(u32::from(stuck_wins), |total, value| total ^ value)
         };
         entry_from_options(self.about, self.convention, moves.iter().map(|parts| total(parts).into()))
     }

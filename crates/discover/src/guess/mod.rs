@@ -89,15 +89,12 @@ fn divides_by_a_name(rules: &Rules) -> bool {
 
 /// The period of each table, if all have one.
 pub(crate) fn periods(tables: &[(&Subject, &Table)]) -> Option<Guess> {
-    tables.iter().map(|&(subject, table)| period(subject, table)).collect()
-}
-
-fn period(subject: &Subject, table: &Table) -> Option<Law> {
-    if subject.names().len() != 1 {
-        return None;
-    }
-    let is_credible = |period: &Period| period.preperiod() <= LONG_PREPERIOD.max(table.side() / 4);
-    Law::new(subject.clone(), Body::Period(fit_period(table.values()).filter(is_credible)?)).ok()
+    let law = |&(subject, table): &(&Subject, &Table)| {
+        let is_credible = |period: &Period| period.preperiod() <= LONG_PREPERIOD.max(table.side / 4);
+        let period = (subject.names().len() == 1).then(|| fit_period(&table.values))?.filter(is_credible)?;
+        Law::new(subject.clone(), Body::Period(period)).ok()
+    };
+    tables.iter().map(law).collect()
 }
 
 /// Automata that fit the tables, the smallest first. The numerations are tried side by side.
@@ -106,15 +103,13 @@ pub(crate) fn automata(
     numerations: &[Numeration],
     budget: &Budget,
 ) -> Result<Vec<Guess>> {
-    let cells = tables.iter().map(|(_, table)| table.cells()).max().unwrap_or(0);
+    let cells = tables.iter().map(|(_, table)| table.values.len()).max().unwrap_or(0);
     let suits = |numeration: &Numeration| {
         cells <= if *numeration == Numeration::Fibonacci { MAX_FIBONACCI_CELLS } else { MAX_LEARNED_CELLS }
     };
     let learn = |&numeration: &Numeration, budget: &Budget| {
-        let choices = tables
-            .iter()
-            .map(|&(subject, table)| laws(subject, table, numeration, budget))
-            .collect::<Result<Vec<_>>>()?;
+        let choices = tables.iter().map(|&(subject, table)| laws(subject, table, numeration, budget));
+        let choices = choices.collect::<Result<Vec<_>>>()?;
         let pick = |choose: fn(&[Law]) -> Option<&Law>| {
             choices.iter().map(|laws| choose(laws).cloned()).collect::<Option<Guess>>()
         };
@@ -137,8 +132,6 @@ fn laws(subject: &Subject, table: &Table, numeration: Numeration, budget: &Budge
         0 => vec![OutputAutomaton::new(numeration, 0, false, vec![0], vec![table.largest_below(1)])?],
         _ => learn::from_table(table, shape, &mut budget.meter())?,
     };
-    Ok(automata
-        .into_iter()
-        .filter_map(|automaton| Law::new(subject.clone(), Body::Automaton(automaton)).ok())
-        .collect())
+    let law = |automaton| Law::new(subject.clone(), Body::Automaton(automaton)).ok();
+    Ok(automata.into_iter().filter_map(law).collect())
 }

@@ -17,14 +17,14 @@ const NO_NODE: Node = Node::MAX;
 pub(super) type Word = (u64, u32);
 
 pub(super) struct Trie {
-    letters: usize,
+    pub letters: usize,
     /// For each node, its label and then its children.
     rows: Vec<u32>,
     index: HashTable<Node>,
     /// For each node, the same tree without its last level, once that has been asked for.
     pruned: Vec<Node>,
-    root: Node,
-    height: usize,
+    pub root: Node,
+    pub height: usize,
 }
 
 impl Trie {
@@ -77,18 +77,6 @@ impl Trie {
         }
         trie.root = nodes[0];
         Ok(trie)
-    }
-
-    pub fn letters(&self) -> usize {
-        self.letters
-    }
-
-    pub fn root(&self) -> Node {
-        self.root
-    }
-
-    pub fn height(&self) -> usize {
-        self.height
     }
 
     pub fn label(&self, node: Node) -> u32 {

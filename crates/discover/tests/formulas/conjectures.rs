@@ -10,28 +10,28 @@ use crate::{game, tabulate};
 /// The conjectures for some values, from tables that are small enough for the interpreter.
 fn conjectures(text: &str) -> Vec<Conjecture> {
     let (rules, subject) = game(text, About::Value);
-    let small = |rules: &Rules, subject: &Subject, sides: &[usize], budget: &Budget| match sides[0] {
-        ..=1024 => tabulate(rules, subject, sides, &budget.attempt().with_steps(2_000_000)),
+    let small = |rules: &Rules, subject: &Subject, side: usize, budget: &Budget| match side {
+        ..=1024 => tabulate(rules, subject, side, &budget.attempt().with_steps(2_000_000)),
         _ => Err(Error::out_of_reach("too large for a test")),
     };
     conjecture(&rules, &subject, &small, &Budget::unlimited()).unwrap()
 }
 
 fn value(conjecture: &Conjecture, n: u64) -> Int {
-    conjecture.value(&[n.into()], &Budget::unlimited()).unwrap()
+    conjecture.law.value(&[n.into()], &Budget::unlimited()).unwrap()
 }
 
 #[test]
 fn a_conjecture_is_tested_on_more_than_it_was_fitted_to() {
     let found = conjectures("position h(n) if n >= 1; h(n) -> h(n - d) for d in divisors(n)").remove(0);
-    assert_eq!((formula_of(&found).unwrap().body().as_str(), found.checked_to()), ("trailing_zeros(n)", 1023));
-    assert!(found.evidence().starts_with("fitted up to 255 and checked up to 1023; it obeys the rules at"));
+    assert_eq!((formula_of(&found.law).unwrap().body().as_str(), found.checked_to), ("trailing_zeros(n)", 1023));
+    assert!(found.evidence.starts_with("fitted up to 255 and checked up to 1023; it obeys the rules at"));
 }
 
 #[test]
 fn large_params_become_variables() {
     let found = conjectures("param l = 123456789; param r = 987654321987; h(n) -> h(n - t) for t in l..min(r, n)");
-    assert_eq!(formula_of(&found[0]).unwrap().claim(), "value(h(n)) == n % (l + r) / l");
+    assert_eq!(formula_of(&found[0].law).unwrap().claim(), "value(h(n)) == n % (l + r) / l");
     assert_eq!(value(&found[0], 10u64.pow(18)), 3618.into());
 }
 
@@ -40,7 +40,7 @@ fn a_law_may_hold_only_for_params_with_the_same_remainder() {
     let with =
         |k: u64| conjectures(&format!("param half = {k}; param k = half + 0; h(n) -> h(n - t) for t in [1, 2, k]"));
     assert_eq!(value(&with(999_999_999)[0], 999_999_999), 3.into());
-    assert_eq!(formula_of(&with(1_000_000_000)[0]).unwrap().body(), "n % 3");
+    assert_eq!(formula_of(&with(1_000_000_000)[0].law).unwrap().body(), "n % 3");
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn known_games_get_their_formulas() {
         let parts = claim.split_once(" == ").unwrap().0.split(" + ").count();
         let subject = Subject::sum(&rules, &vec![0; parts], subject.about()).unwrap();
         let sides = vec![side.parse().unwrap(); subject.names().len()];
-        let samples = tabulate(&rules, &subject, &sides, &budget).unwrap();
+        let samples = tabulate(&rules, &subject, side.parse().unwrap(), &budget).unwrap();
         let formulas = propose(&subject, &samples, Effort::Deep, &budget).unwrap();
         formulas.iter().for_each(|formula| assert_pastes_back(&rules, formula, &sides));
         let claims: Vec<String> = formulas.iter().map(Formula::claim).collect();
@@ -60,6 +60,6 @@ fn a_function_is_sampled_where_its_rules_change() {
 #[test]
 fn a_search_stops_with_its_budget() {
     let (rules, subject) = game("h(n) -> h(n - r * r) for r in 1..isqrt(n)", About::Value);
-    let samples = tabulate(&rules, &subject, &[256], &Budget::unlimited()).unwrap();
+    let samples = tabulate(&rules, &subject, 256, &Budget::unlimited()).unwrap();
     assert!(propose(&subject, &samples, Effort::Deep, &Budget::unlimited().with_steps(100_000)).is_err());
 }

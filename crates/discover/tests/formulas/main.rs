@@ -7,7 +7,7 @@ mod terms;
 use grundy_core::{Budget, Int, Result, Source};
 use grundy_discover::Samples;
 use grundy_kernel::{About, Formula, Subject};
-use grundy_rules::{Interpreter, Oracle, Part, Position, Reference, Rules};
+use grundy_rules::{Interpreter, Oracle, Reference, Rules};
 
 fn game(text: &str, about: About) -> (Rules, Subject) {
     let rules = Rules::from_text(text).unwrap_or_else(|error| panic!("{error}"));
@@ -23,14 +23,11 @@ fn points(sides: &[usize]) -> Vec<Vec<Int>> {
 }
 
 /// A table by the definition.
-fn tabulate(rules: &Rules, subject: &Subject, sides: &[usize], budget: &Budget) -> Result<Samples> {
+fn tabulate(rules: &Rules, subject: &Subject, side: usize, budget: &Budget) -> Result<Samples> {
     let (mut reference, mut interpreter) = (Reference::new(rules, budget), Interpreter::new(rules, budget));
-    let mut values = Vec::new();
-    for point in points(sides) {
-        let mut fields = point.into_iter();
-        let part = |&kind: &usize| Part::of_ints(kind, fields.by_ref().take(rules.kinds()[kind].fields.len()));
-        let position: Position = subject.kinds().iter().map(part).collect();
-        let mut exists = true;
+    let (mut values, sides) = (Vec::new(), vec![side; subject.names().len()]);
+    for point in points(&sides) {
+        let (position, mut exists) = (subject.position(point), true);
         for (part, _) in &position.terms {
             exists &= interpreter.exists(part)?;
         }
@@ -40,7 +37,7 @@ fn tabulate(rules: &Rules, subject: &Subject, sides: &[usize], budget: &Budget) 
             About::Outcome => Some(reference.wins(&position)?.into()),
         });
     }
-    Ok(Samples::of_box(sides, values))
+    Ok(Samples::of_box(&sides, values))
 }
 
 /// Checks that the text of a formula is a claim that holds in a box.

@@ -34,7 +34,7 @@ pub(super) fn keep_findings(store: &mut Store, learner: usize, proved: Option<Ve
     // A nim-sequence is longer than any table, so only it may offer a period.
     let has_sequence = store.known_sequence(&need).is_some();
     let is_own = |law: &Law| !has_sequence || matches!(law.body(), Body::Formula(_));
-    found.retain(|conjecture| is_own(conjecture));
+    found.retain(|conjecture| is_own(&conjecture.law));
     store.laws.replace_conjectures(&need, is_own, found);
     store.laws.accept(proved.into_iter().flatten())
 }

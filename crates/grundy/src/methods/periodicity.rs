@@ -54,5 +54,5 @@ fn fitted_period(store: &Store, subject: &Subject) -> Option<Conjecture> {
     let is_tested =
         Int::from(checked_to / HEADROOM) >= store.rules.mentions().largest.clone().max(period.values().len().into());
     let law = Law::new(subject.clone(), Body::Period(period.clone())).ok().filter(|_| is_tested)?;
-    Some(Conjecture::new(law, checked_to as u64, format!("checked up to {checked_to}")))
+    Some(Conjecture { law, checked_to: checked_to as u64, evidence: format!("checked up to {checked_to}") })
 }
