@@ -7,8 +7,6 @@ use grundy_core::{Error, Int, Period, Result, Status};
 use grundy_logic::Need;
 use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
 
-use crate::WinningMoves;
-
 /// Answers what the planner cannot work out by counting. Every part that it is asked about exists.
 pub trait Backend {
     /// The Grundy value.
@@ -35,17 +33,27 @@ pub trait Backend {
 
     /// A law that meets the need; under normal play, that of a kind's values meets the need for its outcomes.
     ///
-    /// With a `patience`, the law has to be proved within about that many steps. Without one nothing else can answer
-    /// the question, so the whole hunt is worth while and a conjecture will do. If there is no law, this stops.
-    fn law(&mut self, need: &Need, patience: Option<u64>) -> Result<Arc<KnownLaw>>;
+    /// With a `steps`, the law has to be proved within about that many steps. Without one nothing else can answer
+    /// the question, so the whole search is worth while and a conjecture will do. If there is no law, this stops.
+    fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>>;
 
     /// Hears that the answer in hand rests on a law.
-    fn rely_on(&mut self, law: &Arc<KnownLaw>);
+    fn rely_on(&mut self, law: &Arc<LawForCounting>);
 }
 
-/// A law of a game. It only has to be right about the parts that exist.
+/// The winning moves of a position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WinningMoves {
+    /// How many there are.
+    pub count: Int,
+    /// The first few, each with the part that it replaces. Equal parts have their moves listed again.
+    pub moves: Vec<(Part, RuleMove)>,
+}
+
+/// A law of a game in a form for counting. It only has to be right about the parts that exist.
 #[derive(Clone, Debug)]
-pub struct KnownLaw {
+pub struct LawForCounting {
     /// What it gives.
     pub about: Need,
     /// `Proved` or `Conjectured`.
@@ -84,9 +92,9 @@ impl<O: Oracle> Backend for WithoutLaws<O> {
         self.0.wins(position)
     }
 
-    fn law(&mut self, _: &Need, _: Option<u64>) -> Result<Arc<KnownLaw>> {
+    fn law(&mut self, _: &Need, _: Option<u64>) -> Result<Arc<LawForCounting>> {
         Err(Error::out_of_reach("no law is known"))
     }
 
-    fn rely_on(&mut self, _: &Arc<KnownLaw>) {}
+    fn rely_on(&mut self, _: &Arc<LawForCounting>) {}
 }

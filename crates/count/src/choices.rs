@@ -4,10 +4,11 @@ use grundy_core::{Int, Result, Span};
 use grundy_rules::ir::{Choice, Comprehension, Expr};
 use grundy_rules::{Impartial, Oracle, Value};
 
-use crate::automata::{Found, Goal, Request};
-use crate::effort::{Loop, Site};
+use crate::automata::{Found, Measure, Request};
+use crate::loops::{Loop, Site};
 use crate::periodic::{Skipping, Use};
-use crate::planner::{Plan, Planner};
+use crate::plan::Plan;
+use crate::planner::Planner;
 use crate::ring::reduce;
 use crate::transform::{Histogram, Spectrum};
 use crate::walk::into_int;
@@ -53,11 +54,11 @@ impl Planner<'_> {
             return Ok(None);
         };
         let (site, budget, repeated) = (Site::Fold(span), self.budget, vec![inner.clauses.clone(); size].concat());
-        self.avoid(
+        self.by_plans(
             Loop { clauses: &repeated, ..Loop::in_question(site, inner, frame) },
             &[Plan::Automaton],
             |this, _, effort| {
-                let request = Request { site, goal: Goal::Choices(choice, size), frame, target: None, effort };
+                let request = Request { site, measure: Measure::Choices(choice, size), frame, target: None, effort };
                 this.by_automaton(request, || inner.clone(), |found| found.count(modulus, budget))
                     .map(|count| Some(reduce(count, modulus)))
             },
@@ -84,8 +85,8 @@ impl Planner<'_> {
             from_histogram(histogram)
         };
         let plans = [Plan::Period, Plan::Automaton];
-        let planned = self.avoid(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
-            let request = Request { site, goal: Goal::Values(impartial), frame, target: None, effort };
+        let planned = self.by_plans(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
+            let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
             match plan {
                 Plan::Period => walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort))).map(Some),
                 _ => this.by_automaton(request, || inner.clone(), &from_law).map(Some),

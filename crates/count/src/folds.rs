@@ -5,10 +5,12 @@ use grundy_core::{Error, Int, MexSet, Result, Span};
 use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, Node, UnaryOp};
 use grundy_rules::{Type, Value};
 
-use crate::automata::{Goal, Request};
-use crate::effort::{Effort, Loop, Site};
+use crate::automata::{Measure, Request};
+use crate::effort::Effort;
+use crate::loops::{Loop, Site};
 use crate::periodic::{Skipping, Use};
-use crate::planner::{Plan, Planner};
+use crate::plan::Plan;
+use crate::planner::Planner;
 use crate::polynomial::{Polynomial, with_products_in_place, without_remainders};
 use crate::ring::reduce;
 use crate::syntax::list_of;
@@ -31,8 +33,8 @@ pub(crate) struct Fold<'f> {
 }
 
 impl<'f> Fold<'f> {
-    fn request(&self, goal: Goal) -> Request<'f> {
-        Request { site: Site::Fold(self.span), goal, frame: self.frame, target: None, effort: self.effort }
+    fn request(&self, measure: Measure) -> Request<'f> {
+        Request { site: Site::Fold(self.span), measure, frame: self.frame, target: None, effort: self.effort }
     }
 
     /// The same clauses with a list of numbers for the item.
@@ -75,7 +77,7 @@ impl Planner<'_> {
         let plain = modulus.filter(|_| op == FoldOp::Sum).and_then(|modulus| without_remainders(&inner.item, modulus));
         let plain = plain.map(|item| Comprehension { clauses: inner.clauses.clone(), item });
         let inner = plain.as_ref().unwrap_or(inner);
-        let answer = self.avoid(target, plans, |this, plan, effort| {
+        let answer = self.by_plans(target, plans, |this, plan, effort| {
             let fold = Fold { inner, span, frame, modulus, effort };
             match plan {
                 Plan::Automaton => this.fold_by_automaton(op, fold),
@@ -96,21 +98,23 @@ impl Planner<'_> {
         match op {
             FoldOp::Count => self
                 .by_automaton(
-                    fold.request(Goal::Count),
+                    fold.request(Measure::Count),
                     || fold.listing(Vec::new()),
                     |found| found.count(modulus, budget),
                 )
                 .map(Some),
             FoldOp::Sum => self.sum_by_automaton(fold).map(Some),
-            FoldOp::Xor => self.by_automaton(fold.request(Goal::Track), lone_item, |found| found.xor(budget)).map(Some),
+            FoldOp::Xor => {
+                self.by_automaton(fold.request(Measure::Track), lone_item, |found| found.xor(budget)).map(Some)
+            }
             FoldOp::Min | FoldOp::Max => {
-                let best = self.by_automaton(fold.request(Goal::Track), lone_item, |found| {
+                let best = self.by_automaton(fold.request(Measure::Track), lone_item, |found| {
                     found.extreme(op == FoldOp::Max, budget)
                 })?;
                 best.map(Some).ok_or_else(|| self.empty_fold(op, fold.span))
             }
             _ => self.by_automaton(
-                fold.request(Goal::Whole(op)),
+                fold.request(Measure::Whole(op)),
                 || fold.inner.clone(),
                 |found| found.extreme(true, budget),
             ),
@@ -136,7 +140,7 @@ impl Planner<'_> {
         let products = || Comprehension { clauses, item: polynomial.written(&item) };
         let modulus = fold.modulus.map(|modulus| modulus * &polynomial.over);
         let total =
-            self.by_automaton(fold.request(Goal::Sum), products, |found| found.total(modulus.as_ref(), budget))?;
+            self.by_automaton(fold.request(Measure::Sum), products, |found| found.total(modulus.as_ref(), budget))?;
         Ok(total / polynomial.over)
     }
 
@@ -153,7 +157,7 @@ impl Planner<'_> {
                 Comprehension { clauses: [clauses, &[units]].concat(), item: list_of(Vec::new(), item) }
             };
             let site = Site::Units(fold.span, is_negated);
-            let request = Request { site, goal: Goal::Count, frame: &frame, target: None, effort: Effort::LEAST };
+            let request = Request { site, measure: Measure::Count, frame: &frame, target: None, effort: Effort::LEAST };
             self.by_automaton(request, units, |found| found.count(fold.modulus, budget))
         };
         Ok(count(false)? - count(true)?)
@@ -220,11 +224,11 @@ impl Planner<'_> {
             _ => return Ok(None),
         };
         let (site, budget) = (Site::List(span), self.budget);
-        let rows = self.avoid(Loop::in_question(site, inner, frame), &[Plan::Automaton], |this, _, effort| {
+        let rows = self.by_plans(Loop::in_question(site, inner, frame), &[Plan::Automaton], |this, _, effort| {
             let fold = Fold { inner, span, frame, modulus: None, effort };
-            let limit = effort.patience().map_or(MAX_LISTED, |steps| (steps / STEPS_PER_LISTED) as usize);
+            let limit = effort.limit().map_or(MAX_LISTED, |steps| (steps / STEPS_PER_LISTED) as usize);
             this.by_automaton(
-                Request { site, ..fold.request(Goal::Numbers) },
+                Request { site, ..fold.request(Measure::Numbers) },
                 || fold.listing(row.to_vec()),
                 |found| match found.count(None, budget)? {
                     count if count <= limit.into() => found.first(limit, budget).map(Some),

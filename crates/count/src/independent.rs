@@ -5,8 +5,8 @@ use grundy_rules::Impartial;
 use grundy_rules::ir::{Clause, CompareOp, Comprehension, Expr, Node, Query, Slot};
 
 use crate::automata::Found;
-use crate::effort::Site;
 use crate::folds::Fold;
+use crate::loops::Site;
 use crate::planner::Planner;
 use crate::syntax::{declared_slot, free_slots, sum_of, summands};
 use crate::transform::{Basis, Histogram};

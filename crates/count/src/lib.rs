@@ -24,12 +24,15 @@ mod choices;
 mod effort;
 mod folds;
 mod independent;
+mod loops;
 mod moves;
 mod periodic;
+mod plan;
 mod planner;
 mod polynomial;
 mod probe;
 mod ring;
+mod selection;
 mod sums;
 mod syntax;
 #[cfg(test)]
@@ -38,7 +41,7 @@ mod transform;
 mod walk;
 mod witness;
 
-pub use backend::{Backend, KnownLaw, LawBody, WithoutLaws};
+pub use backend::{Backend, LawBody, LawForCounting, WinningMoves, WithoutLaws};
 pub use grundy_logic::Need;
-pub use moves::WinningMoves;
-pub use planner::{Plan, Prepared, changing_moves, winning_moves};
+pub use plan::Plan;
+pub use planner::{Prepared, changing_moves, winning_moves};

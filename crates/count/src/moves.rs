@@ -7,13 +7,16 @@ use grundy_rules::ir::Clause;
 use grundy_rules::{Impartial, Oracle, Part, Position, RuleMove, Value};
 use smallvec::SmallVec;
 
-use crate::automata::{Found, Goal, Request, Winning};
-use crate::effort::{Effort, Loop, Site};
+use crate::WinningMoves;
+use crate::automata::{Found, Measure, Request, Winning};
+use crate::effort::Effort;
+use crate::loops::{Loop, Scope, Site};
 use crate::periodic::{Skipping, Use};
-use crate::planner::{Plan, Planner};
+use crate::plan::Plan;
+use crate::planner::Planner;
 use crate::ring::reduce;
 use crate::sums::{Family, Sum, parts_in_slots};
-use crate::walk::{Scope, Walk, into_position};
+use crate::walk::{Walk, into_position};
 
 /// The most parts of a misère sum for which a law is sought.
 const MAX_MISERE_PARTS: usize = 8;
@@ -26,16 +29,6 @@ const MAX_LISTED: usize = 10_000_000;
 
 /// The largest part whose moves are sought in a table before any plan.
 const MAX_TABULATED: u32 = 1 << 16;
-
-/// The winning moves of a position.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct WinningMoves {
-    /// How many there are.
-    pub count: Int,
-    /// The first few, each with the part that it replaces. Equal parts have their moves listed again.
-    pub moves: Vec<(Part, RuleMove)>,
-}
 
 /// A count in progress.
 struct Tally<'t> {
@@ -174,7 +167,7 @@ impl Planner<'_> {
             Ok(all.found)
         };
         let plans = [Plan::Period, Plan::Automaton];
-        let planned = self.avoid(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
+        let planned = self.by_plans(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
             if plan == Plan::Period {
                 return walk(
                     this,
@@ -182,13 +175,13 @@ impl Planner<'_> {
                 )
                 .map(Some);
             }
-            let goal = Goal::Moves {
+            let measure = Measure::Moves {
                 rule: None,
                 bystanders: Vec::new(),
                 winning: Winning::Cancels(impartial),
                 listed: tally.room() > 0,
             };
-            let request = Request { site, goal, frame, target: Some(total), effort };
+            let request = Request { site, measure, frame, target: Some(total), effort };
             this.by_automaton(request, || inner.clone(), |found| read_moves(found, tally, budget)).map(Some)
         })?;
         let found = planned.map_or_else(|| walk(self, None), Ok)?;
@@ -267,7 +260,7 @@ impl Planner<'_> {
             frame: &frame,
             may_end_early: false,
         };
-        self.avoid(target, &[Plan::Period, Plan::Automaton, Plan::Pieces], |this, plan, effort| match plan {
+        self.by_plans(target, &[Plan::Period, Plan::Automaton, Plan::Pieces], |this, plan, effort| match plan {
             Plan::Automaton => this.rule_moves_by_automaton(index, part, aim, tally, effort),
             _ => this.rule_moves_by_skipping(index, (part, &frame), aim, tally.branch(), (plan, effort)),
         })
@@ -337,9 +330,10 @@ impl Planner<'_> {
             return Ok(None);
         }
         let bystanders = parts[1..].iter().map(|part| part.kind).collect();
-        let goal = Goal::Moves { rule: Some(rule), bystanders, winning, listed: tally.room() > 0 };
+        let measure = Measure::Moves { rule: Some(rule), bystanders, winning, listed: tally.room() > 0 };
         let frame: SmallVec<[Value; 6]> = parts.iter().flat_map(|part| part.fields.iter().cloned()).collect();
-        let (request, budget) = (Request { site: Site::Rule(rule), goal, frame: &frame, target, effort }, self.budget);
+        let (request, budget) =
+            (Request { site: Site::Rule(rule), measure, frame: &frame, target, effort }, self.budget);
         let position = || parts_in_slots(parts.iter().map(|part| (part.kind, part.fields.len())));
         self.by_automaton(request, position, |found| read_moves(found, tally, budget)).map(Some)
     }

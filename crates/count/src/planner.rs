@@ -12,40 +12,11 @@ use grundy_rules::{Impartial, Interpreter, Oracle, Position, Question, Rules, Ty
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::automata::Jobs;
-use crate::effort::{Effort, Load, Site};
+use crate::effort::{Attempt, Effort, Load};
+use crate::loops::Site;
+use crate::plan::Plan;
 use crate::syntax::count_lengths;
-use crate::{Backend, KnownLaw, LawBody, WinningMoves};
-
-/// A way to answer a loop without running it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Plan {
-    /// Compile the clauses to a digit automaton, and count its paths.
-    Automaton,
-    /// Where all that varies along a range is periodic, walk one period.
-    Period,
-    /// Tally the values of parts that vary independently, and combine the tallies by the Walsh–Hadamard transform.
-    IndependentParts,
-    /// The same where each range depends on one earlier name, with prefix sums in the transform's domain.
-    NestedRanges,
-    /// Run the rounds in order, up to the first that decides.
-    Witness,
-    /// Cut a range, or one period of it, into long pieces along which every condition stays the same.
-    Pieces,
-}
-
-impl Plan {
-    fn description(self) -> &'static str {
-        match self {
-            Plan::Automaton => "paths of a digit automaton",
-            Plan::Period => "one period of each range",
-            Plan::IndependentParts => "histograms of independent parts and the Walsh–Hadamard transform",
-            Plan::NestedRanges => "prefix sums over nested ranges and the Walsh–Hadamard transform",
-            Plan::Witness => "running it up to the first item that decides",
-            Plan::Pieces => "pieces along which no condition changes",
-        }
-    }
-}
+use crate::{Backend, LawBody, LawForCounting, WinningMoves};
 
 /// A question with the plans that earlier answers have built for it.
 ///
@@ -63,12 +34,9 @@ pub(crate) struct Memory {
     pub forced: Option<Plan>,
     pub loads: FxHashMap<Site, Load>,
     pub jobs: Jobs,
-    laws: FxHashMap<Need, Attempt<Arc<KnownLaw>>>,
+    laws: FxHashMap<Need, Attempt<Arc<LawForCounting>>>,
     noted: FxHashSet<(Site, Option<Plan>, bool)>,
 }
-
-/// A result, or why there was none at some effort.
-pub(crate) type Attempt<T> = std::result::Result<T, (Effort, Error)>;
 
 impl std::fmt::Debug for Prepared {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -160,7 +128,7 @@ pub(crate) struct Planner<'a> {
     pub backend: &'a mut dyn Backend,
     pub budget: &'a Budget,
     /// The laws that the walk in progress rests on.
-    pub periods: Vec<Arc<KnownLaw>>,
+    pub periods: Vec<Arc<LawForCounting>>,
     /// Whether a plan has used a conjectured law.
     pub has_guessed: bool,
     /// Interpreters that are not in use. An evaluation may start another, through a plan.
@@ -249,14 +217,14 @@ impl<'a> Planner<'a> {
     }
 
     /// The law for a need, if it is worth the effort.
-    pub fn law(&mut self, need: &Need, effort: Effort) -> Result<Arc<KnownLaw>> {
+    pub fn law(&mut self, need: &Need, effort: Effort) -> Result<Arc<LawForCounting>> {
         match self.memory.laws.get(need) {
             Some(Ok(law)) if effort.accepts(law.status) => return Ok(law.clone()),
             Some(Ok(_)) => return Err(Error::out_of_reach("the law is only conjectured")),
             Some(Err((tried, error))) if !effort.far_exceeds(*tried) => return Err(error.clone()),
             _ => {}
         }
-        let found = match self.backend.law(need, effort.patience()) {
+        let found = match self.backend.law(need, effort.limit()) {
             Ok(law) => Ok(law),
             Err(error) => Err((effort, self.given_up(error)?)),
         };
@@ -264,13 +232,13 @@ impl<'a> Planner<'a> {
         found.map_err(|(_, error)| error)
     }
 
-    pub fn rely_on(&mut self, law: &Arc<KnownLaw>) {
+    pub fn rely_on(&mut self, law: &Arc<LawForCounting>) {
         self.has_guessed |= !law.status.is_certain();
         self.backend.rely_on(law);
     }
 
     /// A proved law that some plan has already called for.
-    pub fn proved_law(&self, need: &Need) -> Option<&Arc<KnownLaw>> {
+    pub fn proved_law(&self, need: &Need) -> Option<&Arc<LawForCounting>> {
         self.memory.laws.get(need)?.as_ref().ok().filter(|law| law.status.is_certain())
     }
 
@@ -282,7 +250,7 @@ impl<'a> Planner<'a> {
                 self.count_choices(*choice, size, inner, expr.span, frame, modulus)?.map(Value::Int)
             }
             Node::Query(Query::WinningMoves, about)
-                if let Some(count) = self.express_moves(about, frame, modulus)? =>
+                if let Some(count) = self.moves_in_words(about, frame, modulus)? =>
             {
                 return Ok(Some(Value::Int(count)));
             }

@@ -6,8 +6,9 @@ use grundy_core::{Error, Int, Result};
 use grundy_rules::ir::{ArithOp, Clause, Comprehension, Expr, Node, Query, Slot, UnaryOp};
 use grundy_rules::{Type, Value};
 
-use crate::automata::{Goal, Request};
-use crate::effort::{Effort, Loop};
+use crate::automata::{Measure, Request};
+use crate::effort::Effort;
+use crate::loops::Loop;
 use crate::planner::Planner;
 use crate::syntax::list_of;
 
@@ -105,7 +106,8 @@ impl Planner<'_> {
         let Some(Probe { clauses, is_exact, .. }) = Probe::of(target) else { return Ok(false) };
         let probe = Comprehension { clauses, item: list_of(Vec::new(), target.item) };
         let frame = &[target.frame, &[Value::Bool(false)]].concat();
-        let request = Request { site: target.site, goal: Goal::Probe, frame, target: None, effort: Effort::LEAST };
+        let request =
+            Request { site: target.site, measure: Measure::Probe, frame, target: None, effort: Effort::LEAST };
         let tried = match self.by_automaton(request, || probe.clone(), |_| Ok(true)) {
             Err(Error::Stopped(_)) => {
                 let mut rounds = 0..FIRST_ROUNDS;

@@ -7,10 +7,12 @@ use grundy_rules::ir::{Comprehension, Expr, FoldOp, KindId, Node, Query};
 use grundy_rules::{Impartial, Oracle, Part, Position, Type, Value};
 
 use crate::LawBody;
-use crate::automata::{Goal, Request};
-use crate::effort::{Effort, Loop, Site};
+use crate::automata::{Measure, Request};
+use crate::effort::Effort;
+use crate::loops::{Loop, Site};
 use crate::periodic::{Skipping, Use};
-use crate::planner::{Plan, Planner};
+use crate::plan::Plan;
+use crate::planner::Planner;
 use crate::syntax::{sum_of, summands};
 use crate::walk::into_position;
 
@@ -143,11 +145,11 @@ impl Planner<'_> {
             })?;
             Ok(total)
         };
-        let planned = self.avoid(
+        let planned = self.by_plans(
             Loop::in_question(site, inner, frame),
             &[Plan::Period, Plan::Automaton],
             |this, plan, effort| {
-                let request = Request { site, goal: Goal::Values(impartial), frame, target: None, effort };
+                let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
                 match plan {
                     Plan::Period => {
                         walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort))).map(Some)
@@ -192,7 +194,7 @@ impl Planner<'_> {
         }
         let request = Request {
             site: Site::Kind(part.kind),
-            goal: Goal::Values(impartial),
+            measure: Measure::Values(impartial),
             frame: &part.fields,
             target: None,
             effort: Effort::LEAST,

@@ -5,15 +5,9 @@ use grundy_rules::ir::{Clause, Expr, Slot};
 use grundy_rules::limits::MAX_LOOP;
 use grundy_rules::{Position, Value};
 
+use crate::loops::Scope;
 use crate::periodic::Skipping;
 use crate::planner::Planner;
-
-/// The text that some clauses belong to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
-    Question,
-    Rules,
-}
 
 /// Hears of one way through the clauses, and its weight in any total, which may be negative. It says whether that way
 /// was a hit.

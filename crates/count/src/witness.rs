@@ -7,8 +7,8 @@ use grundy_core::{Int, Result};
 use grundy_rules::Value;
 use grundy_rules::ir::{Clause, Comprehension, FoldOp, Node};
 
-use crate::effort::{Loop, Site};
 use crate::folds::Fold;
+use crate::loops::{Loop, Site};
 use crate::planner::Planner;
 use crate::walk::{into_int, items_of};
 
@@ -79,7 +79,7 @@ impl Planner<'_> {
     pub fn fold_by_witness(&mut self, op: FoldOp, fold: Fold<'_>) -> Result<Option<Int>> {
         let Fold { inner, frame, .. } = fold;
         // A round may take any time at all, so the steps are read off the clock.
-        let end = fold.effort.patience().map(|steps| Instant::now() + Duration::from_nanos(steps * 10));
+        let end = fold.effort.limit().map(|steps| Instant::now() + Duration::from_nanos(steps * 10));
         let goes_on = &mut || end.is_none_or(|end| Instant::now() < end);
         if op != FoldOp::Min {
             let decides = |item: &Value| *item == Value::Bool(op == FoldOp::Any);

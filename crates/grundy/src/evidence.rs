@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::Status;
-use grundy_count::KnownLaw;
+use grundy_count::LawForCounting;
 use grundy_discover::{Finding, text_of};
 use grundy_kernel::{Law, NimHeaps, Proved};
 
@@ -15,7 +15,7 @@ const MOST_QUOTED: usize = 8;
 pub(crate) struct StoredLaw {
     pub finding: Finding,
     text: OnceLock<String>,
-    pub for_counting: OnceLock<Arc<KnownLaw>>,
+    pub for_counting: OnceLock<Arc<LawForCounting>>,
 }
 
 impl StoredLaw {

@@ -7,13 +7,13 @@ use grundy_core::{Budget, Error, Int, Result, Status, StopReason};
 use grundy_logic::{Classes, Decider, Laws, Need, Translator, Var, Ways};
 
 use super::counter::count_of;
-use super::goal::{Draft, Drafter};
+use super::draft::{Draft, Drafter, Measure};
+use super::jobs::Compiled;
 use super::relation::Relation;
-use super::template::Template;
-use super::{Fixed, Goal};
+use super::template::{Fixed, Template};
 use crate::effort::Effort;
 use crate::planner::Planner;
-use crate::{KnownLaw, LawBody};
+use crate::{LawBody, LawForCounting};
 
 /// The steps of the first attempt in each digit order. Each round of attempts has four times as many.
 const FIRST_STEPS: u64 = 750_000;
@@ -24,36 +24,12 @@ const LAST_STEPS: u64 = 200_000_000;
 /// How often a residue class is halved at most: enough for two names of 18 digits, or one of 1,000.
 const MAX_SPLITS: usize = 4096;
 
-/// The automata of one template.
-pub(super) struct Compiled {
-    pub relations: Vec<Relation>,
-    /// The numbers on the input tracks at which the loop fails, if there are any.
-    faults: Option<Automaton>,
-    pub laws: Vec<Arc<KnownLaw>>,
-}
-
-impl Compiled {
-    /// Whether the tables of chunks alone give the xor of the last track, or else the weighted count.
-    pub fn suits_words(&self, is_xor: bool) -> bool {
-        let suits = |relation: &Relation| {
-            let output = &relation.outputs[0];
-            let is_plain = if is_xor { output.constant.is_zero() } else { output.as_constant().is_some() };
-            is_plain && relation.trellis.numeration().is_binary() && relation.chunks.has_tables()
-        };
-        self.faults.is_none() && self.laws.iter().all(|law| law.status.is_certain()) && self.relations.iter().all(suits)
-    }
-
-    pub fn is_faulty(&self, numbers: &[Int], budget: &Budget) -> Result<bool> {
-        self.faults.as_ref().map_or(Ok(false), |faults| faults.contains_within(numbers, budget))
-    }
-}
-
 /// A template's formulas.
 struct Translation {
     numeration: Numeration,
     inputs: Vec<Var>,
     draft: Draft,
-    laws: Vec<Arc<KnownLaw>>,
+    laws: Vec<Arc<LawForCounting>>,
 }
 
 impl Planner<'_> {
@@ -61,13 +37,13 @@ impl Planner<'_> {
         &mut self,
         template: &Template,
         fixed: &[Fixed],
-        goal: &Goal,
+        measure: &Measure,
         effort: Effort,
     ) -> Result<Compiled> {
-        // A rehearsal with stand-ins shows any other obstacle before a long hunt for laws.
-        self.translate(template, fixed, goal, None, |this, need| this.stand_in(need))?;
-        let steps = effort.patience().map_or(LAST_STEPS, |steps| steps.min(LAST_STEPS));
-        let translation = self.translate(template, fixed, goal, Some(steps), |this, need| this.law(need, effort))?;
+        // A rehearsal with stand-ins shows any other obstacle before a long search for laws.
+        self.translate(template, fixed, measure, None, |this, need| this.stand_in(need))?;
+        let steps = effort.limit().map_or(LAST_STEPS, |steps| steps.min(LAST_STEPS));
+        let translation = self.translate(template, fixed, measure, Some(steps), |this, need| this.law(need, effort))?;
         in_either_order(translation.numeration, steps, self.budget, |algebra| {
             decide(&translation, algebra, self.budget)
         })
@@ -79,11 +55,11 @@ impl Planner<'_> {
         &mut self,
         template: &Template,
         fixed: &[Fixed],
-        goal: &Goal,
+        measure: &Measure,
         steps: Option<u64>,
-        mut supply: impl FnMut(&mut Self, &Need) -> Result<Arc<KnownLaw>>,
+        mut supply: impl FnMut(&mut Self, &Need) -> Result<Arc<LawForCounting>>,
     ) -> Result<Translation> {
-        let (mut known, mut asked, budget) = (Vec::<Arc<KnownLaw>>::new(), Vec::new(), self.budget);
+        let (mut known, mut asked, budget) = (Vec::<Arc<LawForCounting>>::new(), Vec::new(), self.budget);
         'laws: loop {
             let numerations = known
                 .iter()
@@ -101,7 +77,7 @@ impl Planner<'_> {
                 let mut translator = translator.counting_with(&counter).within_classes(classes);
                 inputs.clear();
                 let drafter = Drafter::new(&mut translator, &self.question.source, template, fixed, &mut inputs)?;
-                match (drafter.draft(goal, &template.body), translator.unmet_need(), translator.halves()) {
+                match (drafter.draft(measure, &template.body), translator.unmet_need(), translator.halves()) {
                     (Ok(draft), ..) if draft.is_share(&translator) => {
                         whole.branches.extend(draft.branches);
                         whole.faults = whole.faults.or(draft.faults);
@@ -117,7 +93,7 @@ impl Planner<'_> {
                     (Err(error), _, Some(halves))
                         if error.stop_reason() == Some(StopReason::OutOfReach)
                             && splits < MAX_SPLITS
-                            && goal.is_unordered() =>
+                            && measure.is_unordered() =>
                     {
                         splits += 1;
                         pending.extend(halves);
@@ -130,14 +106,18 @@ impl Planner<'_> {
     }
 
     /// A law of the right shape, and as easy to work with as any real one.
-    fn stand_in(&self, need: &Need) -> Result<Arc<KnownLaw>> {
+    fn stand_in(&self, need: &Need) -> Result<Arc<LawForCounting>> {
         let fields = |kind: &usize| self.rules.kinds()[*kind].fields.len();
         let arity = match need {
             Need::Value(kind) => fields(kind) + 1,
             Need::Outcome(kinds) => kinds.iter().map(fields).sum(),
         };
         let automaton = one_tuple(arity, Numeration::Base(2), self.budget)?;
-        Ok(Arc::new(KnownLaw { about: need.clone(), status: Status::Conjectured, body: LawBody::Automaton(automaton) }))
+        Ok(Arc::new(LawForCounting {
+            about: need.clone(),
+            status: Status::Conjectured,
+            body: LawBody::Automaton(automaton),
+        }))
     }
 }
 
@@ -172,8 +152,8 @@ fn in_either_order<T>(
     Err(obstacle)
 }
 
-fn in_numeration(known: &[Arc<KnownLaw>], numeration: Numeration, steps: u64, budget: &Budget) -> Result<Laws> {
-    let is_long = |law: &Arc<KnownLaw>| matches!(&law.body, LawBody::Period(period) if 4 * period.values().len() as u64 > steps.isqrt());
+fn in_numeration(known: &[Arc<LawForCounting>], numeration: Numeration, steps: u64, budget: &Budget) -> Result<Laws> {
+    let is_long = |law: &Arc<LawForCounting>| matches!(&law.body, LawBody::Period(period) if 4 * period.values().len() as u64 > steps.isqrt());
     if steps < LAST_STEPS && known.iter().any(is_long) {
         return Err(Error::out_of_reach("the period is too long for a quick automaton"));
     }

@@ -8,7 +8,7 @@ use grundy_core::{Error, Result};
 use grundy_logic::{Decider, Ways};
 use rustc_hash::FxHashMap;
 
-use super::relation::{Front, Sweep};
+use super::sweep::{Front, Sweep};
 
 /// A count that is neither capped nor reduced is taken to have no bound once it passes this.
 const MAX_WHOLE: u64 = 128;

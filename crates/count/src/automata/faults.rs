@@ -4,8 +4,8 @@ use grundy_core::{Error, Result};
 use grundy_rules::ir::{Clause, Comprehension};
 use grundy_rules::{Type, Value};
 
-use super::{Goal, Request};
-use crate::effort::Site;
+use super::{Measure, Request};
+use crate::loops::Site;
 use crate::planner::Planner;
 
 impl Planner<'_> {
@@ -13,7 +13,7 @@ impl Planner<'_> {
     pub(super) fn first_fault(&mut self, inner: &Comprehension, request: &Request<'_>) -> Error {
         let is_in_question = !matches!(request.site, Site::Rule(_) | Site::Kind(_));
         let replayed =
-            if is_in_question && request.goal != Goal::Faults { self.replay(inner, request) } else { Ok(()) };
+            if is_in_question && request.measure != Measure::Faults { self.replay(inner, request) } else { Ok(()) };
         replayed.err().unwrap_or_else(|| Error::out_of_reach("it fails for some of its items"))
     }
 
@@ -28,10 +28,10 @@ impl Planner<'_> {
                 Clause::Let(slot, _) => frame[*slot] = value,
                 Clause::For(slot, _) => {
                     let rest = || Comprehension { clauses: inner.clauses[index..].to_vec(), item: inner.item.clone() };
-                    let search = Request { goal: Goal::Faults, frame: &frame, target: None, ..*request };
+                    let search = Request { measure: Measure::Faults, frame: &frame, target: None, ..*request };
                     let first = self.by_automaton(search, rest, |found| found.first(1, budget));
                     // Each clause is another loop under the same key.
-                    self.memory.jobs.forget(request.site, &Goal::Faults);
+                    self.memory.jobs.forget(request.site, &Measure::Faults);
                     let Some((_, mut item)) = first?.pop() else { return Ok(()) };
                     frame[*slot] = Value::Int(item.swap_remove(0));
                 }

@@ -141,7 +141,7 @@ impl<'f> Found<'f> {
         Ok(rows)
     }
 
-    /// The first `limit` moves of a goal that lists them.
+    /// The first `limit` moves, where they are listed.
     pub fn first_moves(&self, limit: usize, budget: &Budget) -> Result<Vec<(Part, RuleMove)>> {
         let mut moves = Vec::new();
         for (index, outputs) in self.first(limit, budget)? {

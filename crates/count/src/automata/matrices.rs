@@ -6,7 +6,7 @@ use grundy_automata::Trellis;
 use grundy_core::{Budget, Result};
 use rustc_hash::FxHashMap;
 
-use super::relation::Sweep;
+use super::sweep::Sweep;
 
 /// The paths from one state to another.
 #[derive(Clone, Copy)]

@@ -6,28 +6,31 @@
 mod chunks;
 mod compile;
 mod counter;
+mod draft;
 mod faults;
 mod found;
-mod goal;
+mod jobs;
 mod lanes;
 mod matrices;
 mod parities;
 mod relation;
+mod sweep;
 mod template;
 mod word_moves;
 
-use compile::Compiled;
+pub(crate) use draft::{Measure, Winning};
 pub(crate) use found::Found;
-pub(crate) use goal::{Goal, Winning};
 use grundy_core::{Error, Int, Result};
 use grundy_rules::Value;
 use grundy_rules::ir::Comprehension;
-use rustc_hash::FxHashMap;
+pub(crate) use jobs::Jobs;
+use jobs::{Compiled, Job};
 use smallvec::SmallVec;
-use template::Template;
+use template::{Fixed, Template};
 
-use crate::effort::{Effort, Site};
-use crate::planner::{Attempt, Planner};
+use crate::effort::Effort;
+use crate::loops::Site;
+use crate::planner::Planner;
 
 /// How many compilations of one template are kept.
 const MAX_VARIANTS: usize = 64;
@@ -38,28 +41,11 @@ const FEW_VARIANTS: usize = 8;
 /// What is wanted of a loop.
 pub(crate) struct Request<'r> {
     pub site: Site,
-    pub goal: Goal,
+    pub measure: Measure,
     pub frame: &'r [Value],
-    /// The value that a goal about moves compares with.
+    /// The value that moves are compared with.
     pub target: Option<&'r Int>,
     pub effort: Effort,
-}
-
-/// One template, and its compilations by what they were specialised to.
-struct Job {
-    template: Template,
-    variants: Vec<(Vec<Fixed>, Attempt<Compiled>)>,
-    compilations: usize,
-}
-
-/// What a compilation knows of one input.
-#[derive(Clone, PartialEq, Eq)]
-enum Fixed {
-    Value(Value),
-    /// Only the sign; the magnitude is a track.
-    Track {
-        is_negative: bool,
-    },
 }
 
 /// The inputs at one meeting.
@@ -95,29 +81,6 @@ impl Arguments {
     }
 }
 
-/// Every job so far.
-#[derive(Default)]
-pub(crate) struct Jobs {
-    indices: FxHashMap<(Site, Goal), usize>,
-    /// One that is in use is taken out, since its inputs may start others.
-    jobs: Vec<Option<Box<Job>>>,
-    word_moves: Vec<word_moves::WordMoves>,
-}
-
-impl Jobs {
-    fn index(&mut self, site: Site, goal: &Goal) -> usize {
-        *self.indices.entry((site, goal.clone())).or_insert_with(|| {
-            self.jobs.push(None);
-            self.jobs.len() - 1
-        })
-    }
-
-    fn forget(&mut self, site: Site, goal: &Goal) {
-        let index = self.index(site, goal);
-        self.jobs[index] = None;
-    }
-}
-
 impl Planner<'_> {
     /// Reads an answer off the automata for a request. `describe` gives the loop, when its site is first met.
     pub fn by_automaton<T>(
@@ -126,7 +89,7 @@ impl Planner<'_> {
         describe: impl FnOnce() -> Comprehension,
         read: impl FnOnce(&mut Found<'_>) -> Result<T>,
     ) -> Result<T> {
-        let index = self.memory.jobs.index(request.site, &request.goal);
+        let index = self.memory.jobs.index(request.site, &request.measure);
         let mut job = match self.memory.jobs.jobs[index].take() {
             Some(job) => job,
             None => {
@@ -189,7 +152,7 @@ impl Planner<'_> {
         let effort = if job.compilations < FEW_VARIANTS { Some(request.effort) } else { request.effort.for_once() };
         let effort = effort.ok_or_else(|| Error::out_of_reach("it would need a new automaton each time"))?;
         job.compilations += 1;
-        let attempt = match self.compile(&job.template, fixed, &request.goal, effort) {
+        let attempt = match self.compile(&job.template, fixed, &request.measure, effort) {
             Ok(compiled) => Ok(compiled),
             Err(error) => Err((request.effort, self.given_up(error)?)),
         };

@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 
 use grundy_automata::{Automaton, Numeration, Paths, Track, Trellis};
-use grundy_core::{Budget, Error, Int, Meter, Result};
+use grundy_core::{Budget, Error, Int, Result};
 use grundy_logic::{Linear, Var};
 use rustc_hash::FxHashMap;
 
 use super::chunks::Chunks;
-use super::goal::{Branch, Layout};
+use super::draft::{Branch, Layout};
+use super::sweep::{Front, Sweep};
 use crate::ring::{Ring, in_ring};
 
 /// The most different vectors in one level of a spectrum.
 const MAX_VECTORS: usize = 1 << 17;
-
-const ABSENT: u32 = u32::MAX;
 
 /// A number that is read with each tuple.
 pub(super) struct Output {
@@ -41,57 +40,6 @@ pub(crate) struct Relation {
     pub(super) outputs: Vec<Output>,
     pub(super) layout: Layout,
     pub(super) chunks: Chunks,
-}
-
-/// Carries a value along all paths at once, one digit at a time.
-pub(super) struct Sweep<'t> {
-    trellis: &'t Trellis,
-    /// Where each node is in the front that is being built.
-    places: Vec<u32>,
-    pub meter: Meter,
-}
-
-/// The nodes that a sweep has reached, each with the combined value of its paths.
-pub(super) type Front<T> = Vec<(u32, T)>;
-
-impl<'t> Sweep<'t> {
-    pub fn new(trellis: &'t Trellis, budget: &Budget) -> Sweep<'t> {
-        Sweep { trellis, places: vec![ABSENT; trellis.nodes()], meter: budget.meter() }
-    }
-
-    pub fn start<T: Clone>(&self, value: &T) -> Front<T> {
-        self.trellis.starts().iter().map(|&start| (start, value.clone())).collect()
-    }
-
-    /// Follows the edges of the `wanted` digit, or all.
-    pub fn step<T>(
-        &mut self,
-        front: &Front<T>,
-        wanted: Option<u8>,
-        carry: impl Fn(&T, u8) -> T,
-        merge: impl Fn(&mut T, T),
-    ) -> Result<Front<T>> {
-        let mut next: Front<T> = Vec::with_capacity(2 * front.len());
-        for (node, value) in front {
-            for edge in self.trellis.edges(*node).iter().filter(|edge| wanted.is_none_or(|digit| digit == edge.digit)) {
-                let (value, place) = (carry(value, edge.digit), &mut self.places[edge.to as usize]);
-                match next.get_mut(*place as usize) {
-                    Some((_, total)) => merge(total, value),
-                    None => {
-                        *place = next.len() as u32;
-                        next.push((edge.to, value));
-                    }
-                }
-            }
-        }
-        next.iter().for_each(|(node, _)| self.places[*node as usize] = ABSENT);
-        self.meter.add(2 * front.len() as u64 + 2)?;
-        Ok(next)
-    }
-
-    fn ends<T>(&self, front: Front<T>) -> impl Iterator<Item = T> {
-        front.into_iter().filter(|(node, _)| self.trellis.is_end(*node)).map(|(_, value)| value)
-    }
 }
 
 impl Relation {

@@ -20,6 +20,16 @@ pub(super) struct Input {
     pub may_be_track: bool,
 }
 
+/// What a compilation knows of one input.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Fixed {
+    Value(Value),
+    /// Only the sign; the magnitude is a track.
+    Track {
+        is_negative: bool,
+    },
+}
+
 pub(super) struct Template {
     pub original: Comprehension,
     /// The loop, which reads input `i` from the slot `first_input + i`.

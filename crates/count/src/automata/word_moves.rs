@@ -3,36 +3,21 @@
 //! Once a `winning_moves` has been met often, each summand gets two automata whose tracks are the question's own
 //! names: one for its value, and one for its moves that cancel a given value. A row then builds no position at all.
 
-use grundy_core::{Int, Result, Span};
-use grundy_rules::ir::{Comprehension, Expr, FoldOp, Node, Slot};
+use grundy_core::{Int, Result};
+use grundy_rules::ir::{Comprehension, Expr, FoldOp, Node};
 use grundy_rules::{Impartial, Value};
 
-use super::compile::Compiled;
-use super::template::Input;
-use super::{Fixed, Goal, Jobs, Request, Winning};
-use crate::effort::{Effort, Site};
+use super::jobs::{WordJob, WordMoves};
+use super::template::{Fixed, Input};
+use super::{Jobs, Measure, Request, Winning};
+use crate::effort::Effort;
+use crate::loops::Site;
 use crate::planner::Planner;
 use crate::ring::reduce;
 use crate::syntax::summands;
 
 /// The meeting at which the automata are built.
 const OFTEN: u32 = 64;
-
-/// What is known of one `winning_moves`.
-pub(super) struct WordMoves {
-    span: Span,
-    meetings: u32,
-    /// For each summand, its value and its moves. Empty unless every summand has both.
-    summands: Vec<[WordJob; 2]>,
-    /// Space for the numbers of one job, kept to spare allocations.
-    words: Vec<u128>,
-}
-
-/// Automata that never fail, rest on proved laws, and read natural numbers straight from slots.
-struct WordJob {
-    slots: Vec<Slot>,
-    compiled: Compiled,
-}
 
 impl WordJob {
     /// Puts the numbers of its slots in `words`, if they fit.
@@ -47,15 +32,15 @@ impl WordJob {
 
 impl Jobs {
     /// Takes the automata of a job that has just been compiled, if they suit.
-    fn take_for_words(&mut self, site: Site, goal: &Goal) -> Option<WordJob> {
-        let index = self.index(site, goal);
+    fn take_for_words(&mut self, site: Site, measure: &Measure) -> Option<WordJob> {
+        let index = self.index(site, measure);
         let job = self.jobs[index].as_mut()?;
         let slot = |input: &Input| if let Node::Local(slot) = input.expr.node { Some(slot) } else { None };
         let slots = job.template.inputs.iter().map(slot).collect::<Option<_>>()?;
         let is_natural = |fixed: &[Fixed]| fixed.iter().all(|input| *input == Fixed::Track { is_negative: false });
         let variant = job.variants.iter().position(|(fixed, attempt)| {
             is_natural(fixed)
-                && attempt.as_ref().is_ok_and(|compiled| compiled.suits_words(matches!(goal, Goal::Values(_))))
+                && attempt.as_ref().is_ok_and(|compiled| compiled.suits_words(matches!(measure, Measure::Values(_))))
         })?;
         Some(WordJob { slots, compiled: job.variants.remove(variant).1.ok()? })
     }
@@ -63,7 +48,7 @@ impl Jobs {
 
 impl Planner<'_> {
     /// The number of winning moves of a position expression, if it is met often and its numbers fit.
-    pub fn express_moves(&mut self, position: &Expr, frame: &[Value], modulus: Option<&Int>) -> Result<Option<Int>> {
+    pub fn moves_in_words(&mut self, position: &Expr, frame: &[Value], modulus: Option<&Int>) -> Result<Option<Int>> {
         let Some(impartial) = self.rules.impartial().filter(|_| self.question.free > 0) else { return Ok(None) };
         let all = &mut self.memory.jobs.word_moves;
         let index = all.iter().position(|known| known.span == position.span).unwrap_or_else(|| {
@@ -111,17 +96,17 @@ impl Planner<'_> {
             Node::Fold(FoldOp::Gather, inner) => (**inner).clone(),
             _ => Comprehension { clauses: Vec::new(), item: summand.clone() },
         };
-        let mut build = |site: Site, goal: Goal, target: Option<&Int>| {
-            let request = Request { site, goal: goal.clone(), frame, target, effort: Effort::LEAST };
+        let mut build = |site: Site, measure: Measure, target: Option<&Int>| {
+            let request = Request { site, measure: measure.clone(), frame, target, effort: Effort::LEAST };
             match self.by_automaton(request, positions, |_| Ok(())) {
-                Ok(()) => Ok(self.memory.jobs.take_for_words(site, &goal)),
+                Ok(()) => Ok(self.memory.jobs.take_for_words(site, &measure)),
                 // A fault of this row is left to the general way, which reports it.
                 Err(_) => self.budget.check().map(|()| None),
             }
         };
-        let Some(value) = build(Site::Fold(summand.span), Goal::Values(impartial), None)? else { return Ok(None) };
+        let Some(value) = build(Site::Fold(summand.span), Measure::Values(impartial), None)? else { return Ok(None) };
         let moves =
-            Goal::Moves { rule: None, bystanders: Vec::new(), winning: Winning::Cancels(impartial), listed: false };
+            Measure::Moves { rule: None, bystanders: Vec::new(), winning: Winning::Cancels(impartial), listed: false };
         Ok(build(Site::FamilyMoves(summand.span), moves, Some(&Int::ONE))?.map(|moves| [value, moves]))
     }
 }

@@ -9,12 +9,13 @@ use rustc_hash::FxHashMap;
 use super::line::Line;
 use super::pattern::Pattern;
 use super::shape::{Polynomial, Shape};
-use super::{SHORT_RANGE, Skipping, Use};
+use super::skipping::{SHORT_RANGE, Skipping, Use};
 use crate::LawBody;
 use crate::effort::Effort;
+use crate::loops::Scope;
 use crate::planner::Planner;
 use crate::syntax::free_slots;
-use crate::walk::{Scope, items_of};
+use crate::walk::items_of;
 
 /// The most expressions that are looked at, those in inner loops counting once a round.
 const MAX_NODES: usize = 100_000;

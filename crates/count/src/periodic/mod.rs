@@ -12,6 +12,7 @@ mod line;
 mod pattern;
 mod pieces;
 mod shape;
+mod skipping;
 mod survey;
 
 use std::sync::Arc;
@@ -19,116 +20,16 @@ use std::sync::Arc;
 use dashu_int::ops::DivRem;
 use grundy_core::{Error, Int, Result};
 use grundy_logic::Need;
-use grundy_rules::ir::{Clause, Expr, Slot};
-use grundy_rules::{Impartial, Interpreter, Part, Position, Value};
+use grundy_rules::ir::{Clause, Slot};
+use grundy_rules::{Interpreter, Part, Position, Value};
 use pattern::{Pattern, Stretch, summation_weights};
 use pieces::Body;
+use skipping::SHORT_RANGE;
+pub(crate) use skipping::{Skipping, Use};
 
-use crate::effort::Effort;
-use crate::planner::{Plan, Planner};
+use crate::planner::Planner;
 use crate::walk::Walk;
-use crate::{KnownLaw, LawBody};
-
-/// Ranges up to this length are walked in full.
-const SHORT_RANGE: u32 = 48;
-
-/// About what one visit costs, in steps.
-const STEPS_PER_VISIT: u64 = 120;
-
-/// The most items that one walk may visit.
-const MAX_VISITS: u64 = 1 << 26;
-
-/// The most that it may visit once it runs through a long loop in full, since another plan may then do far better.
-const MAX_PLAIN_VISITS: u64 = 1 << 17;
-
-/// What a walk makes of the item of its clauses.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Use {
-    /// The item, a number or a condition, has to be periodic.
-    Periodic,
-    /// The items are added, so they may be a polynomial within a residue class.
-    Sum,
-    /// The least or greatest item is wanted, so they may be linear within a class, whose last one is visited too.
-    Extreme,
-    /// The value of a position.
-    Value(Impartial),
-    /// The outcome of a position.
-    Outcome,
-    /// The moves that change the value of a position by a given amount.
-    Moves(Impartial),
-}
-
-/// How a walk skips.
-pub(crate) struct Skipping<'s> {
-    item: &'s Expr,
-    usage: Use,
-    effort: Effort,
-    /// How many more hits are wanted. For them, further members of a class are visited, in order and with no weight.
-    repeats: usize,
-    /// Whether the walk is inside a stretch, whose pattern has paid for the short loops.
-    is_in_stretch: bool,
-    visits_left: u64,
-    /// Whether consecutive items are taken by pieces.
-    by_pieces: bool,
-    /// The value that a move has to leave, under [`Use::Value`].
-    wanted: Option<&'s Int>,
-    surveys: u32,
-    /// The items of the pieces so far.
-    covered: Int,
-}
-
-impl<'s> Skipping<'s> {
-    pub fn new(item: &'s Expr, usage: Use, effort: Effort) -> Skipping<'s> {
-        Skipping {
-            item,
-            usage,
-            effort,
-            repeats: 0,
-            is_in_stretch: false,
-            visits_left: effort.patience().map_or(MAX_VISITS, |steps| MAX_VISITS.min(steps / STEPS_PER_VISIT)),
-            by_pieces: false,
-            wanted: None,
-            surveys: 0,
-            covered: Int::ZERO,
-        }
-    }
-
-    /// For [`Plan::Period`] or [`Plan::Pieces`].
-    pub fn following(self, plan: Plan) -> Skipping<'s> {
-        Skipping { by_pieces: plan == Plan::Pieces, ..self }
-    }
-
-    pub fn wanting(self, wanted: Option<&'s Int>) -> Skipping<'s> {
-        Skipping { wanted, ..self }
-    }
-
-    pub fn repeating(self, repeats: usize) -> Skipping<'s> {
-        Skipping { repeats, ..self }
-    }
-
-    pub fn hear_of_hit(&mut self) {
-        self.repeats = self.repeats.saturating_sub(1);
-    }
-
-    /// Pays for a loop that is not skipped along.
-    pub fn afford_in_full(&mut self, items: &Int) -> Result<()> {
-        if self.is_in_stretch {
-            return Ok(());
-        }
-        if *items > SHORT_RANGE.into() {
-            self.visits_left = self.visits_left.min(MAX_PLAIN_VISITS);
-        }
-        self.afford(items)
-    }
-
-    fn afford(&mut self, items: &Int) -> Result<()> {
-        if !self.is_in_stretch {
-            let left = u64::try_from(items).ok().and_then(|items| self.visits_left.checked_sub(items));
-            self.visits_left = left.ok_or_else(|| Error::out_of_reach("the periods are too long to walk"))?;
-        }
-        Ok(())
-    }
-}
+use crate::{LawBody, LawForCounting};
 
 impl Walk<'_, '_> {
     fn wants(&self, is_wanted: fn(&Skipping<'_>) -> bool) -> bool {
@@ -220,7 +121,7 @@ impl<'a> Planner<'a> {
         Ok(has_hit)
     }
 
-    fn rest_walk_on(&mut self, law: &Arc<KnownLaw>) {
+    fn rest_walk_on(&mut self, law: &Arc<LawForCounting>) {
         if !self.periods.iter().any(|other| other.about == law.about) {
             self.periods.push(law.clone());
         }

@@ -10,9 +10,9 @@ use super::enclosure::{Enclosure, Piece};
 use super::{Skipping, Use};
 use crate::LawBody;
 use crate::effort::Effort;
+use crate::loops::Scope;
 use crate::planner::Planner;
 use crate::syntax::free_slots;
-use crate::walk::Scope;
 
 /// The parts of a position, each once.
 type Parts = Vec<(KindId, Vec<Enclosure>)>;

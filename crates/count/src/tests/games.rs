@@ -19,7 +19,7 @@ pub const GAPPED: &str = "position h(n) if n != 7; h(n) -> if t < 3 then h(n - t
 /// A game with one kind `h`, and a backend that answers from its laws.
 pub struct Game {
     pub rules: Rules,
-    laws: Vec<Arc<KnownLaw>>,
+    laws: Vec<Arc<LawForCounting>>,
     pub status: Status,
 }
 
@@ -39,7 +39,7 @@ impl Game {
     }
 
     pub fn with_law(mut self, about: Need, status: Status, body: LawBody) -> Game {
-        self.laws.push(Arc::new(KnownLaw { about, status, body }));
+        self.laws.push(Arc::new(LawForCounting { about, status, body }));
         self
     }
 
@@ -107,7 +107,7 @@ impl Game {
         Ok(self.rules.show(&answer).to_string())
     }
 
-    fn known(&self, need: &Need) -> Option<&Arc<KnownLaw>> {
+    fn known(&self, need: &Need) -> Option<&Arc<LawForCounting>> {
         self.laws.iter().find(|law| law.about == *need)
     }
 }
@@ -142,13 +142,13 @@ impl Backend for Game {
         }
     }
 
-    fn law(&mut self, need: &Need, patience: Option<u64>) -> Result<Arc<KnownLaw>> {
+    fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>> {
         let values = self.known(&Need::Value(0)).filter(|_| *need == Need::Outcome(vec![0]));
-        let law = self.known(need).or(values).filter(|law| law.status.is_certain() || patience.is_none());
+        let law = self.known(need).or(values).filter(|law| law.status.is_certain() || steps.is_none());
         law.cloned().ok_or_else(|| Error::out_of_reach("no law is known"))
     }
 
-    fn rely_on(&mut self, law: &Arc<KnownLaw>) {
+    fn rely_on(&mut self, law: &Arc<LawForCounting>) {
         self.status = self.status.weakest(law.status);
     }
 }

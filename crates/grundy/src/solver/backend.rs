@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Error, Int, Result, Source};
-use grundy_count::{Backend, KnownLaw, LawBody, Need, WinningMoves};
+use grundy_count::{Backend, LawBody, LawForCounting, Need, WinningMoves};
 use grundy_kernel::{Body, Law};
 use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
 
@@ -77,12 +77,12 @@ impl Backend for Solver<'_> {
         self.rules.impartial().is_some_and(|impartial| self.store.exact.values(impartial).tables().is_in_runs(part))
     }
 
-    fn law(&mut self, need: &Need, patience: Option<u64>) -> Result<Arc<KnownLaw>> {
+    fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>> {
         // A fault that rules out a law may lie where the loop never goes.
-        _ = self.pursue(vec![Goal::Law(need.clone())], patience.unwrap_or(u64::MAX));
+        _ = self.pursue(vec![Goal::Law(need.clone())], steps.unwrap_or(u64::MAX));
         let status = |stored: &Arc<StoredLaw>| stored.finding.status();
         let is_accepted =
-            |it: &Arc<StoredLaw>| status(it) <= self.limits.accepts && (status(it).is_certain() || patience.is_none());
+            |it: &Arc<StoredLaw>| status(it) <= self.limits.accepts && (status(it).is_certain() || steps.is_none());
         let Some(stored) = self.store.laws.best(need).filter(is_accepted).map(|best| self.fit_for_counting(best))
         else {
             return Err(Error::out_of_reach(
@@ -92,7 +92,7 @@ impl Backend for Solver<'_> {
         if let Some(form) = stored.for_counting.get() {
             return Ok(form.clone());
         }
-        let form = KnownLaw {
+        let form = LawForCounting {
             about: stored.law().subject().need(),
             status: status(&stored),
             body: self.body_of(stored.law())?,
@@ -100,7 +100,7 @@ impl Backend for Solver<'_> {
         Ok(stored.for_counting.get_or_init(|| Arc::new(form)).clone())
     }
 
-    fn rely_on(&mut self, law: &Arc<KnownLaw>) {
+    fn rely_on(&mut self, law: &Arc<LawForCounting>) {
         let stored = self.store.laws.behind(law);
         if !self.evidence.laws().any(|own| Arc::ptr_eq(own, stored)) {
             self.evidence.merge(Evidence::of_law(stored));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_count::KnownLaw;
+use grundy_count::LawForCounting;
 use grundy_discover::{Conjecture, Finding};
 use grundy_kernel::{About, Body, Law, Need, Proved};
 
@@ -86,7 +86,7 @@ impl Laws {
     }
 
     /// The law that has this form for counting.
-    pub fn behind(&self, form: &Arc<KnownLaw>) -> &Arc<StoredLaw> {
+    pub fn behind(&self, form: &Arc<LawForCounting>) -> &Arc<StoredLaw> {
         let has_it = |stored: &&Arc<StoredLaw>| stored.for_counting.get().is_some_and(|own| Arc::ptr_eq(own, form));
         self.standing.iter().chain(&self.replaced).find(has_it).expect("the planner has its laws from this store")
     }

@@ -5,12 +5,11 @@ use grundy_logic::{Case, Formula, Linear, Part, Position, RuleMoves, Selection, 
 use grundy_rules::ir::{Choice, Clause, Comprehension, Expr, FoldOp, KindId, Node};
 use grundy_rules::{Impartial, Type};
 
-use super::Fixed;
-use super::template::Template;
+use super::template::{Fixed, Template};
 
 /// What the tuples of a loop's automata are, and what is read with each.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Goal {
+pub(crate) enum Measure {
     /// The ways through the clauses. The item is a list of numbers, and they are the outputs.
     Numbers,
     /// The ways through the clauses, with an empty list for the item.
@@ -41,10 +40,10 @@ pub(crate) enum Goal {
     Faults,
 }
 
-impl Goal {
+impl Measure {
     /// Whether the tuples may come in any order.
     pub(super) fn is_unordered(&self) -> bool {
-        !matches!(self, Goal::Numbers | Goal::Faults)
+        !matches!(self, Measure::Numbers | Measure::Faults)
     }
 }
 
@@ -79,7 +78,7 @@ pub(super) struct Branch {
     pub layout: Layout,
 }
 
-/// The formulas for a goal.
+/// The formulas for a measure.
 pub(super) struct Draft {
     pub branches: Vec<Branch>,
     /// The inputs at which the loop fails.
@@ -136,27 +135,27 @@ impl<'d, 'r> Drafter<'d, 'r> {
         Ok(Drafter { translator, source, slots, target, draft: Draft::default() })
     }
 
-    pub fn draft(mut self, goal: &Goal, body: &Comprehension) -> Result<Draft> {
-        match goal {
-            Goal::Numbers | Goal::Count | Goal::Probe => {
+    pub fn draft(mut self, measure: &Measure, body: &Comprehension) -> Result<Draft> {
+        match measure {
+            Measure::Numbers | Measure::Count | Measure::Probe => {
                 let Selection { vars, guard, item } = self.select(body)?;
                 self.push(Branch { vars, guard, outputs: numbers(item), layout: Layout::default() })?;
             }
-            Goal::Track | Goal::Values(_) => {
+            Measure::Track | Measure::Values(_) => {
                 let Selection { vars, guard, item } = self.select(body)?;
-                let number = match (goal, item) {
-                    (&Goal::Values(impartial), Term::Position(position)) => {
+                let number = match (measure, item) {
+                    (&Measure::Values(impartial), Term::Position(position)) => {
                         self.translator.value(impartial, &position)?
                     }
                     (_, list) => numbers(list).swap_remove(0),
                 };
                 self.push_on_track(&vars, &guard, &number)?;
             }
-            Goal::Whole(op) => self.whole(*op, body)?,
-            Goal::Moves { rule, winning, listed, .. } => self.moves(body, *rule, *winning, *listed)?,
-            Goal::Sum => self.sum(body)?,
-            Goal::Choices(choice, size) => self.choices(body, *choice, *size)?,
-            Goal::Faults => self.faults(body)?,
+            Measure::Whole(op) => self.whole(*op, body)?,
+            Measure::Moves { rule, winning, listed, .. } => self.moves(body, *rule, *winning, *listed)?,
+            Measure::Sum => self.sum(body)?,
+            Measure::Choices(choice, size) => self.choices(body, *choice, *size)?,
+            Measure::Faults => self.faults(body)?,
         }
         Ok(self.draft)
     }
@@ -347,11 +346,11 @@ fn numbers(term: Term) -> Vec<Linear> {
     match term {
         Term::Number(number) => vec![number],
         Term::List(list) => list.items().expect("the list is written out").iter().cloned().flat_map(numbers).collect(),
-        _ => unreachable!("the goal has numbers for items"),
+        _ => unreachable!("the measure has numbers for items"),
     }
 }
 
 fn position(term: Term) -> Position {
-    let Term::Position(position) = term else { unreachable!("the goal has positions for items") };
+    let Term::Position(position) = term else { unreachable!("the measure has positions for items") };
     position
 }

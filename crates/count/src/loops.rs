@@ -1,0 +1,49 @@
+//! The loops that plans are sought for.
+
+use grundy_core::Span;
+use grundy_rules::Value;
+use grundy_rules::ir::{Clause, Comprehension, Expr};
+
+/// A loop that may be met many times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Site {
+    /// A fold or a choice of the question.
+    Fold(Span),
+    /// A list of the question.
+    List(Span),
+    /// The values of some of the parts that a count ranges over.
+    Group(Span, usize),
+    /// The positive or the negative items of a sum, as a count.
+    Units(Span, bool),
+    /// The winning moves in a sum over a range.
+    FamilyMoves(Span),
+    /// The winning moves by one rule.
+    Rule(usize),
+    /// The value of one part of a kind.
+    Kind(usize),
+}
+
+/// The text that some clauses belong to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Question,
+    Rules,
+}
+
+/// A loop, in its surroundings.
+#[derive(Clone, Copy)]
+pub(crate) struct Loop<'l> {
+    pub site: Site,
+    pub scope: Scope,
+    pub clauses: &'l [Clause],
+    pub item: &'l Expr,
+    pub frame: &'l [Value],
+    /// Whether it may end before its last round.
+    pub may_end_early: bool,
+}
+
+impl<'l> Loop<'l> {
+    pub fn in_question(site: Site, inner: &'l Comprehension, frame: &'l [Value]) -> Loop<'l> {
+        Loop { site, scope: Scope::Question, clauses: &inner.clauses, item: &inner.item, frame, may_end_early: false }
+    }
+}
