@@ -3,12 +3,18 @@
 use std::sync::Arc;
 
 use grundy_automata::Automaton;
-use grundy_core::{Error, Int, Period, Result, Status};
+use grundy_core::{Int, Period, Result, Status};
 use grundy_logic::Need;
-use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
+use grundy_rules::ir::KindId;
+use grundy_rules::{ClosedForm, Impartial, Part, Position, RuleMove};
+
+use crate::thresholds::Thresholds;
 
 /// Answers what the planner cannot work out by counting. Every part that it is asked about exists.
 pub trait Backend {
+    /// How to choose among plans.
+    fn thresholds(&self) -> &'static Thresholds;
+
     /// The Grundy value.
     fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int>;
 
@@ -33,9 +39,12 @@ pub trait Backend {
 
     /// A law that meets the need; under normal play, that of a kind's values meets the need for its outcomes.
     ///
-    /// With a `steps`, the law has to be proved within about that many steps. Without one nothing else can answer
-    /// the question, so the whole search is worth while and a conjecture will do. If there is no law, this stops.
+    /// The law has to be proved by a search that has had about `steps` in all, earlier calls included. Without them
+    /// nothing else can answer, so the whole search is worth while and a conjecture will do. If there is no law, this stops.
     fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>>;
+
+    /// The proved law of a kind's values, if [`Backend::law`] has given it out.
+    fn law_at_hand(&self, kind: KindId) -> Option<&Arc<LawForCounting>>;
 
     /// Hears that the answer in hand rests on a law.
     fn rely_on(&mut self, law: &Arc<LawForCounting>);
@@ -78,23 +87,4 @@ impl LawBody {
     pub(crate) fn periodic_entry(&self, n: &Int) -> Option<Int> {
         if let LawBody::Period(period) = self { Some(period.value(n)) } else { None }
     }
-}
-
-/// A backend that asks an oracle for everything, and knows no law.
-pub struct WithoutLaws<O>(pub O);
-
-impl<O: Oracle> Backend for WithoutLaws<O> {
-    fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
-        self.0.value(impartial, position)
-    }
-
-    fn wins(&mut self, position: &Position) -> Result<bool> {
-        self.0.wins(position)
-    }
-
-    fn law(&mut self, _: &Need, _: Option<u64>) -> Result<Arc<LawForCounting>> {
-        Err(Error::out_of_reach("no law is known"))
-    }
-
-    fn rely_on(&mut self, _: &Arc<LawForCounting>) {}
 }

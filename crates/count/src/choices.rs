@@ -88,7 +88,10 @@ impl Planner<'_> {
         let planned = self.by_plans(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
             let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
             match plan {
-                Plan::Period => walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort))).map(Some),
+                Plan::Period => {
+                    walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort, this.thresholds)))
+                        .map(Some)
+                }
                 _ => this.by_automaton(request, || inner.clone(), &from_law).map(Some),
             }
         })?;

@@ -157,7 +157,8 @@ impl Planner<'_> {
                 Comprehension { clauses: [clauses, &[units]].concat(), item: list_of(Vec::new(), item) }
             };
             let site = Site::Units(fold.span, is_negated);
-            let request = Request { site, measure: Measure::Count, frame: &frame, target: None, effort: Effort::LEAST };
+            let request =
+                Request { site, measure: Measure::Count, frame: &frame, target: None, effort: self.least_effort() };
             self.by_automaton(request, units, |found| found.count(fold.modulus, budget))
         };
         Ok(count(false)? - count(true)?)
@@ -172,7 +173,7 @@ impl Planner<'_> {
         let (mut total, mut seen) =
             ((!matches!(op, FoldOp::Min | FoldOp::Max)).then_some(Int::ZERO), MexSet::default());
         let mut is_decided = false;
-        let skipping = Some(Skipping::new(&fold.inner.item, usage, fold.effort).following(plan));
+        let skipping = Some(Skipping::new(&fold.inner.item, usage, fold.effort, self.thresholds).following(plan));
         let walked = self.walk_question(&fold.inner.clauses, fold.frame, skipping, &mut |this, frame, weight| {
             let item = match this.evaluate(&fold.inner.item, frame)? {
                 Value::Bool(truth) => u8::from(truth == (op == FoldOp::Any)).into(),

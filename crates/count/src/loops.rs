@@ -23,6 +23,20 @@ pub(crate) enum Site {
     Kind(usize),
 }
 
+/// How much a site has been asked for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Load {
+    pub meetings: u64,
+    /// What running it has taken, in steps.
+    pub steps: u64,
+    /// The same when the plans last failed.
+    pub failed_at: u64,
+    /// The steps that plans other than an automaton have taken to answer it.
+    pub planned_steps: u64,
+    /// Its last answer came from an automaton, which is then quicker than sizing the loop up.
+    pub is_compiled: bool,
+}
+
 /// The text that some clauses belong to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {

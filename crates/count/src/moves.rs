@@ -21,14 +21,8 @@ use crate::walk::{Walk, into_position};
 /// The most parts of a misère sum for which a law is sought.
 const MAX_MISERE_PARTS: usize = 8;
 
-/// A misère sum of up to this many parts is likely to have a law, whose automata serve every row of a question.
-const FEW_MISERE_PARTS: usize = 3;
-
 /// The most moves that are listed, whatever the limit: some gigabytes of them.
 const MAX_LISTED: usize = 10_000_000;
-
-/// The largest part whose moves are sought in a table before any plan.
-const MAX_TABULATED: u32 = 1 << 16;
 
 /// A count in progress.
 struct Tally<'t> {
@@ -109,7 +103,7 @@ impl Planner<'_> {
     /// Says whether the backend had the moves of a misère sum.
     fn moves_by_theorem(&mut self, position: &Position, tally: &mut Tally<'_>) -> Result<bool> {
         let parts: Int = position.terms.iter().map(|(_, copies)| copies).sum();
-        if parts <= FEW_MISERE_PARTS.into() {
+        if parts <= self.thresholds.few_misere_parts.into() {
             return Ok(false);
         }
         Ok(self.backend.misere_moves(position, tally.room())?.map(|found| tally.add(found, &Int::ONE)).is_some())
@@ -171,7 +165,10 @@ impl Planner<'_> {
             if plan == Plan::Period {
                 return walk(
                     this,
-                    Some(Skipping::new(&inner.item, Use::Moves(impartial), effort).repeating(tally.room())),
+                    Some(
+                        Skipping::new(&inner.item, Use::Moves(impartial), effort, this.thresholds)
+                            .repeating(tally.room()),
+                    ),
                 )
                 .map(Some);
             }
@@ -192,7 +189,7 @@ impl Planner<'_> {
     fn part_moves(&mut self, part: &Part, copies: &Int, aim: Aim<'_>, tally: &mut Tally<'_>) -> Result<()> {
         let (rules, mut own) = (&self.rules.kinds()[part.kind].rules, tally.branch());
         // Along a period the parts are many and small, and a table is quicker than any plan.
-        let is_small = || part.numbers().all(|number| *number <= MAX_TABULATED.into());
+        let is_small = || part.numbers().all(|number| *number <= self.thresholds.most_tabulated.into());
         let is_quick = !self.periods.is_empty() && is_small() || self.backend.has_moves_at_hand(part);
         if is_quick && self.moves_by_table(part, copies, aim, tally)? {
             return Ok(());
@@ -288,8 +285,12 @@ impl Planner<'_> {
             Aim::LossWithin(..) => return Ok(None),
         };
         let rule = &self.rules.rules()[index];
-        let skipping =
-            Some(Skipping::new(&rule.result, usage, effort).following(plan).wanting(wanted).repeating(tally.room()));
+        let skipping = Some(
+            Skipping::new(&rule.result, usage, effort, self.thresholds)
+                .following(plan)
+                .wanting(wanted)
+                .repeating(tally.room()),
+        );
         let mut visit = |this: &mut Self, frame: &mut [Value], weight: &Int| {
             let result = into_position(this.evaluate_in(Scope::Rules, &rule.result, frame)?);
             let wins = this.first_missing(&result)?.is_none() && this.meets(aim, &result)?;

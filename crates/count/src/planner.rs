@@ -1,6 +1,6 @@
 //! The oracle that finds a plan for each long loop of a question.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
@@ -12,11 +12,11 @@ use grundy_rules::{Impartial, Interpreter, Oracle, Position, Question, Rules, Ty
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::automata::Jobs;
-use crate::effort::{Attempt, Effort, Load};
-use crate::loops::Site;
+use crate::effort::Effort;
+use crate::loops::{Load, Site};
 use crate::plan::Plan;
 use crate::syntax::count_lengths;
-use crate::{Backend, LawBody, LawForCounting, WinningMoves};
+use crate::{Backend, LawBody, LawForCounting, Thresholds, WinningMoves};
 
 /// A question with the plans that earlier answers have built for it.
 ///
@@ -34,7 +34,8 @@ pub(crate) struct Memory {
     pub forced: Option<Plan>,
     pub loads: FxHashMap<Site, Load>,
     pub jobs: Jobs,
-    laws: FxHashMap<Need, Attempt<Arc<LawForCounting>>>,
+    /// Whether some law has come as a formula, which it does when its automaton is too large.
+    pub has_a_formula: bool,
     noted: FxHashSet<(Site, Option<Plan>, bool)>,
 }
 
@@ -65,6 +66,7 @@ impl Prepared {
 
     /// The answer for these values of the free names. Every call must have a backend for the same rules.
     pub fn answer(&mut self, free: &[Int], backend: &mut dyn Backend, budget: &Budget) -> Result<Value> {
+        let budget = &*counting_steps(budget);
         let mut planner = Planner::new(&self.rules, &self.question, &mut self.memory, backend, budget);
         Interpreter::new(&self.rules, budget).answer(&self.question, free, &mut planner)
     }
@@ -76,6 +78,7 @@ impl Prepared {
     /// If the question is not a position, or has free names.
     pub fn winning_moves(&mut self, limit: usize, backend: &mut dyn Backend, budget: &Budget) -> Result<WinningMoves> {
         assert!(self.question.expr.ty == Type::POSITION && self.question.free == 0, "the question is one position");
+        let budget = &*counting_steps(budget);
         let mut planner = Planner::new(&self.rules, &self.question, &mut self.memory, backend, budget);
         let frame = vec![Value::Bool(false); self.question.slots.len()];
         with_deep_stack(|| {
@@ -110,13 +113,19 @@ pub fn changing_moves(
     without_a_question(rules, backend, budget, |planner| planner.changing_moves(impartial, position, change, limit))
 }
 
+/// The same budget, with a limit on steps if it has none, since only then are they counted. A backend's own steps
+/// count too if it shares this.
+pub fn counting_steps(budget: &Budget) -> Cow<'_, Budget> {
+    budget.steps_left().map_or_else(|| Cow::Owned(budget.clone().with_steps(u64::MAX)), |_| Cow::Borrowed(budget))
+}
+
 fn without_a_question<T>(
     rules: &Rules,
     backend: &mut dyn Backend,
     budget: &Budget,
     work: impl FnOnce(&mut Planner<'_>) -> T,
 ) -> T {
-    let expr = Expr::new(Node::Nothing, Type::POSITION, Span::default());
+    let (expr, budget) = (Expr::new(Node::Nothing, Type::POSITION, Span::default()), &*counting_steps(budget));
     let question = Question { source: rules.source().clone(), slots: Vec::new(), free: 0, expr };
     with_deep_stack(|| work(&mut Planner::new(rules, &question, &mut Memory::default(), backend, budget)))
 }
@@ -127,6 +136,7 @@ pub(crate) struct Planner<'a> {
     pub memory: &'a mut Memory,
     pub backend: &'a mut dyn Backend,
     pub budget: &'a Budget,
+    pub thresholds: &'static Thresholds,
     /// The laws that the walk in progress rests on.
     pub periods: Vec<Arc<LawForCounting>>,
     /// Whether a plan has used a conjectured law.
@@ -143,7 +153,8 @@ impl<'a> Planner<'a> {
         backend: &'a mut dyn Backend,
         budget: &'a Budget,
     ) -> Planner<'a> {
-        Planner { rules, question, memory, backend, budget, periods: Vec::new(), has_guessed: false, idle: Vec::new() }
+        let (thresholds, periods, idle) = (backend.thresholds(), Vec::new(), Vec::new());
+        Planner { rules, question, memory, backend, budget, thresholds, periods, has_guessed: false, idle }
     }
 
     pub fn with_interpreter<T>(&mut self, work: impl FnOnce(&mut Interpreter<'a>, &mut Self) -> T) -> T {
@@ -164,43 +175,6 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Tries the plans in turn. The inner error is why the likeliest one did not apply.
-    pub fn try_plans<T>(
-        &mut self,
-        site: Site,
-        plans: &[Plan],
-        mut attempt: impl FnMut(&mut Self, Plan) -> Result<Option<T>>,
-    ) -> Result<Result<T, Option<Error>>> {
-        let (mut obstacle, forced) = (None, self.memory.forced);
-        let mut waiting: VecDeque<Plan> =
-            plans.iter().copied().filter(|&plan| forced.is_none_or(|forced| forced == plan)).collect();
-        loop {
-            // A law stays a formula when its automaton is too large, and that would take long to find again.
-            let pieces = waiting.iter().position(|&plan| plan == Plan::Pieces);
-            let next = pieces.filter(|_| waiting[0] == Plan::Automaton && self.has_a_formula_for_a_law());
-            let Some(plan) = waiting.remove(next.unwrap_or(0)) else { break };
-            match attempt(self, plan) {
-                Ok(Some(found)) => {
-                    self.note(site, Some(plan), true, || format!("by {}", plan.description()));
-                    return Ok(Ok(found));
-                }
-                Ok(None) => {}
-                Err(error) => {
-                    let error = self.given_up(error)?;
-                    self.note(site, Some(plan), false, || format!("not by {}: {error}", plan.description()));
-                    if obstacle.is_none() || plan == Plan::Automaton {
-                        obstacle = Some(error);
-                    }
-                }
-            }
-        }
-        Ok(Err(obstacle))
-    }
-
-    fn has_a_formula_for_a_law(&self) -> bool {
-        self.memory.laws.values().flatten().any(|law| matches!(law.body, LawBody::Expression(_)))
-    }
-
     /// Hands back the stop of a mere attempt. Bad input, and the end of the whole budget, stay errors.
     pub fn given_up(&self, error: Error) -> Result<Error> {
         match (error.stop_reason(), self.budget.check()) {
@@ -218,28 +192,18 @@ impl<'a> Planner<'a> {
 
     /// The law for a need, if it is worth the effort.
     pub fn law(&mut self, need: &Need, effort: Effort) -> Result<Arc<LawForCounting>> {
-        match self.memory.laws.get(need) {
-            Some(Ok(law)) if effort.accepts(law.status) => return Ok(law.clone()),
-            Some(Ok(_)) => return Err(Error::out_of_reach("the law is only conjectured")),
-            Some(Err((tried, error))) if !effort.far_exceeds(*tried) => return Err(error.clone()),
-            _ => {}
-        }
-        let found = match self.backend.law(need, effort.limit()) {
-            Ok(law) => Ok(law),
-            Err(error) => Err((effort, self.given_up(error)?)),
-        };
-        self.memory.laws.insert(need.clone(), found.clone());
-        found.map_err(|(_, error)| error)
+        let law = self.backend.law(need, effort.limit())?;
+        self.memory.has_a_formula |= matches!(law.body, LawBody::Expression(_));
+        Ok(law)
+    }
+
+    pub fn least_effort(&self) -> Effort {
+        Effort::ahead(self.thresholds.least_steps)
     }
 
     pub fn rely_on(&mut self, law: &Arc<LawForCounting>) {
         self.has_guessed |= !law.status.is_certain();
         self.backend.rely_on(law);
-    }
-
-    /// A proved law that some plan has already called for.
-    pub fn proved_law(&self, need: &Need) -> Option<&Arc<LawForCounting>> {
-        self.memory.laws.get(need)?.as_ref().ok().filter(|law| law.status.is_certain())
     }
 
     fn plan(&mut self, expr: &Expr, frame: &[Value], modulus: Option<&Int>) -> Result<Option<Value>> {

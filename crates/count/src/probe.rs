@@ -7,7 +7,6 @@ use grundy_rules::ir::{ArithOp, Clause, Comprehension, Expr, Node, Query, Slot, 
 use grundy_rules::{Type, Value};
 
 use crate::automata::{Measure, Request};
-use crate::effort::Effort;
 use crate::loops::Loop;
 use crate::planner::Planner;
 use crate::syntax::list_of;
@@ -107,7 +106,7 @@ impl Planner<'_> {
         let probe = Comprehension { clauses, item: list_of(Vec::new(), target.item) };
         let frame = &[target.frame, &[Value::Bool(false)]].concat();
         let request =
-            Request { site: target.site, measure: Measure::Probe, frame, target: None, effort: Effort::LEAST };
+            Request { site: target.site, measure: Measure::Probe, frame, target: None, effort: self.least_effort() };
         let tried = match self.by_automaton(request, || probe.clone(), |_| Ok(true)) {
             Err(Error::Stopped(_)) => {
                 let mut rounds = 0..FIRST_ROUNDS;

@@ -1,18 +1,31 @@
 //! How long a loop is, and which plan answers it.
 
-use std::time::Instant;
-
 use grundy_core::{Error, Int, Result, Span};
 use grundy_rules::Value;
 use grundy_rules::ir::Clause;
 use grundy_rules::limits::MAX_LOOP;
 
-use crate::effort::*;
-use crate::loops::{Loop, Scope, Site};
+use crate::Thresholds;
+use crate::effort::Effort;
+use crate::loops::{Load, Loop, Scope, Site};
 use crate::plan::Plan;
 use crate::planner::Planner;
 
-impl Planner<'_> {
+/// About what one round of the interpreter costs.
+const STEPS_PER_ROUND: u64 = 30;
+
+/// The rounds of a loop, judged by a few of its items.
+#[derive(Clone, Copy)]
+struct Size {
+    /// As if every `if` held.
+    likely: u64,
+    /// Those before the first `if`.
+    certain: u64,
+}
+
+type Try<'t, 'a, T> = &'t mut dyn FnMut(&mut Planner<'a>, Plan, Effort) -> Result<Option<T>>;
+
+impl<'a> Planner<'a> {
     /// The answer of the first plan that applies to a long loop. `None` means that the loop is best run.
     pub fn by_plans<T>(
         &mut self,
@@ -20,42 +33,53 @@ impl Planner<'_> {
         plans: &[Plan],
         mut attempt: impl FnMut(&mut Self, Plan, Effort) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let load = self.memory.loads.entry(target.site).or_default();
+        let Thresholds { short_steps, hopeless_steps, least_steps, often, first_automaton_steps, .. } =
+            *self.thresholds;
+        let (load, is_forced) = (self.memory.loads.entry(target.site).or_default(), self.memory.forced.is_some());
         load.meetings += 1;
-        let mut load = *load;
+        let earlier = *load;
         // An automaton answers later meetings for next to nothing, so it may cost what other plans have so far.
-        if load.is_compiled || (load.spent > LEAST_STEPS && self.memory.forced.is_none()) {
-            match attempt(self, Plan::Automaton, Effort { in_all: load.spent.max(LEAST_STEPS), now: 0 }) {
+        if earlier.is_compiled || (earlier.planned_steps > first_automaton_steps && !is_forced) {
+            match attempt(self, Plan::Automaton, Effort::ahead(earlier.planned_steps.max(least_steps))) {
                 Ok(Some(found)) => return Ok(Some(found)),
                 Ok(None) => {}
                 Err(error) => drop(self.given_up(error)?),
             }
         }
         let size = self.size(target)?;
-        let earlier_rounds = load.rounds;
-        load = Load { rounds: load.rounds.saturating_add(size.likely), is_compiled: false, ..load };
+        let (now, least) = (size.likely.saturating_mul(STEPS_PER_ROUND), least_steps);
+        let load = Load { steps: earlier.steps.saturating_add(now), is_compiled: false, ..earlier };
         self.memory.loads.insert(target.site, load);
-        let is_short = size.likely <= SHORT && self.memory.forced.is_none();
-        if is_short && !load.repays_compiling(size) {
+        // A round may take a third of the usual steps, so that many nanoseconds are sure to be needed.
+        let is_hopeless =
+            now > hopeless_steps || self.budget.time_limit().is_some_and(|it| it.as_nanos() < u128::from(now) * 10 / 3);
+        let is_short = now <= short_steps && !is_forced;
+        // Plans that have failed wait until the runs have cost twice as much.
+        let due = load.failed_at.saturating_mul(2).max(short_steps * if now < short_steps / often { often } else { 1 });
+        if !is_forced && (is_short || !is_hopeless) && load.steps <= due {
             return Ok(None);
         }
-        let (effort, mut plans) = (self.effort(size.likely, load.rounds), plans.to_vec());
-        plans.retain(|&plan| plan == Plan::Automaton || !is_short);
-        let started = Instant::now();
-        match self.try_ever_harder(target, plans, effort, attempt)? {
+        let in_all = load.steps.min(hopeless_steps).max(least);
+        let effort = if is_hopeless { Effort::UNBOUNDED } else { Effort { in_all, now } };
+        let is_tried = |plan: &Plan| self.memory.forced.map_or(*plan == Plan::Automaton || !is_short, |it| it == *plan);
+        let (plans, before) = (plans.iter().copied().filter(is_tried).collect(), self.budget.steps_spent());
+        match self.try_plans(target, plans, effort, &mut attempt)? {
             Ok((plan, found)) => {
                 // The rounds that a plan has spared are no reason to compile a short meeting.
-                let rounds = earlier_rounds.saturating_add(size.likely.min(SHORT));
+                let steps = earlier.steps.saturating_add(now.min(short_steps));
                 let is_compiled = plan == Plan::Automaton;
-                let spent = load.spent + if is_compiled { 0 } else { started.elapsed().as_nanos() as u64 / 10 };
-                self.memory.loads.insert(target.site, Load { rounds, spent, is_compiled, ..load });
+                let planned_steps =
+                    load.planned_steps + if is_compiled { 0 } else { self.budget.steps_spent() - before };
+                self.memory.loads.insert(target.site, Load { steps, planned_steps, is_compiled, failed_at: 0, ..load });
                 Ok(Some(found))
             }
             Err(obstacle) if size.certain > MAX_LOOP && !target.may_end_early => {
                 Err(self.unreachable(target.site, obstacle))
             }
             Err(_) => {
-                self.memory.loads.insert(target.site, Load { failed_at: load.rounds, ..load });
+                // A loop that ends early has not cost what it might have.
+                let failed_at = if target.may_end_early && !is_short { 0 } else { load.steps };
+                self.memory.loads.insert(target.site, Load { failed_at, ..load });
                 self.note(target.site, None, true, || "by enumeration".to_owned());
                 Ok(None)
             }
@@ -63,30 +87,50 @@ impl Planner<'_> {
     }
 
     /// Gives every plan a brief try, so that a quick one does not wait on another's long failure, and then a full one.
-    fn try_ever_harder<T>(
+    /// The inner error is why the likeliest plan did not apply.
+    fn try_plans<T>(
         &mut self,
         target: Loop<'_>,
-        mut plans: Vec<Plan>,
-        effort: Effort,
-        mut attempt: impl FnMut(&mut Self, Plan, Effort) -> Result<Option<T>>,
+        plans: Vec<Plan>,
+        full: Effort,
+        attempt: Try<'_, 'a, T>,
     ) -> Result<Result<(Plan, T), Option<Error>>> {
-        let mut try_all = |this: &mut Self, plans: &[Plan], effort| {
-            this.try_plans(target.site, plans, |this, plan| Ok(attempt(this, plan, effort)?.map(|found| (plan, found))))
-        };
-        let tried = try_all(self, &plans, effort.brief())?;
-        if tried.is_ok() || effort == effort.brief() {
-            return Ok(tried);
+        let (site, most, mut obstacle) = (target.site, self.thresholds.brief_steps, None);
+        let brief = Effort { in_all: full.in_all.min(most), now: full.now.min(most) };
+        for effort in [brief].into_iter().chain((full != brief).then_some(full)) {
+            let mut waiting = plans.clone();
+            if effort != brief {
+                if target.scope == Scope::Question && !target.may_end_early {
+                    self.cannot_fail(target)?;
+                }
+                // These have had all that they can use.
+                waiting.retain(|plan| !matches!(plan, Plan::IndependentParts | Plan::NestedRanges));
+                obstacle = None;
+            }
+            while let Some(&first) = waiting.first() {
+                // Finding again that a formula has no small automaton would take long.
+                let pieces = waiting.iter().position(|&plan| plan == Plan::Pieces);
+                let plan = waiting
+                    .remove(pieces.filter(|_| first == Plan::Automaton && self.memory.has_a_formula).unwrap_or(0));
+                match attempt(self, plan, effort) {
+                    Ok(Some(found)) => {
+                        self.note(site, Some(plan), true, || format!("by {}", plan.description()));
+                        return Ok(Ok((plan, found)));
+                    }
+                    Ok(None) => {}
+                    Err(error) => {
+                        let error = self.given_up(error)?;
+                        self.note(site, Some(plan), false, || format!("not by {}: {error}", plan.description()));
+                        obstacle = obstacle.filter(|_| plan != Plan::Automaton).or(Some(error));
+                    }
+                }
+            }
         }
-        if target.scope == Scope::Question && !target.may_end_early {
-            self.cannot_fail(target)?;
-        }
-        // These have had all that they can use.
-        plans.retain(|plan| !matches!(plan, Plan::IndependentParts | Plan::NestedRanges));
-        try_all(self, &plans, effort)
+        Ok(Err(obstacle))
     }
 
     pub fn is_met_often(&self, site: Site) -> bool {
-        self.memory.loads.get(&site).is_some_and(|load| load.meetings >= OFTEN)
+        self.memory.loads.get(&site).is_some_and(|load| load.meetings >= self.thresholds.often)
     }
 
     /// Whether a loop is too long to be simply run, or has been planned before.
@@ -95,22 +139,11 @@ impl Planner<'_> {
         if load.is_compiled || self.memory.forced.is_some() {
             return Ok(true);
         }
-        let rounds = load.rounds.saturating_add(self.size(target)?.likely);
-        if rounds <= SHORT {
-            self.memory.loads.insert(target.site, Load { rounds, ..load });
+        let steps = load.steps.saturating_add(self.size(target)?.likely.saturating_mul(STEPS_PER_ROUND));
+        if steps <= self.thresholds.short_steps {
+            self.memory.loads.insert(target.site, Load { steps, ..load });
         }
-        Ok(rounds > SHORT)
-    }
-
-    fn effort(&self, rounds: u64, rounds_in_all: u64) -> Effort {
-        let nanoseconds = u128::from(rounds) * LEAST_NANOSECONDS_PER_ROUND;
-        if rounds > HOPELESS || self.budget.time_left().is_some_and(|left| left.as_nanos() < nanoseconds) {
-            return Effort::UNBOUNDED;
-        }
-        Effort {
-            in_all: (rounds_in_all.min(HOPELESS) * STEPS_PER_ROUND).max(LEAST_STEPS),
-            now: rounds * STEPS_PER_ROUND,
-        }
+        Ok(steps > self.thresholds.short_steps)
     }
 
     fn unreachable(&self, site: Site, obstacle: Option<Error>) -> Error {

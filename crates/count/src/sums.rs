@@ -8,7 +8,6 @@ use grundy_rules::{Impartial, Oracle, Part, Position, Type, Value};
 
 use crate::LawBody;
 use crate::automata::{Measure, Request};
-use crate::effort::Effort;
 use crate::loops::{Loop, Site};
 use crate::periodic::{Skipping, Use};
 use crate::plan::Plan;
@@ -152,7 +151,8 @@ impl Planner<'_> {
                 let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
                 match plan {
                     Plan::Period => {
-                        walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort))).map(Some)
+                        walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort, this.thresholds)))
+                            .map(Some)
                     }
                     _ => this.by_automaton(request, || inner.clone(), |found| found.xor(budget)).map(Some),
                 }
@@ -180,11 +180,10 @@ impl Planner<'_> {
     }
 
     fn own_value(&mut self, impartial: Impartial, part: &Part) -> Result<Option<Int>> {
-        let need = Need::Value(part.kind);
-        if let Some(value) = self.periodic_entry(part, &need) {
+        if let Some(value) = self.periodic_entry(part, &Need::Value(part.kind)) {
             return Ok(Some(value));
         }
-        match self.proved_law(&need).map(|law| (law.clone(), &law.body)) {
+        match self.backend.law_at_hand(part.kind).map(|law| (law.clone(), &law.body)) {
             Some((law, LawBody::Period(_))) => {
                 self.rely_on(&law);
                 return Ok(part.fields[0].as_int().and_then(|n| law.body.periodic_entry(n)));
@@ -197,7 +196,7 @@ impl Planner<'_> {
             measure: Measure::Values(impartial),
             frame: &part.fields,
             target: None,
-            effort: Effort::LEAST,
+            effort: self.least_effort(),
         };
         let (lone, budget) = (|| parts_in_slots([(part.kind, part.fields.len())].into_iter()), self.budget);
         match self.by_automaton(request, lone, |found| found.xor(budget)) {

@@ -58,7 +58,7 @@ impl<'a> Planner<'a> {
         frame: &mut [Value],
         weight: &Int,
     ) -> Result<bool> {
-        walk.meter.add(20)?;
+        walk.meter.add(40)?;
         for (index, clause) in clauses.iter().enumerate() {
             let value = self.evaluate_in(walk.scope, clause.expr(), frame)?;
             match clause {

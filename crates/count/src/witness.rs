@@ -1,7 +1,6 @@
 //! Folds that the first fitting item decides: `any`, `all`, and the `min` of a name that rises.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::{Duration, Instant};
 
 use grundy_core::{Int, Result};
 use grundy_rules::Value;
@@ -47,7 +46,7 @@ impl Planner<'_> {
                 (Clause::Let(slot, _), value) => frame[*slot] = value,
                 (Clause::For(slot, _), items) => {
                     for item in items_of(&items) {
-                        self.budget.spend(20)?;
+                        self.budget.spend(40)?;
                         frame[*slot] = item;
                         let end =
                             if (run.goes_on)() { self.open(run, &clauses[index + 1..], frame)? } else { Break(None) };
@@ -78,9 +77,8 @@ impl Planner<'_> {
 
     pub fn fold_by_witness(&mut self, op: FoldOp, fold: Fold<'_>) -> Result<Option<Int>> {
         let Fold { inner, frame, .. } = fold;
-        // A round may take any time at all, so the steps are read off the clock.
-        let end = fold.effort.limit().map(|steps| Instant::now() + Duration::from_nanos(steps * 10));
-        let goes_on = &mut || end.is_none_or(|end| Instant::now() < end);
+        let (budget, end) = (self.budget, self.budget.steps_spent().saturating_add(fold.effort.in_all));
+        let goes_on = &mut || budget.steps_spent() < end;
         if op != FoldOp::Min {
             let decides = |item: &Value| *item == Value::Bool(op == FoldOp::Any);
             return Ok(match self.first_item(inner, frame, &decides, goes_on)? {

@@ -3,6 +3,7 @@
 //! A step is about ten nanoseconds, so [`SECOND`] of them take about a second.
 
 use grundy_core::Status::{self, Computed, Conjectured, Proved};
+use grundy_count::Thresholds;
 use grundy_discover::Scale;
 
 use crate::method::{Method, Round};
@@ -58,6 +59,30 @@ pub(crate) const MOST_NOTES: usize = 100;
 
 pub(crate) const FILL_AHEAD: FillAhead =
     FillAhead { climb: 16, line_steps: SECOND, steps_per_miss: 1000, share_of_forecast: 8, overrun: 8 };
+
+/// When a loop of a question is planned, and what its plans may spend.
+pub(crate) const COUNTING: Thresholds = Thresholds {
+    // 4,096 rounds of the interpreter, which is about what the quickest plan takes.
+    short_steps: 122_880,
+    // Some minutes.
+    hopeless_steps: 30 << 31,
+    // Too little to notice, and enough for most laws and automata.
+    least_steps: 3_000_000,
+    // A quick plan should not wait long on another's failure.
+    brief_steps: 24_000_000,
+    often: 64,
+    // One digit order is often far quicker than the other, so both start small. The last attempt takes some seconds.
+    first_automaton_steps: 750_000,
+    last_automaton_steps: 2 * SECOND,
+    few_variants: 8,
+    // About a minute; but where a long loop is walked in full, another plan may do far better.
+    most_visits: 1 << 26,
+    most_plain_visits: 1 << 17,
+    // Along a period the parts are many and small, so a table is quicker than any plan.
+    most_tabulated: 1 << 16,
+    // So few parts are likely to have a law, whose automata serve every row of a question.
+    few_misere_parts: 3,
+};
 
 /// Each round has four times the steps of the one before, from 5 ms to 5 s, and a table eight times as large.
 pub(crate) const ROUNDS: [Round; 6] = [round(1), round(2), round(3), round(4), round(5), round(6)];

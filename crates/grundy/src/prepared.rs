@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use grundy_core::{Budget, Error, Int, Result, Source, with_deep_stack};
+use grundy_count::counting_steps;
 use grundy_rules::{FixedFields, Question, Rules, Value};
 
 use crate::evidence::Evidence;
@@ -164,6 +165,7 @@ impl Prepared {
     /// The answer for one value of each name, in the order in which the names were given.
     pub fn answer(&mut self, values: &[Int], budget: &Budget) -> Result<Answer> {
         self.template.check_length(values)?;
+        let budget = &*counting_steps(budget);
         let (Prepared { template, instances }, mut evidence) = (self, Evidence::default());
         let datum = budget.check().and_then(|()| instances.for_row(template, values, budget)).and_then(|instance| {
             instance.game.with_solver(budget, |solver| {
@@ -209,6 +211,7 @@ impl Prepared {
         evidence: &mut Evidence,
         budget: &Budget,
     ) -> Result<Datum> {
+        let budget = &*counting_steps(budget);
         budget.check()?;
         budget.reserve(count * (size_of::<usize>() + size_of::<Datum>()))?;
         let (mut order, mut answers) = (Vec::from_iter(0..count), vec![Datum::Bool(false); count]);

@@ -1,5 +1,6 @@
 //! From a template to automata: which laws it needs, in which numeration, and in which digit order.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use grundy_automata::{Algebra, Automaton, Numeration, Order};
@@ -14,12 +15,6 @@ use super::template::{Fixed, Template};
 use crate::effort::Effort;
 use crate::planner::Planner;
 use crate::{LawBody, LawForCounting};
-
-/// The steps of the first attempt in each digit order. Each round of attempts has four times as many.
-const FIRST_STEPS: u64 = 750_000;
-
-/// The steps of the last attempt: some seconds.
-const LAST_STEPS: u64 = 200_000_000;
 
 /// How often a residue class is halved at most: enough for two names of 18 digits, or one of 1,000.
 const MAX_SPLITS: usize = 4096;
@@ -42,9 +37,9 @@ impl Planner<'_> {
     ) -> Result<Compiled> {
         // A rehearsal with stand-ins shows any other obstacle before a long search for laws.
         self.translate(template, fixed, measure, None, |this, need| this.stand_in(need))?;
-        let steps = effort.limit().map_or(LAST_STEPS, |steps| steps.min(LAST_STEPS));
+        let steps = effort.in_all.min(self.thresholds.last_automaton_steps);
         let translation = self.translate(template, fixed, measure, Some(steps), |this, need| this.law(need, effort))?;
-        in_either_order(translation.numeration, steps, self.budget, |algebra| {
+        in_either_order(translation.numeration, self.thresholds.first_automaton_steps..=steps, self.budget, |algebra| {
             decide(&translation, algebra, self.budget)
         })
     }
@@ -60,14 +55,22 @@ impl Planner<'_> {
         mut supply: impl FnMut(&mut Self, &Need) -> Result<Arc<LawForCounting>>,
     ) -> Result<Translation> {
         let (mut known, mut asked, budget) = (Vec::<Arc<LawForCounting>>::new(), Vec::new(), self.budget);
+        let (first, last) = (self.thresholds.first_automaton_steps, self.thresholds.last_automaton_steps);
         'laws: loop {
             let numerations = known
                 .iter()
                 .map(|law| if let LawBody::Automaton(law) = &law.body { Some(law.numeration()) } else { None });
             let numeration = numerations.flatten().next().unwrap_or(Numeration::Base(2));
-            let laws = in_numeration(&known, numeration, steps.unwrap_or(LAST_STEPS), budget)?;
+            let most = steps.unwrap_or(last);
+            let is_long = |law: &Arc<LawForCounting>| matches!(&law.body, LawBody::Period(it) if 4 * it.values().len() as u64 > most.isqrt());
+            if most < last && known.iter().any(is_long) {
+                return Err(Error::out_of_reach("the period is too long for a quick automaton"));
+            }
+            let laws = in_numeration(&known, numeration, &budget.clone().with_steps(most))?;
             let counter = |ways: &Ways, reduction| match steps {
-                Some(steps) => in_either_order(numeration, steps, budget, |algebra| count_of(ways, reduction, algebra)),
+                Some(steps) => {
+                    in_either_order(numeration, first..=steps, budget, |algebra| count_of(ways, reduction, algebra))
+                }
                 None => one_tuple(ways.given().len() + 1, numeration, budget),
             };
             let (mut pending, mut whole, mut inputs) = (vec![Classes::default()], Draft::default(), Vec::new());
@@ -126,16 +129,16 @@ fn one_tuple(arity: usize, numeration: Numeration, budget: &Budget) -> Result<Au
     Algebra::new(numeration, Order::Msd, budget).among(&tracks, &[vec![Int::ONE; arity]])
 }
 
-/// Tries the two digit orders in turn, with more steps each round, up to `last`.
+/// Tries the two digit orders in turn, with more steps each round.
 fn in_either_order<T>(
     numeration: Numeration,
-    last: u64,
+    allowed: RangeInclusive<u64>,
     budget: &Budget,
     build: impl Fn(Algebra) -> Result<T>,
 ) -> Result<T> {
-    let (mut orders, mut steps) = (vec![Order::Lsd, Order::Msd], FIRST_STEPS);
+    let (mut orders, mut steps) = (vec![Order::Lsd, Order::Msd], *allowed.start());
     let mut obstacle = Error::out_of_reach("its automaton takes too long to build");
-    while !orders.is_empty() && steps <= last {
+    while !orders.is_empty() && allowed.contains(&steps) {
         for order in orders.clone() {
             match build(Algebra::new(numeration, order, &budget.clone().with_steps(steps))) {
                 Err(error) if error.stop_reason().is_some() && budget.check().is_ok() => {
@@ -152,12 +155,7 @@ fn in_either_order<T>(
     Err(obstacle)
 }
 
-fn in_numeration(known: &[Arc<LawForCounting>], numeration: Numeration, steps: u64, budget: &Budget) -> Result<Laws> {
-    let is_long = |law: &Arc<LawForCounting>| matches!(&law.body, LawBody::Period(period) if 4 * period.values().len() as u64 > steps.isqrt());
-    if steps < LAST_STEPS && known.iter().any(is_long) {
-        return Err(Error::out_of_reach("the period is too long for a quick automaton"));
-    }
-    let budget = &budget.clone().with_steps(steps);
+fn in_numeration(known: &[Arc<LawForCounting>], numeration: Numeration, budget: &Budget) -> Result<Laws> {
     let (mut laws, algebra) = (Laws::default(), Algebra::new(numeration, Order::Msd, budget));
     let graph = |period: &grundy_core::Period| {
         let values: Vec<u64> = period.entries().map(|entry| entry.unwrap_or(0).into()).collect();

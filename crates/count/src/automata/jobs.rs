@@ -71,7 +71,7 @@ impl Compiled {
 /// What is known of one `winning_moves`.
 pub(super) struct WordMoves {
     pub span: Span,
-    pub meetings: u32,
+    pub meetings: u64,
     /// For each summand, its value and its moves. Empty unless every summand has both.
     pub summands: Vec<[WordJob; 2]>,
     /// Space for the numbers of one job, kept to spare allocations.

@@ -28,15 +28,13 @@ use jobs::{Compiled, Job};
 use smallvec::SmallVec;
 use template::{Fixed, Template};
 
+use crate::Thresholds;
 use crate::effort::Effort;
 use crate::loops::Site;
 use crate::planner::Planner;
 
 /// How many compilations of one template are kept.
 const MAX_VARIANTS: usize = 64;
-
-/// After this many compilations, a template's inputs are taken to differ at every meeting.
-const FEW_VARIANTS: usize = 8;
 
 /// What is wanted of a loop.
 pub(crate) struct Request<'r> {
@@ -149,15 +147,19 @@ impl Planner<'_> {
                 Err(_) => drop(job.variants.remove(index)),
             }
         }
-        let effort = if job.compilations < FEW_VARIANTS { Some(request.effort) } else { request.effort.for_once() };
-        let effort = effort.ok_or_else(|| Error::out_of_reach("it would need a new automaton each time"))?;
+        let (Thresholds { few_variants, short_steps, least_steps, .. }, now) = (*self.thresholds, request.effort.now);
+        let effort = match job.compilations < few_variants {
+            true => request.effort,
+            false if now > short_steps => Effort { in_all: now.max(least_steps), now },
+            false => return Err(Error::out_of_reach("it would need a new automaton each time")),
+        };
         job.compilations += 1;
         let attempt = match self.compile(&job.template, fixed, &request.measure, effort) {
             Ok(compiled) => Ok(compiled),
             Err(error) => Err((request.effort, self.given_up(error)?)),
         };
         if job.variants.len() >= MAX_VARIANTS {
-            job.variants.truncate(FEW_VARIANTS);
+            job.variants.truncate(few_variants);
         }
         let result = attempt.as_ref().map(|_| job.variants.len()).map_err(|(_, error)| error.clone());
         job.variants.push((fixed.to_vec(), attempt));

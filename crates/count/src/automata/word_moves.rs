@@ -10,14 +10,10 @@ use grundy_rules::{Impartial, Value};
 use super::jobs::{WordJob, WordMoves};
 use super::template::{Fixed, Input};
 use super::{Jobs, Measure, Request, Winning};
-use crate::effort::Effort;
 use crate::loops::Site;
 use crate::planner::Planner;
 use crate::ring::reduce;
 use crate::syntax::summands;
-
-/// The meeting at which the automata are built.
-const OFTEN: u32 = 64;
 
 impl WordJob {
     /// Puts the numbers of its slots in `words`, if they fit.
@@ -56,7 +52,7 @@ impl Planner<'_> {
             all.len() - 1
         });
         all[index].meetings = all[index].meetings.saturating_add(1);
-        if all[index].meetings == OFTEN {
+        if all[index].meetings == self.thresholds.often {
             let built = summands(position).into_iter().map(|summand| self.word_jobs(impartial, summand, frame));
             let built = built.collect::<Result<Option<Vec<_>>>>()?;
             self.memory.jobs.word_moves[index].summands = built.unwrap_or_default();
@@ -97,7 +93,7 @@ impl Planner<'_> {
             _ => Comprehension { clauses: Vec::new(), item: summand.clone() },
         };
         let mut build = |site: Site, measure: Measure, target: Option<&Int>| {
-            let request = Request { site, measure: measure.clone(), frame, target, effort: Effort::LEAST };
+            let request = Request { site, measure: measure.clone(), frame, target, effort: self.least_effort() };
             match self.by_automaton(request, positions, |_| Ok(())) {
                 Ok(()) => Ok(self.memory.jobs.take_for_words(site, &measure)),
                 // A fault of this row is left to the general way, which reports it.

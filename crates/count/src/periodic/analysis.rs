@@ -20,6 +20,8 @@ use crate::walk::items_of;
 /// The most expressions that are looked at, those in inner loops counting once a round.
 const MAX_NODES: usize = 100_000;
 
+const STEPS_PER_NODE: u64 = 30;
+
 /// About how many moves a table tries in the time of one round of the interpreter.
 const MOVES_PER_ROUND: u32 = 32;
 
@@ -74,6 +76,7 @@ impl Pattern {
         let mut analysis = Analysis { planner, effort: skipping.effort, pattern: Pattern::new(), nodes: 0, stop: None };
         let item = (skipping.item, skipping.usage);
         let degree = analysis.clauses(later, item, &mut Names { scope: Some(scope), frame: frame.to_vec(), shapes });
+        analysis.planner.budget.spend(STEPS_PER_NODE * analysis.nodes as u64)?;
         if let Some(stop) = analysis.stop {
             return Err(stop);
         }

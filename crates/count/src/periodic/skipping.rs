@@ -4,6 +4,7 @@ use grundy_core::{Error, Int, Result};
 use grundy_rules::Impartial;
 use grundy_rules::ir::Expr;
 
+use crate::Thresholds;
 use crate::effort::Effort;
 use crate::plan::Plan;
 
@@ -12,12 +13,6 @@ pub(super) const SHORT_RANGE: u32 = 48;
 
 /// About what one visit costs, in steps.
 const STEPS_PER_VISIT: u64 = 120;
-
-/// The most items that one walk may visit.
-const MAX_VISITS: u64 = 1 << 26;
-
-/// The most that it may visit once it runs through a long loop in full, since another plan may then do far better.
-const MAX_PLAIN_VISITS: u64 = 1 << 17;
 
 /// What a walk makes of the item of its clauses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +41,7 @@ pub(crate) struct Skipping<'s> {
     /// Whether the walk is inside a stretch, whose pattern has paid for the short loops.
     pub(super) is_in_stretch: bool,
     pub(super) visits_left: u64,
+    most_plain_visits: u64,
     /// Whether consecutive items are taken by pieces.
     pub(super) by_pieces: bool,
     /// The value that a move has to leave, under [`Use::Value`].
@@ -56,14 +52,15 @@ pub(crate) struct Skipping<'s> {
 }
 
 impl<'s> Skipping<'s> {
-    pub fn new(item: &'s Expr, usage: Use, effort: Effort) -> Skipping<'s> {
+    pub fn new(item: &'s Expr, usage: Use, effort: Effort, thresholds: &Thresholds) -> Skipping<'s> {
         Skipping {
             item,
             usage,
             effort,
             repeats: 0,
             is_in_stretch: false,
-            visits_left: effort.limit().map_or(MAX_VISITS, |steps| MAX_VISITS.min(steps / STEPS_PER_VISIT)),
+            visits_left: thresholds.most_visits.min(effort.in_all / STEPS_PER_VISIT),
+            most_plain_visits: thresholds.most_plain_visits,
             by_pieces: false,
             wanted: None,
             surveys: 0,
@@ -94,7 +91,7 @@ impl<'s> Skipping<'s> {
             return Ok(());
         }
         if *items > SHORT_RANGE.into() {
-            self.visits_left = self.visits_left.min(MAX_PLAIN_VISITS);
+            self.visits_left = self.visits_left.min(self.most_plain_visits);
         }
         self.afford(items)
     }

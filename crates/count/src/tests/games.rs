@@ -113,6 +113,27 @@ impl Game {
 }
 
 impl Backend for Game {
+    fn thresholds(&self) -> &'static Thresholds {
+        &Thresholds {
+            short_steps: 122_880,
+            hopeless_steps: 30 << 31,
+            least_steps: 3_000_000,
+            brief_steps: 24_000_000,
+            often: 64,
+            first_automaton_steps: 750_000,
+            last_automaton_steps: 200_000_000,
+            few_variants: 8,
+            most_visits: 1 << 26,
+            most_plain_visits: 1 << 17,
+            most_tabulated: 1 << 16,
+            few_misere_parts: 3,
+        }
+    }
+
+    fn law_at_hand(&self, kind: usize) -> Option<&Arc<LawForCounting>> {
+        self.known(&Need::Value(kind)).filter(|law| law.status.is_certain() && self.status != Status::Computed)
+    }
+
     fn value(&mut self, _: grundy_rules::Impartial, position: &Position) -> Result<Int> {
         let mut total = Int::ZERO;
         for (part, copies) in position.present() {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Error, Int, Result, Source};
-use grundy_count::{Backend, LawBody, LawForCounting, Need, WinningMoves};
+use grundy_count::{Backend, LawBody, LawForCounting, Need, Thresholds, WinningMoves};
 use grundy_kernel::{Body, Law};
+use grundy_rules::ir::KindId;
 use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
 
 use super::Solver;
@@ -45,6 +46,10 @@ impl Solver<'_> {
 }
 
 impl Backend for Solver<'_> {
+    fn thresholds(&self) -> &'static Thresholds {
+        &policy::COUNTING
+    }
+
     fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
         Oracle::value(self, impartial, position)
     }
@@ -98,6 +103,10 @@ impl Backend for Solver<'_> {
             body: self.body_of(stored.law())?,
         };
         Ok(stored.for_counting.get_or_init(|| Arc::new(form)).clone())
+    }
+
+    fn law_at_hand(&self, kind: KindId) -> Option<&Arc<LawForCounting>> {
+        self.store.laws.proved(&Need::Value(kind))?.0.for_counting.get()
     }
 
     fn rely_on(&mut self, law: &Arc<LawForCounting>) {
