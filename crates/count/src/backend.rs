@@ -10,6 +10,9 @@ use grundy_rules::{ClosedForm, Impartial, Part, Position, RuleMove};
 
 use crate::thresholds::Thresholds;
 
+/// The word that stands for a number that is not known, or does not fit.
+pub const UNKNOWN: i64 = i64::MIN;
+
 /// Answers what the planner cannot work out by counting. Every part that it is asked about exists.
 pub trait Backend {
     /// How to choose among plans.
@@ -20,6 +23,15 @@ pub trait Backend {
 
     /// Whether the player about to move wins.
     fn wins(&mut self, position: &Position) -> Result<bool>;
+
+    /// The values of many parts, with a column for each field. A value is [`UNKNOWN`] if a field is negative, or if it
+    /// would take any work, or any law that the answer does not yet rest on.
+    fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]);
+
+    /// About how many steps it takes until a table holds a part, if that is how its value would be found.
+    fn table_steps(&self, _part: &Part) -> Option<u64> {
+        None
+    }
 
     /// The moves of a part that leave a given value, with up to `limit` of them listed, if a table or a search has a
     /// quicker way to them than the interpreter.

@@ -7,7 +7,7 @@ use grundy_rules::{Type, Value};
 
 use crate::automata::{Measure, Request};
 use crate::effort::Effort;
-use crate::loops::{Loop, Site};
+use crate::loops::{Loop, Runner, Site};
 use crate::periodic::{Skipping, Use};
 use crate::plan::Plan;
 use crate::planner::Planner;
@@ -73,7 +73,8 @@ impl Planner<'_> {
         if may_end_early && self.memory.forced.is_none() && self.decides_early(op == FoldOp::Any, inner, frame)? {
             return Ok(Some(Value::Bool(op == FoldOp::Any)));
         }
-        let target = Loop { may_end_early, ..Loop::in_question(Site::Fold(span), inner, frame) };
+        let target =
+            Loop { may_end_early, runner: Runner::Columns(op), ..Loop::in_question(Site::Fold(span), inner, frame) };
         let plain = modulus.filter(|_| op == FoldOp::Sum).and_then(|modulus| without_remainders(&inner.item, modulus));
         let plain = plain.map(|item| Comprehension { clauses: inner.clauses.clone(), item });
         let inner = plain.as_ref().unwrap_or(inner);
@@ -84,6 +85,7 @@ impl Planner<'_> {
                 Plan::Period | Plan::Pieces => this.fold_by_skipping(op, fold, plan),
                 Plan::IndependentParts => this.count_independent(fold),
                 Plan::NestedRanges => this.count_nested(fold),
+                Plan::Columns => this.fold_by_columns(op, target),
                 Plan::Witness => this.fold_by_witness(op, fold),
             }
         })?;

@@ -7,6 +7,7 @@ mod automata;
 mod backend;
 mod chains;
 mod choices;
+mod columns;
 mod effort;
 mod folds;
 mod independent;
@@ -28,7 +29,7 @@ mod transform;
 mod walk;
 mod witness;
 
-pub use backend::{Backend, LawBody, LawForCounting, WinningMoves};
+pub use backend::{Backend, LawBody, LawForCounting, UNKNOWN, WinningMoves};
 pub use grundy_logic::Need;
 pub use plan::Plan;
 pub use planner::{Prepared, changing_moves, counting_steps, winning_moves};

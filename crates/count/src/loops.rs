@@ -2,7 +2,7 @@
 
 use grundy_core::Span;
 use grundy_rules::Value;
-use grundy_rules::ir::{Clause, Comprehension, Expr};
+use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp};
 
 /// A loop that may be met many times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +44,16 @@ pub(crate) enum Scope {
     Rules,
 }
 
+/// What runs a loop that no plan spares.
+#[derive(Clone, Copy)]
+pub(crate) enum Runner {
+    Interpreter,
+    /// Columns, where the loop suits them.
+    Columns(FoldOp),
+    /// The table that holds the part whose moves it goes through.
+    Table,
+}
+
 /// A loop, in its surroundings.
 #[derive(Clone, Copy)]
 pub(crate) struct Loop<'l> {
@@ -54,10 +64,19 @@ pub(crate) struct Loop<'l> {
     pub frame: &'l [Value],
     /// Whether it may end before its last round.
     pub may_end_early: bool,
+    pub runner: Runner,
 }
 
 impl<'l> Loop<'l> {
     pub fn in_question(site: Site, inner: &'l Comprehension, frame: &'l [Value]) -> Loop<'l> {
-        Loop { site, scope: Scope::Question, clauses: &inner.clauses, item: &inner.item, frame, may_end_early: false }
+        Loop {
+            site,
+            scope: Scope::Question,
+            clauses: &inner.clauses,
+            item: &inner.item,
+            frame,
+            may_end_early: false,
+            runner: Runner::Interpreter,
+        }
     }
 }

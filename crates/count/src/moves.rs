@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 use crate::WinningMoves;
 use crate::automata::{Found, Measure, Request, Winning};
 use crate::effort::Effort;
-use crate::loops::{Loop, Scope, Site};
-use crate::periodic::{Skipping, Use};
+use crate::loops::{Loop, Runner, Scope, Site};
+use crate::periodic::{Classes, Skipping, Use};
 use crate::plan::Plan;
 use crate::planner::Planner;
 use crate::ring::reduce;
@@ -132,12 +132,36 @@ impl Planner<'_> {
         total: &Int,
         tally: &mut Tally<'_>,
     ) -> Result<()> {
-        for (part, copies) in position.present() {
-            let target = total ^ self.value_of_part(impartial, part)?;
-            let aim = if target.is_zero() { Aim::Loss } else { Aim::Value(impartial, &target) };
-            self.part_moves(part, copies, aim, tally)?;
+        for group in position.terms.chunk_by(|a, b| a.0.kind == b.0.kind) {
+            let (mut classes, are_many) = (None, group.len() as u64 >= self.thresholds.often);
+            for (index, (part, copies)) in group.iter().enumerate().filter(|(_, term)| !term.1.is_zero()) {
+                // The plans for the earlier parts may have found a law.
+                if are_many && classes.is_none() && (index + 1).is_power_of_two() {
+                    let largest = group.iter().map(|term| &term.0).max().unwrap_or(part);
+                    classes = Classes::find(self, impartial, largest)?;
+                }
+                let sample = |small: &Part| {
+                    let mut own = Tally::new(0, None);
+                    self.moves_of_part(impartial, (small, &Int::ONE), total, &mut own).map(|()| own.found.count)
+                };
+                match classes.as_mut().map_or(Ok(None), |classes| classes.count(part, sample))? {
+                    Some(count) if count.is_zero() || tally.room() == 0 => tally.found.count += count * copies,
+                    _ => self.moves_of_part(impartial, (part, copies), total, tally)?,
+                }
+            }
         }
         Ok(())
+    }
+
+    fn moves_of_part(
+        &mut self,
+        impartial: Impartial,
+        (part, copies): (&Part, &Int),
+        change: &Int,
+        tally: &mut Tally<'_>,
+    ) -> Result<()> {
+        let target = change ^ self.value_of_part(impartial, part)?;
+        self.part_moves(part, copies, if target.is_zero() { Aim::Loss } else { Aim::Value(impartial, &target) }, tally)
     }
 
     fn family_moves(
@@ -247,6 +271,7 @@ impl Planner<'_> {
         if !rule.clauses.iter().any(|clause| matches!(clause, Clause::For(..))) {
             return Ok(None);
         }
+        let is_in_table = !matches!(aim, Aim::LossWithin(..)) && self.backend.table_steps(part) == Some(0);
         let mut frame: SmallVec<[Value; 6]> = part.fields.iter().cloned().collect();
         frame.resize(rule.slots.len(), Value::Bool(false));
         let target = Loop {
@@ -256,6 +281,7 @@ impl Planner<'_> {
             item: &rule.result,
             frame: &frame,
             may_end_early: false,
+            runner: if is_in_table { Runner::Table } else { Runner::Interpreter },
         };
         self.by_plans(target, &[Plan::Period, Plan::Automaton, Plan::Pieces], |this, plan, effort| match plan {
             Plan::Automaton => this.rule_moves_by_automaton(index, part, aim, tally, effort),

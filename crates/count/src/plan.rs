@@ -16,6 +16,8 @@ pub enum Plan {
     Witness,
     /// Cut a range, or one period of it, into long pieces along which every condition stays the same.
     Pieces,
+    /// Run every round, but the innermost range in machine words, and keep the totals of its stretches.
+    Columns,
 }
 
 impl Plan {
@@ -26,6 +28,7 @@ impl Plan {
             Plan::IndependentParts => "histograms of independent parts and the Walsh–Hadamard transform",
             Plan::NestedRanges => "prefix sums over nested ranges and the Walsh–Hadamard transform",
             Plan::Witness => "running it up to the first item that decides",
+            Plan::Columns => "columns of machine words",
             Plan::Pieces => "pieces along which no condition changes",
         }
     }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Error, Int, Result, Span, with_deep_stack};
 use grundy_logic::Need;
-use grundy_rules::ir::{ArithOp, Expr, Node, Query};
+use grundy_rules::ir::{ArithOp, Expr, FoldOp, Node, Query};
 use grundy_rules::limits::MAX_BITS;
 use grundy_rules::{Impartial, Interpreter, Oracle, Position, Question, Rules, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::automata::Jobs;
+use crate::columns::Totals;
 use crate::effort::Effort;
 use crate::loops::{Load, Site};
 use crate::plan::Plan;
@@ -34,6 +35,7 @@ pub(crate) struct Memory {
     pub forced: Option<Plan>,
     pub loads: FxHashMap<Site, Load>,
     pub jobs: Jobs,
+    pub totals: FxHashMap<(Site, FoldOp), Option<Box<Totals>>>,
     /// Whether some law has come as a formula, which it does when its automaton is too large.
     pub has_a_formula: bool,
     noted: FxHashSet<(Site, Option<Plan>, bool)>,
@@ -64,7 +66,14 @@ impl Prepared {
         &self.question
     }
 
+    /// Drops the totals of stretches that earlier answers have left for later ones.
+    pub fn forget_totals(&mut self) {
+        self.memory.totals.values_mut().flatten().for_each(|totals| totals.forget());
+    }
+
     /// The answer for these values of the free names. Every call must have a backend for the same rules.
+    ///
+    /// It may rest on whatever an earlier answer has, unless [`Prepared::forget_totals`] has been called since.
     pub fn answer(&mut self, free: &[Int], backend: &mut dyn Backend, budget: &Budget) -> Result<Value> {
         let budget = &*counting_steps(budget);
         let mut planner = Planner::new(&self.rules, &self.question, &mut self.memory, backend, budget);

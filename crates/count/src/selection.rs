@@ -4,23 +4,31 @@ use grundy_core::{Error, Int, Result, Span};
 use grundy_rules::Value;
 use grundy_rules::ir::Clause;
 use grundy_rules::limits::MAX_LOOP;
+use smallvec::SmallVec;
 
 use crate::Thresholds;
 use crate::effort::Effort;
-use crate::loops::{Load, Loop, Scope, Site};
+use crate::loops::{Load, Loop, Runner, Scope, Site};
 use crate::plan::Plan;
 use crate::planner::Planner;
 
 /// About what one round of the interpreter costs.
 const STEPS_PER_ROUND: u64 = 30;
 
+/// About how many moves a table tries in a step.
+const MOVES_PER_STEP: u64 = 16;
+
 /// The rounds of a loop, judged by a few of its items.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct Size {
     /// As if every `if` held.
     likely: u64,
     /// Those before the first `if`.
     certain: u64,
+    /// The length of the last list.
+    innermost: u64,
+    /// The names in the rounds that it was judged by.
+    samples: SmallVec<[Vec<Value>; 2]>,
 }
 
 type Try<'t, 'a, T> = &'t mut dyn FnMut(&mut Planner<'a>, Plan, Effort) -> Result<Option<T>>;
@@ -47,19 +55,27 @@ impl<'a> Planner<'a> {
             }
         }
         let size = self.size(target)?;
-        let (now, least) = (size.likely.saturating_mul(STEPS_PER_ROUND), least_steps);
+        let interpreted = size.likely.saturating_mul(STEPS_PER_ROUND);
+        let (quick, by_columns) = self.quick_steps(target, &size);
+        let now = quick.min(interpreted);
+        let run = |this: &mut Self, attempt: Try<'_, 'a, T>| {
+            let found = if by_columns { attempt(this, Plan::Columns, Effort::UNBOUNDED)? } else { None };
+            Ok(found.inspect(|_| this.note_plan(target.site, Plan::Columns)))
+        };
         let load = Load { steps: earlier.steps.saturating_add(now), is_compiled: false, ..earlier };
         self.memory.loads.insert(target.site, load);
-        // A round may take a third of the usual steps, so that many nanoseconds are sure to be needed.
-        let is_hopeless =
-            now > hopeless_steps || self.budget.time_limit().is_some_and(|it| it.as_nanos() < u128::from(now) * 10 / 3);
         let is_short = now <= short_steps && !is_forced;
+        // A round may take only a third of the usual steps, and no fewer.
+        let is_late = self.budget.time_limit().is_some_and(|limit| limit.as_nanos() < u128::from(now) * 10 / 3);
+        let is_hopeless = !is_short && (interpreted > hopeless_steps || is_late);
         // Plans that have failed wait until the runs have cost twice as much.
         let due = load.failed_at.saturating_mul(2).max(short_steps * if now < short_steps / often { often } else { 1 });
-        if !is_forced && (is_short || !is_hopeless) && load.steps <= due {
-            return Ok(None);
+        if !is_forced && !is_hopeless && load.steps <= due {
+            return run(self, &mut attempt);
         }
-        let in_all = load.steps.min(hopeless_steps).max(least);
+        let in_all = load.steps.min(hopeless_steps);
+        let in_all =
+            if now < interpreted { in_all / self.thresholds.share_of_a_quick_run } else { in_all.max(least_steps) };
         let effort = if is_hopeless { Effort::UNBOUNDED } else { Effort { in_all, now } };
         let is_tried = |plan: &Plan| self.memory.forced.map_or(*plan == Plan::Automaton || !is_short, |it| it == *plan);
         let (plans, before) = (plans.iter().copied().filter(is_tried).collect(), self.budget.steps_spent());
@@ -80,9 +96,26 @@ impl<'a> Planner<'a> {
                 // A loop that ends early has not cost what it might have.
                 let failed_at = if target.may_end_early && !is_short { 0 } else { load.steps };
                 self.memory.loads.insert(target.site, Load { failed_at, ..load });
-                self.note(target.site, None, true, || "by enumeration".to_owned());
-                Ok(None)
+                if !by_columns {
+                    self.note(target.site, None, true, || "by enumeration".to_owned());
+                }
+                run(self, &mut attempt)
             }
+        }
+    }
+
+    /// The steps of a run without the interpreter, or `u64::MAX`, and whether that is by columns.
+    fn quick_steps(&mut self, target: Loop<'_>, size: &Size) -> (u64, bool) {
+        let is_long = size.innermost >= self.thresholds.shortest_column;
+        match target.runner {
+            Runner::Table => (size.likely / MOVES_PER_STEP + STEPS_PER_ROUND, false),
+            Runner::Columns(op)
+                if self.memory.forced.map_or(is_long, |plan| plan == Plan::Columns)
+                    && let Some(steps) = self.steps_by_columns(op, target, size.likely, &size.samples) =>
+            {
+                (steps, true)
+            }
+            _ => (u64::MAX, false),
         }
     }
 
@@ -114,7 +147,7 @@ impl<'a> Planner<'a> {
                     .remove(pieces.filter(|_| first == Plan::Automaton && self.memory.has_a_formula).unwrap_or(0));
                 match attempt(self, plan, effort) {
                     Ok(Some(found)) => {
-                        self.note(site, Some(plan), true, || format!("by {}", plan.description()));
+                        self.note_plan(site, plan);
                         return Ok(Ok((plan, found)));
                     }
                     Ok(None) => {}
@@ -127,6 +160,10 @@ impl<'a> Planner<'a> {
             }
         }
         Ok(Err(obstacle))
+    }
+
+    fn note_plan(&mut self, site: Site, plan: Plan) {
+        self.note(site, Some(plan), true, || format!("by {}", plan.description()));
     }
 
     pub fn is_met_often(&self, site: Site) -> bool {
@@ -170,17 +207,21 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Follows the clauses twice, through the middle item of each list and through the last.
+    /// Follows the clauses through the middle item of each list, and then through the last.
     fn size(&mut self, target: Loop<'_>) -> Result<Size> {
-        let middle = self.probe(target, |length| length / 2)?;
-        if target.clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count() < 2 {
-            return Ok(middle);
+        let mut size = self.probe(target, |length| length / 2)?;
+        let loops = target.clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count();
+        if loops > 1 || matches!(target.runner, Runner::Columns(_)) && size.likely > self.thresholds.shortest_column {
+            let last = self.probe(target, |length| length - 1)?;
+            (size.likely, size.innermost) = (size.likely.max(last.likely), size.innermost.max(last.innermost));
+            size.samples.extend(last.samples);
         }
-        Ok(Size { likely: middle.likely.max(self.probe(target, |length| length - 1)?.likely), ..middle })
+        Ok(size)
     }
 
     fn probe(&mut self, target: Loop<'_>, pick: fn(&Int) -> Int) -> Result<Size> {
-        let (mut frame, mut size, mut is_filtered) = (target.frame.to_vec(), Size { likely: 1, certain: 1 }, false);
+        let (mut frame, mut size, mut is_filtered) =
+            (target.frame.to_vec(), Size { likely: 1, certain: 1, ..Size::default() }, false);
         let loops =
             target.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..))).map_or(0, |last| last + 1);
         for clause in &target.clauses[..loops] {
@@ -201,9 +242,10 @@ impl<'a> Planner<'a> {
                 list => list.as_list().map_or(0, <[Value]>::len).into(),
             };
             if length <= Int::ZERO {
-                break;
+                return Ok(size);
             }
-            size.likely = size.likely.saturating_mul(u64::try_from(&length).unwrap_or(u64::MAX));
+            size.innermost = u64::try_from(&length).unwrap_or(u64::MAX);
+            size.likely = size.likely.saturating_mul(size.innermost);
             size.certain = if is_filtered { size.certain } else { size.likely };
             frame[*slot] = match &value {
                 Value::Range(ends) => Value::Int(&ends.0 + pick(&length)),
@@ -212,6 +254,7 @@ impl<'a> Planner<'a> {
                 }
             };
         }
+        size.samples.push(frame);
         Ok(size)
     }
 }

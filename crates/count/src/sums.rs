@@ -8,7 +8,7 @@ use grundy_rules::{Impartial, Oracle, Part, Position, Type, Value};
 
 use crate::LawBody;
 use crate::automata::{Measure, Request};
-use crate::loops::{Loop, Site};
+use crate::loops::{Loop, Runner, Site};
 use crate::periodic::{Skipping, Use};
 use crate::plan::Plan;
 use crate::planner::Planner;
@@ -144,20 +144,18 @@ impl Planner<'_> {
             })?;
             Ok(total)
         };
-        let planned = self.by_plans(
-            Loop::in_question(site, inner, frame),
-            &[Plan::Period, Plan::Automaton],
-            |this, plan, effort| {
-                let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
-                match plan {
-                    Plan::Period => {
-                        walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort, this.thresholds)))
-                            .map(Some)
-                    }
-                    _ => this.by_automaton(request, || inner.clone(), |found| found.xor(budget)).map(Some),
+        let target = Loop { runner: Runner::Columns(FoldOp::Gather), ..Loop::in_question(site, inner, frame) };
+        let planned = self.by_plans(target, &[Plan::Period, Plan::Automaton], |this, plan, effort| {
+            let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
+            match plan {
+                Plan::Period => {
+                    walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort, this.thresholds)))
+                        .map(Some)
                 }
-            },
-        )?;
+                Plan::Columns => this.fold_by_columns(FoldOp::Gather, target),
+                _ => this.by_automaton(request, || inner.clone(), |found| found.xor(budget)).map(Some),
+            }
+        })?;
         planned.map_or_else(|| walk(self, None), Ok)
     }
 

@@ -11,6 +11,10 @@ pub struct Thresholds {
     pub least_steps: u64,
     /// What each plan may spend before the others have had a try.
     pub brief_steps: u64,
+    /// Where words or a table would run a loop, the plans may spend one step for this many of that run.
+    pub share_of_a_quick_run: u64,
+    /// The shortest range that is run by columns.
+    pub shortest_column: u64,
     /// After this many meetings, a loop is worth automata that answer sooner but take longer to build.
     pub often: u64,
     /// The steps of the first attempt at an automaton. Each further one has four times as many.

@@ -70,6 +70,10 @@ pub(crate) const COUNTING: Thresholds = Thresholds {
     least_steps: 3_000_000,
     // A quick plan should not wait long on another's failure.
     brief_steps: 24_000_000,
+    // A game with no law should be counted in little more than the time of its table.
+    share_of_a_quick_run: 2,
+    // Starting a column costs about as much as a few rounds of the interpreter.
+    shortest_column: 16,
     often: 64,
     // One digit order is often far quicker than the other, so both start small. The last attempt takes some seconds.
     first_automaton_steps: 750_000,

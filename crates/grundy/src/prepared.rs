@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use grundy_core::{Budget, Error, Int, Result, Source, with_deep_stack};
+use grundy_core::{Budget, Error, Int, Result, Source, Status, with_deep_stack};
 use grundy_count::counting_steps;
 use grundy_rules::{FixedFields, Question, Rules, Value};
 
@@ -60,6 +60,8 @@ struct Plans {
     whole: grundy_count::Prepared,
     /// Those in the game of a setting, if all the parts of the question have one.
     narrowed: Option<(grundy_count::Prepared, FixedFields)>,
+    /// Whether the totals that they keep may rest on a law.
+    has_used_laws: bool,
 }
 
 impl Plans {
@@ -67,10 +69,21 @@ impl Plans {
         let narrowed = rules.fixed_fields_of_question(&question).and_then(|(fixed, question)| {
             Some((grundy_count::Prepared::new(&rules.with_fixed_fields(&fixed)?, question), fixed))
         });
-        Plans { whole: grundy_count::Prepared::new(rules, question), narrowed }
+        Plans { whole: grundy_count::Prepared::new(rules, question), narrowed, has_used_laws: false }
     }
 
     fn answer(&mut self, free: &[Int], solver: &mut Solver<'_>, budget: &Budget) -> Result<Value> {
+        // An answer that starts afresh would not name those laws.
+        if self.has_used_laws && solver.evidence.status() == Status::Computed {
+            self.whole.forget_totals();
+            self.narrowed.iter_mut().for_each(|(plans, _)| plans.forget_totals());
+        }
+        let answer = self.narrowed_or_whole(free, solver, budget);
+        self.has_used_laws = solver.evidence.status() != Status::Computed;
+        answer
+    }
+
+    fn narrowed_or_whole(&mut self, free: &[Int], solver: &mut Solver<'_>, budget: &Budget) -> Result<Value> {
         if let Some((plans, fixed)) = &mut self.narrowed {
             match solver.in_setting(fixed, |solver| plans.answer(free, solver, budget)) {
                 Err(Error::Stopped(_)) if solver.store.is_better_solved_whole(fixed) => self.narrowed = None,

@@ -7,6 +7,7 @@
 //! Longer periods, and ranges with none, can be walked by [pieces] along which nothing changes.
 
 mod analysis;
+mod classes;
 mod enclosure;
 mod line;
 mod pattern;
@@ -17,6 +18,7 @@ mod survey;
 
 use std::sync::Arc;
 
+pub(crate) use classes::Classes;
 use dashu_int::ops::DivRem;
 use grundy_core::{Error, Int, Result};
 use grundy_logic::Need;

@@ -119,6 +119,8 @@ impl Backend for Game {
             hopeless_steps: 30 << 31,
             least_steps: 3_000_000,
             brief_steps: 24_000_000,
+            share_of_a_quick_run: 2,
+            shortest_column: 16,
             often: 64,
             first_automaton_steps: 750_000,
             last_automaton_steps: 200_000_000,
@@ -127,6 +129,15 @@ impl Backend for Game {
             most_plain_visits: 1 << 17,
             most_tabulated: 1 << 16,
             few_misere_parts: 3,
+        }
+    }
+
+    /// A period has most of its values at hand.
+    fn values_at_hand(&self, _: grundy_rules::Impartial, kind: usize, fields: &[&[i64]], values: &mut [i64]) {
+        let law = self.known(&Need::Value(kind));
+        for (value, &n) in values.iter_mut().zip(fields[0]) {
+            let entry = law.filter(|_| n >= 0 && n % 401 != 77).and_then(|law| law.body.periodic_entry(&n.into()));
+            *value = entry.map_or(UNKNOWN, |entry| entry.try_into().unwrap());
         }
     }
 

@@ -43,6 +43,11 @@ const GRAMMAR: &[(char, &[&str])] = &[
         "(x ^ m)", "(x * x / 999)", "min(J, J)", "(J + J)", "(if Y then J else J)", "value(M)", "value(M)", "wins(M)"]),
     ('Y', &["(J < J)", "(J == K)", "(J != J)", "(m < J <= n)", "wins(M)", "loses(M)", "(value(M) == K)", "(Y and Y)", "(Y or not Y)"]),
     ('M', &["h(x)", "h(x)", "h(2 * x + K)", "h(x) + h(n)", "h(x) + h(3 * n + 100 - x)", "h(x - K)", "h(n + 98 - x)", "h(2 * n + 70 - x) + h(m)", "h(x / 3)", "(if x < n then h(x) else nothing)"]),
+    ('@', &["count($ if ~)", "sum(# $ if ~)", "xor(# $ let z = # if z != K)", "min(# $ if ~)", "max(# $ if ~)", "any(~ $)", "all(~ $ if ~)", "value(sum(M $))",
+        "count($ let p = M if x < 9 or wins(p + K * p))"]),
+    ('$', &["for x in y * m..9 * n + 150 * y", "for x in y - 300..5 * n", "for x in 2 ** 61 - 40 * y..2 ** 61 - 50 + m if x < 0"]),
+    ('#', &["x", "J", "N", "value(h(x))", "value(h(abs(x)))", "f(x, #)", "(x << 54)", "(# * #)", "(# % #)", "(x - 2 ** 63)", "gcd(x, y)", "(# >> K)", "-#", "value((K - 1) * h(x))"]),
+    ('~', &["Y", "(# < #)", "x in [3, 9, 500]", "(x >= 0 and loses(h(x)))", "(x < 0 or value(h(x) + h(x / 2)) != K)", "(~ and not ~)", "x < 700"]),
     ('A', &["min(x L if C)", "any(C L)", "all(C L if C)"]),
     ('S', &["count(for x in R for y in K..m if W)", "count(for x in R if x % 3 != K for y in 0..m / 4 for z in [1, 2, 2] if W)",
         "count(for x in R for y in x / 2..x if y != K for z in y - 1..y if W)", "count(for x in R for y in x..n if W)"]),
@@ -168,6 +173,29 @@ fn pieces_agree_with_enumeration() {
         &mut misere,
         10,
     );
+}
+
+#[test]
+fn columns_agree_with_enumeration() {
+    let function = "f(a, b) = if a % 3 == 0 then 600 / (a - 300) else a";
+    let mut games = [("h(n) -> h(n - t) for t in [2, 4, 7]", 8, 3), (GAPPED, 20, 1)]
+        .map(|(text, preperiod, period)| Game::periodic(&format!("{text}; fn {function}"), preperiod, period));
+    for pattern in ["Q", "X", "D", "[@ for y in 0..3]"] {
+        compare(Plan::Columns, "columns", pattern, &mut games, 150);
+    }
+}
+
+#[test]
+fn many_heaps_have_the_moves_that_enumeration_finds() {
+    let splits = "h(n) -> h(n - 1); h(n) -> h(a) + h(n - a) for a in 1..n / 2";
+    let mut games = [Game::periodic(KAYLES, 71, 12), Game::periodic(splits, 2, 2)].into_iter().chain(games()).collect::<Vec<_>>();
+    for seed in 0..40 {
+        let (mut rng, game) = (Rng::with_seed(seed), &mut games[seed as usize % 6]);
+        let heaps = (0..80).map(|_| format!("{} * h({})", rng.u8(0..3), rng.u32(8..400))).collect::<Vec<_>>();
+        let text = format!("winning_moves({})", heaps.join(" + "));
+        let expected = game.enumerate(&game.question(&text, &[]), &[]).unwrap();
+        assert_eq!(game.ask(&text, None), Ok(expected.as_int().unwrap().to_string()), "seed {seed}");
+    }
 }
 
 #[test]

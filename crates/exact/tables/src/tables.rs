@@ -94,6 +94,19 @@ impl Tables {
         stored.or_else(|| self.in_runs(part))
     }
 
+    /// The same for many parts, with a column for each field, and `unknown` in place of `None`.
+    pub fn read(&self, kind: KindId, fields: &[&[i64]], values: &mut [i64], unknown: i64) {
+        self.store.grid(kind).read(fields, values, unknown);
+        if self.kinds[kind].runs.count() > 0 {
+            for (value, &heap) in
+                values.iter_mut().zip(fields[0]).filter(|(value, heap)| **value == unknown && **heap >= 0)
+            {
+                let part = SmallPart { kind, fields: Fields::from_slice(&[heap as u64]) };
+                *value = self.in_runs(&part).map_or(unknown, |value| value as i64);
+            }
+        }
+    }
+
     /// Whether [`by_runs`](Tables::by_runs) has reached a part. Its moves are then counted without a walk.
     pub fn is_in_runs(&self, part: &Part) -> bool {
         self.kinds[part.kind].runs.count() > 0 && SmallPart::of(part).is_some_and(|part| self.in_runs(&part).is_some())

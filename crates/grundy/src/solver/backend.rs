@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Error, Int, Result, Source};
-use grundy_count::{Backend, LawBody, LawForCounting, Need, Thresholds, WinningMoves};
+use grundy_count::{Backend, LawBody, LawForCounting, Need, Thresholds, UNKNOWN, WinningMoves};
 use grundy_kernel::{Body, Law};
 use grundy_rules::ir::KindId;
 use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
@@ -58,6 +58,24 @@ impl Backend for Solver<'_> {
         Oracle::wins(self, position)
     }
 
+    fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]) {
+        self.store.exact.values(impartial).tables().read(kind, fields, values, UNKNOWN);
+        // Any other law takes too long to try on items that a condition leaves out.
+        if let Some(Body::Period(period)) = self.adopted_law(&Need::Value(kind)).map(Law::body) {
+            for (value, &n) in values.iter_mut().zip(fields[0]).filter(|(value, n)| **value == UNKNOWN && **n >= 0) {
+                *value = period.entry(&n.into()).and_then(|entry| entry.try_into().ok()).unwrap_or(UNKNOWN);
+            }
+        }
+    }
+
+    fn table_steps(&self, part: &Part) -> Option<u64> {
+        let values = self.store.exact.values(self.rules.impartial()?);
+        match values.known(part) {
+            None if self.adopted_law(&Need::Value(part.kind)).is_some() => None,
+            known => known.map(|_| 0).or_else(|| values.forecast(part, &self.budget)),
+        }
+    }
+
     fn moves_to(&mut self, part: &Part, value: &Int, limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {
         let Some(impartial) = self.rules.impartial() else { return Ok(None) };
         let values = self.store.exact.values(impartial);
@@ -83,8 +101,10 @@ impl Backend for Solver<'_> {
     }
 
     fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>> {
-        // A fault that rules out a law may lie where the loop never goes.
-        _ = self.pursue(vec![Goal::Law(need.clone())], steps.unwrap_or(u64::MAX));
+        if steps.is_none_or(|steps| steps >= policy::ROUNDS[0].steps) {
+            // A fault that rules out a law may lie where the loop never goes.
+            _ = self.pursue(vec![Goal::Law(need.clone())], steps.unwrap_or(u64::MAX));
+        }
         let status = |stored: &Arc<StoredLaw>| stored.finding.status();
         let is_accepted =
             |it: &Arc<StoredLaw>| status(it) <= self.limits.accepts && (status(it).is_certain() || steps.is_none());

@@ -2,7 +2,7 @@
 
 use grundy_core::{Budget, Result};
 
-use super::{Cell, Cells, Fields, Order, Region, Width};
+use super::{Cell, Cells, Fields, Lane, Order, Region, Width, with_lane};
 
 /// A cell for each part whose fields are all below their extents.
 #[derive(Debug)]
@@ -62,6 +62,23 @@ impl Grid {
     #[inline]
     pub fn get(&self, fields: &[u64]) -> Option<Cell> {
         self.index(fields).map(|index| self.cells.get(index))
+    }
+
+    /// The values of many parts, with a column for each field, and `unknown` for a part that has none here.
+    pub fn read(&self, fields: &[&[i64]], values: &mut [i64], unknown: i64) {
+        values.fill(0);
+        for ((column, &extent), &stride) in fields.iter().zip(&self.extents).zip(&self.strides) {
+            for (index, &field) in values.iter_mut().zip(*column) {
+                *index = if (field as u64) < extent { *index + field * stride as i64 } else { i64::MIN };
+            }
+        }
+        with_lane!(self.cells.width(), L => {
+            let cells = self.cells.lanes::<L>();
+            for value in values {
+                let bits = cells.get(*value as usize).map_or(0, |&cell| Into::<u32>::into(cell));
+                *value = bits.checked_sub(L::FLAG).map_or(unknown, i64::from);
+            }
+        });
     }
 
     /// The part whose cell is at `index`.

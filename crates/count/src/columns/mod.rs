@@ -1,0 +1,202 @@
+//! Running the innermost range of a fold in machine words, a column of items at a time.
+//!
+//! An item that the words do not settle goes to the interpreter, in its turn. So the errors are the interpreter's, and
+//! tables grow as they would under it.
+
+mod program;
+mod totals;
+
+use std::ops::Range;
+
+use grundy_core::{Error, Int, Meter, Result};
+use grundy_rules::ir::{ArithOp, Clause, FoldOp};
+use grundy_rules::limits::MAX_LOOP;
+use grundy_rules::{Oracle, Type, Value, arithmetic};
+use program::{COLUMN_BITS, word};
+pub(crate) use totals::Totals;
+
+use crate::backend::UNKNOWN;
+use crate::loops::{Loop, Scope};
+use crate::planner::Planner;
+use crate::walk::into_int;
+
+/// About how many operations on words make a step.
+const WORDS_PER_STEP: u64 = 16;
+
+/// What a range costs besides its whole columns.
+const STEPS_PER_RANGE: u64 = 100;
+
+/// Past this many totals, only those of long stretches are kept.
+const MAX_KEPT: usize = 1 << 20;
+
+/// A fold in progress.
+struct Run<'r> {
+    totals: &'r mut Totals,
+    target: Loop<'r>,
+    meter: Meter,
+}
+
+impl Run<'_> {
+    fn is_decided(&self, total: &Int) -> bool {
+        self.target.may_end_early && *total != self.totals.empty.into()
+    }
+}
+
+/// The items of a range, if sums and differences of them fit in words.
+fn in_words(range: &Value) -> Option<Range<i64>> {
+    let Value::Range(ends) = range else { return None };
+    let fitting = |end: &Int| i64::try_from(end).ok().filter(|end| end.unsigned_abs() < 1 << 61);
+    Some(fitting(&ends.0)?..fitting(&ends.1)? + 1)
+}
+
+impl Planner<'_> {
+    /// Lends the totals of a fold, if it can run by columns. They are taken out meanwhile, since an item may start others.
+    fn with_totals<T>(
+        &mut self,
+        op: FoldOp,
+        target: Loop<'_>,
+        work: impl FnOnce(&mut Self, &mut Totals) -> T,
+    ) -> Option<T> {
+        let key = (target.site, op);
+        let mut totals = self.memory.totals.entry(key).or_insert_with(|| Totals::new(self.rules, op, target)).take()?;
+        let result = work(self, &mut totals);
+        self.memory.totals.insert(key, Some(totals));
+        Some(result)
+    }
+
+    /// The steps that columns would take over a fold of so many rounds, with the tables that the rounds in `samples`
+    /// lack. It is `u64::MAX` where no table would do, and `None` if the fold cannot run by columns.
+    pub fn steps_by_columns(
+        &mut self,
+        op: FoldOp,
+        target: Loop<'_>,
+        rounds: u64,
+        samples: &[Vec<Value>],
+    ) -> Option<u64> {
+        self.with_totals(op, target, |this, totals| {
+            let Clause::For(slot, range) = &target.clauses[totals.innermost] else { unreachable!("it is a `for`") };
+            let (mut rounds, mut tables) = (rounds, 0);
+            if totals.innermost == 0 && !totals.covered.is_empty() && totals.program.is_entered(target.frame) {
+                let items = this.evaluate(range, target.frame).ok().as_ref().and_then(in_words).unwrap_or(0..0);
+                let shared = items.end.min(totals.covered.end) - items.start.max(totals.covered.start);
+                rounds = rounds.saturating_sub(shared.max(0) as u64);
+            }
+            for frame in samples.iter().filter(|_| rounds > 0) {
+                totals.enter(frame);
+                totals.program.run(word(&frame[*slot]).min(i64::MAX - 2), 1, this.backend);
+                let steps = totals.program.lacking().map(|part| this.backend.table_steps(&part).unwrap_or(u64::MAX));
+                tables = steps.fold(tables, u64::max);
+            }
+            (rounds.saturating_mul(totals.program.work()) / WORDS_PER_STEP + STEPS_PER_RANGE).saturating_add(tables)
+        })
+    }
+
+    /// The number that a fold gives, or the value of a sum of positions. `None` leaves it to the interpreter.
+    pub fn fold_by_columns(&mut self, op: FoldOp, target: Loop<'_>) -> Result<Option<Int>> {
+        let fold = |this: &mut Self, totals: &mut Totals| {
+            let (outer, inner) = target.clauses.split_at(totals.innermost);
+            let (mut total, mut suits) = (Int::from(totals.empty), true);
+            let mut run = Run { totals, target, meter: this.budget.meter() };
+            let walked = this.walk_question(outer, target.frame, None, &mut |this, frame, _| {
+                let items = in_words(&this.evaluate_in(Scope::Question, inner[0].expr(), frame)?);
+                let items = items.filter(|it| target.may_end_early || it.end - it.start <= MAX_LOOP as i64);
+                suits = items.is_some();
+                let own = this.range_total(&mut run, items.ok_or_else(|| Error::out_of_reach(""))?, frame)?;
+                total = this.combined(&run, &total, &own)?;
+                Ok(false)
+            });
+            let may_be_empty = matches!(op, FoldOp::Min | FoldOp::Max) && total == run.totals.empty.into();
+            if suits { walked.map(|()| (!may_be_empty).then_some(total)) } else { Ok(None) }
+        };
+        self.with_totals(op, target, fold).unwrap_or(Ok(None))
+    }
+
+    fn combined(&self, run: &Run<'_>, total: &Int, more: &Int) -> Result<Int> {
+        arithmetic(run.totals.combine, total, more).ok_or_else(|| self.too_large(run.target.item.span))
+    }
+
+    fn range_total(&mut self, run: &mut Run<'_>, items: Range<i64>, frame: &mut [Value]) -> Result<Int> {
+        run.totals.enter(frame);
+        let is_same = std::mem::replace(&mut run.totals.has_run, true);
+        // The laws of a walk in progress are relied on only if it succeeds.
+        let keeps = is_same && self.periods.is_empty() && !run.target.may_end_early;
+        let (mut total, mut first) = (Int::from(run.totals.empty), items.start);
+        while first < items.end && !run.is_decided(&total) {
+            let bits = first.trailing_zeros().min((items.end - first).ilog2());
+            let (own, end) = if keeps && bits >= COLUMN_BITS {
+                (self.kept_total(run, (first, bits), frame)?, first + (1 << bits))
+            } else {
+                let end = items.end.min(((first >> COLUMN_BITS) + 1) << COLUMN_BITS);
+                (self.column_total(run, first..end, frame)?, end)
+            };
+            (total, first) = (self.combined(run, &total, &own)?, end);
+        }
+        let old = &mut run.totals.covered;
+        if keeps && items.start <= old.end && old.start <= items.end {
+            *old = old.start.min(items.start)..old.end.max(items.end);
+        } else if keeps && items.end - items.start > old.end - old.start {
+            *old = items;
+        }
+        Ok(total)
+    }
+
+    fn kept_total(&mut self, run: &mut Run<'_>, (first, bits): (i64, u32), frame: &mut [Value]) -> Result<Int> {
+        if let Some(total) = run.totals.kept.get(&(first, bits)) {
+            return Ok(total.clone());
+        }
+        let total = if bits == COLUMN_BITS {
+            self.column_total(run, first..first + (1 << bits), frame)?
+        } else {
+            let low = self.kept_total(run, (first, bits - 1), frame)?;
+            let high = self.kept_total(run, (first + (1 << (bits - 1)), bits - 1), frame)?;
+            self.combined(run, &low, &high)?
+        };
+        if run.totals.kept.len() < MAX_KEPT || bits >= 2 * COLUMN_BITS {
+            run.totals.kept.insert((first, bits), total.clone());
+        }
+        Ok(total)
+    }
+
+    fn column_total(&mut self, run: &mut Run<'_>, items: Range<i64>, frame: &mut [Value]) -> Result<Int> {
+        let (Totals { program, combine, empty, .. }, length) = (&mut *run.totals, (items.end - items.start) as usize);
+        run.meter.add(10 + length as u64 * program.work() / WORDS_PER_STEP)?;
+        let words = program.run(items.start, length, self.backend);
+        if !words.contains(&UNKNOWN) {
+            let words = words.iter().copied();
+            return Ok(match combine {
+                ArithOp::Add => words.map(i128::from).sum::<i128>().into(),
+                ArithOp::Min => words.fold(*empty, i64::min).into(),
+                ArithOp::Max => words.fold(*empty, i64::max).into(),
+                _ => words.fold(0, |total, word| total ^ word).into(),
+            });
+        }
+        let mut total = Int::from(*empty);
+        for (item, word) in items.zip(words.to_vec()) {
+            let own = if word == UNKNOWN { self.interpreted(run, item, frame)? } else { word.into() };
+            total = self.combined(run, &total, &own)?;
+            if run.is_decided(&total) {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    fn interpreted(&mut self, run: &mut Run<'_>, item: i64, frame: &mut [Value]) -> Result<Int> {
+        run.meter.add(10)?;
+        for clause in &run.target.clauses[run.totals.innermost..] {
+            match clause {
+                Clause::For(slot, _) => frame[*slot] = Value::Int(item.into()),
+                Clause::Let(slot, value) => frame[*slot] = self.evaluate_in(Scope::Question, value, frame)?,
+                Clause::If(test) if self.evaluate_in(Scope::Question, test, frame)? == Value::Bool(true) => {}
+                Clause::If(_) => return Ok(run.totals.empty.into()),
+            }
+        }
+        match self.rules.impartial().filter(|_| run.target.item.ty == Type::POSITION) {
+            Some(impartial) => self.existing(run.target.item, frame).and_then(|parts| self.value(impartial, &parts)),
+            None => match self.evaluate_in(Scope::Question, run.target.item, frame)? {
+                Value::Bool(truth) => Ok(u8::from(truth).into()),
+                number => Ok(into_int(number)),
+            },
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What is kept of a fold that runs by columns.
+
+use std::ops::Range;
+
+use grundy_core::Int;
+use grundy_rules::ir::{ArithOp, Clause, FoldOp, Node};
+use grundy_rules::{Rules, Value};
+use rustc_hash::FxHashMap;
+
+use super::program::Program;
+use crate::backend::UNKNOWN;
+use crate::loops::Loop;
+
+pub(crate) struct Totals {
+    pub(super) program: Program,
+    /// The index of the last `for`.
+    pub(super) innermost: usize,
+    pub(super) combine: ArithOp,
+    /// The total of no items. For `min` and `max` it only stands in for one.
+    pub(super) empty: i64,
+    /// The total of the 2^k items from a multiple of 2^k on, by that multiple and k, so that any range is a few of
+    /// these and two ends. They hold for the outer names that the program has read last.
+    pub(super) kept: FxHashMap<(i64, u32), Int>,
+    /// A range that those cover.
+    pub(super) covered: Range<i64>,
+    /// Whether it has run with those names. Totals are kept only from the second run on.
+    pub(super) has_run: bool,
+}
+
+impl Totals {
+    pub(super) fn new(rules: &Rules, op: FoldOp, target: Loop<'_>) -> Option<Box<Totals>> {
+        let innermost = target.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..)))?;
+        let (combine, empty) = match op {
+            FoldOp::Count | FoldOp::Sum => (ArithOp::Add, 0),
+            FoldOp::Xor | FoldOp::Gather => (ArithOp::BitXor, 0),
+            FoldOp::Min => (ArithOp::Min, i64::MAX),
+            FoldOp::Max => (ArithOp::Max, UNKNOWN + 1),
+            FoldOp::Any if innermost == 0 => (ArithOp::Max, 0),
+            FoldOp::All if innermost == 0 => (ArithOp::Min, 1),
+            _ => return None,
+        };
+        let [Clause::For(slot, range), later @ ..] = &target.clauses[innermost..] else { return None };
+        let program =
+            Program::new(rules, *slot, later, target.item, empty).filter(|_| matches!(range.node, Node::Range(..)))?;
+        Some(Box::new(Totals {
+            program,
+            innermost,
+            combine,
+            empty,
+            kept: FxHashMap::default(),
+            covered: 0..0,
+            has_run: false,
+        }))
+    }
+
+    /// Has the program read the names from around the loop.
+    pub(super) fn enter(&mut self, frame: &[Value]) {
+        if !self.program.is_entered(frame) {
+            self.program.enter(frame);
+            self.forget();
+        }
+    }
+
+    pub fn forget(&mut self) {
+        (self.kept, self.covered, self.has_run) = Default::default();
+    }
+}
