@@ -81,6 +81,8 @@ pub struct LawForCounting {
     pub status: Status,
     /// The law.
     pub body: LawBody,
+    /// Whether the backend reads a value off it more slowly than a compiled automaton does.
+    pub is_slow_to_read: bool,
 }
 
 /// The forms of law that the planner can count with.

@@ -15,9 +15,6 @@ use crate::planner::Planner;
 /// About what one round of the interpreter costs.
 const STEPS_PER_ROUND: u64 = 30;
 
-/// About how many moves a table tries in a step.
-const MOVES_PER_STEP: u64 = 16;
-
 /// The rounds of a loop, judged by a few of its items.
 #[derive(Default)]
 struct Size {
@@ -74,8 +71,10 @@ impl<'a> Planner<'a> {
             return run(self, &mut attempt);
         }
         let in_all = load.steps.min(hopeless_steps);
-        let in_all =
-            if now < interpreted { in_all / self.thresholds.share_of_a_quick_run } else { in_all.max(least_steps) };
+        let in_all = match now < interpreted {
+            true => (in_all / self.thresholds.share_of_a_quick_run).max(first_automaton_steps),
+            false => in_all.max(least_steps),
+        };
         let effort = if is_hopeless { Effort::UNBOUNDED } else { Effort { in_all, now } };
         let is_tried = |plan: &Plan| self.memory.forced.map_or(*plan == Plan::Automaton || !is_short, |it| it == *plan);
         let (plans, before) = (plans.iter().copied().filter(is_tried).collect(), self.budget.steps_spent());
@@ -108,7 +107,8 @@ impl<'a> Planner<'a> {
     fn quick_steps(&mut self, target: Loop<'_>, size: &Size) -> (u64, bool) {
         let is_long = size.innermost >= self.thresholds.shortest_column;
         match target.runner {
-            Runner::Table => (size.likely / MOVES_PER_STEP + STEPS_PER_ROUND, false),
+            // A kernel takes the innermost loop in next to no time, or else each part of the table has cost as much.
+            Runner::Table => ((size.likely / size.innermost.max(1)).saturating_mul(STEPS_PER_ROUND), false),
             Runner::Columns(op)
                 if self.memory.forced.map_or(is_long, |plan| plan == Plan::Columns)
                     && let Some(steps) = self.steps_by_columns(op, target, size.likely, &size.samples) =>

@@ -181,13 +181,10 @@ impl Planner<'_> {
         if let Some(value) = self.periodic_entry(part, &Need::Value(part.kind)) {
             return Ok(Some(value));
         }
-        match self.backend.law_at_hand(part.kind).map(|law| (law.clone(), &law.body)) {
-            Some((law, LawBody::Period(_))) => {
-                self.rely_on(&law);
-                return Ok(part.fields[0].as_int().and_then(|n| law.body.periodic_entry(n)));
-            }
-            Some((_, LawBody::Automaton(law))) if law.numeration().is_binary() => {}
-            _ => return Ok(None),
+        let Some(law) = self.backend.law_at_hand(part.kind).cloned() else { return Ok(None) };
+        self.rely_on(&law);
+        if !matches!(&law.body, LawBody::Automaton(own) if law.is_slow_to_read && own.numeration().is_binary()) {
+            return Ok(part.fields.first().and_then(Value::as_int).and_then(|n| law.body.periodic_entry(n)));
         }
         let request = Request {
             site: Site::Kind(part.kind),

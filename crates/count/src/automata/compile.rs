@@ -120,6 +120,7 @@ impl Planner<'_> {
             about: need.clone(),
             status: Status::Conjectured,
             body: LawBody::Automaton(automaton),
+            is_slow_to_read: false,
         }))
     }
 }

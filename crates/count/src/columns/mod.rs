@@ -123,11 +123,11 @@ impl Planner<'_> {
         let (mut total, mut first) = (Int::from(run.totals.empty), items.start);
         while first < items.end && !run.is_decided(&total) {
             let bits = first.trailing_zeros().min((items.end - first).ilog2());
-            let (own, end) = if keeps && bits >= COLUMN_BITS {
-                (self.kept_total(run, (first, bits), frame)?, first + (1 << bits))
-            } else {
-                let end = items.end.min(((first >> COLUMN_BITS) + 1) << COLUMN_BITS);
-                (self.column_total(run, first..end, frame)?, end)
+            let bits = if keeps { bits.max(COLUMN_BITS) } else { COLUMN_BITS };
+            let end = ((first >> bits) + 1) << bits;
+            let own = match keeps && end <= items.end {
+                true => self.kept_total(run, first..end, frame)?,
+                false => self.column_total(run, first..end.min(items.end), frame)?,
             };
             (total, first) = (self.combined(run, &total, &own)?, end);
         }
@@ -140,19 +140,20 @@ impl Planner<'_> {
         Ok(total)
     }
 
-    fn kept_total(&mut self, run: &mut Run<'_>, (first, bits): (i64, u32), frame: &mut [Value]) -> Result<Int> {
-        if let Some(total) = run.totals.kept.get(&(first, bits)) {
+    fn kept_total(&mut self, run: &mut Run<'_>, items: Range<i64>, frame: &mut [Value]) -> Result<Int> {
+        if let Some(total) = run.totals.kept.get(&items) {
             return Ok(total.clone());
         }
-        let total = if bits == COLUMN_BITS {
-            self.column_total(run, first..first + (1 << bits), frame)?
+        let (length, middle) = (items.end - items.start, items.start.midpoint(items.end));
+        let total = if length <= 1 << COLUMN_BITS {
+            self.column_total(run, items.clone(), frame)?
         } else {
-            let low = self.kept_total(run, (first, bits - 1), frame)?;
-            let high = self.kept_total(run, (first + (1 << (bits - 1)), bits - 1), frame)?;
+            let low = self.kept_total(run, items.start..middle, frame)?;
+            let high = self.kept_total(run, middle..items.end, frame)?;
             self.combined(run, &low, &high)?
         };
-        if run.totals.kept.len() < MAX_KEPT || bits >= 2 * COLUMN_BITS {
-            run.totals.kept.insert((first, bits), total.clone());
+        if run.totals.kept.len() < MAX_KEPT || length >= 1 << (2 * COLUMN_BITS) {
+            run.totals.kept.insert(items, total.clone());
         }
         Ok(total)
     }

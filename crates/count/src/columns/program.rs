@@ -52,7 +52,10 @@ impl Program {
         }
         let (mut result, left_out) = (program.compile(rules, item, &mut names)?, program.push(Step::Const(left_out)));
         for (test, is_condition) in tests.into_iter().rev() {
-            result = program.push(Step::If(test, result, if is_condition { left_out } else { result }));
+            result = match (&program.steps[result], &program.steps[left_out]) {
+                (Step::Const(1), Step::Const(0)) if is_condition => test,
+                _ => program.push(Step::If(test, result, if is_condition { left_out } else { result })),
+            };
         }
         let filled = |step: &Step| [if let Step::Const(word) = step { *word } else { UNKNOWN }; _];
         Some(Program { columns: program.steps.iter().map(filled).collect(), result, ..program })
@@ -99,6 +102,12 @@ impl Program {
             (Node::Arith(op, ..), &[left, right]) => Step::Arith(*op, left, right),
             (Node::Plus(..), &[left, right]) => Step::Arith(ArithOp::BitXor, left, right),
             (Node::Compare(op, ..), &[left, right]) => Step::Compare(*op, left, right),
+            (Node::Not(inner), &[own]) if matches!(inner.node, Node::Query(..)) => {
+                // Nothing else reads the comparison that `wins` has just made.
+                let Step::Compare(op, ..) = &mut self.steps[own] else { return None };
+                *op = CompareOp::Eq;
+                return Some(own);
+            }
             (Node::Not(_), &[own]) => Step::Compare(CompareOp::Eq, own, self.push(Step::Const(0))),
             (Node::And(..), &[left, right]) => Step::If(left, right, left),
             (Node::Or(..), &[left, right]) => Step::If(left, left, right),
@@ -161,6 +170,21 @@ impl Program {
 
     /// The results for `length` items from `first` on.
     pub fn run(&mut self, first: i64, length: usize, backend: &dyn Backend) -> &[i64] {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn in_vectors<'p>(program: &'p mut Program, first: i64, length: usize, backend: &dyn Backend) -> &'p [i64] {
+                program.take_steps(first, length, backend)
+            }
+            #[allow(unsafe_code)]
+            // SAFETY: the processor has just been found to have AVX2.
+            return unsafe { in_vectors(self, first, length, backend) };
+        }
+        self.take_steps(first, length, backend)
+    }
+
+    #[inline(always)]
+    fn take_steps(&mut self, first: i64, length: usize, backend: &dyn Backend) -> &[i64] {
         for (index, step) in self.steps.iter().enumerate() {
             let (earlier, later) = self.columns.split_at_mut(index);
             let (out, at) = (&mut later[0][..length], |column: usize| &earlier[column][..length]);

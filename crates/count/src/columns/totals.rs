@@ -18,9 +18,9 @@ pub(crate) struct Totals {
     pub(super) combine: ArithOp,
     /// The total of no items. For `min` and `max` it only stands in for one.
     pub(super) empty: i64,
-    /// The total of the 2^k items from a multiple of 2^k on, by that multiple and k, so that any range is a few of
-    /// these and two ends. They hold for the outer names that the program has read last.
-    pub(super) kept: FxHashMap<(i64, u32), Int>,
+    /// The totals of stretches of 2^k items from a multiple of 2^k on, and of the ends of columns, so that any range is
+    /// a few of these and the start of a column. They hold for the outer names that the program has read last.
+    pub(super) kept: FxHashMap<Range<i64>, Int>,
     /// A range that those cover.
     pub(super) covered: Range<i64>,
     /// Whether it has run with those names. Totals are kept only from the second run on.

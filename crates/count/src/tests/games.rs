@@ -39,7 +39,7 @@ impl Game {
     }
 
     pub fn with_law(mut self, about: Need, status: Status, body: LawBody) -> Game {
-        self.laws.push(Arc::new(LawForCounting { about, status, body }));
+        self.laws.push(Arc::new(LawForCounting { about, status, body, is_slow_to_read: true }));
         self
     }
 

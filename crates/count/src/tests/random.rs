@@ -188,7 +188,8 @@ fn columns_agree_with_enumeration() {
 #[test]
 fn many_heaps_have_the_moves_that_enumeration_finds() {
     let splits = "h(n) -> h(n - 1); h(n) -> h(a) + h(n - a) for a in 1..n / 2";
-    let mut games = [Game::periodic(KAYLES, 71, 12), Game::periodic(splits, 2, 2)].into_iter().chain(games()).collect::<Vec<_>>();
+    let mut games =
+        [Game::periodic(KAYLES, 71, 12), Game::periodic(splits, 2, 2)].into_iter().chain(games()).collect::<Vec<_>>();
     for seed in 0..40 {
         let (mut rng, game) = (Rng::with_seed(seed), &mut games[seed as usize % 6]);
         let heaps = (0..80).map(|_| format!("{} * h({})", rng.u8(0..3), rng.u32(8..400))).collect::<Vec<_>>();

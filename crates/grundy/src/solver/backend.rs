@@ -63,7 +63,11 @@ impl Backend for Solver<'_> {
         // Any other law takes too long to try on items that a condition leaves out.
         if let Some(Body::Period(period)) = self.adopted_law(&Need::Value(kind)).map(Law::body) {
             for (value, &n) in values.iter_mut().zip(fields[0]).filter(|(value, n)| **value == UNKNOWN && **n >= 0) {
-                *value = period.entry(&n.into()).and_then(|entry| entry.try_into().ok()).unwrap_or(UNKNOWN);
+                *value = match period.saltus() {
+                    0 => period.entry_without_saltus(n as u64).map(i64::from),
+                    _ => period.entry(&n.into()).and_then(|entry| entry.try_into().ok()),
+                }
+                .unwrap_or(UNKNOWN);
             }
         }
     }
@@ -101,7 +105,7 @@ impl Backend for Solver<'_> {
     }
 
     fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>> {
-        if steps.is_none_or(|steps| steps >= policy::ROUNDS[0].steps) {
+        if steps != Some(0) {
             // A fault that rules out a law may lie where the loop never goes.
             _ = self.pursue(vec![Goal::Law(need.clone())], steps.unwrap_or(u64::MAX));
         }
@@ -121,6 +125,7 @@ impl Backend for Solver<'_> {
             about: stored.law().subject().need(),
             status: status(&stored),
             body: self.body_of(stored.law())?,
+            is_slow_to_read: matches!(stored.law().body(), Body::Automaton(it) if it.reads_value() || it.fields() > 1),
         };
         Ok(stored.for_counting.get_or_init(|| Arc::new(form)).clone())
     }

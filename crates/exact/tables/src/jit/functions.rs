@@ -163,7 +163,7 @@ impl<'e> Emitter<'e> {
                     })
                 }
                 (Method::Kernel(kernel), Some((header, outer))) => {
-                    self.steps(outer, false, &mut |emitter| emitter.kernel(header, kernel))
+                    self.steps(outer, false, &mut |emitter| emitter.kernel(header, kernel, Job::Sweep))
                 }
                 _ => self.options(&plan.nest, |emitter, value, bias| emitter.mark(marking, value, bias)),
             }
@@ -228,6 +228,24 @@ impl<'e> Emitter<'e> {
 
     fn count_moves(&mut self, program: &Program) {
         let (target, limit) = (self.read_frame(frame!(target)), self.read_frame(frame!(limit)));
+        // Where none are to be listed, their order does not matter.
+        let listing = self.block();
+        self.leave_when_const(limit, IntCC::NotEqual, 0, listing);
+        for plan in &program.counts {
+            match (&plan.method, plan.nest.steps.split_last()) {
+                (Method::Kernel(kernel), Some((header, outer))) => {
+                    self.steps(outer, false, &mut |emitter| emitter.kernel(header, kernel, Job::Count))
+                }
+                _ => self.options(&plan.nest, |emitter, value, bias| {
+                    let target = emitter.builder.ins().iadd_imm_s(target, bias);
+                    let is_hit = emitter.builder.ins().icmp(IntCC::Equal, value, target);
+                    let hit = emitter.builder.ins().uextend(I64, is_hit);
+                    emitter.add_to_frame(frame!(hits), hit);
+                }),
+            }
+        }
+        self.finish(host::DONE, None);
+        self.builder.switch_to_block(listing);
         for nest in &program.moves {
             self.options(nest, |emitter, value, bias| {
                 let target = emitter.builder.ins().iadd_imm_s(target, bias);

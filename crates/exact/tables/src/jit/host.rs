@@ -169,6 +169,14 @@ pub extern "C" fn pair(host: &mut Host, site: usize, count: usize, shift: usize,
     host.after_kernel(outcome, is_option)
 }
 
+/// Counts the moves of a loop with one moving part or two.
+pub extern "C" fn count(host: &mut Host, site: usize, count: usize, shift: usize, first: usize, second: usize) -> i64 {
+    let (value, budget) = (host.frame.target as u64 ^ shift as u64, host.evaluator.meter.budget());
+    let Some(hits) = host.kernels.count(site, host.store, [first, second], count, value, budget) else { return STUCK };
+    host.frame.hits += hits as i64;
+    host.after_kernel(Ok(()), false)
+}
+
 pub extern "C" fn run(host: &mut Host, site: usize, count: usize, start: usize) -> i64 {
     match host.kernels.run(site, host.store, start, count) {
         Ok(Some(value)) => {

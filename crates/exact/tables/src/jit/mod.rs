@@ -125,8 +125,12 @@ impl Native {
         target: u64,
         limit: usize,
     ) -> Option<Result<MovesTo>> {
-        let frame = Frame { target: target as i64, limit: limit as i64, ..Frame::default() };
-        let exit = self.ready(Job::Count, part, evaluator, store)?.call(evaluator, store, part, frame);
+        let frame = |limit: usize| Frame { target: target as i64, limit: limit as i64, ..Frame::default() };
+        let code = self.ready(Job::Count, part, evaluator, store)?;
+        let mut exit = code.call(evaluator, store, part, frame(0));
+        if limit > 0 && exit.status == host::DONE && exit.frame.hits > 0 {
+            exit = code.call(evaluator, store, part, frame(limit));
+        }
         match (exit.halt, exit.status) {
             (Some(Halt::Stop(error)), _) => Some(Err(error)),
             (_, host::DONE) => Some(Ok(MovesTo { count: exit.frame.hits as u64, first: exit.found })),

@@ -8,6 +8,7 @@ use grundy_rules::ir::KindId;
 
 use super::emitter::{Emitter, GridValues, frame};
 use super::host;
+use crate::job::Job;
 use crate::plan::{Kernel, Mover, Shape};
 use crate::program::{Step, Target, Term};
 use crate::store::{ABSENT, Width};
@@ -155,18 +156,20 @@ impl Emitter<'_> {
     }
 
     /// Writes the call of a kernel that does the loop `header`.
-    pub fn kernel(&mut self, header: &Step, kernel: &Kernel) {
+    pub fn kernel(&mut self, header: &Step, kernel: &Kernel, job: Job) {
         let done = self.block();
         let ends = self.loop_ends(header, done);
         let shift = self.target(&kernel.fixed, false, done);
         // Planning has cut the loop down to where no field is negative.
         let (count, starts) = self.segments(header, ends, &kernel.movers, kernel.movers.len() == 1, self.stuck);
         let site = self.kernels.add_site(kernel.shape, &kernel.movers);
+        let (function, starts) = match (job, kernel.shape) {
+            (Job::Count, _) => (host::count as *const (), vec![starts[0], starts[starts.len() - 1]]),
+            (_, Shape::Pair) => (host::pair as *const (), starts),
+            _ => (host::line as *const (), starts),
+        };
         let arguments = [vec![self.int(site as i64), count, shift], starts].concat();
-        self.try_call(
-            if kernel.shape == Shape::Pair { host::pair as *const () } else { host::line as *const () },
-            &arguments,
-        );
+        self.try_call(function, &arguments);
         self.enter(done);
     }
 

@@ -5,6 +5,7 @@
 
 mod amounts;
 mod bitset;
+mod counts;
 mod marks;
 mod runs;
 mod segment;
@@ -14,6 +15,7 @@ mod window;
 
 pub use amounts::Lookahead;
 use bitset::Bitset;
+use counts::Sorted;
 use grundy_core::Budget;
 use grundy_rules::ir::KindId;
 pub use marks::Marks;
@@ -52,7 +54,7 @@ struct Site {
 }
 
 /// The lines that one moving part travels on. It has state for each of them, of the sort that its site uses, or none.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Track {
     kind: KindId,
     slopes: Vec<i64>,
@@ -60,6 +62,7 @@ struct Track {
     windows: Vec<Window>,
     mirrors: Vec<Mirror>,
     prefixes: Vec<Prefixes>,
+    sorted: Sorted,
 }
 
 impl Kernels {
@@ -177,6 +180,32 @@ impl Kernels {
         })
     }
 
+    /// How many of `count` cells from each start on, xored across the lines of a site, give `value`; `None` if some are
+    /// not worked out.
+    pub fn count(
+        &mut self,
+        site: usize,
+        store: &Store,
+        starts: [usize; 2],
+        count: usize,
+        value: u64,
+        budget: &Budget,
+    ) -> Option<u64> {
+        with_lane!(store.width(), L => match &mut self.sites[site].tracks[..] {
+            [first, second] => {
+                self.work += count / 8;
+                let segments = [first.segment(starts[0], count), second.segment(starts[1], count)];
+                let [a, b] = sides::<L>(store, [first.kind, second.kind], segments);
+                counts::pairs(a, b, value)
+            }
+            [only, ..] => {
+                let [side, _] = sides::<L>(store, [only.kind; 2], [only.segment(starts[0], count); 2]);
+                only.sorted.count(side, value, |bytes| budget.reserve(bytes).is_ok(), &mut self.work).ok()
+            }
+            [] => unreachable!("a site has a track"),
+        })
+    }
+
     /// The xor of `count` cells from `start` on, or `None` if one of their parts does not exist.
     pub fn run(&mut self, site: usize, store: &Store, start: usize, count: usize) -> Result<Option<u32>, Missing> {
         let track = &mut self.sites[site].tracks[0];
@@ -202,7 +231,7 @@ fn sides<L: Lane>(store: &Store, kinds: [KindId; 2], segments: [Segment; 2]) -> 
 impl Track {
     fn new(mover: &Mover) -> Track {
         let slopes = mover.fields.iter().map(|field| field.slope).collect();
-        Track { kind: mover.kind, slopes, step: 0, windows: Vec::new(), mirrors: Vec::new(), prefixes: Vec::new() }
+        Track { kind: mover.kind, slopes, ..Track::default() }
     }
 
     fn bind(&mut self, shape: Shape, store: &Store, budget: &Budget) {
@@ -214,6 +243,7 @@ impl Track {
             .zip(grid.strides())
             .map(|(&slope, &stride)| (slope as isize).wrapping_mul(stride as isize));
         self.step = steps.fold(0, isize::wrapping_add);
+        self.sorted = Sorted::default();
         let lines = self.step.unsigned_abs();
         let pays = lines <= (grid.cells.len() / SHORT_LINE).max(SHORT_LINE)
             && budget.reserve(lines * size_of::<Window>()).is_ok();

@@ -91,6 +91,8 @@ pub struct Planner<'p> {
     pub vars: Cell<usize>,
     /// What holds for every part that exists.
     pub facts: Facts,
+    /// Whether the plans have to make each move exactly once.
+    pub keeps_count: bool,
 }
 
 impl Planner<'_> {

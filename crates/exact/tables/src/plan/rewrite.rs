@@ -41,7 +41,9 @@ impl Planner<'_> {
     /// The first rewriting that is worth making whatever follows from it.
     pub(super) fn rewritten(&self, nest: &Nest) -> Option<Vec<Nest>> {
         let at_step = |at: usize| {
-            simpler_step(nest, at).or_else(|| self.divisor_walk(nest, at)).or_else(|| by_what_is_left(nest, at))
+            simpler_step(nest, at, self.keeps_count)
+                .or_else(|| self.divisor_walk(nest, at))
+                .or_else(|| by_what_is_left(nest, at))
         };
         (0..nest.steps.len()).find_map(at_step).or_else(|| branches(nest))
     }
@@ -90,13 +92,15 @@ impl Planner<'_> {
         let outside = self.facts.inside(&nest.steps[..at]);
         self.leading_tests(nest, at).into_iter().find_map(|(index, test)| {
             let cases = match test {
-                Term::If(left, then, right) if **then == Term::Const(1) => [(**left).clone(), (**right).clone()],
-                Term::Compare(CompareOp::Ne, left, right) => {
-                    [CompareOp::Lt, CompareOp::Gt].map(|op| Term::Compare(op, left.clone(), right.clone()))
+                Term::If(left, then, right) if **then == Term::Const(1) => {
+                    let apart = if self.keeps_count { Step::guards((**left).clone().negated()) } else { Vec::new() };
+                    [Step::guards((**left).clone()), [apart, Step::guards((**right).clone())].concat()]
                 }
+                Term::Compare(CompareOp::Ne, left, right) => [CompareOp::Lt, CompareOp::Gt]
+                    .map(|op| Step::guards(Term::Compare(op, left.clone(), right.clone()))),
                 _ => return strided(&nest.spliced(index, []), at, test, &outside).map(|nest| vec![nest]),
             };
-            Some(cases.map(|case| nest.spliced(index, Step::guards(case))).into())
+            Some(cases.map(|case| nest.spliced(index, case)).into())
         })
     }
 
@@ -140,8 +144,8 @@ impl Planner<'_> {
     }
 }
 
-/// Writes out a short loop, and drops what matters only for the order and the count of moves.
-fn simpler_step(nest: &Nest, at: usize) -> Option<Vec<Nest>> {
+/// Writes out a short loop, and drops what matters only for the order of moves or, unless it is kept, their count.
+fn simpler_step(nest: &Nest, at: usize, keeps_count: bool) -> Option<Vec<Nest>> {
     let unrolled = |items: Vec<Term>| items.iter().map(|item| nest.with_item(at, Vec::new(), item)).collect();
     let over = |var: &Var, list: List| vec![nest.spliced(at, [Step::Each(*var, list)])];
     Some(match &nest.steps[at] {
@@ -155,7 +159,7 @@ fn simpler_step(nest: &Nest, at: usize) -> Option<Vec<Nest>> {
             }
             List::Items(items) if !items.is_empty() => unrolled(items.clone()),
             List::Collect(steps, item) => vec![nest.with_item(at, steps.clone(), item)],
-            List::Distinct(inner) => over(var, (**inner).clone()),
+            List::Distinct(inner) if !keeps_count => over(var, (**inner).clone()),
             List::Divisors { of, sorted: true } => over(var, List::Divisors { of: of.clone(), sorted: false }),
             _ => return None,
         },

@@ -44,6 +44,8 @@ pub struct Program {
     pub moves: Vec<Nest>,
     /// The same options, in any order and with repeats added or dropped, arranged for speed.
     pub plans: Vec<Plan>,
+    /// Plans that make each move exactly once, in any order.
+    pub counts: Vec<Plan>,
     /// Whether the kind, or one that it leads to, has a list in it. Only the evaluator runs such a program, with no plans.
     has_lists: bool,
 }
@@ -105,13 +107,17 @@ impl Programs {
         let has_lists = kinds().any(|kind| !self.rules.kinds()[kind].is_numeric());
         let fields = declared.fields.len();
         let planner = Planner {
+            keeps_count: false,
             condition_of: &|kind| self.known_condition(kind),
             kind,
             vars: lowering.vars.into(),
             facts: Facts::of_any_part(fields).given(&condition.term),
         };
         let moves = nests.iter().map(|nest| planner.tightened(nest.clone())).collect();
-        let plans = if has_lists { Vec::new() } else { planner.plans(nests) };
-        Some(Program { fields, vars: planner.vars.get(), moves, plans, has_lists })
+        let nests = if has_lists { Vec::new() } else { nests };
+        let plans = planner.plans(nests.clone());
+        let planner = Planner { keeps_count: true, ..planner };
+        let counts = planner.plans(nests);
+        Some(Program { fields, vars: planner.vars.get(), moves, plans, counts, has_lists })
     }
 }

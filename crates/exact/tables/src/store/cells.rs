@@ -30,7 +30,7 @@ pub enum Width {
 }
 
 /// The integer type of a cell.
-pub trait Lane: bytemuck::Pod + Ord + Into<u32> {
+pub trait Lane: grundy_core::Width + std::ops::BitAnd<Output = Self> + Into<u32> {
     /// The bit that says that the cell holds a value. Every value is below it.
     const FLAG: u32 = 1 << (8 * size_of::<Self>() - 1);
 }

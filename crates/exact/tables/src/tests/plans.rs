@@ -4,14 +4,25 @@ use std::sync::Arc;
 
 use grundy_core::Budget;
 
-use super::{Notes, rules, table, tables_of};
+use super::{Notes, parts_up_to, rules, table, tables_of};
+use crate::Tables;
 
 /// The evaluator runs no plans, and the random test compares it with the interpreter.
 fn check(plan: &str, text: &str, max: &[u64]) {
     let (rules, notes) = (rules(text), Arc::<Notes>::default());
-    let planned = table(&mut tables_of(&rules).compiling_after(0), max, &notes.budget()).unwrap();
-    let plain = table(&mut tables_of(&rules).compiling_after(u64::MAX), max, &Budget::unlimited()).unwrap();
-    assert!(planned == plain, "{text}");
+    let [mut planned, mut plain] = [0, u64::MAX].map(|work| tables_of(&rules).compiling_after(work));
+    let (values, budget) = (table(&mut planned, max, &notes.budget()).unwrap(), Budget::unlimited());
+    assert!(values == table(&mut plain, max, &budget).unwrap(), "{text}");
+    // So many counts make the kernels sort their cells.
+    let (mut rng, parts) = (fastrand::Rng::with_seed(0), parts_up_to(max));
+    for turn in 0..4000 {
+        let (index, target) = (rng.usize(..parts.len()), values[rng.usize(..parts.len())].unwrap_or(1 << 40));
+        let count = |tables: &mut Tables| tables.moves_to(&parts[index], target, 0, &mut |_| Ok(0), &budget);
+        if values[index].is_some() {
+            let found = count(&mut planned);
+            assert!(turn % 100 != 0 || found == count(&mut plain), "moves of {:?} in {text}", parts[index]);
+        }
+    }
     assert!(notes.mention(plan) || !cfg!(feature = "jit"), "{text}: {:?}", notes.0);
 }
 

@@ -28,7 +28,8 @@ fn check(rules: &Rules, compile_after: u64, max: &[u64], expected: Option<&[Opti
     for (turn, (part, _)) in existing.rev().step_by(7).take(3).enumerate() {
         let wanted = moves_by_definition(rules, &part, turn as u64, 3, search);
         let found = tables.moves_to(&part, turn as u64, 3, &mut |part: &Part| search.part_value(part), budget);
-        assert_eq!(found, Ok(wanted), "moves of {part:?}, {text}");
+        let counted = tables.moves_to(&part, turn as u64, 0, &mut |part: &Part| search.part_value(part), budget);
+        assert_eq!((counted.map(|it| it.count), found), (Ok(wanted.count), Ok(wanted)), "moves of {part:?}, {text}");
     }
 }
 

@@ -182,6 +182,14 @@ impl OutputAutomaton {
     ///
     /// Complexity: linear in the digits, times the states if it reads the value.
     pub fn value(&self, fields: &[Int], budget: &Budget) -> Result<Option<Int>> {
+        // One word's digits need not be written out first.
+        if let ([field], Numeration::Base(base), false) = (fields, self.numeration(), self.reads_value())
+            && let Some(word) = u64::try_from(field).ok().filter(|_| base.is_power_of_two())
+        {
+            let (bits, length) = (base.ilog2(), u64::BITS - word.leading_zeros());
+            let digits = (0..length.div_ceil(bits)).rev().map(|place| (word >> (place * bits)) as usize % (1 << bits));
+            return Ok(Some(self.output(digits.fold(0, |state, digit| self.next(state, digit))).into()));
+        }
         let tracks = fields.iter().map(|field| self.numeration().digits_within(field, budget));
         let tracks: Vec<Vec<u8>> = tracks.collect::<Result<_>>()?;
         let mut word = vec![0; tracks.iter().map(Vec::len).max().unwrap_or(0)];
