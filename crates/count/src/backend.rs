@@ -28,7 +28,12 @@ pub trait Backend {
     /// would take any work, or any law that the answer does not yet rest on.
     fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]);
 
-    /// About how many steps it takes until a table holds a part, if that is how its value would be found.
+    /// Whether the value of a part has been worked out in full.
+    fn is_in_table(&self, _part: &Part) -> bool {
+        false
+    }
+
+    /// About how many steps it takes until a table holds a further part, if that is how its value would be found.
     fn table_steps(&self, _part: &Part) -> Option<u64> {
         None
     }

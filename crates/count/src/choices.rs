@@ -5,7 +5,7 @@ use grundy_rules::ir::{Choice, Comprehension, Expr};
 use grundy_rules::{Impartial, Oracle, Value};
 
 use crate::automata::{Found, Measure, Request};
-use crate::loops::{Loop, Site};
+use crate::loops::{Loop, Runner, Site};
 use crate::periodic::{Skipping, Use};
 use crate::plan::Plan;
 use crate::planner::Planner;
@@ -65,6 +65,22 @@ impl Planner<'_> {
         )
     }
 
+    fn histogram_by_columns(&mut self, target: Loop<'_>) -> Result<Option<Histogram>> {
+        let (mut small, mut histogram) = ([0u64; 1 << 10], Histogram::new());
+        let ran = self.items_by_columns(target, &mut |values| {
+            for &value in values {
+                match small.get_mut(value as usize) {
+                    Some(count) => *count += 1,
+                    None => *histogram.entry(value.into()).or_default() += 1,
+                }
+            }
+            Ok(())
+        })?;
+        let met = small.into_iter().enumerate().filter(|&(_, count)| count > 0);
+        histogram.extend(met.map(|(value, count)| (value.into(), count.into())));
+        Ok(ran.map(|()| histogram))
+    }
+
     /// The values of a comprehension's positions: read off an automaton where there is a law, or else walked.
     pub fn tally_values<T>(
         &mut self,
@@ -85,13 +101,15 @@ impl Planner<'_> {
             from_histogram(histogram)
         };
         let plans = [Plan::Period, Plan::Automaton];
-        let planned = self.by_plans(Loop::in_question(site, inner, frame), &plans, |this, plan, effort| {
+        let target = Loop { runner: Runner::Columns(None), ..Loop::in_question(site, inner, frame) };
+        let planned = self.by_plans(target, &plans, |this, plan, effort| {
             let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
             match plan {
                 Plan::Period => {
                     walk(this, Some(Skipping::new(&inner.item, Use::Value(impartial), effort, this.thresholds)))
                         .map(Some)
                 }
+                Plan::Columns => this.histogram_by_columns(target)?.map(&from_histogram).transpose(),
                 _ => this.by_automaton(request, || inner.clone(), &from_law).map(Some),
             }
         })?;

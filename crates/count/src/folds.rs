@@ -73,8 +73,11 @@ impl Planner<'_> {
         if may_end_early && self.memory.forced.is_none() && self.decides_early(op == FoldOp::Any, inner, frame)? {
             return Ok(Some(Value::Bool(op == FoldOp::Any)));
         }
-        let target =
-            Loop { may_end_early, runner: Runner::Columns(op), ..Loop::in_question(Site::Fold(span), inner, frame) };
+        let target = Loop {
+            may_end_early,
+            runner: Runner::Columns(Some(op).filter(|&op| op != FoldOp::Mex)),
+            ..Loop::in_question(Site::Fold(span), inner, frame)
+        };
         let plain = modulus.filter(|_| op == FoldOp::Sum).and_then(|modulus| without_remainders(&inner.item, modulus));
         let plain = plain.map(|item| Comprehension { clauses: inner.clauses.clone(), item });
         let inner = plain.as_ref().unwrap_or(inner);
@@ -85,6 +88,14 @@ impl Planner<'_> {
                 Plan::Period | Plan::Pieces => this.fold_by_skipping(op, fold, plan),
                 Plan::IndependentParts => this.count_independent(fold),
                 Plan::NestedRanges => this.count_nested(fold),
+                Plan::Columns if op == FoldOp::Mex => {
+                    let mut seen = MexSet::default();
+                    let ran = this.items_by_columns(target, &mut |items| {
+                        items.iter().flat_map(|&item| u64::try_from(item)).for_each(|item| seen.insert(item));
+                        Ok(())
+                    })?;
+                    Ok(ran.map(|()| seen.take_mex().into()))
+                }
                 Plan::Columns => this.fold_by_columns(op, target),
                 Plan::Witness => this.fold_by_witness(op, fold),
             }
@@ -227,22 +238,36 @@ impl Planner<'_> {
             _ => return Ok(None),
         };
         let (site, budget) = (Site::List(span), self.budget);
-        let rows = self.by_plans(Loop::in_question(site, inner, frame), &[Plan::Automaton], |this, _, effort| {
+        let runner = if inner.item.ty == Type::INT { Runner::Columns(None) } else { Runner::Interpreter };
+        let target = Loop { runner, ..Loop::in_question(site, inner, frame) };
+        let as_item = |(_, mut row): (usize, Vec<Int>)| match inner.item.ty {
+            Type::INT => Value::Int(row.swap_remove(0)),
+            _ => Value::list(row.into_iter().map(Value::Int)),
+        };
+        self.by_plans(target, &[Plan::Automaton], |this, plan, effort| {
+            if plan == Plan::Columns {
+                let mut list = Vec::new();
+                let ran = this.items_by_columns(target, &mut |items| {
+                    if list.capacity() - list.len() < items.len() {
+                        budget.reserve(list.len() * size_of::<Value>())?;
+                    }
+                    list.extend(items.iter().map(|&item| Value::Int(item.into())));
+                    Ok(())
+                })?;
+                return Ok(ran.map(|()| Value::List(list.into())));
+            }
             let fold = Fold { inner, span, frame, modulus: None, effort };
             let limit = effort.limit().map_or(MAX_LISTED, |steps| (steps / STEPS_PER_LISTED) as usize);
             this.by_automaton(
                 Request { site, ..fold.request(Measure::Numbers) },
                 || fold.listing(row.to_vec()),
                 |found| match found.count(None, budget)? {
-                    count if count <= limit.into() => found.first(limit, budget).map(Some),
+                    count if count <= limit.into() => {
+                        Ok(Some(Value::list(found.first(limit, budget)?.into_iter().map(as_item))))
+                    }
                     count => Err(Error::out_of_reach(format!("the list has {count} items"))),
                 },
             )
-        })?;
-        let as_item = |(_, mut row): (usize, Vec<Int>)| match inner.item.ty {
-            Type::INT => Value::Int(row.swap_remove(0)),
-            _ => Value::list(row.into_iter().map(Value::Int)),
-        };
-        Ok(rows.map(|rows| Value::list(rows.into_iter().map(as_item))))
+        })
     }
 }

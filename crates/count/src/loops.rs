@@ -48,8 +48,8 @@ pub(crate) enum Scope {
 #[derive(Clone, Copy)]
 pub(crate) enum Runner {
     Interpreter,
-    /// Columns, where the loop suits them.
-    Columns(FoldOp),
+    /// Columns, where the loop suits them, which total the items by a fold or else hand them over.
+    Columns(Option<FoldOp>),
     /// The table that holds the part whose moves it goes through.
     Table,
 }

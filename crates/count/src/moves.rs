@@ -271,7 +271,7 @@ impl Planner<'_> {
         if !rule.clauses.iter().any(|clause| matches!(clause, Clause::For(..))) {
             return Ok(None);
         }
-        let is_in_table = !matches!(aim, Aim::LossWithin(..)) && self.backend.table_steps(part) == Some(0);
+        let is_in_table = !matches!(aim, Aim::LossWithin(..)) && self.backend.is_in_table(part);
         let mut frame: SmallVec<[Value; 6]> = part.fields.iter().cloned().collect();
         frame.resize(rule.slots.len(), Value::Bool(false));
         let target = Loop {

@@ -35,7 +35,7 @@ pub(crate) struct Memory {
     pub forced: Option<Plan>,
     pub loads: FxHashMap<Site, Load>,
     pub jobs: Jobs,
-    pub totals: FxHashMap<(Site, FoldOp), Option<Box<Totals>>>,
+    pub totals: FxHashMap<(Site, Option<FoldOp>), Option<Box<Totals>>>,
     /// Whether some law has come as a formula, which it does when its automaton is too large.
     pub has_a_formula: bool,
     noted: FxHashSet<(Site, Option<Plan>, bool)>,

@@ -144,7 +144,7 @@ impl Planner<'_> {
             })?;
             Ok(total)
         };
-        let target = Loop { runner: Runner::Columns(FoldOp::Gather), ..Loop::in_question(site, inner, frame) };
+        let target = Loop { runner: Runner::Columns(Some(FoldOp::Gather)), ..Loop::in_question(site, inner, frame) };
         let planned = self.by_plans(target, &[Plan::Period, Plan::Automaton], |this, plan, effort| {
             let request = Request { site, measure: Measure::Values(impartial), frame, target: None, effort };
             match plan {

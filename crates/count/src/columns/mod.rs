@@ -8,6 +8,7 @@ mod totals;
 
 use std::ops::Range;
 
+use dashu_int::ops::Abs;
 use grundy_core::{Error, Int, Meter, Result};
 use grundy_rules::ir::{ArithOp, Clause, FoldOp};
 use grundy_rules::limits::MAX_LOOP;
@@ -29,14 +30,24 @@ const STEPS_PER_RANGE: u64 = 100;
 /// Past this many totals, only those of long stretches are kept.
 const MAX_KEPT: usize = 1 << 20;
 
+type Take<'t> = &'t mut dyn FnMut(&[i64]) -> Result<()>;
+
 /// A fold in progress.
 struct Run<'r> {
     totals: &'r mut Totals,
     target: Loop<'r>,
+    take: Option<Take<'r>>,
     meter: Meter,
+    /// Whether the ends of the ranges, and the items that are handed over, have all fitted in words.
+    fits: bool,
 }
 
 impl Run<'_> {
+    fn fitting<T>(&mut self, words: Option<T>) -> Result<T> {
+        self.fits = words.is_some();
+        words.ok_or_else(|| Error::out_of_reach("it does not fit in words"))
+    }
+
     fn is_decided(&self, total: &Int) -> bool {
         self.target.may_end_early && *total != self.totals.empty.into()
     }
@@ -53,7 +64,7 @@ impl Planner<'_> {
     /// Lends the totals of a fold, if it can run by columns. They are taken out meanwhile, since an item may start others.
     fn with_totals<T>(
         &mut self,
-        op: FoldOp,
+        op: Option<FoldOp>,
         target: Loop<'_>,
         work: impl FnOnce(&mut Self, &mut Totals) -> T,
     ) -> Option<T> {
@@ -68,7 +79,7 @@ impl Planner<'_> {
     /// lack. It is `u64::MAX` where no table would do, and `None` if the fold cannot run by columns.
     pub fn steps_by_columns(
         &mut self,
-        op: FoldOp,
+        op: Option<FoldOp>,
         target: Loop<'_>,
         rounds: u64,
         samples: &[Vec<Value>],
@@ -93,20 +104,29 @@ impl Planner<'_> {
 
     /// The number that a fold gives, or the value of a sum of positions. `None` leaves it to the interpreter.
     pub fn fold_by_columns(&mut self, op: FoldOp, target: Loop<'_>) -> Result<Option<Int>> {
+        let may_be_empty = |total: &Int| matches!(op, FoldOp::Min | FoldOp::Max) && total.abs() == i64::MAX.into();
+        Ok(self.run_columns(Some(op), target, None)?.filter(|total| !may_be_empty(total)))
+    }
+
+    /// Hands over the items of a loop in order, or the values of its positions. `None` leaves all to the interpreter.
+    pub fn items_by_columns(&mut self, target: Loop<'_>, take: Take<'_>) -> Result<Option<()>> {
+        Ok(self.run_columns(None, target, Some(&mut |items| take(items)))?.map(drop))
+    }
+
+    fn run_columns(&mut self, op: Option<FoldOp>, target: Loop<'_>, take: Option<Take<'_>>) -> Result<Option<Int>> {
         let fold = |this: &mut Self, totals: &mut Totals| {
-            let (outer, inner) = target.clauses.split_at(totals.innermost);
-            let (mut total, mut suits) = (Int::from(totals.empty), true);
-            let mut run = Run { totals, target, meter: this.budget.meter() };
+            let ((outer, inner), mut total) = (target.clauses.split_at(totals.innermost), Int::from(totals.empty));
+            let take = take.map(|take| take as Take<'_>);
+            let mut run = Run { totals, target, take, meter: this.budget.meter(), fits: true };
             let walked = this.walk_question(outer, target.frame, None, &mut |this, frame, _| {
                 let items = in_words(&this.evaluate_in(Scope::Question, inner[0].expr(), frame)?);
-                let items = items.filter(|it| target.may_end_early || it.end - it.start <= MAX_LOOP as i64);
-                suits = items.is_some();
-                let own = this.range_total(&mut run, items.ok_or_else(|| Error::out_of_reach(""))?, frame)?;
+                let items =
+                    run.fitting(items.filter(|it| target.may_end_early || it.end - it.start <= MAX_LOOP as i64))?;
+                let own = this.range_total(&mut run, items, frame)?;
                 total = this.combined(&run, &total, &own)?;
                 Ok(false)
             });
-            let may_be_empty = matches!(op, FoldOp::Min | FoldOp::Max) && total == run.totals.empty.into();
-            if suits { walked.map(|()| (!may_be_empty).then_some(total)) } else { Ok(None) }
+            if run.fits { walked.map(|()| Some(total)) } else { Ok(None) }
         };
         self.with_totals(op, target, fold).unwrap_or(Ok(None))
     }
@@ -119,7 +139,7 @@ impl Planner<'_> {
         run.totals.enter(frame);
         let is_same = std::mem::replace(&mut run.totals.has_run, true);
         // The laws of a walk in progress are relied on only if it succeeds.
-        let keeps = is_same && self.periods.is_empty() && !run.target.may_end_early;
+        let keeps = is_same && self.periods.is_empty() && !run.target.may_end_early && run.take.is_none();
         let (mut total, mut first) = (Int::from(run.totals.empty), items.start);
         while first < items.end && !run.is_decided(&total) {
             let bits = first.trailing_zeros().min((items.end - first).ilog2());
@@ -162,6 +182,21 @@ impl Planner<'_> {
         let (Totals { program, combine, empty, .. }, length) = (&mut *run.totals, (items.end - items.start) as usize);
         run.meter.add(10 + length as u64 * program.work() / WORDS_PER_STEP)?;
         let words = program.run(items.start, length, self.backend);
+        if run.take.is_some() {
+            let (mut words, left_out, mut kept) = (words.to_vec(), *empty, 0);
+            for (index, item) in items.enumerate() {
+                words[kept] = match words[index] {
+                    UNKNOWN => match self.interpreted(run, item, frame)? {
+                        Some(own) => run.fitting(i64::try_from(own).ok().filter(|&word| word != left_out))?,
+                        None => left_out,
+                    },
+                    word => word,
+                };
+                kept += usize::from(words[kept] != left_out);
+            }
+            run.take.iter_mut().try_for_each(|take| take(&words[..kept]))?;
+            return Ok(left_out.into());
+        }
         if !words.contains(&UNKNOWN) {
             let words = words.iter().copied();
             return Ok(match combine {
@@ -173,8 +208,8 @@ impl Planner<'_> {
         }
         let mut total = Int::from(*empty);
         for (item, word) in items.zip(words.to_vec()) {
-            let own = if word == UNKNOWN { self.interpreted(run, item, frame)? } else { word.into() };
-            total = self.combined(run, &total, &own)?;
+            let own = if word == UNKNOWN { self.interpreted(run, item, frame)? } else { Some(word.into()) };
+            total = self.combined(run, &total, &own.unwrap_or(run.totals.empty.into()))?;
             if run.is_decided(&total) {
                 break;
             }
@@ -182,14 +217,15 @@ impl Planner<'_> {
         Ok(total)
     }
 
-    fn interpreted(&mut self, run: &mut Run<'_>, item: i64, frame: &mut [Value]) -> Result<Int> {
+    /// One item, unless a condition leaves it out.
+    fn interpreted(&mut self, run: &mut Run<'_>, item: i64, frame: &mut [Value]) -> Result<Option<Int>> {
         run.meter.add(10)?;
         for clause in &run.target.clauses[run.totals.innermost..] {
             match clause {
                 Clause::For(slot, _) => frame[*slot] = Value::Int(item.into()),
                 Clause::Let(slot, value) => frame[*slot] = self.evaluate_in(Scope::Question, value, frame)?,
                 Clause::If(test) if self.evaluate_in(Scope::Question, test, frame)? == Value::Bool(true) => {}
-                Clause::If(_) => return Ok(run.totals.empty.into()),
+                Clause::If(_) => return Ok(None),
             }
         }
         match self.rules.impartial().filter(|_| run.target.item.ty == Type::POSITION) {
@@ -199,5 +235,6 @@ impl Planner<'_> {
                 number => Ok(into_int(number)),
             },
         }
+        .map(Some)
     }
 }

@@ -41,8 +41,15 @@ pub(super) struct Program {
 type Names = Vec<(Slot, usize)>;
 
 impl Program {
-    /// The item of some clauses without a `for` as `slot` varies, and `left_out` where a condition does not hold.
-    pub fn new(rules: &Rules, slot: Slot, clauses: &[Clause], item: &Expr, left_out: i64) -> Option<Program> {
+    /// The item of some clauses without a `for` as `slot` varies, and `left_out` where a condition does not hold. If
+    /// that `is_reserved`, an item that equals it is unknown.
+    pub fn new(
+        rules: &Rules,
+        slot: Slot,
+        clauses: &[Clause],
+        item: &Expr,
+        (left_out, is_reserved): (i64, bool),
+    ) -> Option<Program> {
         let mut program = Program { steps: vec![Step::Item], columns: Vec::new(), result: 0 };
         let (mut names, mut tests) = (vec![(slot, 0)], Vec::new());
         for clause in clauses {
@@ -51,6 +58,10 @@ impl Program {
             tests.push((own, matches!(clause, Clause::If(_))));
         }
         let (mut result, left_out) = (program.compile(rules, item, &mut names)?, program.push(Step::Const(left_out)));
+        if is_reserved {
+            let differs = program.push(Step::Compare(CompareOp::Ne, result, left_out));
+            result = program.only_if(differs, result);
+        }
         for (test, is_condition) in tests.into_iter().rev() {
             result = match (&program.steps[result], &program.steps[left_out]) {
                 (Step::Const(1), Step::Const(0)) if is_condition => test,

@@ -16,7 +16,7 @@ pub(crate) struct Totals {
     /// The index of the last `for`.
     pub(super) innermost: usize,
     pub(super) combine: ArithOp,
-    /// The total of no items. For `min` and `max` it only stands in for one.
+    /// The total of no items. Where there is none, it is a word that items hardly ever are.
     pub(super) empty: i64,
     /// The totals of stretches of 2^k items from a multiple of 2^k on, and of the ends of columns, so that any range is
     /// a few of these and the start of a column. They hold for the outer names that the program has read last.
@@ -28,20 +28,20 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    pub(super) fn new(rules: &Rules, op: FoldOp, target: Loop<'_>) -> Option<Box<Totals>> {
+    pub(super) fn new(rules: &Rules, op: Option<FoldOp>, target: Loop<'_>) -> Option<Box<Totals>> {
         let innermost = target.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..)))?;
         let (combine, empty) = match op {
-            FoldOp::Count | FoldOp::Sum => (ArithOp::Add, 0),
-            FoldOp::Xor | FoldOp::Gather => (ArithOp::BitXor, 0),
-            FoldOp::Min => (ArithOp::Min, i64::MAX),
-            FoldOp::Max => (ArithOp::Max, UNKNOWN + 1),
-            FoldOp::Any if innermost == 0 => (ArithOp::Max, 0),
-            FoldOp::All if innermost == 0 => (ArithOp::Min, 1),
+            Some(FoldOp::Count | FoldOp::Sum) => (ArithOp::Add, 0),
+            Some(FoldOp::Xor | FoldOp::Gather) => (ArithOp::BitXor, 0),
+            Some(FoldOp::Min) => (ArithOp::Min, i64::MAX),
+            Some(FoldOp::Max) | None => (ArithOp::Max, UNKNOWN + 1),
+            Some(FoldOp::Any) if innermost == 0 => (ArithOp::Max, 0),
+            Some(FoldOp::All) if innermost == 0 => (ArithOp::Min, 1),
             _ => return None,
         };
         let [Clause::For(slot, range), later @ ..] = &target.clauses[innermost..] else { return None };
-        let program =
-            Program::new(rules, *slot, later, target.item, empty).filter(|_| matches!(range.node, Node::Range(..)))?;
+        let program = Program::new(rules, *slot, later, target.item, (empty, op.is_none()))
+            .filter(|_| matches!(range.node, Node::Range(..)))?;
         Some(Box::new(Totals {
             program,
             innermost,

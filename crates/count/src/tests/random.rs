@@ -44,6 +44,7 @@ const GRAMMAR: &[(char, &[&str])] = &[
     ('Y', &["(J < J)", "(J == K)", "(J != J)", "(m < J <= n)", "wins(M)", "loses(M)", "(value(M) == K)", "(Y and Y)", "(Y or not Y)"]),
     ('M', &["h(x)", "h(x)", "h(2 * x + K)", "h(x) + h(n)", "h(x) + h(3 * n + 100 - x)", "h(x - K)", "h(n + 98 - x)", "h(2 * n + 70 - x) + h(m)", "h(x / 3)", "(if x < n then h(x) else nothing)"]),
     ('@', &["count($ if ~)", "sum(# $ if ~)", "xor(# $ let z = # if z != K)", "min(# $ if ~)", "max(# $ if ~)", "any(~ $)", "all(~ $ if ~)", "value(sum(M $))",
+        "mex(# $ if ~)", "[# $ if ~]", "[x + 1 - 2 ** 63 $ if ~]", "losing_tuples(1, M $ if ~)",
         "count($ let p = M if x < 9 or wins(p + K * p))"]),
     ('$', &["for x in y * m..9 * n + 150 * y", "for x in y - 300..5 * n", "for x in 2 ** 61 - 40 * y..2 ** 61 - 50 + m if x < 0"]),
     ('#', &["x", "J", "N", "value(h(x))", "value(h(abs(x)))", "f(x, #)", "(x << 54)", "(# * #)", "(# % #)", "(x - 2 ** 63)", "gcd(x, y)", "(# >> K)", "-#", "value((K - 1) * h(x))"]),

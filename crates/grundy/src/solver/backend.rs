@@ -72,20 +72,26 @@ impl Backend for Solver<'_> {
         }
     }
 
+    fn is_in_table(&self, part: &Part) -> bool {
+        self.rules.impartial().is_some_and(|impartial| self.store.exact.values(impartial).known(part).is_some())
+    }
+
+    /// A loop reaches most of a table, even where play from one part does not.
     fn table_steps(&self, part: &Part) -> Option<u64> {
-        let values = self.store.exact.values(self.rules.impartial()?);
-        match values.known(part) {
-            None if self.adopted_law(&Need::Value(part.kind)).is_some() => None,
-            known => known.map(|_| 0).or_else(|| values.forecast(part, &self.budget)),
-        }
+        let impartial = self.rules.impartial().filter(|_| self.adopted_law(&Need::Value(part.kind)).is_none())?;
+        let corner: Option<Vec<u64>> = part.numbers().map(|field| field.try_into().ok()).collect();
+        self.store.exact.values(impartial).table_forecast(part.kind, &corner?, &self.budget)
     }
 
     fn moves_to(&mut self, part: &Part, value: &Int, limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {
         let Some(impartial) = self.rules.impartial() else { return Ok(None) };
         let values = self.store.exact.values(impartial);
         if values.known(part).is_none() {
-            // A table that is all but at hand is worth extending.
-            if values.forecast(part, &self.budget).is_none_or(|steps| steps > policy::CHEAP) {
+            // A table that is all but at hand is worth extending. A forecast takes longer than a few moves by a law.
+            let is_far = part.numbers().any(|size| *size > policy::COUNTING.most_tabulated.into());
+            if is_far && self.adopted_law(&Need::Value(part.kind)).is_some()
+                || values.forecast(part, &self.budget).is_none_or(|steps| steps > policy::CHEAP)
+            {
                 return Ok(None);
             }
             self.settle(Goal::Value(impartial, part.clone()))?;

@@ -51,17 +51,10 @@ impl Sorted {
             self.unsettled.sort_unstable();
             *work += cells.len() * READS_PER_SORT;
         }
-        let zero = L::narrow(L::FLAG);
-        match side
-            .slice()
-            .and_then(|line| with_xor(line.chunks(CHUNK).map(|it| it.iter().map(|&cell| (cell, zero))), value))
-        {
-            Some(count) => Ok(count),
-            None => segment
-                .indices()
-                .map(|index| Ok(u64::from(value_at(cells, index)?.map(u64::from) == Some(value))))
-                .sum(),
-        }
+        let is_hit = |index| Ok(u64::from(value_at(cells, index)?.map(u64::from) == Some(value)));
+        side.slice()
+            .and_then(|line| with_xor(line, None, value))
+            .map_or_else(|| segment.indices().map(is_hit).sum(), Ok)
     }
 }
 
@@ -72,10 +65,7 @@ fn between<T: Ord>(sorted: &[T], [first, end]: [T; 2]) -> u64 {
 /// How many pairs of parts that both exist have values whose xor is `value`.
 pub fn pairs<L: Lane>(a: Side<'_, L>, b: Side<'_, L>, value: u64) -> Option<u64> {
     let opposite = a.slice().zip(b.slice()).filter(|_| a.segment.step != b.segment.step);
-    let counted = opposite.and_then(|(a, b)| {
-        let chunks = a.chunks(CHUNK).zip(b.rchunks(CHUNK));
-        with_xor(chunks.map(|(a, b)| a.iter().copied().zip(b.iter().rev().copied())), value)
-    });
+    let counted = opposite.and_then(|(a, b)| with_xor(a, Some(b), value));
     let is_hit = |(i, j)| {
         let both = value_at(a.cells, i).ok()?.zip(value_at(b.cells, j).ok()?);
         Some(u64::from(both.is_some_and(|(x, y)| u64::from(x ^ y) == value)))
@@ -83,17 +73,41 @@ pub fn pairs<L: Lane>(a: Side<'_, L>, b: Side<'_, L>, value: u64) -> Option<u64>
     counted.or_else(|| a.segment.indices().zip(b.segment.indices()).map(is_hit).sum())
 }
 
-/// Short chunks let the counts be narrow, which suits vector instructions.
-const CHUNK: usize = 1 << 15;
-
-/// How many pairs of cells have this xor, if all of them hold values.
-fn with_xor<L: Lane>(chunks: impl Iterator<Item = impl Iterator<Item = (L, L)>>, value: u64) -> Option<u64> {
-    // No two cells with values differ in the flag.
-    let (wanted, mut common, mut count) = (L::narrow(value.min(L::FLAG.into()) as u32), L::narrow(L::FLAG), 0);
-    for chunk in chunks {
-        let (hits, own) =
-            chunk.fold((0u16, common), |(hits, all), (x, y)| (hits + u16::from(x ^ y == wanted), all & x & y));
-        (count, common) = (count + u64::from(hits), own);
+/// How many cells of `rising`, each xored with its like from the end of `falling`, give `value`, if all hold values.
+fn with_xor<L: Lane>(rising: &[L], falling: Option<&[L]>, value: u64) -> Option<u64> {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn in_vectors<L: Lane>(rising: &[L], falling: Option<&[L]>, value: u64) -> Option<u64> {
+            compare(rising, falling, value)
+        }
+        #[allow(unsafe_code)]
+        // SAFETY: the processor has just been found to have AVX2.
+        return unsafe { in_vectors(rising, falling, value) };
     }
-    (common.into() == L::FLAG).then_some(count)
+    compare(rising, falling, value)
+}
+
+#[inline(always)]
+fn compare<L: Lane>(rising: &[L], falling: Option<&[L]>, value: u64) -> Option<u64> {
+    // Short chunks let the counts be narrow, which suits vector instructions.
+    const CHUNK: usize = 1 << 15;
+    // No two cells with values differ in the flag.
+    let (wanted, zero) = (L::narrow(value.min(L::FLAG.into()) as u32), L::narrow(L::FLAG));
+    let (mut common, mut count, mut mirrors) = (zero, 0, falling.map(|cells| cells.rchunks(CHUNK)));
+    for chunk in rising.chunks(CHUNK) {
+        let mut hits = 0u16;
+        let mut add = |x: L, y: L| (hits, common) = (hits + u16::from(x ^ y == wanted), common & x & y);
+        match mirrors.as_mut().and_then(Iterator::next) {
+            Some(mirror) => {
+                let mirror = &mirror[..chunk.len()];
+                for index in 0..chunk.len() {
+                    add(chunk[index], mirror[chunk.len() - 1 - index]);
+                }
+            }
+            None => chunk.iter().for_each(|&cell| add(cell, zero)),
+        }
+        count += u64::from(hits);
+    }
+    (common == zero).then_some(count)
 }
