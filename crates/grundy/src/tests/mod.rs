@@ -2,6 +2,7 @@
 
 mod claims;
 mod conjectures;
+mod counting;
 mod fill_ahead;
 mod games;
 mod mutants;
