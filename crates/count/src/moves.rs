@@ -11,7 +11,7 @@ use crate::WinningMoves;
 use crate::automata::{Found, Measure, Request, Winning};
 use crate::effort::Effort;
 use crate::loops::{Loop, Runner, Scope, Site};
-use crate::periodic::{Classes, Skipping, Use};
+use crate::periodic::{Skipping, Use};
 use crate::plan::Plan;
 use crate::planner::Planner;
 use crate::ring::reduce;
@@ -83,7 +83,10 @@ impl Planner<'_> {
     ) -> Result<WinningMoves> {
         let mut tally = Tally::new(limit, modulus);
         let is_lone = sum.families.is_empty() && matches!(&sum.parts.terms[..], [(_, copies)] if copies.is_one());
-        if let Some(impartial) = self.rules.impartial().filter(|_| !is_lone) {
+        // A lone part needs only a law of outcomes, unless its values are known to be periodic.
+        if let Some(impartial) = self.rules.impartial()
+            && (!is_lone || self.has_classes(impartial, &sum.parts.terms[0].0, 0)?)
+        {
             let total = self.value_of_sum(impartial, sum, frame)?;
             if !total.is_zero() {
                 for family in &sum.families {
@@ -132,25 +135,27 @@ impl Planner<'_> {
         total: &Int,
         tally: &mut Tally<'_>,
     ) -> Result<()> {
-        for group in position.terms.chunk_by(|a, b| a.0.kind == b.0.kind) {
-            let (mut classes, are_many) = (None, group.len() as u64 >= self.thresholds.often);
-            for (index, (part, copies)) in group.iter().enumerate().filter(|(_, term)| !term.1.is_zero()) {
-                // The plans for the earlier parts may have found a law.
-                if are_many && classes.is_none() && (index + 1).is_power_of_two() {
-                    let largest = group.iter().map(|term| &term.0).max().unwrap_or(part);
-                    classes = Classes::find(self, impartial, largest)?;
-                }
-                let sample = |small: &Part| {
-                    let mut own = Tally::new(0, None);
-                    self.moves_of_part(impartial, (small, &Int::ONE), total, &mut own).map(|()| own.found.count)
-                };
-                match classes.as_mut().map_or(Ok(None), |classes| classes.count(part, sample))? {
-                    Some(count) if count.is_zero() || tally.room() == 0 => tally.found.count += count * copies,
-                    _ => self.moves_of_part(impartial, (part, copies), total, tally)?,
-                }
+        for (part, copies) in position.present() {
+            let has_classes = self.has_classes(impartial, part, position.terms.len())?;
+            match if has_classes { self.count_by_class(impartial, part, total)? } else { None } {
+                Some(count) if count.is_zero() || tally.room() == 0 => tally.found.count += count * copies,
+                _ => self.moves_of_part(impartial, (part, copies), total, tally)?,
             }
         }
         Ok(())
+    }
+
+    fn count_by_class(&mut self, impartial: Impartial, heap: &Part, change: &Int) -> Result<Option<Int>> {
+        let Some(mut classes) = self.memory.classes.get_mut(&heap.kind).and_then(|it| it.1.take()) else {
+            return Ok(None);
+        };
+        let count = classes.count(heap, change, |small| {
+            let mut own = Tally::new(0, None);
+            self.moves_of_part(impartial, (small, &Int::ONE), change, &mut own).map(|()| own.found.count)
+        });
+        classes.laws.iter().filter(|_| matches!(count, Ok(Some(_)))).for_each(|law| self.rely_on(law));
+        self.memory.classes.insert(heap.kind, (0, Some(classes)));
+        count
     }
 
     fn moves_of_part(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Error, Int, Result, Span, with_deep_stack};
 use grundy_logic::Need;
-use grundy_rules::ir::{ArithOp, Expr, FoldOp, Node, Query};
+use grundy_rules::ir::{ArithOp, Expr, FoldOp, KindId, Node, Query};
 use grundy_rules::limits::MAX_BITS;
 use grundy_rules::{Impartial, Interpreter, Oracle, Position, Question, Rules, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +15,7 @@ use crate::automata::Jobs;
 use crate::columns::Totals;
 use crate::effort::Effort;
 use crate::loops::{Load, Site};
+use crate::periodic::Classes;
 use crate::plan::Plan;
 use crate::syntax::count_lengths;
 use crate::{Backend, LawBody, LawForCounting, Thresholds, WinningMoves};
@@ -35,6 +36,8 @@ pub(crate) struct Memory {
     pub forced: Option<Plan>,
     pub loads: FxHashMap<Site, Load>,
     pub jobs: Jobs,
+    /// For each kind of heap, how many have had their moves counted, and their residue classes.
+    pub classes: FxHashMap<KindId, (u64, Option<Classes>)>,
     pub totals: FxHashMap<(Site, Option<FoldOp>), Option<Box<Totals>>>,
     /// Whether some law has come as a formula, which it does when its automaton is too large.
     pub has_a_formula: bool,

@@ -23,13 +23,16 @@ use dashu_int::ops::DivRem;
 use grundy_core::{Error, Int, Result};
 use grundy_logic::Need;
 use grundy_rules::ir::{Clause, Slot};
-use grundy_rules::{Interpreter, Part, Position, Value};
+use grundy_rules::{Impartial, Interpreter, Part, Position, Value};
 use pattern::{Pattern, Stretch, summation_weights};
 use pieces::Body;
 use skipping::SHORT_RANGE;
 pub(crate) use skipping::{Skipping, Use};
 
+use crate::effort::Effort;
+use crate::loops::Scope;
 use crate::planner::Planner;
+use crate::sums::parts_in_slots;
 use crate::walk::Walk;
 use crate::{LawBody, LawForCounting};
 
@@ -121,6 +124,26 @@ impl<'a> Planner<'a> {
             self.walk_run(walk, body, tail, &Int::ZERO)?;
         }
         Ok(has_hit)
+    }
+
+    /// Whether the heaps of a part's kind have classes. Those are sought when, with `more` to come, many have been met,
+    /// and again each time that twice as many have, since a plan may have found a law by then.
+    pub fn has_classes(&mut self, impartial: Impartial, part: &Part, more: usize) -> Result<bool> {
+        let ([Value::Int(size)], outer) = (&part.fields[..], self.periods.len()) else { return Ok(false) };
+        let (met, classes) = self.memory.classes.entry(part.kind).or_default();
+        *met += 1;
+        if classes.is_some() || !met.is_power_of_two() || *met + (more as u64) < self.thresholds.often {
+            return Ok(classes.is_some());
+        }
+        let heap = parts_in_slots([(part.kind, 1)].into_iter()).item;
+        let skipping = Skipping::new(&heap, Use::Moves(impartial), Effort::ahead(0), self.thresholds);
+        let found = Pattern::find(self, Scope::Rules, &skipping, 0, &[], &part.fields);
+        let laws = self.periods.split_off(outer);
+        let Some(mut pattern) = found.or_else(|stop| self.given_up(stop).map(|_| None))? else { return Ok(false) };
+        let stretch = pattern.stretches(&Int::ZERO, &((size + Int::ONE) << 128)).pop().expect("the range is not empty");
+        let classes = Classes { stretch, degree: pattern.degree, laws, differences: Default::default() };
+        self.memory.classes.insert(part.kind, (0, Some(classes)));
+        Ok(true)
     }
 
     fn rest_walk_on(&mut self, law: &Arc<LawForCounting>) {

@@ -194,7 +194,8 @@ fn many_heaps_have_the_moves_that_enumeration_finds() {
     for seed in 0..40 {
         let (mut rng, game) = (Rng::with_seed(seed), &mut games[seed as usize % 6]);
         let heaps = (0..80).map(|_| format!("{} * h({})", rng.u8(0..3), rng.u32(8..400))).collect::<Vec<_>>();
-        let text = format!("winning_moves({})", heaps.join(" + "));
+        let rows = "sum(winning_moves(h(x) + h(x / 9)) + winning_moves(h(x)) for x in 300..340)";
+        let text = format!("winning_moves({}) + {rows}", heaps.join(" + "));
         let expected = game.enumerate(&game.question(&text, &[]), &[]).unwrap();
         assert_eq!(game.ask(&text, None), Ok(expected.as_int().unwrap().to_string()), "seed {seed}");
     }
