@@ -9,11 +9,10 @@ mod rules_game;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use calling::{Limits, Wanted};
 use grundy::graph::Header;
 use grundy::{Budget, Setup, Solution, Source};
 use pyo3::prelude::*;
-
-use calling::{Limits, Wanted};
 use results::{Object, result_of};
 
 /// A file to read, or the text that it would hold.

@@ -32,6 +32,12 @@ pub(crate) const FURTHER_LAW_FUEL: u64 = 3 * SECOND;
 /// What they get once a first winning move has, which has already shown them to cost far more than the winner.
 pub(crate) const FUEL_AFTER_A_WIN: u64 = 2 * SECOND;
 
+/// A search beside a table first has this fraction of a round, since the table is mostly the better way.
+pub(crate) const GLANCE: u64 = 16;
+
+/// A search that settles no position with this fraction of the steps that are left will hardly end within them.
+pub(crate) const STALL: u64 = 20;
+
 /// What is spent on finding some winning moves where they cannot all be counted.
 pub(crate) const FINDING_FUEL: u64 = SECOND / 5;
 

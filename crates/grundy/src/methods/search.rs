@@ -7,10 +7,8 @@ use super::table::table_forecast;
 use crate::evidence::Evidence;
 use crate::goal::Goal;
 use crate::method::{Fact, Method, Poll, Task, task};
+use crate::policy::{GLANCE, STALL};
 use crate::store::Store;
-
-/// Beside a table, a first look has this fraction of the fuel.
-const GLANCE: u64 = 16;
 
 pub(crate) struct Search {
     /// Whether it is for the positions that a table suits, or for the others.
@@ -44,6 +42,7 @@ impl Method for Search {
                 turn.fuel
             };
             let (attempt, nodes) = (&turn.budget.attempt().with_steps(fuel), store.exact.nodes());
+            let left = turn.budget.steps_left().filter(|_| !is_beside_a_table).unwrap_or(u64::MAX);
             let valued = goal.valued_part(&store.rules);
             let search = |exact: &mut Exact| match (&goal, valued) {
                 (Goal::Outcome(position), _) if stops_at_a_win => {
@@ -60,7 +59,7 @@ impl Method for Search {
                 }
                 Ok(value) => Ok(Poll::computed(value)),
                 Err(stop) if !stop.wants_steps() || turn.budget.check().is_err() => Err(stop),
-                Err(_) if fuel >= stalls_at && store.exact.nodes() == nodes => {
+                Err(_) if fuel >= stalls_at.min(left / STALL) && store.exact.nodes() == nodes => {
                     Err(Error::out_of_reach("play goes too deep to search"))
                 }
                 Err(_) => Ok(Poll::OutOfFuel),

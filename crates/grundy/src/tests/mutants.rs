@@ -1,5 +1,8 @@
 //! Laws that are slightly wrong are refuted, exactly where they first go wrong.
 
+use grundy_kernel::Term;
+use grundy_rules::ir::ArithOp;
+
 use super::*;
 
 /// Every automaton that differs in one transition or one output.
@@ -84,4 +87,14 @@ fn a_law_that_is_wrong_at_one_huge_size_is_refuted_there() {
     let rules = rules("h(n) -> h(a) + h(c) for a in 0..<n for c in 0..<n - a");
     let law = formula(&rules, About::Value, "if n == 1e18 then n + 1 else n");
     assert_eq!(refuted_at(&rules, &[law]), Some(Int::from(10).pow(18)));
+}
+
+#[test]
+fn a_formula_is_not_proved_with_another_value_of_a_param() {
+    let rules = rules("param k = 3; h(n) -> h(n - t) for t in 1..<k if n & 1 < 2");
+    for value in [3, 5] {
+        let term = Term::Field(0).arith(ArithOp::Mod, Term::Param("k".into(), value.into()));
+        let law = stated(&rules, About::Value, |subject| Body::Formula(Formula::new(subject, term).unwrap()));
+        assert_eq!(matches!(check(&rules, &[law], &Budget::unlimited()), Ok(Verdict::Proved(_))), value == 3);
+    }
 }

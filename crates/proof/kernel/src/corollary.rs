@@ -16,6 +16,7 @@ impl Proved {
         assert_eq!(self.subject(), law.subject());
         let difference = match law.body() {
             Body::Formula(formula) if formula.is_recurrence() => {
+                formula.check_params(rules)?;
                 let claim = rules.claim(Source::new("law", formula.claim()), steps.budget)?;
                 match decide(rules, &claim, &[self], steps)? {
                     Decision::Holds(_) => None,

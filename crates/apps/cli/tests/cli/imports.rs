@@ -147,7 +147,6 @@ fn circles_under(folder: &Path) -> Vec<Vec<PathBuf>> {
 }
 
 #[test]
-#[ignore = "some crates still have circles"]
 fn no_files_import_each_other() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(3).unwrap();
     let circles = ["crates", "python/src"].map(|folder| circles_under(&root.join(folder))).concat();

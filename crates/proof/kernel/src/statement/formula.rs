@@ -3,6 +3,7 @@
 use std::fmt;
 
 use grundy_core::{Budget, Error, Int, Meter, Result};
+use grundy_rules::Rules;
 
 use super::evaluate;
 use super::show::{self, Level};
@@ -52,6 +53,15 @@ impl Formula {
     /// The right side of the claim, whose free names are those of the subject.
     pub fn body(&self) -> String {
         show::text(&self.term, &self.subject, Level::If)
+    }
+
+    /// Refuses a param whose value is not that of the rules: a proof would read its name, and evaluation its value.
+    pub(crate) fn check_params(&self, rules: &Rules) -> Result<()> {
+        let is_set = |name: &str, value: &Int| {
+            rules.params().iter().any(|it| it.name == name && it.value.as_int() == Some(value))
+        };
+        let is_foreign = self.term.contains(&|term| matches!(term, Term::Param(name, value) if !is_set(name, value)));
+        if is_foreign { Err(Error::out_of_reach("the formula is for other values of the params")) } else { Ok(()) }
     }
 
     /// Whether it refers to smaller parts.

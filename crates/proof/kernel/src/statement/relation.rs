@@ -41,6 +41,7 @@ impl Law {
         if formula.is_recurrence() {
             return Err(Error::out_of_reach("a recurrence can only be derived from another law"));
         }
+        formula.check_params(rules)?;
         let names: Vec<&str> = self.subject().names().iter().map(String::as_str).collect();
         let question = rules.question(Source::new("law", formula.body()), &names, budget)?;
         let mut translator = Translator::new(rules, algebra.numeration(), &Laws::default(), budget);

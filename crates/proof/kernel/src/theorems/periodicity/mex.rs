@@ -186,7 +186,16 @@ impl<'a, T: Width> Sparse<'a, T> {
         let rare_is_odd = 2 * odd(mask, 0) < values.len();
         let rare = (1..values.len()).filter(|&heap| is_odd(mask, values[heap].wide() as usize, heap) == rare_is_odd);
         meter.add((values.len() + counts.len().pow(2)) as u64 / 4)?;
-        Ok(Sparse { game, values, takes, mask, rare: rare.collect(), compared: 0, first_hit: None, is_found: Vec::new() })
+        Ok(Sparse {
+            game,
+            values,
+            takes,
+            mask,
+            rare: rare.collect(),
+            compared: 0,
+            first_hit: None,
+            is_found: Vec::new(),
+        })
     }
 
     /// The value of the move that takes `take` and leaves a heap of `part` and another, if there is such a move.
