@@ -182,13 +182,14 @@ pub(crate) const METHODS: &[Entry] = &[
             last_scale: ROUNDS[5].scale,
         },
     ),
-    // Most games have no idle guard, and most constants need no law for all their values.
+    // Most games have no idle guard.
     method("dropping idle guards", Proved, 1, &idle_guards::IdleGuards { after: ROUNDS[1].steps }),
+    // One turn on a law of two fields can take seconds, so the rounds whose tables may pass the constant come first.
     method(
         "a constant as a field",
         Proved,
         1,
-        &constant_as_field::ConstantAsField { after: ROUNDS[2].steps, proof_steps: SECOND / 2 },
+        &constant_as_field::ConstantAsField { after: SECOND / 2, proof_steps: SECOND / 2 },
     )
     .at_most(SECOND / 2),
     // The search for formulas can take seconds, so it waits until it holds up no quick proof or search.

@@ -54,8 +54,9 @@ fn law_of(text: &str, budget: &Budget, far: u64) -> Option<Proved> {
 fn the_laws_of_random_games_hold_far_out() {
     // Steps do not depend on the machine. A fifth of these is kept back for the answer.
     let budget = || Budget::unlimited().with_steps(50_000_000).with_threads(1);
-    let proved = (0..40).filter(|&seed| law_of(&random_game(seed, 20_000), &budget(), 200_000).is_some()).count();
-    assert!(proved >= 32, "only {proved} of 40");
+    let games = (0..40).map(|seed| random_game(seed, 20_000));
+    let unproved: Vec<String> = games.filter(|text| law_of(text, &budget(), 200_000).is_none()).collect();
+    assert!(unproved.len() <= 8, "{unproved:#?}");
 }
 
 /// Run it with `cargo test --release -p grundy survey -- --ignored --nocapture`.
