@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(crate) use claims::ClaimRecord;
 pub use claims::ClaimReport;
 pub(crate) use fill_ahead::FillAhead;
-use grundy_core::{Budget, Error, Result, StopReason};
+use grundy_core::{Budget, Error, Result, Status, StopReason};
 use grundy_discover::Learner;
 use grundy_heaps::NimSequence;
 use grundy_kernel::{Formula, Need, NimHeaps, Proved, Subject};
@@ -179,11 +179,11 @@ impl Store {
         relation
     }
 
-    /// Whether the game of a setting has a law for every value of its constant, but none of its own.
+    /// Whether the game of a setting has a surer law for every value of its constant than for its own.
     pub fn is_better_solved_whole(&self, fixed: &FixedFields) -> bool {
         let setting = self.related(&Relation::FixedFields(fixed.clone()));
-        let has_proof = |store: &Store| store.laws.all().iter().any(|stored| stored.finding.status().is_certain());
-        !has_proof(setting) && setting.related.get(&Relation::ConstantAsField).is_some_and(has_proof)
+        let surest = |store: &Store| store.laws.all().first().map_or(Status::Unknown, |stored| stored.finding.status());
+        setting.related.get(&Relation::ConstantAsField).is_some_and(|general| surest(general) < surest(setting))
     }
 
     pub fn forget_settings(&mut self) {

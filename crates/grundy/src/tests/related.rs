@@ -59,6 +59,13 @@ fn a_param_a_constant_field_and_a_written_constant_get_the_same_answers() {
 }
 
 #[test]
+fn a_setting_without_a_law_uses_the_conjecture_for_every_setting() {
+    let game = Game::of(rules("h(n, k) -> h(n - t, k) for t in 1..k"));
+    let answer = game.ask("value(h(1e40, 1e20))", None, &Budget::unlimited()).unwrap();
+    assert_eq!((answer.status, answer.value), (Status::Conjectured, Some(crate::Datum::Int(1.into()))));
+}
+
+#[test]
 fn misere_sums_are_judged_as_nim_only_where_that_is_right() {
     let games = [
         (NIM, true),
