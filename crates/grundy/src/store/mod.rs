@@ -179,11 +179,12 @@ impl Store {
         relation
     }
 
-    /// Whether the game of a setting has a surer law for every value of its constant than for its own.
+    /// Whether a setting has a large constant and no law of its own, or a surer law for every value of that constant.
     pub fn is_better_solved_whole(&self, fixed: &FixedFields) -> bool {
         let setting = self.related(&Relation::FixedFields(fixed.clone()));
         let surest = |store: &Store| store.laws.all().first().map_or(Status::Unknown, |stored| stored.finding.status());
-        setting.related.get(&Relation::ConstantAsField).is_some_and(|general| surest(general) < surest(setting))
+        let (own, general) = (surest(setting), setting.related.get(&Relation::ConstantAsField));
+        general.is_some_and(|general| own == Status::Unknown || surest(general) < own)
     }
 
     pub fn forget_settings(&mut self) {
