@@ -1,7 +1,7 @@
 //! Who wins a position, and how.
 
 use grundy_core::{Budget, Error, ExplainedMove, Int, Result, Solution, SolveOptions, Status, Winner, decimal_time};
-use grundy_kernel::{Body, Law, Need, Numeration};
+use grundy_kernel::Need;
 use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position};
 
 use crate::listing::{affordable, describe, describe_all, shortfall, steps_of};
@@ -194,9 +194,6 @@ impl Solver<'_> {
             self.part_value(impartial, &Part::of_ints(0, [largest]))?;
         }
         let law = self.adopted_law(&Need::Value(0)).cloned();
-        if let Some(total) = law.as_ref().and_then(|law| xor_by_bits(law, heaps)) {
-            return Ok(total.into());
-        }
         heaps.iter().try_fold(Int::ZERO, |total, &heap| {
             Ok(total
                 ^ match &law {
@@ -205,17 +202,6 @@ impl Solver<'_> {
                 })
         })
     }
-}
-
-/// The xor of the heaps' values, with no allocation for each, if the law is an automaton that reads bits.
-fn xor_by_bits(law: &Law, heaps: &[u64]) -> Option<u32> {
-    let Body::Automaton(automaton) = law.body() else { return None };
-    let value = |heap: u64| {
-        let bits = (0..u64::BITS - heap.leading_zeros()).rev().map(|place| (heap >> place & 1) as usize);
-        automaton.output(bits.fold(0, |state, bit| automaton.next(state, bit)))
-    };
-    let applies = automaton.numeration() == Numeration::Base(2) && !automaton.reads_value();
-    applies.then(|| heaps.iter().fold(0, |total, &heap| total ^ value(heap)))
 }
 
 /// Whether a fact of this status may stand beside the winner without a status of its own.
