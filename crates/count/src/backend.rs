@@ -5,7 +5,8 @@ use std::sync::Arc;
 use grundy_automata::Automaton;
 use grundy_core::{Int, Period, Result, Status};
 use grundy_logic::Need;
-use grundy_rules::ir::KindId;
+use grundy_rules::State;
+use grundy_rules::ir::{KindId, Measure};
 use grundy_rules::{ClosedForm, Impartial, Part, Position, RuleMove};
 
 use crate::thresholds::Thresholds;
@@ -23,6 +24,9 @@ pub trait Backend {
 
     /// Whether the player about to move wins.
     fn wins(&mut self, position: &Position) -> Result<bool>;
+
+    /// See [`Oracle::measure`](grundy_rules::Oracle::measure).
+    fn measure(&mut self, measure: Measure, state: &State) -> Result<Int>;
 
     /// The values of many parts, with a column for each field. A value is [`UNKNOWN`] if a field is negative, or if it
     /// would take any work, or any law that the answer does not yet rest on.

@@ -50,7 +50,10 @@ impl Planner<'_> {
         modulus: Option<&Int>,
     ) -> Result<Option<Int>> {
         const MAX_SIZE: usize = 6;
-        let Some(size) = usize::try_from(size).ok().filter(|size| (1..=MAX_SIZE).contains(size)) else {
+        let Some(size) = usize::try_from(size)
+            .ok()
+            .filter(|size| (1..=MAX_SIZE).contains(size) && self.rules.convention().is_plain())
+        else {
             return Ok(None);
         };
         let (site, budget, repeated) = (Site::Fold(span), self.budget, vec![inner.clauses.clone(); size].concat());

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Error, Int, Result, Span, with_deep_stack};
 use grundy_logic::Need;
-use grundy_rules::ir::{ArithOp, Expr, FoldOp, KindId, Node, Query};
+use grundy_rules::State;
+use grundy_rules::ir::{ArithOp, Expr, FoldOp, KindId, Measure, Node, Query};
 use grundy_rules::limits::MAX_BITS;
 use grundy_rules::{Impartial, Interpreter, Oracle, Position, Question, Rules, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -266,6 +267,10 @@ impl Oracle for Planner<'_> {
 
     fn winning_moves(&mut self, position: &Position) -> Result<Int> {
         Ok(self.moves_of_sum(&position.clone().into(), &[], 0, None)?.count)
+    }
+
+    fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
+        self.backend.measure(measure, state)
     }
 
     fn shortcut(&mut self, expr: &Expr, frame: &[Value]) -> Result<Option<Value>> {

@@ -50,7 +50,7 @@ impl Probe {
     fn asks(&self, expr: &Expr) -> bool {
         expr.walk().any(|inner| match inner.node {
             Node::Local(slot) => self.answers.contains(&slot),
-            _ => matches!(inner.node, Node::Query(..) | Node::Choices(..)),
+            _ => inner.is_query(),
         })
     }
 

@@ -98,7 +98,7 @@ impl Planner<'_> {
     /// As in the interpreter, a negative field is noticed before any condition is evaluated.
     pub fn first_missing<'p>(&mut self, position: &'p Position) -> Result<Option<&'p Part>> {
         let parts = || position.terms.iter().map(|(part, _)| part);
-        if let Some(part) = parts().find(|part| part.numbers().any(|number| *number < Int::ZERO)) {
+        if let Some(part) = parts().find(|part| self.rules.kinds()[part.kind].has_negative(&part.fields)) {
             return Ok(Some(part));
         }
         for part in parts().filter(|part| self.rules.kinds()[part.kind].condition.is_some()) {

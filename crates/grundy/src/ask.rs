@@ -35,6 +35,8 @@ pub enum Datum {
     List(Vec<Datum>),
     /// A position, written so that it parses back. [`Game::read_position`] gives it as a value.
     Position(String),
+    /// A text. A grid is a list of them.
+    Text(String),
 }
 
 impl Game {
@@ -88,6 +90,11 @@ impl Datum {
                 meter.add(text.len() as u64)?;
                 Datum::Position(text)
             }
+            Value::Text(letters) => {
+                meter.add(letters.len() as u64 / 8)?;
+                Datum::Text(letters.iter().collect())
+            }
+            Value::Ending(ending) => Datum::Text(ending.word().to_owned()),
             Value::Range(_) => unreachable!("an answer has its ranges written out"),
         })
     }
@@ -96,7 +103,7 @@ impl Datum {
         match self {
             Datum::Int(number) => decimal_time(number),
             Datum::List(items) => items.iter().map(Datum::writing_time).sum(),
-            Datum::Bool(_) | Datum::Position(_) => decimal_time(&Int::ZERO),
+            Datum::Bool(_) | Datum::Position(_) | Datum::Text(_) => decimal_time(&Int::ZERO),
         }
     }
 }
@@ -108,6 +115,7 @@ impl fmt::Display for Datum {
             Datum::Int(number) => number.fmt(f),
             Datum::Bool(truth) => truth.fmt(f),
             Datum::Position(text) => f.write_str(text),
+            Datum::Text(text) => f.write_str(&grundy_rules::quoted(text)),
             Datum::List(items) => write!(f, "[{}]", joined(items, ", ")),
         }
     }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
 use grundy_heaps::{Checkpoint, HeapGame, NimSequence};
+use grundy_rules::Rules;
 use grundy_rules::limits::MAX_TEXT_BYTES;
-use grundy_rules::{Convention, Rules};
 
 use crate::scheduler::Scheduler;
 use crate::solver::Solver;
@@ -76,7 +76,7 @@ impl Game {
 
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
-        self.rules.convention() == Convention::Misere
+        self.rules.convention().is_misere
     }
 
     /// Saves the values of a take-and-break game to a file as tables and the search for a period work them out, and

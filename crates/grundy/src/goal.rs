@@ -3,8 +3,9 @@
 use grundy_core::Int;
 use grundy_discover::Effort;
 use grundy_kernel::{MAX_SUM_FIELDS, Need};
+use grundy_minimax::Aim;
 use grundy_rules::ir::KindId;
-use grundy_rules::{FixedFields, Impartial, Part, Position, Rules};
+use grundy_rules::{FixedFields, Impartial, Part, Position, Rules, State};
 
 /// Something to find out about a game. Every part in one exists.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +13,8 @@ pub(crate) enum Goal {
     Value(Impartial, Part),
     /// Who wins one part or, where values do not add, a normalised sum.
     Outcome(Position),
+    /// Something about a whole position, where a winner under normal or misère play does not say it.
+    Result(Aim, State),
     /// The values of the first kind up to these fields.
     Table(Impartial, Vec<u64>),
     /// A proved law. A law of values meets the need for outcomes.
@@ -88,6 +91,8 @@ impl Goal {
         match self {
             Goal::Value(_, part) => format!("value of {}", names(&[part.kind])),
             Goal::Outcome(_) => "winner".to_owned(),
+            Goal::Result(Aim::Remoteness, _) => "remoteness".to_owned(),
+            Goal::Result(..) => "result".to_owned(),
             Goal::Table(..) => format!("table of {}", names(&[0])),
             Goal::Law(need) => law(need),
             Goal::Readable(need, _) => format!("readable {}", law(need)),

@@ -155,6 +155,7 @@ pub(crate) const METHODS: &[Entry] = &[
         &search::Search { is_beside_a_table: true, stops_at_a_win: true, stalls_at: SECOND / 4 },
     )
     .at_most(2 * SECOND),
+    method("the definition", Computed, 1, &by_definition::ByDefinition),
     // A sure answer is worth a table of half a minute, or a search of four seconds.
     method("a conjecture", Conjectured, 1, &by_law::ByConjecture { after: 30 * SECOND, after_when_dense: 3 * SECOND }),
     // Laws.

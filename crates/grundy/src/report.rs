@@ -200,6 +200,7 @@ impl Serialize for DatumJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Datum::Bool(truth) => serializer.serialize_bool(*truth),
+            Datum::Text(text) => serializer.serialize_str(text),
             Datum::List(items) => serializer.collect_seq(items.iter().map(DatumJson)),
             other => serializer.collect_str(other),
         }

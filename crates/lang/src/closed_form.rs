@@ -1,7 +1,7 @@
 //! Expressions that ask about no position.
 
 use crate::Question;
-use crate::ir::Node;
+use crate::ir::Expr;
 
 /// A question with no `value`, `wins` or their kin in it, so that it has an answer without an oracle. A recurrence is
 /// not one.
@@ -22,7 +22,7 @@ pub struct ClosedForm(Question);
 impl ClosedForm {
     /// `None` if the question asks about a position. The functions that it calls never do.
     pub fn new(question: Question) -> Option<ClosedForm> {
-        let asks = question.expr.walk().any(|expr| matches!(expr.node, Node::Query(..) | Node::Choices(..)));
+        let asks = question.expr.walk().any(Expr::is_query);
         (!asks).then_some(ClosedForm(question))
     }
 }

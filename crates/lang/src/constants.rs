@@ -192,6 +192,10 @@ fn large_numbers(rules: &Rules) -> Vec<(Int, Range<usize>)> {
     let lines = source.text().lines().filter_map(|line| line.split('#').next());
     let mut found = Vec::new();
     for statement in lines.flat_map(|line| line.split(';')) {
+        // Digits in a text are no number.
+        if statement.contains(['"', '\'', '＂', '＇']) {
+            return Vec::new();
+        }
         let words: Vec<&str> = statement.split(|c| !is_word(c)).filter(|word| !word.is_empty()).collect();
         let is_number = |name| rules.params().iter().any(|param| param.name == name && param.value.as_int().is_some());
         if matches!(words[..], ["claim", ..]) || matches!(words[..], ["param", name, ..] if is_number(name)) {

@@ -1,8 +1,10 @@
 //! What checked rules consist of: kinds, rules, functions, params, questions and claims.
 
+use std::ops::Range;
+
 use grundy_core::{Int, Source, Span};
 
-use crate::ir::{Clause, Expr, KindId};
+use crate::ir::{Clause, Expr, KindId, Slot};
 use crate::{Type, Value};
 
 /// Values for some of the fields of a kind that no move changes.
@@ -23,7 +25,9 @@ pub struct Kind {
     pub fields: Vec<(String, FieldType)>,
     /// Which parts exist: a boolean whose first slots are the fields.
     pub condition: Option<Expr>,
-    /// How many slots the condition needs.
+    /// What a part scores for the first-named player when play ends: a number whose first slots are the fields.
+    pub payoff: Option<Expr>,
+    /// How many slots the condition and the payoff need.
     pub condition_slots: usize,
     /// The indices of its rules in [`Rules::rules`](crate::Rules::rules).
     pub rules: Vec<usize>,
@@ -38,6 +42,49 @@ pub enum FieldType {
     List,
     /// Natural numbers that are kept sorted.
     Bag,
+    /// An integer of either sign.
+    Signed,
+    /// A text.
+    Text,
+    /// A grid.
+    Grid,
+    /// A list or bag of anything but natural numbers.
+    Items {
+        /// The type of the whole.
+        ty: Type,
+        /// A bit for each level of lists that is a bag, the outermost lowest.
+        bags: u8,
+        /// Whether its numbers may be negative.
+        is_signed: bool,
+    },
+}
+
+impl FieldType {
+    /// The type of its values.
+    pub fn ty(self) -> Type {
+        match self {
+            FieldType::Int | FieldType::Signed => Type::INT,
+            FieldType::List | FieldType::Bag => Type::INT_LIST,
+            FieldType::Text => Type::TEXT,
+            FieldType::Grid => Type::GRID,
+            FieldType::Items { ty, .. } => ty,
+        }
+    }
+
+    /// A bit for each level of lists that is kept sorted, the outermost lowest.
+    pub fn bags(self) -> u8 {
+        if let FieldType::Items { bags, .. } = self { bags } else { (self == FieldType::Bag).into() }
+    }
+
+    /// Whether a part may have a negative number in it.
+    pub fn is_signed(self) -> bool {
+        matches!(self, FieldType::Signed | FieldType::Items { is_signed: true, .. })
+    }
+
+    /// Whether it is a natural number, or a list or bag of them.
+    pub fn is_of_naturals(self) -> bool {
+        matches!(self, FieldType::Int | FieldType::List | FieldType::Bag)
+    }
 }
 
 /// One rule. Each way through its clauses gives a move, if every part of the result exists.
@@ -54,10 +101,42 @@ pub struct Rule {
     pub slots: Vec<String>,
     /// The clauses, left to right.
     pub clauses: Vec<Clause>,
-    /// What replaces the part.
+    /// What replaces the part, or an ending.
     pub result: Expr,
+    /// The one player who has it, if the other does not.
+    pub player: Option<usize>,
+    /// The slot of `mover`, if both players have it and it reads that.
+    pub mover: Option<Slot>,
+    /// The slot in which a clause leaves the move's `gain`.
+    pub gain: Option<Slot>,
+    /// The same for `again`.
+    pub again: Option<Slot>,
+    /// The patterns on its left side, which its first clauses match.
+    pub patterns: Vec<Pattern>,
     /// Its text.
     pub span: Span,
+}
+
+/// A pattern that a rule has in place of a field's name.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    /// The index of the field.
+    pub field: usize,
+    /// Its pieces, in order.
+    pub pieces: Vec<Piece>,
+    /// The clauses of the rule that match it and give the names their values.
+    pub clauses: Range<usize>,
+}
+
+/// One piece of a pattern.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Piece {
+    /// Any number of items.
+    Stretch(Slot),
+    /// Any one item.
+    Item(Slot),
+    /// This one item or letter.
+    Literal(Value),
 }
 
 /// A function, checked for one tuple of argument types.
@@ -82,11 +161,12 @@ pub struct Function {
 pub struct Param {
     /// Its name.
     pub name: String,
-    /// An integer, a boolean, a list or a range.
+    /// Anything but a position.
     pub value: Value,
     /// The text that overrode its definition, if any did.
     pub overridden: Option<String>,
-    pub(crate) ty: Type,
+    /// The type of its value.
+    pub ty: Type,
 }
 
 /// An expression that is checked against some rules and may ask about positions.
@@ -113,9 +193,15 @@ pub struct Claim {
 }
 
 impl Kind {
-    /// Whether every field is an integer.
+    /// Whether every field is a natural number.
     pub fn is_numeric(&self) -> bool {
         self.fields.iter().all(|(_, field)| *field == FieldType::Int)
+    }
+
+    /// Whether these fields have a negative number where only a natural one may stand.
+    pub fn has_negative(&self, fields: &[Value]) -> bool {
+        let is_negative = |field: &Value| field.numbers().any(|number| *number < Int::ZERO);
+        fields.iter().zip(&self.fields).any(|(field, (_, declared))| !declared.is_signed() && is_negative(field))
     }
 }
 

@@ -5,7 +5,7 @@ use grundy_core::{Budget, Int, Result, with_deep_stack};
 use crate::factor::{renumber, renumber_clauses};
 use crate::ir::{Clause, Expr, KindId, Node, Slot};
 use crate::rules::{Checked, Origin};
-use crate::{Convention, FixedFields, Impartial, Kind, Part, Question, Rule, Rules, Value};
+use crate::{Convention, FixedFields, Function, Impartial, Kind, Part, Question, Rule, Rules, Type, Value};
 
 impl Rules {
     /// The same text with some params set afresh. Each of `settings` is a name and an expression for it.
@@ -21,16 +21,40 @@ impl Rules {
         settings
     }
 
-    /// The same moves, where whoever cannot move loses.
+    /// The moves of a game under normal or misère play, where whoever cannot move loses.
     pub fn under_normal_play(&self) -> (Rules, Impartial) {
-        (self.clone().under(Convention::Normal), Convention::Normal.impartial().expect("values xor under normal play"))
+        let normal = self.clone().under(Convention { is_misere: false, ..self.convention() });
+        (normal, Convention::default().impartial().expect("values xor under normal play"))
+    }
+
+    /// The same game, in which this player moves where a question does not say who does.
+    pub fn with_first_mover(&self, first_mover: usize) -> Rules {
+        assert!(first_mover < 1 + usize::from(self.convention().has_players), "the game has this player");
+        self.clone().under(Convention { first_mover, ..self.convention() })
     }
 
     /// The game with the same kinds and rules, after `edit` has changed their conditions and clauses.
     pub fn edited(&self, edit: impl FnOnce(&mut [Kind], &mut [Rule])) -> Rules {
-        let Checked { source, names, kinds, rules, params, functions, .. } = &*self.0;
-        let (mut kinds, mut rules, params, functions) =
-            (kinds.clone(), rules.clone(), params.clone(), functions.clone());
+        self.with_functions(self.0.functions.clone(), edit)
+    }
+
+    /// The same under normal play, if `edit` has left no side, ending or score.
+    pub fn edited_to_normal_play(&self, edit: impl FnOnce(&mut [Kind], &mut [Rule])) -> Option<Rules> {
+        let edited = self.edited(edit);
+        let is_plain = |rule: &Rule| {
+            rule.result.ty == Type::POSITION && [rule.player, rule.mover, rule.gain, rule.again] == [None; 4]
+        };
+        let is_plain = edited.rules().iter().all(is_plain) && edited.kinds().iter().all(|kind| kind.payoff.is_none());
+        is_plain.then(|| edited.under(Convention::default()))
+    }
+
+    pub(crate) fn with_functions(
+        &self,
+        functions: boxcar::Vec<Function>,
+        edit: impl FnOnce(&mut [Kind], &mut [Rule]),
+    ) -> Rules {
+        let Checked { source, names, kinds, rules, params, .. } = &*self.0;
+        let (mut kinds, mut rules, params) = (kinds.clone(), rules.clone(), params.clone());
         edit(&mut kinds, &mut rules);
         let (source, names, origin) = (source.clone(), names.clone(), Origin::Other);
         let (claims, instances, mentions) = Default::default();
@@ -39,8 +63,11 @@ impl Rules {
     }
 
     /// The fields of a kind that every move hands on unchanged, ascending. There are none if a move may leave a part
-    /// of another kind.
+    /// of another kind, or do more than leave parts.
     pub fn constant_fields(&self, kind: KindId) -> Vec<usize> {
+        if !self.convention().is_plain() {
+            return Vec::new();
+        }
         let roots = self.rules_of(kind).flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.result]));
         let mut constant = Vec::from_iter(0..self.kinds()[kind].fields.len());
         for expr in roots.chain(&self.kinds()[kind].condition).flat_map(Expr::walk) {

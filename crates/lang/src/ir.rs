@@ -31,7 +31,7 @@ pub struct Expr {
 /// The operations of the language.
 #[derive(Clone, Debug)]
 pub enum Node {
-    /// An integer, a boolean, or a list of constants; never a range or a position.
+    /// Any value but a range or a position.
     Const(Value),
     /// A field, argument, `for` name or `let` name.
     Local(Slot),
@@ -52,7 +52,7 @@ pub enum Node {
     Arith(ArithOp, Box<Expr>, Box<Expr>),
     /// A comparison of two integers. A number used as a condition is compared with 0.
     Compare(CompareOp, Box<Expr>, Box<Expr>),
-    /// Whether two lists, or two positions, are the same.
+    /// Whether two lists, texts or positions are the same.
     Same(Box<Expr>, Box<Expr>),
     /// Whether the item is in the list or range.
     In(Box<Expr>, Box<Expr>),
@@ -70,8 +70,10 @@ pub enum Node {
     List(Vec<Expr>),
     /// `[item clauses]`.
     Collect(Box<Comprehension>),
-    /// A function of a list; the list is the first argument.
+    /// A function of a list or text, which is the first argument.
     ListOp(ListOp, Vec<Expr>),
+    /// A function of the library, with every optional argument written out.
+    Library(LibraryOp, Vec<Expr>),
     /// A fold. A fold over a list is written as `x for x in list`.
     Fold(FoldOp, Box<Comprehension>),
     /// A call of a function of the rules.
@@ -84,8 +86,11 @@ pub enum Node {
     Plus(Box<Expr>, Box<Expr>),
     /// A count, then a position. A negative count is an error; with 0 the parts still have to exist.
     Copies(Box<Expr>, Box<Expr>),
-    /// A question about a position. It occurs only in questions and claims, never in a function.
+    /// A question about a position under normal or misère play. It occurs only in questions and claims, never in a
+    /// function.
     Query(Query, Box<Expr>),
+    /// Any other question about a position, which is followed by the player to move.
+    Measure(Measure, Box<Expr>, Box<Expr>),
     /// `winning_tuples` and its kin: how many to choose, then the positions to choose from.
     Choices(Choice, Box<Expr>, Box<Comprehension>),
 }
@@ -211,6 +216,67 @@ pub enum ListOp {
     Distinct,
 }
 
+/// Functions of texts, grids and graphs, and the rarer ones of lists. The manual defines those that have a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LibraryOp {
+    /// The letters of a text, as a list.
+    Letters,
+    /// Whether the first text is a stretch of the second, or of a row of a grid.
+    Occurs,
+    /// -1, 0 or 1 as the first comes before the second, equals it or comes after it, in dictionary order.
+    Order,
+    /// A list, if it has the given length.
+    OfLength,
+    /// The index of a value in an ascending list, or the list's length if it is not there.
+    Find,
+    /// `join(texts)`.
+    Join,
+    /// `split(s, mark)`.
+    Split,
+    /// `ord(letter)`.
+    Ord,
+    /// `text(n, base)`.
+    Text,
+    /// `number(digits, base)`.
+    Number,
+    /// `digits(n, base)`.
+    Digits,
+    /// `gcd(xs)`.
+    Gcd,
+    /// `subsets(xs)` or `subsets(xs, size)`.
+    Subsets,
+    /// `choices(lists)`.
+    Choices,
+    /// `grid(text or rows)` or `grid(height, width)`.
+    Grid,
+    /// `width(g)`.
+    Width,
+    /// `transposed(g)`.
+    Transposed,
+    /// `cell(g, r, c)`.
+    Cell,
+    /// `cells(g, letters)`.
+    Cells,
+    /// `rewrites(x, from, to)`.
+    Rewrites,
+    /// `rotated_rewrites(x, from, to)`.
+    RotatedRewrites,
+    /// `regions(g, wall, directions)`.
+    Regions,
+    /// The runs of a text, or the side-connected regions of a grid, that are made of the given letters. In a grid the
+    /// third argument stands for every other letter, and each region is the least of its images under the fourth,
+    /// a list of [`Symmetry`](crate::Symmetry) numbers.
+    Pieces,
+    /// `successors(edges, v)`.
+    Successors,
+    /// `neighbours(edges, v)`.
+    Neighbours,
+    /// `children(edges, v, root)`.
+    Children,
+    /// `edges_from(edges, v)`.
+    EdgesFrom,
+}
+
 /// Folds over a comprehension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FoldOp {
@@ -243,6 +309,32 @@ pub enum Query {
     Wins,
     /// `winning_moves(p)`.
     WinningMoves,
+}
+
+/// Questions about a position and the player to move, under any convention.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Measure {
+    /// `wins(p)`.
+    Wins,
+    /// `loses(p)`.
+    Loses,
+    /// `draws(p)`.
+    Draws,
+    /// `score(p)`; without scores it is 1 for a win, 0 for a draw and -1 for a loss.
+    Result,
+    /// `winning_moves(p)`.
+    WinningMoves,
+    /// `best_moves(p)`.
+    BestMoves,
+    /// `remoteness(p)`.
+    Remoteness,
+}
+
+impl Measure {
+    /// The type of its answer.
+    pub fn ty(self) -> Type {
+        if matches!(self, Measure::Wins | Measure::Loses | Measure::Draws) { Type::BOOL } else { Type::INT }
+    }
 }
 
 /// Which choices of positions to count.
@@ -285,6 +377,11 @@ impl Clause {
     pub(crate) fn expr_mut(&mut self) -> &mut Expr {
         let (Clause::For(_, expr) | Clause::If(expr) | Clause::Let(_, expr)) = self;
         expr
+    }
+
+    /// The slot that it gives a value.
+    pub fn slot(&self) -> Option<Slot> {
+        if let Clause::For(slot, _) | Clause::Let(slot, _) = self { Some(*slot) } else { None }
     }
 
     /// The list, condition or value.
@@ -330,6 +427,11 @@ impl Expr {
         Expr::new(Node::Const(Value::Int(value.into())), Type::INT, span)
     }
 
+    /// The value in a slot.
+    pub fn local(slot: Slot, ty: Type, span: Span) -> Expr {
+        Expr::new(Node::Local(slot), ty, span)
+    }
+
     /// The value, if this is an integer constant.
     pub fn as_int(&self) -> Option<&Int> {
         if let Node::Const(Value::Int(value)) = &self.node { Some(value) } else { None }
@@ -354,9 +456,14 @@ impl Expr {
             | Node::Or(a, b)
             | Node::Range(a, b)
             | Node::Plus(a, b)
+            | Node::Measure(_, a, b)
             | Node::Copies(a, b) => vec![a, b],
             Node::If(a, b, c) => vec![a, b, c],
-            Node::List(all) | Node::ListOp(_, all) | Node::Call(_, all) | Node::Part(_, all) => all.iter().collect(),
+            Node::List(all)
+            | Node::ListOp(_, all)
+            | Node::Library(_, all)
+            | Node::Call(_, all)
+            | Node::Part(_, all) => all.iter().collect(),
             Node::Collect(inner) | Node::Fold(_, inner) => inner.exprs().collect(),
             Node::Choices(_, count, inner) => [&**count].into_iter().chain(inner.exprs()).collect(),
         }
@@ -376,11 +483,14 @@ impl Expr {
             | Node::Or(a, b)
             | Node::Range(a, b)
             | Node::Plus(a, b)
+            | Node::Measure(_, a, b)
             | Node::Copies(a, b) => vec![a, b],
             Node::If(a, b, c) => vec![a, b, c],
-            Node::List(all) | Node::ListOp(_, all) | Node::Call(_, all) | Node::Part(_, all) => {
-                all.iter_mut().collect()
-            }
+            Node::List(all)
+            | Node::ListOp(_, all)
+            | Node::Library(_, all)
+            | Node::Call(_, all)
+            | Node::Part(_, all) => all.iter_mut().collect(),
             Node::Collect(inner) | Node::Fold(_, inner) => inner.exprs_mut().collect(),
             Node::Choices(_, count, inner) => [&mut **count].into_iter().chain(inner.exprs_mut()).collect(),
         }
@@ -394,6 +504,27 @@ impl Expr {
             pending.extend(expr.children().into_iter().rev());
             Some(expr)
         })
+    }
+
+    /// Whether this very node is a question about positions.
+    pub fn is_query(&self) -> bool {
+        matches!(self.node, Node::Query(..) | Node::Measure(..) | Node::Choices(..))
+    }
+
+    /// The slots that it reads and does not give a value itself, each once.
+    pub fn free_slots(&self) -> Vec<Slot> {
+        let (mut free, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        for expr in self.walk() {
+            match &expr.node {
+                Node::Local(slot) if seen.insert(*slot) => free.push(*slot),
+                Node::Let { slot, .. } => seen.extend([*slot]),
+                Node::Collect(inner) | Node::Fold(_, inner) | Node::Choices(_, _, inner) => {
+                    seen.extend(inner.clauses.iter().filter_map(Clause::slot));
+                }
+                _ => {}
+            }
+        }
+        free
     }
 
     /// Whether it reads the slot.

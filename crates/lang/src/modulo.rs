@@ -2,7 +2,7 @@
 
 use grundy_core::Int;
 
-use crate::ir::{ArithOp, Comprehension, Expr, FoldOp, Node, Query, UnaryOp};
+use crate::ir::{ArithOp, Comprehension, Expr, FoldOp, ListOp, Node, Query, UnaryOp};
 use crate::{Question, Type, Value, arithmetic};
 
 impl Question {
@@ -39,6 +39,7 @@ impl Reduction<'_> {
     fn of(&mut self, expr: Expr) -> Expr {
         match expr.ty {
             Type::INT => self.number(expr),
+            ty if let Some(members) = ty.members() => self.tuple(expr, members),
             ty if ty.holds_numbers() => self.list(expr),
             _ => expr,
         }
@@ -82,6 +83,17 @@ impl Reduction<'_> {
             }
         };
         Expr::new(node, ty, span)
+    }
+
+    fn tuple(&mut self, expr: Expr, members: Vec<Type>) -> Expr {
+        let (ty, span, slot) = (expr.ty, expr.span, self.slots.len());
+        self.slots.push("_".to_owned());
+        let member = |(index, own): (usize, Type)| {
+            let operands = vec![Expr::local(slot, ty, span), Expr::int(index, span)];
+            self.of(Expr::new(Node::ListOp(ListOp::Index, operands), own, span))
+        };
+        let body = Expr::new(Node::List(members.into_iter().enumerate().map(member).collect()), ty, span);
+        Expr::new(Node::Let { slot, value: Box::new(expr), body: Box::new(body) }, ty, span)
     }
 
     fn items(&mut self, inner: Comprehension) -> Box<Comprehension> {

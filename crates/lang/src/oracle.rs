@@ -1,9 +1,9 @@
 //! What answers the queries in a question.
 
-use grundy_core::{Int, Meter, Result};
+use grundy_core::{Error, Int, Meter, Result};
 
-use crate::ir::{Choice, Expr};
-use crate::{Impartial, Position, Value};
+use crate::ir::{Choice, Expr, Measure};
+use crate::{Impartial, Position, State, Value};
 
 /// Answers `value`, `wins` and their kin for the [`Interpreter`](crate::Interpreter). Every part that it is asked about
 /// exists.
@@ -16,6 +16,11 @@ pub trait Oracle {
 
     /// How many moves win.
     fn winning_moves(&mut self, position: &Position) -> Result<Int>;
+
+    /// Any other question, with 1 and 0 for yes and no. The default is for an oracle that reads a law.
+    fn measure(&mut self, _measure: Measure, _state: &State) -> Result<Int> {
+        Err(Error::out_of_reach("no law gives scores, draws, best moves or remoteness"))
+    }
 
     /// How many choices of `size` of the items, repeats allowed, have a sum of the wanted outcome.
     ///

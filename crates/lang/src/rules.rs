@@ -92,6 +92,20 @@ impl Rules {
         &self.0.claims
     }
 
+    /// The names of the two sides, if they have any.
+    pub fn players(&self) -> Option<&[String; 2]> {
+        self.0.names.players.as_ref()
+    }
+
+    /// A sentence on something in the rules that is allowed, but may not be what was meant.
+    pub fn remark(&self) -> Option<String> {
+        let [one, other] = self.0.names.side_labels.as_ref()?;
+        Some(format!(
+            "`{one}:` and `{other}:` are only labels here, so both sides have every move. \
+             If they name the sides, add `players {one}, {other}`."
+        ))
+    }
+
     /// How play ends.
     pub fn convention(&self) -> Convention {
         self.1

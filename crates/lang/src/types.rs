@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// An integer, a boolean, a position, or lists of one of these. A range is a list of integers.
+/// A number, a boolean, a text, a grid, a position or a tuple, or lists of one of these. A range is a list of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
     scalar: Scalar,
@@ -11,32 +11,78 @@ pub struct Type {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Scalar {
+    Simple(Simple),
+    /// A list whose items differ in type. Each has its depth of lists.
+    Tuple([Option<(Simple, u8)>; MAX_TUPLE]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Simple {
     Never,
     Int,
     Bool,
+    Text,
+    Grid,
     Position,
+    Result,
 }
+
+const MAX_TUPLE: usize = 6;
 
 impl Type {
     /// An exact integer.
-    pub const INT: Type = Type { scalar: Scalar::Int, lists: 0 };
+    pub const INT: Type = Type::of(Simple::Int, 0);
     /// `true` or `false`.
-    pub const BOOL: Type = Type { scalar: Scalar::Bool, lists: 0 };
+    pub const BOOL: Type = Type::of(Simple::Bool, 0);
+    /// A text, whose items are texts of one letter.
+    pub const TEXT: Type = Type::of(Simple::Text, 0);
+    /// A list of equally long texts.
+    pub const GRID: Type = Type::of(Simple::Grid, 0);
     /// A sum of parts.
-    pub const POSITION: Type = Type { scalar: Scalar::Position, lists: 0 };
+    pub const POSITION: Type = Type::of(Simple::Position, 0);
+    /// A position or an ending.
+    pub const RESULT: Type = Type::of(Simple::Result, 0);
     /// A list or range of integers.
-    pub const INT_LIST: Type = Type { scalar: Scalar::Int, lists: 1 };
+    pub const INT_LIST: Type = Type::of(Simple::Int, 1);
+    /// A list of lists of integers.
+    pub const INT_ROWS: Type = Type::of(Simple::Int, 2);
+    /// A list of texts.
+    pub const TEXT_LIST: Type = Type::of(Simple::Text, 1);
     /// The type of what never yields a value: an item of `[]`, or a function that only calls itself.
-    pub const NEVER: Type = Type { scalar: Scalar::Never, lists: 0 };
+    pub const NEVER: Type = Type::of(Simple::Never, 0);
 
-    /// Whether this is a list of anything.
+    const fn of(simple: Simple, lists: u8) -> Type {
+        Type { scalar: Scalar::Simple(simple), lists }
+    }
+
+    /// The type of a short list of these, none of which is a tuple itself.
+    pub(crate) fn tuple(members: &[Type]) -> Option<Type> {
+        let mut all = [None; MAX_TUPLE];
+        for (index, member) in members.iter().enumerate() {
+            let Scalar::Simple(simple) = member.scalar else { return None };
+            *all.get_mut(index)? = Some((simple, member.lists));
+        }
+        Some(Type { scalar: Scalar::Tuple(all), lists: 0 })
+    }
+
+    /// The type of each item, if this is a tuple.
+    pub(crate) fn members(self) -> Option<Vec<Type>> {
+        let (Scalar::Tuple(all), 0) = (self.scalar, self.lists) else { return None };
+        Some(all.into_iter().flatten().map(|(simple, lists)| Type::of(simple, lists)).collect())
+    }
+
+    /// Whether this is a list of anything. A text, a grid and a tuple are not.
     pub fn is_list(self) -> bool {
         self.lists > 0
     }
 
-    /// The type of the items, if this is a list.
+    /// The type of the items, if this is a list, a text or a grid.
     pub fn item(self) -> Option<Type> {
-        if self == Type::NEVER { Some(self) } else { Some(Type { lists: self.lists.checked_sub(1)?, ..self }) }
+        match self {
+            Type::NEVER => Some(self),
+            Type::TEXT | Type::GRID => Some(Type::TEXT),
+            _ => Some(Type { lists: self.lists.checked_sub(1)?, ..self }),
+        }
     }
 
     /// A list of this type, unless lists would nest too deeply.
@@ -44,47 +90,71 @@ impl Type {
         Some(Type { lists: self.lists.checked_add(1)?, ..self })
     }
 
-    pub(crate) fn is_number(self) -> bool {
+    /// Whether this is an integer or a boolean.
+    pub fn is_number(self) -> bool {
         matches!(self, Type::INT | Type::BOOL | Type::NEVER)
     }
 
+    fn holds(self, wanted: Simple) -> bool {
+        match self.scalar {
+            Scalar::Simple(simple) => simple == wanted,
+            Scalar::Tuple(all) => all.into_iter().flatten().any(|(simple, _)| simple == wanted),
+        }
+    }
+
     pub(crate) fn holds_numbers(self) -> bool {
-        self.scalar == Scalar::Int
+        self.holds(Simple::Int)
     }
 
     pub(crate) fn holds_positions(self) -> bool {
-        self.scalar == Scalar::Position
+        self.holds(Simple::Position) || self.holds(Simple::Result)
     }
 
     /// Whether the booleans in a value of this type must become numbers to suit `wanted`.
     pub(crate) fn needs_conversion_to(self, wanted: Type) -> bool {
-        (self.scalar, wanted.scalar) == (Scalar::Bool, Scalar::Int)
+        (self.scalar, wanted.scalar) == (Scalar::Simple(Simple::Bool), Scalar::Simple(Simple::Int))
     }
 
     /// The type that holds the values of both.
     pub(crate) fn join(self, other: Type) -> Option<Type> {
-        match (self.scalar, other.scalar) {
-            (Scalar::Never, _) if self.lists <= other.lists => Some(other),
-            (_, Scalar::Never) if other.lists <= self.lists => Some(self),
-            _ if self.lists != other.lists => None,
-            (Scalar::Int, Scalar::Bool) => Some(self),
-            (Scalar::Bool, Scalar::Int) => Some(other),
-            (mine, theirs) => (mine == theirs).then_some(self),
-        }
+        self.widening(other).or_else(|| other.widening(self)).or_else(|| {
+            let [mine, theirs] = [self, other].map(|ty| Type { lists: 0, ..ty }.members());
+            let (mine, theirs) = mine.zip(theirs).filter(|(a, b)| a.len() == b.len() && self.lists == other.lists)?;
+            let join = |(a, b): (Type, Type)| a.join(b).filter(|&both| !a.needs_conversion_to(both));
+            let members = mine.iter().zip(&theirs).map(|(&a, &b)| join((a, b)).and(join((b, a))));
+            Some(Type { lists: self.lists, ..Type::tuple(&members.collect::<Option<Vec<_>>>()?)? })
+        })
+    }
+
+    /// `wider`, if it holds the values of this type.
+    fn widening(self, wider: Type) -> Option<Type> {
+        let fits = match (self.scalar, wider.scalar) {
+            (Scalar::Simple(Simple::Never), _) => self.lists <= wider.lists,
+            (Scalar::Simple(own), Scalar::Simple(other)) => match (own, other) {
+                (Simple::Bool, Simple::Int) | (Simple::Position, Simple::Result) => self.lists == wider.lists,
+                (Simple::Grid, Simple::Text) => self.lists.checked_add(1) == Some(wider.lists),
+                _ => self == wider,
+            },
+            _ => self == wider,
+        };
+        fits.then_some(wider)
     }
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match (self.lists, self.scalar) {
-            (0, Scalar::Int | Scalar::Never) => "a number",
-            (0, Scalar::Bool) => "a condition",
-            (0, Scalar::Position) => "a position",
-            (1, Scalar::Never) => "a list",
-            (1, Scalar::Int) => "a list of numbers",
-            (1, Scalar::Bool) => "a list of conditions",
-            (1, Scalar::Position) => "a list of positions",
-            _ => "a list of lists",
-        })
+        let Scalar::Simple(simple) = self.scalar else {
+            return f.write_str(if self.is_list() { "a list of mixed lists" } else { "a list of mixed items" });
+        };
+        let (one, many) = match simple {
+            Simple::Never => ("a number", "a list"),
+            Simple::Int => ("a number", "a list of numbers"),
+            Simple::Bool => ("a condition", "a list of conditions"),
+            Simple::Text => ("a text", "a list of texts"),
+            Simple::Grid => ("a grid", "a list of grids"),
+            Simple::Position => ("a position", "a list of positions"),
+            Simple::Result => ("an ending", "a list of endings"),
+        };
+        f.write_str([one, many].get(usize::from(self.lists)).unwrap_or(&"a list of lists"))
     }
 }

@@ -1,4 +1,4 @@
-//! The values of expressions: numbers, lists and positions.
+//! The values of expressions: numbers, texts, lists and positions.
 
 use std::sync::Arc;
 
@@ -14,12 +14,43 @@ pub enum Value {
     Int(Int),
     /// `true` or `false`.
     Bool(bool),
-    /// A list. Its items are never ranges.
+    /// A text.
+    Text(Arc<[char]>),
+    /// A list. Its items are never ranges. A grid is a list of texts.
     List(Arc<Vec<Value>>),
     /// The integers from the first to the second, both included, not yet written out as a list.
     Range(Arc<(Int, Int)>),
     /// A sum of parts.
     Position(Arc<Position>),
+    /// `win`, `lose` or `draw`.
+    Ending(Ending),
+}
+
+/// How a move ends the whole game, for its maker. As a number it is the maker's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Ending {
+    /// `lose`.
+    Lose = -1,
+    /// `draw`.
+    Draw = 0,
+    /// `win`.
+    Win = 1,
+}
+
+impl Ending {
+    /// The word for it in the rules.
+    pub fn word(self) -> &'static str {
+        match self {
+            Ending::Lose => "lose",
+            Ending::Draw => "draw",
+            Ending::Win => "win",
+        }
+    }
+
+    /// The ending that has this word.
+    pub fn named(word: &str) -> Option<Ending> {
+        [Ending::Lose, Ending::Draw, Ending::Win].into_iter().find(|ending| ending.word() == word)
+    }
 }
 
 /// One part of a position, such as `heap(3)`.
@@ -27,7 +58,7 @@ pub enum Value {
 pub struct Part {
     /// Its kind.
     pub kind: KindId,
-    /// An integer, or a list of integers, for each field. A bag is sorted.
+    /// A value for each field. A bag is sorted.
     pub fields: Vec<Value>,
 }
 
@@ -42,6 +73,21 @@ impl Value {
     /// A list of these items.
     pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
         Value::List(Arc::new(items.into_iter().collect()))
+    }
+
+    /// A text of these letters.
+    pub fn text(letters: impl IntoIterator<Item = char>) -> Value {
+        Value::Text(letters.into_iter().collect())
+    }
+
+    /// The letters, if this is a text.
+    pub fn as_text(&self) -> Option<&[char]> {
+        if let Value::Text(letters) = self { Some(letters) } else { None }
+    }
+
+    /// Every number in it, in order, those in lists included.
+    pub fn numbers(&self) -> impl Iterator<Item = &Int> {
+        numbers_in(std::slice::from_ref(self))
     }
 
     /// The integer, if this is one.
@@ -85,9 +131,25 @@ impl Part {
 
     /// Every number in the fields, those in lists included.
     pub fn numbers(&self) -> impl Iterator<Item = &Int> {
-        let number = |value| Value::as_int(value).expect("a field holds numbers, or a list of them");
-        self.fields.iter().flat_map(|field| field.as_list().unwrap_or(std::slice::from_ref(field))).map(number)
+        numbers_in(&self.fields)
     }
+}
+
+fn numbers_in(values: &[Value]) -> impl Iterator<Item = &Int> {
+    let (mut current, mut outer) = (values.iter(), Vec::new());
+    std::iter::from_fn(move || {
+        loop {
+            match current.next() {
+                Some(Value::Int(number)) => return Some(number),
+                Some(Value::List(items)) => {
+                    let rest = std::mem::replace(&mut current, items.iter());
+                    outer.extend(Some(rest).filter(|rest| rest.len() > 0));
+                }
+                Some(_) => {}
+                None => current = outer.pop()?,
+            }
+        }
+    })
 }
 
 impl Position {

@@ -113,6 +113,10 @@ impl Game {
 }
 
 impl Backend for Game {
+    fn measure(&mut self, _: grundy_rules::ir::Measure, _: &grundy_rules::State) -> Result<Int> {
+        unreachable!("these tests ask only for values and winners")
+    }
+
     fn thresholds(&self) -> &'static Thresholds {
         &Thresholds {
             short_steps: 122_880,

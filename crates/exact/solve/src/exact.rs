@@ -1,7 +1,7 @@
 //! All that has been worked out in full about one game.
 
 use grundy_core::{Budget, Int, Result};
-use grundy_rules::{Convention, Impartial, Part, Position, Rules};
+use grundy_rules::{Impartial, Part, Position, Rules};
 
 use crate::faults::find_fault;
 use crate::first_win::FirstWin;
@@ -76,10 +76,7 @@ fn wins(
 ) -> Result<bool> {
     // Under misère play too, the search for values comes first, since it finds any loop.
     let total = rules.under_normal_play().1.total(position, |part| normal.by_search(part, budget).map(Int::from))?;
-    match rules.convention() {
-        Convention::Normal => Ok(!total.is_zero()),
-        Convention::Misere => misere.wins(moves, position, budget),
-    }
+    if rules.convention().is_misere { misere.wins(moves, position, budget) } else { Ok(!total.is_zero()) }
 }
 
 #[cfg(test)]

@@ -1,10 +1,8 @@
 //! Parts packed into a few bytes, as keys for a search.
 
-use dashu_int::UBig;
-use dashu_int::ops::UnsignedAbs;
 use grundy_core::Int;
 use grundy_rules::ir::KindId;
-use grundy_rules::{FieldType, Part, Rules, Value};
+use grundy_rules::{Part, Rules, Type, Value};
 use grundy_tables::SmallPart;
 use smallvec::SmallVec;
 
@@ -12,7 +10,7 @@ use smallvec::SmallVec;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key(SmallVec<[u8; 16]>);
 
-/// Stands in for a number that is as large or larger, whose length and bytes follow.
+/// Stands in for a number that is negative, as large or larger, whose length and bytes follow.
 const LARGE: u64 = u64::MAX;
 
 impl Key {
@@ -31,10 +29,7 @@ impl Key {
     pub fn part(&self, rules: &Rules) -> Part {
         let bytes = &mut &self.0[..];
         let kind = take_word(bytes) as usize;
-        let fields = rules.kinds()[kind].fields.iter().map(|(_, field)| match field {
-            FieldType::Int => take_number(bytes),
-            FieldType::List | FieldType::Bag => Value::list((0..take_word(bytes)).map(|_| take_number(bytes))),
-        });
+        let fields = rules.kinds()[kind].fields.iter().map(|(_, field)| take_value(bytes, field.ty()));
         Part { kind, fields: fields.collect() }
     }
 
@@ -56,7 +51,13 @@ impl Key {
                 self.push_word(items.len() as u64);
                 items.iter().for_each(|item| self.push_field(item));
             }
-            Value::Bool(_) | Value::Range(_) | Value::Position(_) => unreachable!("no field holds {field:?}"),
+            Value::Text(letters) => {
+                self.push_word(letters.len() as u64);
+                letters.iter().for_each(|&letter| self.push_word(letter.into()));
+            }
+            Value::Bool(_) | Value::Range(_) | Value::Position(_) | Value::Ending(_) => {
+                unreachable!("no field holds {field:?}")
+            }
         }
     }
 
@@ -73,8 +74,7 @@ impl Key {
         let word = u64::try_from(number).unwrap_or(LARGE);
         self.push_word(word);
         if word == LARGE {
-            assert!(*number > Int::ZERO, "a part with a negative field does not exist");
-            let bytes = number.unsigned_abs().to_le_bytes();
+            let bytes = number.to_le_bytes();
             self.push_word(bytes.len() as u64);
             self.0.extend_from_slice(&bytes);
         }
@@ -96,6 +96,15 @@ fn take_word(bytes: &mut &[u8]) -> u64 {
     word.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7F))
 }
 
+fn take_value(bytes: &mut &[u8], ty: Type) -> Value {
+    let letter = |word: u64| char::from_u32(word as u32).expect("the key was made from a letter");
+    match ty.item() {
+        None => take_number(bytes),
+        Some(_) if ty == Type::TEXT => Value::text((0..take_word(bytes)).map(|_| letter(take_word(bytes)))),
+        Some(item) => Value::list((0..take_word(bytes)).map(|_| take_value(bytes, item))),
+    }
+}
+
 fn take_number(bytes: &mut &[u8]) -> Value {
     let word = take_word(bytes);
     if word != LARGE {
@@ -104,7 +113,7 @@ fn take_number(bytes: &mut &[u8]) -> Value {
     let length = take_word(bytes) as usize;
     let (number, rest) = bytes.split_at(length);
     *bytes = rest;
-    Value::Int(UBig::from_le_bytes(number).into())
+    Value::Int(Int::from_le_bytes(number))
 }
 
 #[cfg(test)]

@@ -36,7 +36,8 @@ impl KeyMoves {
             }
             visit(rule, terms)
         };
-        match key.small() {
+        let is_in_words = rules.kinds()[key.kind()].fields.iter().all(|(_, field)| field.is_of_naturals());
+        match key.small().filter(|_| is_in_words) {
             Some(part) => engine.moves(&part, budget, hand_over),
             None => Interpreter::new(rules, budget)
                 .moves(&key.part(rules), |made| hand_over(made.rule, Remains::Exact(&made.result))),

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Int, Result};
 use grundy_discover::{Learner, side_for};
 use grundy_kernel::{CaseCheck, Decision, Need, counterexample_up_to};
-use grundy_rules::ir::Node;
+use grundy_rules::ir::Expr;
 use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position};
 
 use crate::goal::Goal;
@@ -62,7 +62,7 @@ impl Method for ClaimByCases {
 /// Checks further sizes, until the round's steps end or its table would.
 fn check_cases(check: &mut CaseCheck, index: usize, turn: &Turn<'_>, store: &mut Store) -> Result<Option<Decision>> {
     let (budget, question) = (&turn.steps().attempt(), &store.claims[index].claim.question);
-    let asks = question.expr.walk().any(|expr| matches!(expr.node, Node::Query(..) | Node::Choices(..)));
+    let asks = question.expr.walk().any(Expr::is_query);
     let (end, mut has_evidence) =
         (2 * side_for(turn.round.scale.table_bits, question.free), store.claims[index].checked_to.is_some());
     while check.checked_below() < end {

@@ -1,5 +1,6 @@
 //! The methods, one file each. The policy lists them.
 
+pub(crate) mod by_definition;
 pub(crate) mod by_law;
 pub(crate) mod claim_by_cases;
 pub(crate) mod claim_by_laws;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Result, StepBudget};
 use grundy_kernel::{Need, NimHeaps};
-use grundy_rules::Convention;
 
 use crate::evidence::Evidence;
 use crate::goal::{Goal, Relation};
@@ -16,7 +15,7 @@ pub(crate) struct AsNimHeaps;
 
 impl Method for AsNimHeaps {
     fn start(&self, goal: &Goal, store: &mut Store, _: &Budget) -> Result<Option<Box<dyn Task>>> {
-        let (Goal::Outcome(position), Convention::Misere) = (goal, store.rules.convention()) else { return Ok(None) };
+        let (Goal::Outcome(position), true) = (goal, store.rules.convention().is_misere) else { return Ok(None) };
         let position = position.clone();
         let lacking = move |store: &Store, position: &grundy_rules::Position| {
             position.terms.iter().map(|(part, _)| part.kind).find(|kind| !store.nim_heaps.contains_key(kind))

@@ -6,8 +6,8 @@ use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Error, Int, Result, Source};
 use grundy_count::{Backend, LawBody, LawForCounting, Need, Thresholds, UNKNOWN, WinningMoves};
 use grundy_kernel::{Body, Law};
-use grundy_rules::ir::KindId;
-use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove};
+use grundy_rules::ir::{KindId, Measure};
+use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove, State};
 
 use super::Solver;
 use crate::evidence::{Evidence, StoredLaw};
@@ -56,6 +56,10 @@ impl Backend for Solver<'_> {
 
     fn wins(&mut self, position: &Position) -> Result<bool> {
         Oracle::wins(self, position)
+    }
+
+    fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
+        self.measure_of(measure, state)
     }
 
     fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]) {

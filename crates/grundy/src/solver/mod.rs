@@ -1,6 +1,7 @@
 //! One question's use of the store and the scheduler.
 
 mod backend;
+mod measures;
 mod moves;
 mod oracle;
 mod related;
@@ -38,7 +39,9 @@ impl<'a> Solver<'a> {
         let law_fuel = if budget.time_limit().is_some() { u64::MAX } else { policy::LAW_FUEL };
         let limits = Limits { accepts: Status::Conjectured, law_fuel, is_hurried: false, notes: policy::MOST_NOTES };
         let (budget, budget_for_laws) = (budget.clone(), keeping_back(budget, policy::KEPT_BACK));
-        Solver { rules, store, scheduler, budget, budget_for_laws, limits, evidence: Evidence::default() }
+        let mut evidence = Evidence::default();
+        rules.remark().into_iter().for_each(|remark| evidence.remark(remark));
+        Solver { rules, store, scheduler, budget, budget_for_laws, limits, evidence }
     }
 
     /// A solver that starts from the same laws, and whose answer may be less sure than this one's without weakening it.

@@ -3,7 +3,8 @@
 use dashu_int::ops::BitTest;
 use grundy_core::{Int, Result};
 use grundy_kernel::{Law, Need};
-use grundy_rules::{Impartial, Oracle, Part, Position};
+use grundy_rules::ir::Measure;
+use grundy_rules::{Impartial, Oracle, Part, Position, State};
 
 use super::Solver;
 use crate::goal::Goal;
@@ -103,11 +104,19 @@ impl Oracle for Solver<'_> {
         match (self.rules.impartial(), &position.terms[..]) {
             (Some(impartial), [_]) => self.wins_by_values(impartial, position),
             (Some(impartial), _) => self.wins_by_values(impartial, &position.clone().normalised()),
+            (None, _) if !self.rules.convention().is_plain() => self.reaches(&self.rules.start_at(position), Int::ONE),
             (None, _) => self.outcome(position.clone().normalised()),
         }
     }
 
     fn winning_moves(&mut self, position: &Position) -> Result<Int> {
-        Ok(self.count_winning(&position.clone().normalised(), 0)?.0)
+        match self.rules.convention().is_plain() {
+            true => Ok(self.count_winning(&position.clone().normalised(), 0)?.0),
+            false => self.measure_of(Measure::WinningMoves, &self.rules.start_at(position)),
+        }
+    }
+
+    fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
+        self.measure_of(measure, state)
     }
 }

@@ -15,7 +15,7 @@ use grundy_discover::Learner;
 use grundy_heaps::NimSequence;
 use grundy_kernel::{Formula, Need, NimHeaps, Proved, Subject};
 use grundy_rules::ir::KindId;
-use grundy_rules::{FixedFields, Part, Rules};
+use grundy_rules::{FixedFields, Part, Rules, Verdicts};
 use grundy_solve::Exact;
 use rustc_hash::FxHashMap;
 
@@ -24,6 +24,7 @@ use crate::goal::{Goal, Relation};
 pub(crate) struct Store {
     pub rules: Rules,
     pub exact: Exact,
+    pub verdicts: Verdicts,
     pub laws: laws::Laws,
     /// For each subject whose law has been sought, the guesses and what refuted them.
     pub learners: Vec<Learner>,
@@ -50,6 +51,7 @@ impl Store {
         Store {
             rules: rules.clone(),
             exact: Exact::new(rules),
+            verdicts: Verdicts::default(),
             laws,
             learners,
             faults,

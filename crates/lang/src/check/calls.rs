@@ -1,11 +1,14 @@
 //! Checking calls: parts, the rules' functions and the built-in ones.
 
+use std::ops::RangeInclusive;
+
 use grundy_core::{Error, Result, Span};
 
 use super::Checker;
+use super::library::arguments_of;
 use super::names::{Meaning, counted, wrong_field_count};
 use crate::Type;
-use crate::ir::{ArithOp, Choice, Comprehension, Expr, FoldOp, KindId, ListOp, Node, Query, UnaryOp};
+use crate::ir::{ArithOp, Choice, Comprehension, Expr, FoldOp, KindId, LibraryOp, ListOp, Measure, Node, UnaryOp};
 use crate::parse::syntax::{Clause, Name, Syntax};
 
 #[derive(Clone, Copy)]
@@ -16,8 +19,9 @@ enum Builtin {
     List(ListOp, usize),
     Fold(FoldOp),
     Value,
-    Query(Query),
-    Loses,
+    Height,
+    Library(LibraryOp),
+    Measure(Measure),
     Choices(Choice),
 }
 
@@ -46,10 +50,36 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("any", Builtin::Fold(FoldOp::Any)),
     ("all", Builtin::Fold(FoldOp::All)),
     ("mex", Builtin::Fold(FoldOp::Mex)),
+    ("distinct", Builtin::List(ListOp::Distinct, 1)),
+    ("height", Builtin::Height),
+    ("join", Builtin::Library(LibraryOp::Join)),
+    ("split", Builtin::Library(LibraryOp::Split)),
+    ("ord", Builtin::Library(LibraryOp::Ord)),
+    ("text", Builtin::Library(LibraryOp::Text)),
+    ("number", Builtin::Library(LibraryOp::Number)),
+    ("digits", Builtin::Library(LibraryOp::Digits)),
+    ("subsets", Builtin::Library(LibraryOp::Subsets)),
+    ("choices", Builtin::Library(LibraryOp::Choices)),
+    ("grid", Builtin::Library(LibraryOp::Grid)),
+    ("width", Builtin::Library(LibraryOp::Width)),
+    ("transposed", Builtin::Library(LibraryOp::Transposed)),
+    ("cell", Builtin::Library(LibraryOp::Cell)),
+    ("cells", Builtin::Library(LibraryOp::Cells)),
+    ("rewrites", Builtin::Library(LibraryOp::Rewrites)),
+    ("rotated_rewrites", Builtin::Library(LibraryOp::RotatedRewrites)),
+    ("regions", Builtin::Library(LibraryOp::Regions)),
+    ("successors", Builtin::Library(LibraryOp::Successors)),
+    ("neighbours", Builtin::Library(LibraryOp::Neighbours)),
+    ("children", Builtin::Library(LibraryOp::Children)),
+    ("edges_from", Builtin::Library(LibraryOp::EdgesFrom)),
     ("value", Builtin::Value),
-    ("wins", Builtin::Query(Query::Wins)),
-    ("loses", Builtin::Loses),
-    ("winning_moves", Builtin::Query(Query::WinningMoves)),
+    ("wins", Builtin::Measure(Measure::Wins)),
+    ("loses", Builtin::Measure(Measure::Loses)),
+    ("draws", Builtin::Measure(Measure::Draws)),
+    ("score", Builtin::Measure(Measure::Result)),
+    ("winning_moves", Builtin::Measure(Measure::WinningMoves)),
+    ("best_moves", Builtin::Measure(Measure::BestMoves)),
+    ("remoteness", Builtin::Measure(Measure::Remoteness)),
     ("winning_tuples", Builtin::Choices(Choice { ordered: true, winning: true })),
     ("losing_tuples", Builtin::Choices(Choice { ordered: true, winning: false })),
     ("winning_bags", Builtin::Choices(Choice { ordered: false, winning: true })),
@@ -71,7 +101,8 @@ impl Checker<'_> {
             }
             (Some(Meaning::Function(index)), _) => {
                 let arguments = self.arguments(arguments, clauses, span)?;
-                self.require_count(name, arguments.len(), self.declared.names.functions[index].arguments.len(), span)?;
+                let wanted = self.declared.names.functions[index].arguments.len();
+                self.require_count(name, arguments.len(), wanted..=wanted, span)?;
                 self.call_function(index, self.frame.with_variables(arguments, span), span)
             }
             (_, Some(builtin)) => self.builtin(builtin, name, arguments, clauses, span),
@@ -138,11 +169,13 @@ impl Checker<'_> {
         self.make(Node::Part(id, fields), Type::POSITION, span)
     }
 
-    fn require_count(&self, name: &Name, given: usize, wanted: usize, span: Span) -> Result<()> {
-        if given == wanted {
+    fn require_count(&self, name: &Name, given: usize, wanted: RangeInclusive<usize>, span: Span) -> Result<()> {
+        if wanted.contains(&given) {
             return Ok(());
         }
-        Err(self.error(span, format!("`{}` takes {}, but here it has {given}", name.text, counted(wanted, "argument"))))
+        let least = if wanted.start() == wanted.end() { String::new() } else { format!("{} or ", wanted.start()) };
+        let most = counted(*wanted.end(), "argument");
+        Err(self.error(span, format!("`{}` takes {least}{most}, but here it has {given}", name.text)))
     }
 
     fn builtin(
@@ -153,24 +186,25 @@ impl Checker<'_> {
         clauses: &[Clause],
         span: Span,
     ) -> Result<Expr> {
-        if matches!(builtin, Builtin::Value | Builtin::Query(_) | Builtin::Loses | Builtin::Choices(_))
-            && !self.frame.is_question
-        {
+        if matches!(builtin, Builtin::Value | Builtin::Measure(_) | Builtin::Choices(_)) && !self.frame.is_question {
             let error = self.error(name.span, format!("`{}` belongs in questions and claims", name.text));
             return Err(error.hint("rules, params and functions cannot depend on who wins"));
         }
         let wanted = match builtin {
             Builtin::Fold(op) => return self.fold(op, name, given, clauses, span),
             Builtin::Choices(choice) => {
-                self.require_count(name, given.len(), 2, span)?;
+                self.require_count(name, given.len(), 2..=2, span)?;
                 let (mut before, mut inner) = self.arguments_and_items(given, clauses, span)?;
                 let size = self.convert(before.remove(0), Type::INT)?;
                 inner.item = self.convert(inner.item, Type::POSITION)?;
                 return self.make(Node::Choices(choice, Box::new(size), Box::new(inner)), Type::INT, span);
             }
-            Builtin::Gcd => given.len().max(2),
-            Builtin::List(_, wanted) => wanted,
-            _ => 1,
+            Builtin::Gcd if !given.is_empty() => 1..=usize::MAX,
+            Builtin::Gcd | Builtin::Measure(_) => 1..=2,
+            Builtin::List(ListOp::Put, _) => 3..=4,
+            Builtin::List(_, wanted) => wanted..=wanted,
+            Builtin::Library(op) => arguments_of(op),
+            _ => 1..=1,
         };
         self.require_count(name, given.len(), wanted, span)?;
         let mut arguments = self.arguments(given, clauses, span)?;
@@ -179,16 +213,16 @@ impl Checker<'_> {
                 let operand = self.convert(arguments.remove(0), Type::INT)?;
                 self.make(Node::Unary(op, Box::new(operand)), ty, span)
             }
+            Builtin::Gcd if arguments.len() == 1 => self.library(LibraryOp::Gcd, arguments, span),
             Builtin::Gcd => self.combine(ArithOp::Gcd, arguments),
-            Builtin::List(op, _) => self.list_function(op, arguments, span),
-            Builtin::Value => {
-                let error = || self.error(span, "under misère play a position has a winner but no value");
-                let impartial = self.declared.convention.impartial();
-                let impartial = impartial.ok_or_else(|| error().hint("ask `wins(...)` or `loses(...)`"))?;
-                self.query(Query::Value(impartial), arguments.remove(0), span)
+            Builtin::List(op, _) => self.list_op_at(op, arguments, span),
+            Builtin::Height => {
+                let grid = self.convert(arguments.remove(0), Type::GRID)?;
+                self.list_op_at(ListOp::Len, vec![grid], span)
             }
-            Builtin::Query(query) => self.query(query, arguments.remove(0), span),
-            Builtin::Loses => self.query(Query::Wins, arguments.remove(0), span).and_then(|wins| self.not(wins)),
+            Builtin::Library(op) => self.library(op, arguments, span),
+            Builtin::Value => self.value_of(arguments.remove(0), span),
+            Builtin::Measure(measure) => self.measure(measure, arguments, span),
             Builtin::Fold(_) | Builtin::Choices(_) => unreachable!("they are checked above"),
         }
     }
@@ -198,50 +232,42 @@ impl Checker<'_> {
         arguments.into_iter().try_fold(first, |left, right| self.arith(op, left, right))
     }
 
-    fn query(&mut self, query: Query, about: Expr, span: Span) -> Result<Expr> {
-        let about = Box::new(self.convert(about, Type::POSITION)?);
-        self.make(Node::Query(query, about), if query == Query::Wins { Type::BOOL } else { Type::INT }, span)
-    }
-
-    fn list_function(&mut self, op: ListOp, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
-        let mut item = self.item_type(&arguments[0])?;
-        if op == ListOp::Sorted && item.holds_positions() {
-            return Err(self.error(arguments[0].span, "positions have no order to sort by"));
-        }
-        if let Some(replacement) = arguments.get(2) {
-            item = item.join(replacement.ty).unwrap_or(item);
-        }
-        let list = self.list_type(item, span)?;
-        let converted = arguments.into_iter().zip([list, Type::INT, item]).map(|(given, ty)| self.convert(given, ty));
-        let converted = converted.collect::<Result<_>>()?;
-        self.make(Node::ListOp(op, converted), if op == ListOp::Len { Type::INT } else { list }, span)
-    }
-
     fn fold(&mut self, op: FoldOp, name: &Name, given: &[Syntax], clauses: &[Clause], span: Span) -> Result<Expr> {
         let mut inner = match (op, given.len(), clauses.is_empty()) {
             (FoldOp::Count, 0, false) => self.comprehension(None, clauses, span)?,
             (FoldOp::Count, ..) => {
-                let error = self.error(span, "`count` takes only clauses");
+                let conditions =
+                    (given.len() == 1).then(|| self.arguments_and_items(given, clauses, span).ok()).flatten();
+                if let Some((_, mut inner)) = conditions.filter(|(_, inner)| inner.item.ty == Type::BOOL) {
+                    inner.clauses.push(crate::ir::Clause::If(std::mem::replace(&mut inner.item, Expr::int(1, span))));
+                    return self.make(Node::Fold(op, Box::new(inner)), Type::INT, span);
+                }
+                let error = self.error(span, "`count` takes only clauses, or conditions");
                 return Err(error.hint("write `count(for x in 1..9 if ...)`, or `len(xs)` for a list"));
             }
             (_, 2.., true) => {
                 let items = self.exprs(given)?;
                 let pairwise =
                     [(FoldOp::Min, ArithOp::Min), (FoldOp::Max, ArithOp::Max), (FoldOp::Xor, ArithOp::BitXor)];
-                match pairwise.into_iter().find(|&(fold, _)| fold == op && items.len() <= 64) {
+                match pairwise.into_iter().find(|&(fold, _)| fold == op && items.len() <= 64 && items[0].ty.is_number())
+                {
                     Some((_, arith)) => return self.combine(arith, items),
                     None => self.list(items, span).and_then(|list| self.items_of(list))?,
                 }
             }
             _ => {
-                self.require_count(name, given.len().max(1), 1, span)?;
+                self.require_count(name, given.len().max(1), 1..=1, span)?;
                 self.arguments_and_items(given, clauses, span)?.1
             }
         };
         let (op, ty) = match (op, inner.item.ty) {
             // It stays unfolded until its use says whether it adds numbers or positions.
             (FoldOp::Sum, Type::NEVER) => return Ok(Expr::new(Node::Fold(op, Box::new(inner)), Type::INT, span)),
-            (FoldOp::Sum, Type::POSITION) => (FoldOp::Gather, Type::POSITION),
+            (FoldOp::Min | FoldOp::Max, ty) if !ty.is_number() && !ty.holds_positions() => {
+                let list = self.make(Node::Collect(Box::new(inner)), self.list_type(ty, span)?, span)?;
+                return self.extreme(list, op == FoldOp::Max, span);
+            }
+            (FoldOp::Sum, Type::POSITION | Type::RESULT) => (FoldOp::Gather, Type::POSITION),
             (FoldOp::Any | FoldOp::All, _) => (op, Type::BOOL),
             _ => (op, Type::INT),
         };

@@ -1,10 +1,9 @@
 //! Building checked nodes, and folding those that are constant.
 
 use grundy_core::{Result, Span};
-use rustc_hash::FxHashSet;
 
 use super::Checker;
-use crate::ir::{Clause, Expr, Node};
+use crate::ir::{Expr, Node};
 use crate::limits::MAX_DEPTH;
 use crate::{Type, Value, interpret};
 
@@ -58,28 +57,14 @@ impl Checker<'_> {
     fn blocks_folding(&self, expr: &Expr) -> bool {
         match expr.node {
             Node::Call(id, _) => id >= self.declared.functions.count(),
-            _ => matches!(expr.node, Node::Query(..) | Node::Choices(..)),
+            _ => expr.is_query(),
         }
     }
 
     /// The size of the frame that the expression needs, if it reads only names that it declares itself.
     fn slots_if_closed(&self, expr: &Expr) -> Option<usize> {
-        let mut own = FxHashSet::default();
-        for inner in expr.walk() {
-            match &inner.node {
-                Node::Local(slot) if !own.contains(slot) => return None,
-                Node::Let { slot, .. } => own.extend([*slot]),
-                Node::Collect(comprehension) | Node::Fold(_, comprehension) => {
-                    own.extend(comprehension.clauses.iter().filter_map(|clause| match clause {
-                        Clause::For(slot, _) | Clause::Let(slot, _) => Some(*slot),
-                        Clause::If(_) => None,
-                    }));
-                }
-                _ if self.blocks_folding(inner) => return None,
-                _ => {}
-            }
-        }
-        Some(self.frame.slots.len())
+        let is_closed = expr.free_slots().is_empty() && !expr.walk().any(|inner| self.blocks_folding(inner));
+        is_closed.then_some(self.frame.slots.len())
     }
 }
 

@@ -4,19 +4,26 @@ use grundy_core::{Error, Result, Span};
 
 use super::Checker;
 use crate::Type;
-use crate::ir::{CompareOp, Comprehension, Expr, FoldOp, Node};
+use crate::ir::{CompareOp, Comprehension, Expr, FoldOp, LibraryOp, Node};
 
 impl Checker<'_> {
     /// The expression as one of the wanted type.
     pub(super) fn convert(&mut self, mut expr: Expr, wanted: Type) -> Result<Expr> {
         let span = expr.span;
-        if wanted == Type::POSITION && is_untyped_sum(&expr) {
+        if matches!(wanted, Type::POSITION | Type::RESULT) && is_untyped_sum(&expr) {
             let Node::Fold(_, mut inner) = expr.node else { unreachable!("an untyped sum is a fold") };
-            inner.item.ty = wanted;
+            inner.item.ty = Type::POSITION;
             return self.make(Node::Fold(FoldOp::Gather, inner), wanted, span);
         }
         if (expr.ty, wanted) == (Type::INT, Type::BOOL) {
             return self.make(Node::Compare(CompareOp::Ne, Box::new(expr), Box::new(Expr::int(0, span))), wanted, span);
+        }
+        let is_rows = expr.ty != Type::GRID && expr.ty.join(Type::TEXT_LIST) == Some(Type::TEXT_LIST);
+        if wanted == Type::GRID && (expr.ty == Type::TEXT || is_rows && expr.ty != Type::NEVER) {
+            return self.make(Node::Library(LibraryOp::Grid, vec![expr]), wanted, span);
+        }
+        if (expr.ty, wanted) == (Type::TEXT, Type::TEXT_LIST) {
+            return self.make(Node::Library(LibraryOp::Letters, vec![expr]), wanted, span);
         }
         if expr.ty.join(wanted) != Some(wanted) {
             return Err(self.mismatch(&expr, wanted));
@@ -34,6 +41,12 @@ impl Checker<'_> {
     fn mismatch(&self, expr: &Expr, wanted: Type) -> Error {
         let error = self.error(expr.span, format!("expected {wanted}, but this is {}", expr.ty));
         match (expr.ty, wanted) {
+            (Type::RESULT, _) => error
+                .hint("`win`, `lose` and `draw` end the whole game, so they may stand in an `if` but never in a sum"),
+            (Type::TEXT, Type::INT) => {
+                error.hint("`number(s)` reads the digits of a text, and `ord(s)` gives a letter's code")
+            }
+            (Type::INT, Type::TEXT) => error.hint("a text stands in quotes, and `text(n)` writes a number"),
             (Type::POSITION, _) if self.frame.is_question => error.hint("ask about a position with `value` or `wins`"),
             (Type::POSITION, _) => error.hint("parts can only be added, or multiplied by a count"),
             (_, Type::POSITION) => error.hint(format!("write a part, as in `{}(...)`", self.declared.kinds[0].name)),
@@ -48,9 +61,12 @@ impl Checker<'_> {
     /// The type to which all of the expressions convert.
     pub(super) fn common_type<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Type> {
         let (sums, typed): (Vec<&Expr>, Vec<&Expr>) = exprs.into_iter().partition(|expr| is_untyped_sum(expr));
-        let join = |common: Type, expr: &Expr| common.join(expr.ty).ok_or_else(|| self.mismatch(expr, common));
+        let join = |common: Type, expr: &Expr| match (common, expr.ty) {
+            (Type::GRID, Type::TEXT) | (Type::TEXT, Type::GRID) => Ok(Type::GRID),
+            _ => common.join(expr.ty).ok_or_else(|| self.mismatch(expr, common)),
+        };
         match typed.into_iter().try_fold(Type::NEVER, join)? {
-            Type::POSITION => Ok(Type::POSITION),
+            common @ (Type::POSITION | Type::RESULT) => Ok(common),
             common => sums.into_iter().try_fold(common, join),
         }
     }
@@ -64,6 +80,10 @@ impl Checker<'_> {
     /// The type of the items of a list.
     pub(super) fn item_type(&self, list: &Expr) -> Result<Type> {
         list.ty.item().ok_or_else(|| {
+            if list.ty.members().is_some() {
+                let error = self.error(list.span, "the items of this list differ in type");
+                return error.hint("take it apart with `let (a, b) = ...`, or by a fixed index");
+            }
             self.error(list.span, format!("expected a range or a list, but this is {}", list.ty))
                 .hint("write a range as `1..n` and a list as `[1, 2]`; a list field is declared `position k(xs: list)`")
         })
@@ -73,9 +93,15 @@ impl Checker<'_> {
         item.list().ok_or_else(|| self.error(span, "lists are nested too deeply here: the limit is 255 levels"))
     }
 
+    /// A list as it is, and a text as the list of its letters.
+    pub(super) fn as_list(&mut self, items: Expr) -> Result<Expr> {
+        self.item_type(&items)?;
+        if items.ty == Type::TEXT { self.convert(items, Type::TEXT_LIST) } else { Ok(items) }
+    }
+
     /// A list as the comprehension `x for x in list`.
     pub(super) fn items_of(&mut self, list: Expr) -> Result<Comprehension> {
-        self.item_type(&list)?;
+        let list = self.as_list(list)?;
         if let Node::Collect(inner) = list.node {
             return Ok(*inner);
         }

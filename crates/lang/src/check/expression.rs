@@ -1,4 +1,4 @@
-//! Checking expressions and clauses.
+//! Checking expressions and names.
 
 use grundy_core::{Error, Result, Span};
 
@@ -6,10 +6,10 @@ use super::Checker;
 use super::calls::builtin_names;
 use super::constants::constant;
 use super::names::Meaning;
-use crate::ir::{Clause, Comprehension, Expr, ListOp, Node, UnaryOp};
-use crate::limits::{MAX_DEPTH, MAX_FIELDS};
-use crate::parse::syntax::{self, Form, Syntax};
-use crate::{Type, Value};
+use crate::ir::{Expr, Node, UnaryOp};
+use crate::limits::MAX_FIELDS;
+use crate::parse::syntax::{Form, Syntax};
+use crate::{Ending, Type, Value};
 
 /// Stack that one level of checking is sure to fit in, and how much more to take when less is left. Checking a call
 /// checks the function, so the depth is bounded only by the length of a chain of calls.
@@ -46,6 +46,8 @@ impl Checker<'_> {
         match form {
             Form::Number(value) => Ok(Expr::int(value.clone(), span)),
             Form::Bool(value) => Ok(constant(Value::Bool(*value), Type::BOOL, span)),
+            Form::Text(text) => Ok(constant(Value::text(text.chars()), Type::TEXT, span)),
+            Form::From(_) => unreachable!("it stands only as an index"),
             Form::Nothing => Ok(Expr::new(Node::Nothing, Type::POSITION, span)),
             Form::Name(name) => self.name(name, span),
             Form::Prefix("not", operand) => {
@@ -92,6 +94,9 @@ impl Checker<'_> {
         {
             return symbolic;
         }
+        if let Some(player) = self.declared.names.player(name) {
+            return Ok(Expr::int(player, span));
+        }
         match (self.declared.names.meaning(name), &mut self.frame.free) {
             (Some(Meaning::Param(index)), _) => match (self.declared.params)(index) {
                 Some(param) => Ok(constant(param.value.clone(), param.ty, span)),
@@ -109,14 +114,43 @@ impl Checker<'_> {
                 }
                 Ok(Expr::new(Node::Local(self.frame.hidden_slot()), Type::INT, span))
             }
-            (None, None) => Err(self.unknown_name(name, span)),
+            (None, None) => match Ending::named(name).filter(|_| !self.frame.is_question) {
+                Some(ending) => Ok(constant(Value::Ending(ending), Type::RESULT, span)),
+                None if name == "mover" => self.mover(span),
+                None => Err(self.unknown_name(name, span)),
+            },
         }
+    }
+
+    fn mover(&mut self, span: Span) -> Result<Expr> {
+        let rule = match self.frame.rule {
+            _ if self.declared.names.players.is_none() => return Err(self.needs_players("`mover`", span)),
+            Some(rule) => rule,
+            None => {
+                let error = self.error(span, "`mover` is known only in a rule");
+                return Err(error.hint("pass it to the function as an argument"));
+            }
+        };
+        if let Some(player) = rule.player {
+            return Ok(Expr::int(player, span));
+        }
+        let slot = rule.mover.unwrap_or_else(|| self.frame.hidden_slot());
+        self.frame.rule = Some(super::RuleFrame { mover: Some(slot), ..rule });
+        Ok(Expr::local(slot, Type::INT, span))
+    }
+
+    pub(super) fn needs_players(&self, what: &str, span: Span) -> Error {
+        self.error(span, format!("{what} needs two named sides")).hint("add a statement such as `players alice, bob`")
     }
 
     fn unknown_name(&self, name: &str, span: Span) -> Error {
         let error = self.error(span, format!("unknown name `{name}`"));
         if builtin_names().any(|builtin| builtin == name) {
             return error.hint(format!("write `{name}(...)`"));
+        }
+        if Ending::named(name).is_some() {
+            return error
+                .hint(format!("`{name}` is the result of a move; to ask about a position, write `{name}s(...)`"));
         }
         let locals = self.frame.visible.iter().rev().map(|&(slot, _)| self.frame.slots[slot].as_str());
         let known = locals.chain(self.declared.names.sorted(true)).chain(["true", "false", "nothing"]);
@@ -127,60 +161,5 @@ impl Checker<'_> {
             Some(near) => error.hint(format!("did you mean `{near}`?")),
             None => error.hint(declare),
         }
-    }
-
-    pub(super) fn list(&mut self, items: Vec<Expr>, span: Span) -> Result<Expr> {
-        let ty = self.common_type(&items)?;
-        let items = items.into_iter().map(|item| self.convert(item, ty)).collect::<Result<_>>()?;
-        self.make(Node::List(items), self.list_type(ty, span)?, span)
-    }
-
-    fn index(&mut self, list: Expr, index: &Syntax, span: Span) -> Result<Expr> {
-        let item = self.item_type(&list)?;
-        let index = self.expr(index)?;
-        let (op, wanted, ty) = match index.ty.is_list() {
-            true => (ListOp::Select, Type::INT_LIST, self.list_type(item, span)?),
-            false => (ListOp::Index, Type::INT, item),
-        };
-        let index = self.convert(index, wanted)?;
-        self.make(Node::ListOp(op, vec![list, index]), ty, span)
-    }
-
-    /// With no item, the item is 1.
-    pub(super) fn comprehension(
-        &mut self,
-        item: Option<&Syntax>,
-        clauses: &[syntax::Clause],
-        span: Span,
-    ) -> Result<Comprehension> {
-        let outer = self.frame.visible.len();
-        let clauses = self.clauses(clauses)?;
-        let item = item.map_or_else(|| Ok(Expr::int(1, span)), |item| self.expr(item))?;
-        self.frame.visible.truncate(outer);
-        Ok(Comprehension { clauses, item })
-    }
-
-    /// Checks clauses and leaves their names in scope.
-    pub(super) fn clauses(&mut self, clauses: &[syntax::Clause]) -> Result<Vec<Clause>> {
-        let mut checked = Vec::new();
-        for clause in clauses {
-            let clause = match clause {
-                syntax::Clause::If(condition) => Clause::If(self.condition(condition)?),
-                syntax::Clause::For(name, items) => {
-                    let items = self.expr(items)?;
-                    let ty = self.item_type(&items)?;
-                    Clause::For(self.frame.declare(&name.text, ty), items)
-                }
-                syntax::Clause::Let(name, value) => {
-                    let value = self.expr(value)?;
-                    Clause::Let(self.frame.declare(&name.text, value.ty), value)
-                }
-            };
-            if checked.len() == MAX_DEPTH {
-                return Err(self.too_deep(clause.expr().span));
-            }
-            checked.push(clause);
-        }
-        Ok(checked)
     }
 }

@@ -1,14 +1,20 @@
 //! Syntax trees to checked rules and questions: names, types and constants.
 
 mod calls;
+mod clauses;
 mod constants;
 mod conversions;
 mod expression;
 mod functions;
 mod instances;
+mod library;
+mod lists;
 mod names;
 mod operators;
+mod patterns;
+mod queries;
 mod questions;
+mod rules;
 mod statements;
 
 use grundy_core::{Budget, Error, Meter, Result, Source, Span};
@@ -54,6 +60,17 @@ struct Frame {
     free: Option<Vec<String>>,
     /// The slots of the params that are variables. They follow the fields or the arguments.
     variables: Vec<Slot>,
+    /// Set in a rule.
+    rule: Option<RuleFrame>,
+}
+
+/// What a rule has said so far besides its result.
+#[derive(Clone, Copy, Default)]
+struct RuleFrame {
+    player: Option<usize>,
+    mover: Option<Slot>,
+    gain: Option<Slot>,
+    again: Option<Slot>,
 }
 
 struct Checker<'a> {
@@ -71,7 +88,7 @@ struct Checker<'a> {
 impl Frame {
     fn new(source: &Source) -> Frame {
         let (slots, visible, variables) = Default::default();
-        Frame { source: source.clone(), slots, visible, is_question: false, free: None, variables }
+        Frame { source: source.clone(), slots, visible, is_question: false, free: None, variables, rule: None }
     }
 
     /// A slot that no name in the text refers to.
@@ -119,6 +136,17 @@ impl<'a> Checker<'a> {
     fn new(declared: Declared<'a>, instances: &'a mut Instances, frame: Frame, spend: &'a Spending) -> Checker<'a> {
         let (meter, folding) = (spend.checking.meter(), &spend.folding);
         Checker { declared, instances, staging: Default::default(), frame, meter, folding, needed_param: None }
+    }
+
+    /// What `body` makes of a value that it may read many times.
+    fn with_named(&mut self, value: Expr, body: impl FnOnce(&mut Self, Expr) -> Result<Expr>) -> Result<Expr> {
+        if matches!(value.node, Node::Local(_) | Node::Const(_)) {
+            return body(self, value);
+        }
+        let (slot, span) = (self.frame.hidden_slot(), value.span);
+        let body = body(self, Expr::local(slot, value.ty, span))?;
+        let (ty, span) = (body.ty, span.to(body.span));
+        self.make(Node::Let { slot, value: Box::new(value), body: Box::new(body) }, ty, span)
     }
 
     fn error(&self, span: Span, message: impl Into<String>) -> Error {

@@ -4,7 +4,7 @@ use grundy_core::{Error, Result, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::KindId;
-use crate::parse::syntax::{File, FunctionSyntax, Name};
+use crate::parse::syntax::{FieldSyntax, File, FunctionSyntax, Name, RuleSyntax};
 use crate::{FieldType, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,17 +14,33 @@ pub(super) enum Meaning {
     Function(usize),
 }
 
+/// The usual names of two sides.
+const SIDES: [[&str; 2]; 7] = [
+    ["left", "right"],
+    ["alice", "bob"],
+    ["first", "second"],
+    ["white", "black"],
+    ["blue", "red"],
+    ["max", "min"],
+    ["takahashi", "aoki"],
+];
+
 /// Kinds, params and functions, which share one set of names.
 #[derive(Debug)]
 pub(crate) struct Names {
     meanings: FxHashMap<String, Meaning>,
     pub(super) functions: Vec<FunctionSyntax>,
+    pub players: Option<[String; 2]>,
+    /// Two labels that look like the names of players, in a game that has none.
+    pub side_labels: Option<[String; 2]>,
 }
 
 impl Names {
     /// Collects the declarations of a file, taking its functions. The kinds have no conditions yet.
     pub(super) fn declare(source: &Source, file: &mut File) -> Result<(Names, Vec<Kind>)> {
-        let mut names = Names { meanings: FxHashMap::default(), functions: Vec::new() };
+        let players = file.players.as_ref().map(|both| both.each_ref().map(|name| name.text.clone()));
+        let side_labels = side_labels(file).filter(|_| players.is_none());
+        let mut names = Names { meanings: FxHashMap::default(), functions: Vec::new(), players, side_labels };
         let kinds = names.declare_kinds(source, file)?;
         let params = file.params.iter().enumerate().map(|(index, (name, _))| (name, Meaning::Param(index)));
         let functions = file.functions.iter().enumerate().map(|(index, it)| (&it.name, Meaning::Function(index)));
@@ -33,9 +49,46 @@ impl Names {
                 return Err(declared_twice(source, name));
             }
         }
-        require_distinct(source, file.rules.iter().filter_map(|rule| rule.label.as_ref()))?;
+        let params = file.params.iter().map(|(name, _)| name);
+        require_distinct(source, file.players.iter().flatten().chain(params))?;
+        require_distinct(source, file.payoffs.iter().map(|payoff| &payoff.name))?;
+        names.check_labels(source, &file.rules)?;
         names.functions = std::mem::take(&mut file.functions);
         Ok((names, kinds))
+    }
+
+    /// Each player may use a label once.
+    fn check_labels(&self, source: &Source, rules: &[RuleSyntax]) -> Result<()> {
+        let mut seen = FxHashSet::default();
+        for rule in rules {
+            let (player, label) = match &rule.labels[..] {
+                [player, _] if self.player(&player.text).is_none() => return Err(self.unknown_player(source, player)),
+                [player, label] => (self.player(&player.text), label),
+                [label] if self.player(&label.text).is_none() => (None, label),
+                _ => continue,
+            };
+            if !seen.insert((player, &label.text)) {
+                let error = declared_twice(source, label);
+                return Err(match self.players {
+                    Some(_) => error,
+                    None => {
+                        error.hint("rename or remove one of them; if it names a side, add `players` with both names")
+                    }
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn player(&self, name: &str) -> Option<usize> {
+        self.players.iter().flatten().position(|player| player == name)
+    }
+
+    fn unknown_player(&self, source: &Source, name: &Name) -> Error {
+        source.error(name.span, format!("`{}` is not a player", name.text)).hint(match &self.players {
+            Some([first, second]) => format!("the players are `{first}` and `{second}`"),
+            None => "a label is one word; for two sides, add a statement such as `players alice, bob`".to_owned(),
+        })
     }
 
     fn declare_kinds(&mut self, source: &Source, file: &File) -> Result<Vec<Kind>> {
@@ -48,7 +101,8 @@ impl Names {
             if self.kind(&name.text).is_none() {
                 self.meanings.insert(name.text.clone(), Meaning::Kind(kinds.len()));
                 let name = name.text.clone();
-                kinds.push(Kind { name, fields: Vec::new(), condition: None, condition_slots: 0, rules: Vec::new() });
+                let (fields, condition, payoff, rules) = Default::default();
+                kinds.push(Kind { name, fields, condition, payoff, condition_slots: 0, rules });
             }
         }
         let mut has_fields = vec![false; kinds.len()];
@@ -61,7 +115,10 @@ impl Names {
             let id = self.declared_kind(&rule.kind);
             let kind = &mut kinds[id];
             if !std::mem::replace(&mut has_fields[id], true) {
-                kind.fields = rule.fields.iter().map(|name| (name.text.clone(), FieldType::Int)).collect();
+                let name = |field: &FieldSyntax| {
+                    if let FieldSyntax::Name(name) = field { name.text.clone() } else { "_".to_owned() }
+                };
+                kind.fields = rule.fields.iter().map(|field| (name(field), FieldType::Int)).collect();
             }
             if rule.fields.len() != kind.fields.len() {
                 return Err(wrong_field_count(kind, rule.fields.len()).at(source.place(rule.kind.span)));
@@ -91,6 +148,12 @@ impl Names {
         all.sort_unstable();
         all
     }
+}
+
+fn side_labels(file: &File) -> Option<[String; 2]> {
+    let labels = || file.rules.iter().flat_map(|rule| &rule.labels).map(|label| &label.text);
+    let typed = |side: &str| labels().find(|label| label.eq_ignore_ascii_case(side)).cloned();
+    SIDES.into_iter().find_map(|[one, other]| Some([typed(one)?, typed(other)?]))
 }
 
 fn require_distinct<'a>(source: &Source, mut names: impl Iterator<Item = &'a Name>) -> Result<()> {

@@ -4,7 +4,7 @@ use grundy_core::Result;
 
 use super::Checker;
 use crate::Type;
-use crate::ir::{ArithOp, Clause, CompareOp, Expr, ListOp, Node, UnaryOp};
+use crate::ir::{ArithOp, Clause, CompareOp, Comprehension, Expr, LibraryOp, ListOp, Node, UnaryOp};
 use crate::parse::syntax::{Link, Syntax};
 
 /// A longer chain of one associative operator becomes a balanced tree, so that its length is not limited by depth.
@@ -95,26 +95,39 @@ impl Checker<'_> {
         self.make(Node::Arith(op, Box::new(left), Box::new(right)), Type::INT, span)
     }
 
-    /// `+` on positions or lists.
+    /// `+` on positions, texts or lists.
     fn add_others(&mut self, left: Expr, right: Expr) -> Result<Expr> {
         let span = left.span.to(right.span);
-        let (left, right) = self.unify(left, right)?;
-        let ty = left.ty;
-        let node = if ty.is_list() { Node::ListOp(ListOp::Join, vec![*left, *right]) } else { Node::Plus(left, right) };
-        self.make(node, ty, span)
+        let ty = match self.common_type([&left, &right])? {
+            Type::GRID => Type::TEXT_LIST,
+            Type::RESULT => Type::POSITION,
+            ty => ty,
+        };
+        let (left, right) = (self.convert(left, ty)?, self.convert(right, ty)?);
+        if ty == Type::POSITION {
+            return self.make(Node::Plus(Box::new(left), Box::new(right)), ty, span);
+        }
+        self.item_type(&left)?;
+        self.make(Node::ListOp(ListOp::Join, vec![left, right]), ty, span)
     }
 
-    /// `count * position`, or `count * list`.
+    /// `count * position`, `count * list` or `count * text`.
     fn repeat(&mut self, count: Expr, repeated: Expr) -> Result<Expr> {
         let (span, ty) = (count.span.to(repeated.span), repeated.ty);
         let count = Box::new(self.convert(count, Type::INT)?);
-        if ty == Type::POSITION {
+        if matches!(ty, Type::POSITION | Type::RESULT) {
+            let repeated = self.convert(repeated, Type::POSITION)?;
             return self.make(Node::Copies(count, Box::new(repeated)), ty, span);
         }
         let rounds = Expr::new(Node::Range(Box::new(Expr::int(1, span)), count), Type::INT_LIST, span);
-        let mut inner = self.items_of(repeated)?;
+        let mut inner = if ty == Type::TEXT {
+            Comprehension { clauses: Vec::new(), item: repeated }
+        } else {
+            self.items_of(repeated)?
+        };
         inner.clauses.insert(0, Clause::For(self.frame.hidden_slot(), rounds));
-        self.make(Node::Collect(Box::new(inner)), ty, span)
+        let items = self.make(Node::Collect(Box::new(inner)), if ty.is_list() { ty } else { Type::TEXT_LIST }, span)?;
+        if ty == Type::TEXT { self.library(LibraryOp::Join, vec![items], span) } else { Ok(items) }
     }
 
     /// `a < b < c` is `a < b and b < c`, with each operand evaluated once and in order.
@@ -152,14 +165,21 @@ impl Checker<'_> {
         Ok(rest.expect("a chain has at least one link"))
     }
 
-    fn compare(&mut self, symbol: &str, left: Expr, right: Expr) -> Result<Expr> {
+    pub(super) fn compare(&mut self, symbol: &str, left: Expr, right: Expr) -> Result<Expr> {
         let span = left.span.to(right.span);
         let op = match symbol {
             "in" | "not in" => {
                 let item = self.item_type(&right)?;
-                let ty = item.join(left.ty).unwrap_or(item);
-                let (item, list) = (self.convert(left, ty)?, self.convert(right, self.list_type(ty, span)?)?);
-                let test = self.make(Node::In(Box::new(item), Box::new(list)), Type::BOOL, span)?;
+                let node = if matches!(right.ty, Type::TEXT | Type::GRID) {
+                    Node::Library(LibraryOp::Occurs, vec![self.convert(left, Type::TEXT)?, right])
+                } else {
+                    let ty = item.join(left.ty).unwrap_or(item);
+                    Node::In(
+                        Box::new(self.convert(left, ty)?),
+                        Box::new(self.convert(right, self.list_type(ty, span)?)?),
+                    )
+                };
+                let test = self.make(node, Type::BOOL, span)?;
                 return if symbol == "in" { Ok(test) } else { self.not(test) };
             }
             "==" | "!=" if !(left.ty.is_number() && right.ty.is_number()) => {
@@ -175,6 +195,12 @@ impl Checker<'_> {
             ">=" => CompareOp::Ge,
             _ => unreachable!("the parser makes no other comparison"),
         };
+        let has_order = |side: &Expr| side.ty == Type::NEVER || !side.ty.is_number() && !side.ty.holds_positions();
+        if has_order(&left) && has_order(&right) && !(left.ty.is_number() && right.ty.is_number()) {
+            let (left, right) = self.unify(left, right)?;
+            let order = self.make(Node::Library(LibraryOp::Order, vec![*left, *right]), Type::INT, span)?;
+            return self.make(Node::Compare(op, Box::new(order), Box::new(Expr::int(0, span))), Type::BOOL, span);
+        }
         let (left, right) = (self.convert(left, Type::INT)?, self.convert(right, Type::INT)?);
         self.make(Node::Compare(op, Box::new(left), Box::new(right)), Type::BOOL, span)
     }

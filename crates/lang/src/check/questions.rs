@@ -9,7 +9,7 @@ use crate::limits::MAX_FIELDS;
 use crate::parse::Parser;
 use crate::parse::syntax::{ClaimSyntax, Syntax};
 use crate::rules::Checked;
-use crate::{Claim, Question, Rules, Type};
+use crate::{Claim, FieldType, Question, Rules, Type};
 
 impl Rules {
     /// Checks a question whose free names are exactly `names`.
@@ -114,6 +114,10 @@ impl Checker<'_> {
             return Err(wrong_field_count(kind, exprs.len()).at(self.frame.source.place(span)).hint(
                 match kind.fields.len() {
                     1 if kind.is_numeric() => "separate parts with spaces; a comma separates fields".to_owned(),
+                    1 if kind.fields[0].1 == FieldType::Signed => "separate parts with spaces".to_owned(),
+                    1 if matches!(kind.fields[0].1, FieldType::Text | FieldType::Grid) => {
+                        "put the text in quotes".to_owned()
+                    }
                     1 => "write a list in brackets, as in `[4,4,2]`".to_owned(),
                     _ => {
                         let fields: Vec<&str> = kind.fields.iter().map(|(name, _)| name.as_str()).collect();

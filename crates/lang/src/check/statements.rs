@@ -6,12 +6,12 @@ use grundy_core::{Budget, Error, Result, Source, Span, nearest, with_deep_stack}
 
 use super::names::Meaning;
 use super::{Checker, Declared, Frame, Instances, Names, Spending, Symbolic, questions};
-use crate::ir::{Clause, Expr, ListOp, Node, UnaryOp};
+use crate::ir::{Expr, Node};
 use crate::limits::MAX_FIELDS;
 use crate::parse::Parser;
-use crate::parse::syntax::{File, Name, RuleSyntax, Syntax};
+use crate::parse::syntax::{File, Form, Name, Syntax};
 use crate::rules::{Checked, Origin};
-use crate::{Convention, FieldType, Kind, Param, Rule, Rules, Type, interpret};
+use crate::{Convention, FieldType, Param, Rules, Type, Value, interpret};
 
 impl Rules {
     /// Parses and checks rules. Each of `overrides` is a param's name and an expression for it.
@@ -33,7 +33,8 @@ struct Definition {
     name: Name,
     source: Source,
     syntax: Syntax,
-    is_override: bool,
+    /// The definition in the rules, if `syntax` overrides it.
+    default: Option<Syntax>,
 }
 
 fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<(Checked, Convention)> {
@@ -45,7 +46,7 @@ fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Res
             .hint("a game needs at least one, such as `heap(n) -> heap(n - 1)`"));
     }
     let (functions, mut instances, spend) = (boxcar::Vec::new(), Instances::default(), Spending::new(budget));
-    let (convention, params) = (file.convention, &|_| None);
+    let (convention, params) = (Convention::default(), &|_| None);
     let declared = Declared {
         source: &source,
         names: &names,
@@ -59,7 +60,12 @@ fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Res
     let declared = Declared { params: &|index| params.get(index), ..declared };
 
     let mut checker = Checker::new(declared, &mut instances, Frame::new(&source), &spend);
+    file.param_conditions
+        .iter()
+        .try_for_each(|(index, condition)| checker.param_condition(&params[*index], condition))?;
     let (checked_kinds, rules) = checker.kinds_and_rules(&file)?;
+    let convention = checker.convention(&file, &rules)?;
+    checker.declared.convention = convention;
     let claims = file.claims.iter().map(|claim| questions::check_claim(&mut checker, &source, claim));
     let claims = claims.collect::<Result<_>>()?;
     checker.check_unused_functions()?;
@@ -121,7 +127,7 @@ fn definitions(
     overrides: &[(String, String)],
     budget: &Budget,
 ) -> Result<Vec<Definition>> {
-    let own = |(name, syntax)| Definition { name, source: declared.source.clone(), syntax, is_override: false };
+    let own = |(name, syntax)| Definition { name, source: declared.source.clone(), syntax, default: None };
     let mut all: Vec<Definition> = file.params.drain(..).map(own).collect();
     for (name, text) in overrides {
         let Some(Meaning::Param(index)) = declared.names.meaning(name) else {
@@ -133,12 +139,12 @@ fn definitions(
             };
             return Err(Error::input(format!("the game has no param `{name}`")).hint(hint));
         };
-        if std::mem::replace(&mut all[index].is_override, true) {
+        if all[index].default.is_some() {
             return Err(Error::input(format!("the param `{name}` is set twice")).hint("give it one value"));
         }
         let source = Source::new(&format!("param {name}"), text);
         let mut parser = Parser::of_expression(&source, budget)?;
-        all[index].syntax = parser.expression()?;
+        all[index].default = Some(std::mem::replace(&mut all[index].syntax, parser.expression()?));
         parser
             .finish()
             .map_err(|error| if text.contains(',') { error.hint("write a list as `[1, 2]`") } else { error })?;
@@ -180,34 +186,7 @@ fn params(
     Ok(known.into_iter().flatten().collect())
 }
 
-impl FieldType {
-    pub(super) fn ty(self) -> Type {
-        if self == FieldType::Int { Type::INT } else { Type::INT_LIST }
-    }
-}
-
 impl Checker<'_> {
-    /// Starts a new frame with these fields.
-    fn enter<'n>(&mut self, fields: impl Iterator<Item = (&'n Name, FieldType)>) -> Result<()> {
-        self.frame = Frame::new(self.declared.source);
-        self.frame.declare_all(fields.map(|(name, field)| (name, field.ty())))?;
-        self.frame.add_variables(self.declared.symbolic.map_or(0, |symbolic| symbolic.params.len()));
-        Ok(())
-    }
-
-    /// The kinds with their conditions, and the rules.
-    fn kinds_and_rules(&mut self, file: &File) -> Result<(Vec<Kind>, Vec<Rule>)> {
-        let mut kinds = self.declared.kinds.to_vec();
-        for declared in &file.kinds {
-            self.enter(declared.fields.iter().map(|(name, ty)| (name, *ty)))?;
-            let kind = &mut kinds[self.declared.names.declared_kind(&declared.name)];
-            kind.condition = declared.condition.as_ref().map(|condition| self.condition(condition)).transpose()?;
-            kind.condition_slots = self.frame.slots.len();
-        }
-        let rules = file.rules.iter().enumerate().map(|(index, rule)| self.rule(index, rule));
-        Ok((kinds, rules.collect::<Result<_>>()?))
-    }
-
     /// A param as a variable or as its definition, where some params are variables.
     pub(super) fn symbolic_param(&mut self, index: usize, span: Span) -> Option<Result<Expr>> {
         let Symbolic { params, definitions } = self.declared.symbolic?;
@@ -222,41 +201,38 @@ impl Checker<'_> {
         Some(definition)
     }
 
+    /// Whether a param's default is written as a grid, so that a text in its place is one too.
+    fn is_a_grid(&self, default: &Syntax) -> bool {
+        matches!(&default.form, Form::Call(name, ..) if name.text == "grid" && self.declared.names.meaning("grid").is_none())
+    }
+
     fn param(&mut self, definition: &Definition) -> Result<Param> {
-        let expr = self.expr(&definition.syntax)?;
+        let mut expr = self.expr(&definition.syntax)?;
+        if expr.ty == Type::TEXT && definition.default.as_ref().is_some_and(|default| self.is_a_grid(default)) {
+            expr = self.convert(expr, Type::GRID)?;
+        }
         if expr.ty.holds_positions() {
-            return Err(self.error(expr.span, format!("a param is a number or a list, but this is {}", expr.ty)));
+            return Err(
+                self.error(expr.span, format!("a param is a number, a text or a list, but this is {}", expr.ty))
+            );
         }
         let Declared { functions, kinds, source, .. } = self.declared;
         let value = interpret::constant(&expr, self.frame.slots.len(), functions, kinds, self.meter.budget())
             .map_err(|fault| fault.into_error(source, &definition.source))?;
-        let overridden = definition.is_override.then(|| definition.source.text().to_owned());
+        let overridden = definition.default.is_some().then(|| definition.source.text().to_owned());
         Ok(Param { name: definition.name.text.clone(), value, overridden, ty: expr.ty })
     }
 
-    fn rule(&mut self, index: usize, rule: &RuleSyntax) -> Result<Rule> {
-        let kind = self.declared.names.declared_kind(&rule.kind);
-        self.enter(rule.fields.iter().zip(self.declared.kinds[kind].fields.iter().map(|(_, field)| *field)))?;
-        let mut clauses = Vec::new();
-        for clause in self.clauses(&rule.clauses)? {
-            clauses.push(match clause {
-                Clause::For(slot, items) => Clause::For(slot, self.without_repeats(items)?),
-                other => other,
-            });
+    /// Refuses a param that does not meet its own `if`.
+    fn param_condition(&mut self, param: &Param, condition: &Syntax) -> Result<()> {
+        let Declared { functions, kinds, source, .. } = self.declared;
+        self.frame = Frame::new(source);
+        let expr = self.condition(condition)?;
+        let holds = interpret::constant(&expr, self.frame.slots.len(), functions, kinds, self.meter.budget());
+        if holds.map_err(|fault| fault.into_error(source, source))? == Value::Bool(true) {
+            return Ok(());
         }
-        let result = self.expr(&rule.result)?;
-        let example = format!("a move leaves parts such as `{}(...)`, joined by `+`, or `nothing`", rule.kind.text);
-        let result = self.convert(result, Type::POSITION).map_err(|error| error.hint(example))?;
-        let label = rule.label.as_ref().map_or_else(|| format!("rule {}", index + 1), |label| label.text.clone());
-        Ok(Rule { label, kind, slots: std::mem::take(&mut self.frame.slots), clauses, result, span: rule.span })
-    }
-
-    /// A list that repeats a value gives one move.
-    fn without_repeats(&mut self, items: Expr) -> Result<Expr> {
-        if matches!(items.node, Node::Range(..) | Node::Unary(UnaryOp::Divisors | UnaryOp::Primes, _)) {
-            return Ok(items);
-        }
-        let (ty, span) = (items.ty, items.span);
-        self.make(Node::ListOp(ListOp::Distinct, vec![items]), ty, span)
+        let error = self.error(condition.span, format!("the param `{}` does not meet its condition", param.name));
+        Err(error.hint(format!("give `{}` a value for which this holds", param.name)))
     }
 }

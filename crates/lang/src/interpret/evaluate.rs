@@ -6,10 +6,10 @@ use grundy_core::{Int, Meter, Span, arithmetic_steps};
 use rustc_hash::FxHashMap;
 
 use super::fault::{Fault, Outcome, clipped};
-use super::{gcd, integers, lists};
-use crate::ir::{ArithOp, Choice, Comprehension, Expr, FunctionId, KindId, Node, Query};
+use super::{gcd, integers, library, lists};
+use crate::ir::{ArithOp, Choice, Comprehension, Expr, FunctionId, KindId, Measure, Node, Query};
 use crate::limits::{MAX_CALL_DEPTH, MAX_DEPTH};
-use crate::{FieldType, Function, Kind, Oracle, Part, Position, Value, primes};
+use crate::{Ending, Function, Kind, Oracle, Part, Position, State, Type, Value, primes};
 
 /// How many results of recursive functions are remembered before they are all forgotten.
 const MAX_REMEMBERED: usize = 1 << 18;
@@ -18,7 +18,7 @@ const MAX_REMEMBERED: usize = 1 << 18;
 const STACK_PER_LEVEL: usize = 4096;
 
 /// What lasts from one evaluation to the next.
-pub(super) struct State {
+pub(super) struct Memory {
     pub meter: Meter,
     /// Results of recursive functions, so that a definition such as Fibonacci's is not exponential.
     pub remembered: FxHashMap<(FunctionId, Vec<Value>), Value>,
@@ -27,7 +27,7 @@ pub(super) struct State {
 pub(super) struct Evaluator<'a> {
     pub functions: &'a boxcar::Vec<Function>,
     pub kinds: &'a [Kind],
-    pub state: &'a mut State,
+    pub state: &'a mut Memory,
     /// Present for a question, outside the bodies of functions and conditions.
     pub oracle: Option<&'a mut dyn Oracle>,
     pub calls: usize,
@@ -55,7 +55,10 @@ impl Evaluator<'_> {
             }
             Node::Range(low, high) => Value::Range(Arc::new((self.int(low, frame)?, self.int(high, frame)?))),
             Node::Call(id, arguments) => self.call(*id, arguments, frame, expr.span)?,
-            Node::Same(..) | Node::In(..) | Node::List(_) | Node::ListOp(..) => self.of_lists(expr, frame)?,
+            Node::Same(..) | Node::In(..) | Node::List(_) | Node::ListOp(..) | Node::Library(..) => {
+                self.of_lists(expr, frame)?
+            }
+            Node::Measure(measure, about, mover) => self.measure(*measure, about, mover, frame)?,
             Node::Collect(_) | Node::Fold(..) | Node::Query(..) | Node::Choices(..) => self.plannable(expr, frame)?,
         })
     }
@@ -72,7 +75,7 @@ impl Evaluator<'_> {
         lists::written_out(value, &mut self.state.meter)
     }
 
-    fn int(&mut self, expr: &Expr, frame: &mut [Value]) -> Outcome<Int> {
+    pub fn int(&mut self, expr: &Expr, frame: &mut [Value]) -> Outcome<Int> {
         match &expr.node {
             Node::Const(Value::Int(number)) => Ok(number.clone()),
             Node::Local(slot) => Ok(into_int(frame[*slot].clone())),
@@ -148,15 +151,22 @@ impl Evaluator<'_> {
         }
     }
 
+    /// What a move leaves, or else how it ends the game.
+    pub fn result(&mut self, expr: &Expr, frame: &mut [Value]) -> Outcome<(Position, Option<Ending>)> {
+        if expr.ty != Type::RESULT {
+            return Ok((self.position(expr, frame)?, None));
+        }
+        Ok(match self.value(expr, frame)? {
+            Value::Ending(ending) => (Position::default(), Some(ending)),
+            position => (into_position(position), None),
+        })
+    }
+
     fn part(&mut self, kind: KindId, exprs: &[Expr], frame: &mut [Value]) -> Outcome<Part> {
         self.state.meter.add(6)?;
         let mut fields = self.stored(exprs, frame)?;
         for (field, (_, declared)) in fields.iter_mut().zip(&self.kinds[kind].fields) {
-            if let (Value::List(items), FieldType::Bag) = (field, declared)
-                && !items.is_sorted()
-            {
-                lists::sort(Arc::make_mut(items).as_mut_slice(), &self.state.meter)?;
-            }
+            lists::sort_bags(field, declared.bags(), &self.state.meter)?;
         }
         Ok(Part { kind, fields })
     }
@@ -172,7 +182,7 @@ impl Evaluator<'_> {
 
     /// The first part with a negative field, or else the first that its condition excludes.
     pub fn first_missing<'p>(&mut self, parts: impl Iterator<Item = &'p Part> + Clone) -> Outcome<Option<&'p Part>> {
-        if let Some(negative) = parts.clone().find(|part| part.numbers().any(|number| *number < Int::ZERO)) {
+        if let Some(negative) = parts.clone().find(|part| self.kinds[part.kind].has_negative(&part.fields)) {
             return Ok(Some(negative));
         }
         for part in parts {
@@ -256,6 +266,10 @@ impl Evaluator<'_> {
                 }
                 lists::apply(*op, list, rest, expr.span, &mut self.state.meter)
             }
+            Node::Library(op, arguments) => {
+                let arguments = self.stored(arguments, frame)?;
+                library::apply(*op, &arguments, expr.span, &mut self.state.meter)
+            }
             _ => unreachable!("`value` sends only nodes about lists"),
         }
     }
@@ -286,6 +300,18 @@ impl Evaluator<'_> {
             Query::Wins => Value::Bool(oracle.wins(&position)?),
             Query::WinningMoves => Value::Int(oracle.winning_moves(&position)?),
         })
+    }
+
+    #[inline(never)]
+    fn measure(&mut self, measure: Measure, about: &Expr, mover: &Expr, frame: &mut [Value]) -> Outcome<Value> {
+        let position = self.position(about, frame)?;
+        self.require_parts(&position, about.span)?;
+        let Some(mover) = usize::try_from(self.int(mover, frame)?).ok().filter(|&mover| mover < 2) else {
+            return Err(Fault::new(mover.span, "this is not a player", "give a player's name, or 0 or 1"));
+        };
+        let oracle = self.oracle.as_mut().expect("the checker allows queries only in questions");
+        let answer = oracle.measure(measure, &State { position: position.normalised(), mover })?;
+        Ok(if measure.ty() == Type::BOOL { Value::Bool(!answer.is_zero()) } else { Value::Int(answer) })
     }
 
     fn choices(&mut self, choice: Choice, size: &Expr, inner: &Comprehension, frame: &mut [Value]) -> Outcome<Int> {

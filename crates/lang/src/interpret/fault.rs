@@ -1,6 +1,6 @@
 //! Run-time errors, kept cheap until they are shown.
 
-use grundy_core::{Error, Int, Source, Span};
+use grundy_core::{Error, Source, Span};
 
 use crate::{Part, Rules};
 
@@ -54,6 +54,10 @@ impl Fault {
         self.about("in the `position` condition of", part).in_rules()
     }
 
+    pub fn in_payoff_of(self, part: &Part) -> Fault {
+        self.about("in the payoff of", part)
+    }
+
     fn about(mut self, activity: &'static str, subject: &Part) -> Fault {
         if let Cause::Wrong { part, .. } = &mut *self.0 {
             part.get_or_insert_with(|| (activity, subject.clone()));
@@ -88,19 +92,20 @@ impl Rules {
     /// The error for a part that was asked about and does not exist. It has no place; the caller knows it.
     pub fn missing_part_error(&self, part: &Part) -> Error {
         let shown = clipped(&self.show(part).to_string());
-        match &self.kinds()[part.kind].condition {
-            Some(condition) if part.numbers().all(|number| *number >= Int::ZERO) => {
+        let kind = &self.kinds()[part.kind];
+        match &kind.condition {
+            Some(condition) if !kind.has_negative(&part.fields) => {
                 Error::input(format!("{shown} does not exist: its `position` condition excludes it"))
                     .hint(format!("a part must meet `{}`", clipped(self.source().slice(condition.span))))
             }
             _ => Error::input(format!("{shown} does not exist: it has a negative field"))
-                .hint("fields are natural numbers"),
+                .hint("fields are natural numbers, unless `position` declares them `int`"),
         }
     }
 }
 
 /// Text cut to a length that suits a message.
-pub(super) fn clipped(text: &str) -> String {
+pub(crate) fn clipped(text: &str) -> String {
     const LONGEST: usize = 120;
     if text.len() <= LONGEST { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(LONGEST)]) }
 }

@@ -1,4 +1,4 @@
-//! Lists and ranges.
+//! Lists and ranges, and texts where they act as lists.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,17 +7,19 @@ use grundy_core::{Int, Meter, Span};
 use rustc_hash::FxHashSet;
 
 use super::fault::{Fault, Outcome, clipped};
+use super::texts;
 use crate::Value;
 use crate::ir::ListOp;
 
 pub(super) fn length(list: &Value) -> Int {
     match list {
         Value::Range(ends) => (&ends.1 - &ends.0 + Int::ONE).max(Int::ZERO),
+        Value::Text(letters) => letters.len().into(),
         _ => items(list).len().into(),
     }
 }
 
-fn items(list: &Value) -> &[Value] {
+pub(super) fn items(list: &Value) -> &[Value] {
     list.as_list().expect("the checker lets only lists reach here")
 }
 
@@ -46,6 +48,30 @@ pub(super) fn to_vec(list: Value, meter: &mut Meter) -> Outcome<Vec<Value>> {
     Ok(all)
 }
 
+/// Appends a list of `length` items, within the budget.
+pub(super) fn push(
+    all: &mut Vec<Value>,
+    length: usize,
+    meter: &mut Meter,
+    list: impl FnOnce() -> Value,
+) -> Outcome<()> {
+    meter.add(5 + length as u64)?;
+    if all.len() == all.capacity() {
+        meter.budget().reserve(size_of_val(&all[..]))?;
+    }
+    all.push(list());
+    Ok(())
+}
+
+/// Sorts the levels of a list that have a bit in `bags`, the outermost lowest.
+pub(super) fn sort_bags(list: &mut Value, bags: u8, meter: &Meter) -> Outcome<()> {
+    let Value::List(items) = list else { return Ok(()) };
+    if bags > 1 {
+        Arc::make_mut(items).iter_mut().try_for_each(|item| sort_bags(item, bags >> 1, meter))?;
+    }
+    if bags & 1 == 1 && !items.is_sorted() { sort(Arc::make_mut(items).as_mut_slice(), meter) } else { Ok(()) }
+}
+
 /// The form in which a value is stored or compared: a range is written out, and a position is left as it is.
 pub(super) fn written_out(value: Value, meter: &mut Meter) -> Outcome<Value> {
     if matches!(value, Value::Range(_)) { Ok(Value::List(Arc::new(to_vec(value, meter)?))) } else { Ok(value) }
@@ -69,7 +95,7 @@ pub(super) fn canonical(value: &Value, meter: &mut Meter) -> Outcome<Value> {
 pub(super) fn contains(list: &Value, item: &Value, meter: &mut Meter) -> Outcome<bool> {
     Ok(match (list, item) {
         (Value::Range(ends), _) => item.as_int().is_some_and(|n| ends.0 <= *n && *n <= ends.1),
-        (_, Value::Int(_) | Value::Bool(_)) => {
+        (_, Value::Int(_) | Value::Bool(_) | Value::Text(_)) => {
             meter.add(items(list).len() as u64)?;
             items(list).contains(item)
         }
@@ -83,6 +109,16 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
     let changed = match op {
         ListOp::Len => return Ok(Value::Int(length(&list))),
         ListOp::Index => return item_at(&list, &second, span),
+        ListOp::Select if let Some(stretch) = stretch(&list, &second) => {
+            let length = length(&stretch);
+            return meter.add(2 + u64::try_from(length).unwrap_or(0) / 4).map(|()| stretch).map_err(Fault::from);
+        }
+        ListOp::Join if list.as_text().is_some() => return texts::joined(&[list, second], meter),
+        _ if list.as_text().is_some() => {
+            meter.add(2 * texts::letters(&list).len() as u64)?;
+            let changed = apply(op, texts::each_letter(&list), [second, third], span, meter)?;
+            return texts::joined(items(&changed), meter);
+        }
         ListOp::Select => {
             let mut chosen = Vec::new();
             for index in iterate(&second) {
@@ -134,12 +170,22 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
     Ok(Value::List(Arc::new(changed)))
 }
 
+/// The items of a list or text at a range of places, if all of those are inside it.
+fn stretch(list: &Value, places: &Value) -> Option<Value> {
+    let Value::Range(ends) = places else { return None };
+    let places = usize::try_from(&ends.0).ok()?..usize::try_from(&ends.1 + Int::ONE).ok()?;
+    match list {
+        Value::Text(letters) => Some(Value::Text(letters.get(places)?.into())),
+        _ => Some(Value::List(Arc::new(list.as_list()?.get(places)?.to_vec()))),
+    }
+}
+
 fn is_ascending(items: &[Value]) -> bool {
     items.is_sorted_by(|a, b| a.as_int().zip(b.as_int()).is_some_and(|(a, b)| a < b))
 }
 
 /// A sort cannot be interrupted, so a long one is begun only if it will end in time.
-pub(super) fn sort(items: &mut [Value], meter: &Meter) -> Outcome<()> {
+fn sort(items: &mut [Value], meter: &Meter) -> Outcome<()> {
     const LONG: usize = 1 << 16;
     const TIME_PER_ITEM: Duration = Duration::from_nanos(150);
     if items.len() > LONG {
@@ -151,9 +197,11 @@ pub(super) fn sort(items: &mut [Value], meter: &Meter) -> Outcome<()> {
 
 fn item_at(list: &Value, index: &Value, span: Span) -> Outcome<Value> {
     let index = checked_index(index, &length(list), span)?;
+    let place = || usize::try_from(index).expect("it is below the length of a vector");
     Ok(match list {
         Value::Range(ends) => Value::Int(&ends.0 + index),
-        _ => items(list)[usize::try_from(index).expect("it is below the length of a vector")].clone(),
+        Value::Text(letters) => Value::text([letters[place()]]),
+        _ => items(list)[place()].clone(),
     })
 }
 

@@ -3,23 +3,28 @@
 mod evaluate;
 mod fault;
 mod gcd;
+mod graphs;
+mod grids;
 mod integers;
+mod library;
 mod lists;
 mod loops;
+mod texts;
 
 use std::ops::ControlFlow;
 
-use evaluate::{Evaluator, State, frame};
+use evaluate::{Evaluator, Memory, frame};
 use fault::Fault;
+pub(crate) use fault::clipped;
 use grundy_core::{Budget, Error, Int, Result, Source};
 pub use integers::arithmetic;
 use loops::Extent;
 use rustc_hash::FxHashMap;
 
-use crate::ir::Expr;
-use crate::{Claim, ClosedForm, Function, Kind, Oracle, Part, Position, Question, Rule, Rules, Value};
+use crate::ir::{Expr, LibraryOp};
+use crate::{Claim, ClosedForm, Function, Kind, Oracle, Part, Ply, Position, Question, Rule, Rules, State, Value};
 
-/// One move of a part.
+/// One move of a part under normal or misère play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleMove {
     /// The index of its rule in [`Rules::rules`].
@@ -31,13 +36,17 @@ pub struct RuleMove {
 /// Evaluates rules and questions by the definition. Run it under [`grundy_core::with_deep_stack`].
 pub struct Interpreter<'r> {
     rules: &'r Rules,
-    state: State,
+    state: Memory,
 }
 
 impl<'r> Interpreter<'r> {
     /// An interpreter that spends `budget`.
     pub fn new(rules: &'r Rules, budget: &Budget) -> Interpreter<'r> {
-        Interpreter { rules, state: State { meter: budget.meter(), remembered: FxHashMap::default() } }
+        Interpreter { rules, state: Memory { meter: budget.meter(), remembered: FxHashMap::default() } }
+    }
+
+    pub(crate) fn spend(&mut self, steps: u64) -> Result<()> {
+        self.state.meter.add(steps)
     }
 
     /// Whether a part has no negative field and meets its kind's condition.
@@ -60,12 +69,13 @@ impl<'r> Interpreter<'r> {
         part: &Part,
         mut visit: impl FnMut(RuleMove) -> Result<()>,
     ) -> Result<()> {
-        self.run_rule(rule, part, Extent::Whole, &mut |found| visit(found).map(|()| false)).map(drop)
+        let mut visit = self.plainly(|found| visit(found).map(|()| false))?;
+        self.run_rule(rule, part, 0, Extent::Whole, &mut visit).map(drop)
     }
 
     /// Visits moves until `visit` returns true, and says whether it did. Loops of any length are begun.
-    pub fn moves_until(&mut self, part: &Part, mut visit: impl FnMut(RuleMove) -> Result<bool>) -> Result<bool> {
-        self.run_rules(part, Extent::MayEndEarly, &mut visit)
+    pub fn moves_until(&mut self, part: &Part, visit: impl FnMut(RuleMove) -> Result<bool>) -> Result<bool> {
+        self.plies(part, 0, false, self.plainly(visit)?)
     }
 
     /// Like [`Interpreter::moves_until`], but a long range is tried only at `candidates`. Every move that it visits is
@@ -74,9 +84,59 @@ impl<'r> Interpreter<'r> {
         &mut self,
         part: &Part,
         candidates: &[Int],
-        mut visit: impl FnMut(RuleMove) -> Result<bool>,
+        visit: impl FnMut(RuleMove) -> Result<bool>,
     ) -> Result<bool> {
-        self.run_rules(part, Extent::Among(candidates), &mut visit)
+        self.plies_among(part, 0, candidates, self.plainly(visit)?)
+    }
+
+    /// A visitor that sees only what a move leaves, which is refused under a convention where a move does more.
+    fn plainly<V: FnMut(RuleMove) -> Result<bool>>(
+        &self,
+        mut visit: V,
+    ) -> Result<impl FnMut(Ply) -> Result<bool> + use<V>> {
+        if !self.rules.convention().is_plain() {
+            return Err(Error::out_of_reach("this method is for normal and misère play only"));
+        }
+        Ok(move |Ply { rule, result, .. }| visit(RuleMove { rule, result }))
+    }
+
+    /// Visits the moves of a part under any convention until `visit` returns true, and says whether it did. If it
+    /// never will, `is_whole` lets a hopeless loop be refused.
+    pub fn plies(
+        &mut self,
+        part: &Part,
+        mover: usize,
+        is_whole: bool,
+        mut visit: impl FnMut(Ply) -> Result<bool>,
+    ) -> Result<bool> {
+        let extent = if is_whole { Extent::Whole } else { Extent::MayEndEarly };
+        self.run_rules(part, mover, extent, &mut visit)
+    }
+
+    /// Like [`Interpreter::moves_among`], under any convention.
+    pub fn plies_among(
+        &mut self,
+        part: &Part,
+        mover: usize,
+        candidates: &[Int],
+        mut visit: impl FnMut(Ply) -> Result<bool>,
+    ) -> Result<bool> {
+        self.run_rules(part, mover, Extent::Among(candidates), &mut visit)
+    }
+
+    /// The result for a player who has no move: the lead from the payoffs, or else 1 for a win and -1 for a loss.
+    pub fn result_when_stuck(&mut self, state: &State) -> Result<Int> {
+        let (rules, mut total) = (self.rules, Int::ZERO);
+        if !rules.convention().is_scoring {
+            return Ok(if rules.convention().stuck_mover_wins() { Int::ONE } else { Int::NEG_ONE });
+        }
+        for (part, copies) in state.position.present() {
+            let kind = &rules.kinds()[part.kind];
+            let Some(payoff) = &kind.payoff else { continue };
+            let paid = self.evaluator(None).int(payoff, &mut frame(part.fields.iter().cloned(), kind.condition_slots));
+            total += copies * paid.map_err(|fault| fault.in_payoff_of(part).into_error(rules, rules.source()))?;
+        }
+        Ok(if state.mover == 0 { total } else { -total })
     }
 
     /// The answer to a question, given values for its free names. A range comes back as a list.
@@ -135,11 +195,12 @@ impl<'r> Interpreter<'r> {
     fn run_rules(
         &mut self,
         part: &Part,
+        mover: usize,
         extent: Extent<'_>,
-        visit: &mut dyn FnMut(RuleMove) -> Result<bool>,
+        visit: &mut dyn FnMut(Ply) -> Result<bool>,
     ) -> Result<bool> {
         for &rule in &self.rules.kinds()[part.kind].rules {
-            if self.run_rule(rule, part, extent, visit)? {
+            if self.run_rule(rule, part, mover, extent, visit)? {
                 return Ok(true);
             }
         }
@@ -155,16 +216,23 @@ impl<'r> Interpreter<'r> {
         &mut self,
         index: usize,
         part: &Part,
+        mover: usize,
         extent: Extent<'_>,
-        visit: &mut dyn FnMut(RuleMove) -> Result<bool>,
+        visit: &mut dyn FnMut(Ply) -> Result<bool>,
     ) -> Result<bool> {
         let rules = self.rules;
         let rule = &rules.rules()[index];
+        if rule.player.is_some_and(|player| player != mover) {
+            return Ok(false);
+        }
         let mut frame = frame(part.fields.iter().cloned(), rule.slots.len());
+        rule.mover.into_iter().for_each(|slot| frame[slot] = Value::Int(mover.into()));
         let flow = self.evaluator(None).each(&rule.clauses, &mut frame, extent, &mut |evaluator, frame| {
-            let result = evaluator.position(&rule.result, frame)?;
+            let (result, ending) = evaluator.result(&rule.result, frame)?;
             let is_move = evaluator.first_missing(result.terms.iter().map(|(part, _)| part))?.is_none();
-            let stop = is_move && visit(RuleMove { rule: index, result })?;
+            let gain = rule.gain.and_then(|slot| frame[slot].as_int().cloned()).unwrap_or_default();
+            let again = rule.again.is_some_and(|slot| frame[slot] == Value::Bool(true));
+            let stop = is_move && visit(Ply { rule: index, result, ending, gain, again })?;
             Ok(if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
         flow.map(|flow| flow.is_break()).map_err(|fault| fault.in_moves_of(part).into_error(rules, rules.source()))
@@ -188,17 +256,37 @@ pub(crate) fn constant(
     kinds: &[Kind],
     budget: &Budget,
 ) -> Result<Value, ConstantFault> {
-    let mut state = State { meter: budget.meter(), remembered: FxHashMap::default() };
+    let mut state = Memory { meter: budget.meter(), remembered: FxHashMap::default() };
     let mut evaluator = Evaluator { functions, kinds, state: &mut state, oracle: None, calls: 0 };
     evaluator.value(expr, &mut frame(std::iter::empty(), slots)).map_err(ConstantFault)
 }
 
-/// A rule by which `from` leaves `to`, if a short search finds one.
-pub(crate) fn rule_leading<'r>(rules: &'r Rules, from: &Part, to: &Part) -> Option<&'r Rule> {
-    let mut leading = None;
-    let search = Interpreter::new(rules, &Budget::unlimited().with_steps(10_000_000)).moves_until(from, |found| {
-        leading = found.result.present().any(|(part, _)| part == to).then_some(found.rule);
-        Ok(leading.is_some())
-    });
-    search.ok().and(leading).map(|index| &rules.rules()[index])
+/// The answer of a function of a graph for each vertex that has one, in ascending order, unless the graph is faulty.
+pub(crate) fn rows_by_vertex(
+    op: LibraryOp,
+    edges: &Value,
+    root: &Value,
+    budget: &Budget,
+) -> Option<Vec<(Value, Value)>> {
+    let rows = graphs::by_vertex(op, edges.as_list()?, (None, root), Default::default(), &mut budget.meter()).ok()?;
+    Some(rows.into_iter().map(|(vertex, row)| (vertex, Value::list(row))).collect())
+}
+
+/// A rule by which a part of `from` has a move that `leads_there`, if a short search finds one.
+pub(crate) fn rule_leading<'r>(
+    rules: &'r Rules,
+    from: &State,
+    leads_there: impl Fn(usize, &Ply) -> bool,
+) -> Option<&'r Rule> {
+    let (mut interpreter, mut leading) = (Interpreter::new(rules, &Budget::unlimited().with_steps(10_000_000)), None);
+    for (term, (part, _)) in from.position.terms.iter().enumerate() {
+        let visit = |ply: Ply| {
+            leading = leads_there(term, &ply).then_some(ply.rule);
+            Ok(leading.is_some())
+        };
+        if interpreter.plies(part, from.mover, false, visit).ok()? {
+            break;
+        }
+    }
+    leading.map(|index| &rules.rules()[index])
 }

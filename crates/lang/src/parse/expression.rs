@@ -4,7 +4,7 @@ use grundy_core::Result;
 
 use super::Parser;
 use super::lexer::{Token, too_deep};
-use super::syntax::{Clause, Form, Link, Name, Syntax};
+use super::syntax::{Clause, Form, Link, Name, Syntax, Target};
 use crate::limits::MAX_NESTING;
 
 /// How tightly an operator binds, loosest first.
@@ -42,11 +42,11 @@ impl Parser<'_> {
         let mut clauses = Vec::new();
         loop {
             clauses.push(if self.eat("for") {
-                let name = self.name("a name after `for`")?;
+                let name = self.target("a name after `for`")?;
                 self.expect("in", "after the name")?;
                 Clause::For(name, self.expression()?)
             } else if self.eat("let") {
-                let name = self.name("a name after `let`")?;
+                let name = self.target("a name after `let`")?;
                 self.expect("=", "after the name")?;
                 Clause::Let(name, self.expression()?)
             } else if self.eat("if") {
@@ -55,6 +55,16 @@ impl Parser<'_> {
                 return Ok(clauses);
             });
         }
+    }
+
+    /// Its depth is that of its brackets, which the lexer bounds.
+    fn target(&mut self, wanted: &str) -> Result<Target> {
+        let start = self.span();
+        let Some((_, closer)) = [("(", ")"), ("[", "]")].into_iter().find(|(opener, _)| self.eat(opener)) else {
+            return self.name(wanted).map(Target::Name);
+        };
+        let items = self.list(closer, |parser| parser.target(wanted))?;
+        Ok(Target::Items(items, self.since(start)))
     }
 
     /// An expression whose outer operators all bind more tightly than `floor`.
@@ -98,6 +108,7 @@ impl Parser<'_> {
             "or" => Level::Or,
             "and" => Level::And,
             "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" => Level::Comparison,
+            ".." if self.symbol_at(1) == "]" => return None,
             ".." | "..<" => Level::Range,
             "|" => Level::BitOr,
             "^" => Level::BitXor,
@@ -141,15 +152,29 @@ impl Parser<'_> {
         let span = self.since(start);
         let mut indices = Vec::new();
         while self.eat("[") {
-            indices.push(self.expression()?);
+            indices.push(self.index()?);
             self.expect("]", "after the index")?;
         }
         Ok(if indices.is_empty() { form } else { Form::Index(Box::new(Syntax { form, span }), indices) })
     }
 
+    /// An index, or a slice that may leave out an end.
+    fn index(&mut self) -> Result<Syntax> {
+        let start = self.span();
+        let zero = Syntax { form: Form::Number(0.into()), span: start };
+        let first = if self.at("..") || self.at("..<") { zero } else { self.expression()? };
+        let form = match self.infix() {
+            Some((Level::Range, _)) => Form::Chain(Box::new(first), self.links(Level::Range)?),
+            _ if self.eat("..") => Form::From(Box::new(first)),
+            _ => return Ok(first),
+        };
+        Ok(Syntax { form, span: self.since(start) })
+    }
+
     fn primary(&mut self) -> Result<Form> {
         let form = match self.peek() {
             Token::Number(value) => Form::Number(value.clone()),
+            Token::Text(text) => Form::Text(text.clone()),
             Token::Symbol("true") => Form::Bool(true),
             Token::Symbol("false") => Form::Bool(false),
             Token::Symbol("nothing") => Form::Nothing,
@@ -168,11 +193,12 @@ impl Parser<'_> {
     fn group(&mut self) -> Result<Form> {
         self.advance();
         let inner = self.expression()?;
-        let hint = match self.symbol_at(0) {
-            "," => Some("there are no tuples; write a list as `[a, b]`"),
-            "for" => Some("write a comprehension as `[x for ...]`, or inside a fold such as `sum(x for ...)`"),
-            _ => None,
-        };
+        if self.eat(",") {
+            return Ok(Form::List([inner].into_iter().chain(self.list(")", Self::expression)?).collect()));
+        }
+        let hint = self
+            .at("for")
+            .then_some("write a comprehension as `[x for ...]`, or inside a fold such as `sum(x for ...)`");
         self.expect(")", "to close the bracket")
             .map_err(|error| hint.into_iter().fold(error, |e, hint| e.hint(hint)))?;
         Ok(inner.form)

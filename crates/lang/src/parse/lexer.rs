@@ -10,11 +10,18 @@ use crate::limits::{MAX_NESTING, MAX_NUMBER_BITS};
 pub(super) enum Token {
     Number(Int),
     Name(String),
+    Text(String),
     /// Punctuation or a reserved word, in its plain spelling.
     Symbol(&'static str),
     /// A line break that ends a statement.
     LineEnd,
     End,
+}
+
+impl Token {
+    pub fn ends_statement(&self) -> bool {
+        matches!(self, Token::End | Token::LineEnd | Token::Symbol(";"))
+    }
 }
 
 #[derive(Debug)]
@@ -51,6 +58,7 @@ pub(super) fn lex(source: &Source, meter: &mut Meter) -> Result<Vec<Lexeme>> {
                 lexer.skip(1);
             }
             _ if character.is_whitespace() => lexer.skip(1),
+            '"' | '\'' => lexer.text(character, meter)?,
             '0'..='9' => lexer.number(meter)?,
             char::REPLACEMENT_CHARACTER => source.check_decoded(&source.text()[start..])?,
             _ if is_in_name(character) => {
@@ -117,6 +125,25 @@ impl Lexer<'_> {
             self.lexemes.push(Lexeme { token: Token::LineEnd, span });
         }
         self.lexemes.push(Lexeme { token, span: Span::new(start, self.at) });
+    }
+
+    /// Its letters are taken as they are typed: there are no escapes, and no plain spellings.
+    fn text(&mut self, quote: char, meter: &mut Meter) -> Result<()> {
+        let start = self.at;
+        self.skip(1);
+        let rest = &self.source.text()[self.at..];
+        let inside = &rest[..rest.find(|letter| letter == '\n' || plain(letter) == quote).unwrap_or(rest.len())];
+        meter.add(inside.len() as u64 / 8)?;
+        self.source.check_decoded(inside)?;
+        self.at += inside.len();
+        if self.peek(0) != Some(quote) {
+            return Err(self
+                .error(start, "this text is never closed")
+                .hint(format!("add the {quote} on the same line")));
+        }
+        self.skip(1);
+        self.push(Token::Text(inside.to_owned()), start);
+        Ok(())
     }
 
     fn number(&mut self, meter: &mut Meter) -> Result<()> {
@@ -194,7 +221,7 @@ impl Lexer<'_> {
             '.' | '…' => "a range is written `a..b`, and every number is a whole number",
             '~' => "write `-x - 1` for the complement",
             '?' => "a choice is written `if c then a else b`",
-            '"' | '\'' | '“' | '”' | '‘' | '’' | '`' => "there are no strings; remove the quotes",
+            '“' | '”' | '‘' | '’' | '`' => "a text stands in straight quotes, as in \"ab\" or 'ab'",
             '²' | '³' | '¹' | '⁰'..='⁹' => "write a power with `**`",
             '⌊' | '⌋' => "`/` already rounds down",
             '∉' => "write `not in`",

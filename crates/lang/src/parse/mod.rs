@@ -3,6 +3,7 @@
 mod expression;
 mod lexer;
 mod number;
+mod rule;
 mod statement;
 pub(crate) mod syntax;
 
@@ -72,6 +73,16 @@ impl<'a> Parser<'a> {
         self.symbol_at(0) == symbol
     }
 
+    fn word_at(&self, ahead: usize) -> &str {
+        if let Token::Name(word) = &self.peek_at(ahead).token { word } else { "" }
+    }
+
+    /// Whether the statement that starts `ahead` tokens from here has an arrow, which makes it a rule.
+    fn has_arrow(&self, ahead: usize) -> bool {
+        let tokens = self.lexemes.iter().skip(self.next + ahead).map(|lexeme| &lexeme.token);
+        tokens.take_while(|token| !token.ends_statement()).any(|token| *token == Token::Symbol("->"))
+    }
+
     fn eat(&mut self, symbol: &str) -> bool {
         let found = self.at(symbol);
         if found {
@@ -137,6 +148,7 @@ impl<'a> Parser<'a> {
             Token::Name(word) if word == "where" || word == "when" => "a condition starts with `if`",
             Token::Name(word) if word == "mod" => "the remainder is written `%`",
             Token::Name(word) if word == "xor" => "xor is written `^`",
+            Token::Name(word) if word == "gain" || word == "again" => "`gain` and `again` are clauses of a rule itself",
             Token::Name(word) if word == "to" => "a range is written `a..b`",
             Token::LineEnd => {
                 "a statement ends with its line, unless a bracket is open or the next line starts with \

@@ -1,24 +1,22 @@
-//! Statements: rules, params, functions, positions and claims.
+//! Statements other than rules: params, functions, positions, players and claims.
 
-use grundy_core::{Result, nearest};
+use grundy_core::Result;
 
 use super::Parser;
 use super::lexer::Token;
-use super::syntax::{ClaimSyntax, File, FunctionSyntax, KindSyntax, Name, RuleSyntax};
+use super::syntax::{ClaimSyntax, File, FunctionSyntax, KindSyntax, Name};
 use crate::FieldType;
-
-const STATEMENT_WORDS: [&str; 5] = ["param", "fn", "position", "misere", "claim"];
 
 impl Parser<'_> {
     pub fn file(&mut self) -> Result<File> {
         let mut file = File::default();
         while *self.peek() != Token::End {
-            if self.at_statement_end() {
+            if self.peek().ends_statement() {
                 self.advance();
                 continue;
             }
             self.statement(&mut file)?;
-            if !self.at_statement_end() {
+            if !self.peek().ends_statement() {
                 return Err(self.unexpected("an operator, a clause or the end of the statement"));
             }
         }
@@ -40,41 +38,43 @@ impl Parser<'_> {
         Ok(ClaimSyntax { condition, guard, span: self.since(start) })
     }
 
-    fn at_statement_end(&self) -> bool {
-        matches!(self.peek(), Token::End | Token::LineEnd | Token::Symbol(";"))
-    }
-
     fn statement(&mut self, file: &mut File) -> Result<()> {
-        let word = match self.peek() {
-            Token::Name(word) if self.symbol_at(1) != ":" => word.as_str(),
-            _ => "",
-        };
+        let is_labelled = self.symbol_at(1) == ":" || self.symbol_at(2) == ":" && self.has_arrow(0);
+        let word = if is_labelled { "" } else { self.word_at(0) };
         let names_a_kind = self.symbol_at(1) == "(";
         match word {
-            "param" if !names_a_kind => {
+            "claim" if !(names_a_kind && self.has_arrow(0)) => file.claims.push(self.claim()?),
+            _ if names_a_kind => file.rules.push(self.rule()?),
+            "param" => {
                 self.advance();
                 let name = self.name("the param's name")?;
                 self.expect("=", "and the param's default value")?;
                 file.params.push((name, self.expression()?));
+                if self.eat("if") {
+                    file.param_conditions.push((file.params.len() - 1, self.expression()?));
+                }
             }
-            "fn" if !names_a_kind => file.functions.push(self.function()?),
-            "position" if !names_a_kind => file.kinds.push(self.kind()?),
-            "claim" => file.claims.push(self.claim()?),
-            "misere" | "misère" if !names_a_kind => {
-                self.advance();
-                file.convention = crate::Convention::Misere;
+            "fn" => file.functions.push(self.function("function")?),
+            "payoff" => file.payoffs.push(self.function("kind")?),
+            "position" => file.kinds.push(self.kind()?),
+            "players" if file.players.is_some() => {
+                return Err(self.source.error(self.span(), "the players are named twice").hint("remove one statement"));
             }
+            "players" => file.players = Some(self.players()?),
+            "misere" | "misère" => file.misere = Some(self.advance()),
+            "loopy" => file.loopy = Some(self.advance()),
             _ => file.rules.push(self.rule()?),
         }
         Ok(())
     }
 
-    fn function(&mut self) -> Result<FunctionSyntax> {
+    /// `name(arguments) = body`, where the name is that of a function or a kind.
+    fn function(&mut self, sort: &str) -> Result<FunctionSyntax> {
         self.advance();
-        let name = self.name("the function's name")?;
-        self.expect("(", "and the function's arguments")?;
+        let name = self.name(&format!("the {sort}'s name"))?;
+        self.expect("(", &format!("and the {sort}'s {}", if sort == "kind" { "fields" } else { "arguments" }))?;
         let arguments = self.list(")", |parser| parser.name("an argument's name"))?;
-        self.expect("=", "and the function's result")?;
+        self.expect("=", if sort == "kind" { "and the score" } else { "and the function's result" })?;
         Ok(FunctionSyntax { name, arguments, body: self.expression()? })
     }
 
@@ -89,46 +89,42 @@ impl Parser<'_> {
 
     fn typed_field(&mut self) -> Result<(Name, FieldType)> {
         let field = self.name("a field's name")?;
-        if !self.eat(":") {
-            return Ok((field, FieldType::Int));
-        }
-        let word = self.name("`list` or `bag`")?;
-        match word.text.as_str() {
-            "list" => Ok((field, FieldType::List)),
-            "bag" => Ok((field, FieldType::Bag)),
-            other => Err(self
-                .source
-                .error(word.span, format!("`{other}` is not a type of field"))
-                .hint("write `list` or `bag`, or no type for a natural number")),
-        }
+        Ok((field, if self.eat(":") { self.field_type(0)? } else { FieldType::Int }))
     }
 
-    fn rule(&mut self) -> Result<RuleSyntax> {
-        const SHAPE: &str = "a rule looks like `heap(n) -> heap(n - 1)`";
-        let start = self.span();
-        let label = if self.symbol_at(1) == ":" { Some(self.name("a label")?) } else { None };
-        if label.is_some() {
-            self.advance();
-        }
-        let kind = self.name("a rule or another statement").map_err(|error| error.hint(SHAPE))?;
-        self.expect("(", &format!("after `{}`", kind.text)).map_err(|error| {
-            match (nearest(&kind.text, STATEMENT_WORDS), kind.text.as_str()) {
-                (_, "def" | "function" | "func") => error.hint("a function is written `fn name(x) = ...`"),
-                _ if self.at("->") => error.hint(SHAPE),
-                (Some(word), _) => error.hint(format!("did you mean `{word}`?")),
-                _ if self.at("=") || self.symbol_at(1) == "=" => error.hint("a constant is written `param k = 1`"),
-                _ => error.hint(SHAPE),
+    fn field_type(&mut self, depth: u32) -> Result<FieldType> {
+        let word = self.name("the field's type")?;
+        let is_bag = match word.text.as_str() {
+            "int" => return Ok(FieldType::Signed),
+            "text" => return Ok(FieldType::Text),
+            "grid" => return Ok(FieldType::Grid),
+            "list" | "bag" if depth == u8::BITS => {
+                return Err(self.source.error(word.span, format!("a field holds at most {depth} levels of lists")));
             }
-        })?;
-        let fields = self.list(")", |parser| parser.name("a field's name")).map_err(|error| {
-            error.hint("the fields on the left are plain names; put conditions after `if`, and types in `position`")
-        })?;
-        self.expect("->", "and the result of the move").map_err(|error| error.hint(SHAPE))?;
-        let result = self.expression()?;
-        let clauses = self.clauses()?;
-        if self.at(",") {
-            return Err(self.unexpected("an operator or a clause").hint("write one rule for each choice, and join parts that are left together with `+`; clauses need no commas"));
+            list @ ("list" | "bag") => list == "bag",
+            other => {
+                let error = self.source.error(word.span, format!("`{other}` is not a type of field"));
+                return Err(error.hint("write `list`, `bag`, `text`, `grid` or `int`, or no type for a natural number"));
+            }
+        };
+        if !self.eat("[") {
+            return Ok(if is_bag { FieldType::Bag } else { FieldType::List });
         }
-        Ok(RuleSyntax { label, kind, fields, result, clauses, span: self.since(start) })
+        let item = self.field_type(depth + 1)?;
+        self.expect("]", "after the type of the items")?;
+        let ty = item.ty().list().expect("the depth is bounded above");
+        Ok(FieldType::Items { ty, bags: item.bags() << 1 | u8::from(is_bag), is_signed: item.is_signed() })
+    }
+
+    fn players(&mut self) -> Result<[Name; 2]> {
+        const SHAPE: &str = "name both, as in `players alice, bob`";
+        self.advance();
+        let first = self.name("the first player's name").map_err(|error| error.hint(SHAPE))?;
+        self.expect(",", "and the second player's name").map_err(|error| error.hint(SHAPE))?;
+        let second = self.name("the second player's name")?;
+        if self.at(",") {
+            return Err(self.source.error(self.span(), "a game has exactly two players").hint(SHAPE));
+        }
+        Ok([first, second])
     }
 }

@@ -23,6 +23,7 @@ pub(crate) type Link = (&'static str, Syntax);
 pub(crate) enum Form {
     Number(Int),
     Bool(bool),
+    Text(String),
     Nothing,
     Name(String),
     Prefix(&'static str, Box<Syntax>),
@@ -34,22 +35,49 @@ pub(crate) enum Form {
     Collect(Box<Syntax>, Vec<Clause>),
     /// A list and the indices that follow it: `xs[i][j]`.
     Index(Box<Syntax>, Vec<Syntax>),
+    /// The index `i..`, which runs to the end.
+    From(Box<Syntax>),
     /// The clauses, if any, belong to the last argument.
     Call(Name, Vec<Syntax>, Vec<Clause>),
 }
 
 #[derive(Debug)]
 pub(crate) enum Clause {
-    For(Name, Syntax),
+    For(Target, Syntax),
     If(Syntax),
-    Let(Name, Syntax),
+    Let(Target, Syntax),
+    Gain(Syntax),
+    Again(Syntax),
+}
+
+/// What `for` or `let` gives a value: a name, or the items of a list.
+#[derive(Debug)]
+pub(crate) enum Target {
+    Name(Name),
+    Items(Vec<Target>, Span),
+}
+
+/// One field on the left of a rule.
+#[derive(Debug)]
+pub(crate) enum FieldSyntax {
+    Name(Name),
+    Pattern(Vec<PieceSyntax>, Span),
+}
+
+#[derive(Debug)]
+pub(crate) enum PieceSyntax {
+    Stretch(Name),
+    Item(Name),
+    Literal(Syntax),
+    Text(String, Span),
 }
 
 #[derive(Debug)]
 pub(crate) struct RuleSyntax {
-    pub label: Option<Name>,
+    /// The words before its colon: a player, a label or both.
+    pub labels: Vec<Name>,
     pub kind: Name,
-    pub fields: Vec<Name>,
+    pub fields: Vec<FieldSyntax>,
     pub result: Syntax,
     pub clauses: Vec<Clause>,
     pub span: Span,
@@ -84,5 +112,10 @@ pub(crate) struct File {
     pub functions: Vec<FunctionSyntax>,
     pub kinds: Vec<KindSyntax>,
     pub claims: Vec<ClaimSyntax>,
-    pub convention: crate::Convention,
+    /// The `if` of each param that has one, with the param's index.
+    pub param_conditions: Vec<(usize, Syntax)>,
+    pub payoffs: Vec<FunctionSyntax>,
+    pub players: Option<[Name; 2]>,
+    pub misere: Option<Span>,
+    pub loopy: Option<Span>,
 }

@@ -13,8 +13,8 @@ use std::sync::OnceLock;
 
 pub use facts::Facts;
 use grundy_core::with_deep_stack;
-use grundy_rules::Rules;
 use grundy_rules::ir::KindId;
+use grundy_rules::{Kind, Rules};
 pub use interval::WordInterval;
 pub use linear::LinearInVar;
 pub use lower::Lowering;
@@ -72,7 +72,9 @@ impl Programs {
     /// The condition of a kind, unless only the interpreter can test it.
     pub fn condition(&self, kind: KindId) -> Option<&Condition> {
         let lower = || {
-            let declared = &self.rules.kinds()[kind];
+            let is_in_words = |it: &&Kind| it.fields.iter().all(|(_, field)| field.is_of_naturals());
+            let declared =
+                Some(&self.rules.kinds()[kind]).filter(is_in_words).filter(|_| self.rules.convention().is_plain())?;
             let mut lowering = Lowering::new(&self.rules, kind);
             let term = lowering.condition(kind)?;
             let is_total = Facts::of_any_part(declared.fields.len()).is_total(&term);

@@ -63,10 +63,11 @@ impl Subject {
     }
 
     /// The sums of one part of each of `kinds`, if all of their fields are integers. The fields follow one another.
-    /// Only a single part of an impartial game has values.
+    /// Only a single part of an impartial game has values, and only normal and misère play have laws.
     pub fn sum(rules: &Rules, kinds: &[KindId], about: About) -> Option<Subject> {
         let parts = kinds.iter().map(|&kind| rules.kinds().get(kind).filter(|kind| kind.is_numeric()));
-        let parts = parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty())?;
+        let parts =
+            parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty() && rules.convention().is_plain())?;
         let mut names = Vec::new();
         for (number, part) in (1..).zip(&parts) {
             for (field, _) in &part.fields {

@@ -108,7 +108,7 @@ impl Translator<'_> {
                 Term::Position(self.copies(&count, position.into_position())?)
             }
             Node::Query(query, about) => self.query(*query, about, frame)?,
-            Node::Choices(..) => return Err(unsupported()),
+            Node::Choices(..) | Node::Library(..) | Node::Measure(..) => return Err(unsupported()),
         })
     }
 

@@ -80,8 +80,11 @@ impl Translator<'_> {
     pub(super) fn require_numeric(&self, kind: KindId) -> Result<()> {
         let kind = &self.rules.kinds()[kind];
         match kind.is_numeric() {
+            _ if !self.rules.convention().is_plain() => {
+                Err(Error::out_of_reach("automata follow only normal and misère play"))
+            }
             true => Ok(()),
-            false => Err(Error::out_of_reach(format!("no automaton reads the list in a `{}`", kind.name))),
+            false => Err(Error::out_of_reach(format!("a `{}` has a field that no automaton reads", kind.name))),
         }
     }
 

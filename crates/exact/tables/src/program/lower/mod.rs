@@ -277,6 +277,7 @@ impl<'r> Lowering<'r> {
         let terms = fields.iter().zip(declared).map(|(field, declared)| match declared {
             FieldType::Bag => Some(List::changed(ListOp::Sorted, self.list(field, scope)?, Vec::new()).stashed()),
             FieldType::Int | FieldType::List => self.argument(field, scope),
+            _ => None,
         });
         Some(Target::Part(kind, terms.collect::<Option<_>>()?))
     }

@@ -1,0 +1,100 @@
+//! Checking calls of the functions on texts, grids and graphs.
+
+use std::ops::RangeInclusive;
+
+use grundy_core::{Result, Span};
+
+use super::Checker;
+use crate::ir::{Expr, LibraryOp, Node};
+use crate::{Type, Value, interpret, lookups};
+
+/// How many arguments a function takes.
+pub(super) fn arguments_of(op: LibraryOp) -> RangeInclusive<usize> {
+    use LibraryOp::*;
+    match op {
+        Join | Ord | Choices | Width | Transposed => 1..=1,
+        Text | Number | Digits | Subsets | Grid => 1..=2,
+        Regions => 2..=3,
+        Cell | Rewrites | RotatedRewrites | Children => 3..=3,
+        _ => 2..=2,
+    }
+}
+
+impl Checker<'_> {
+    /// A call that has the right number of arguments.
+    pub(super) fn library(&mut self, op: LibraryOp, mut arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+        use LibraryOp::*;
+        const INT: Type = Type::INT;
+        const TEXT: Type = Type::TEXT;
+        const GRID: Type = Type::GRID;
+        let first = arguments[0].ty;
+        let (wanted, result): (&[Type], Type) = match op {
+            Join => (&[Type::TEXT_LIST], TEXT),
+            Split => (&[TEXT, TEXT], Type::TEXT_LIST),
+            Ord => (&[TEXT], INT),
+            Text => (&[INT, INT], TEXT),
+            Number if first == Type::TEXT_LIST => {
+                arguments[0] = self.library(Join, vec![arguments[0].clone()], span)?;
+                (&[TEXT, INT], INT)
+            }
+            Number => (&[if first == TEXT { TEXT } else { Type::INT_LIST }, INT], INT),
+            Digits => (&[INT, INT], Type::INT_LIST),
+            Gcd => (&[Type::INT_LIST], INT),
+            Subsets => (&[first, INT], self.item_type(&arguments[0]).and(self.list_type(first, span))?),
+            Choices => {
+                let list = Expr::local(0, self.item_type(&arguments[0])?, arguments[0].span);
+                let choice = self.list_type(self.item_type(&list)?, span)?;
+                (&[if first == TEXT { Type::TEXT_LIST } else { first }], self.list_type(choice, span)?)
+            }
+            Grid if arguments.len() == 1 => return self.convert(arguments.remove(0), GRID),
+            Grid => (&[INT, INT], GRID),
+            Width => (&[GRID], INT),
+            Transposed => (&[GRID], GRID),
+            Cell => (&[GRID, INT, INT], TEXT),
+            Cells => (&[GRID, TEXT], Type::INT_ROWS),
+            Rewrites | RotatedRewrites => {
+                let own = if matches!(first, TEXT | Type::NEVER) { first } else { GRID };
+                (&[own, GRID, GRID], self.list_type(own, span)?)
+            }
+            Regions => (&[GRID, TEXT, INT], self.list_type(GRID, span)?),
+            Successors | Neighbours | Children => (&[Type::INT_ROWS, INT, INT], Type::INT_LIST),
+            EdgesFrom => {
+                let rows = if first.item().is_some_and(|row| row.members().is_some()) { first } else { Type::INT_ROWS };
+                (&[rows, INT], rows)
+            }
+            Letters | Occurs | Order | OfLength | Find | Pieces => unreachable!("it has no name"),
+        };
+        match op {
+            Text | Number | Digits if arguments.len() == 1 => arguments.push(Expr::int(10, span)),
+            Regions if arguments.len() == 2 => arguments.push(Expr::int(4, span)),
+            _ => {}
+        }
+        let arguments = arguments.into_iter().zip(wanted).map(|(given, &ty)| self.convert(given, ty));
+        let mut arguments: Vec<Expr> = arguments.collect::<Result<_>>()?;
+        if let Some(rows) = self.rows_by_vertex(op, &arguments) {
+            let (vertex, rows_type) = (arguments.swap_remove(1), self.list_type(result, span)?);
+            return self.with_named(vertex, |_, vertex| Ok(lookups::row_of(rows, rows_type, vertex, span)));
+        }
+        self.make(Node::Library(op, arguments), result, span)
+    }
+
+    /// The answers of a function of a constant graph, for every vertex that has one.
+    fn rows_by_vertex(&self, op: LibraryOp, arguments: &[Expr]) -> Option<Vec<(Value, Value)>> {
+        let value = |expr: &Expr| if let Node::Const(value) = &expr.node { Some(value.clone()) } else { None };
+        use LibraryOp::{Children, EdgesFrom, Neighbours, Successors};
+        let is_of_graphs = matches!(op, Successors | Neighbours | Children | EdgesFrom);
+        let edges = value(&arguments[0]).filter(|_| is_of_graphs && value(&arguments[1]).is_none())?;
+        let root = arguments.get(2).map_or(Some(Value::Bool(false)), value)?;
+        interpret::rows_by_vertex(op, &edges, &root, self.meter.budget())
+    }
+
+    /// The least or greatest item of a list of texts or lists.
+    pub(super) fn extreme(&mut self, list: Expr, is_greatest: bool, span: Span) -> Result<Expr> {
+        use crate::ir::ListOp::{Index, Reversed, Sorted};
+        let mut sorted = self.list_op_at(Sorted, vec![list], span)?;
+        if is_greatest {
+            sorted = self.list_op_at(Reversed, vec![sorted], span)?;
+        }
+        self.list_op_at(Index, vec![sorted, Expr::int(0, span)], span)
+    }
+}
