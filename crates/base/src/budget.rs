@@ -270,6 +270,11 @@ impl Budget {
         Budget { deadline, ..self.attempt() }
     }
 
+    /// An attempt whose steps are charged to nothing.
+    pub fn uncharged(&self) -> Budget {
+        self.apart(u64::MAX)
+    }
+
     /// An attempt with `steps` of its own, for which this budget is not charged.
     pub(crate) fn apart(&self, steps: u64) -> Budget {
         let (parent, step_limit) = (Some(self.scope.clone()), Some(steps.into()));

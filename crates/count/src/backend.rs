@@ -32,6 +32,11 @@ pub trait Backend {
     /// would take any work, or any law that the answer does not yet rest on.
     fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]);
 
+    /// The same where it is enough to tell 0 from the rest, so that a known winner will do.
+    fn outcomes_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]) {
+        self.values_at_hand(impartial, kind, fields, values);
+    }
+
     /// Whether the value of a part has been worked out in full.
     fn is_in_table(&self, _part: &Part) -> bool {
         false

@@ -64,6 +64,18 @@ impl Turn<'_> {
     pub fn steps(&self) -> StepBudget<'_> {
         StepBudget { steps: self.round.steps, budget: self.budget }
     }
+
+    /// How a turn has ended whose exact work had an attempt of its own. `None` is work that does not reach the goal.
+    pub fn ended_with(&self, found: Result<Option<Int>>, has_skipped_moves: bool) -> Result<Poll> {
+        match found {
+            Ok(Some(value)) if has_skipped_moves => {
+                Ok(Poll::Done(Fact { value, evidence: Evidence::of_first_winning_move() }))
+            }
+            Ok(found) => Ok(found.map_or(Poll::GaveUp(None), Poll::computed)),
+            Err(stop) if stop.wants_steps() && self.budget.check().is_ok() => Ok(Poll::OutOfFuel),
+            Err(stop) => Err(stop),
+        }
+    }
 }
 
 impl Poll {

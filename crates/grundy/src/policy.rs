@@ -7,6 +7,7 @@ use grundy_count::Thresholds;
 use grundy_discover::Scale;
 
 use crate::method::{Method, Round};
+use crate::methods::compiled::Way;
 use crate::methods::*;
 use crate::store::FillAhead;
 
@@ -109,6 +110,13 @@ const fn round(number: usize) -> Round {
     Round { number, steps: 1 << (17 + 2 * number), scale }
 }
 
+/// The steps of a first look at a whole position.
+const LOOK: u64 = 100_000;
+
+const fn compiled(way: Way, is_for_winners: bool, after: u64) -> compiled::Compiled {
+    compiled::Compiled { way, is_for_winners, after }
+}
+
 /// Every method. Among jobs that have spent alike, the earlier goes first.
 pub(crate) const METHODS: &[Entry] = &[
     // Positions and tables, by what is at hand.
@@ -155,6 +163,16 @@ pub(crate) const METHODS: &[Entry] = &[
         &search::Search { is_beside_a_table: true, stops_at_a_win: true, stalls_at: SECOND / 4 },
     )
     .at_most(2 * SECOND),
+    // Winners without values. Like a first winning move they have to be far quicker, and a cheap table goes first.
+    method("a table of winners", Computed, 4, &compiled(Way::Table, true, CHEAP)),
+    method("a compiled search for a winning move", Computed, 16, &compiled(Way::Search, true, CHEAP)),
+    // Whole positions. A millisecond by the interpreter answers small questions, and finds the nearest loops.
+    method("an interpreted search", Computed, 1, &interpreted::Interpreted { look: LOOK }),
+    method("a compiled table", Computed, 1, &compiled(Way::Table, false, 2 * LOOK)),
+    method("a compiled search", Computed, 1, &compiled(Way::Search, false, 2 * LOOK)),
+    // It wins only where play reaches a small share of the table, and then for many questions too.
+    method("a compiled search beside a table", Computed, 64, &compiled(Way::SearchBesideATable, false, 2 * LOOK))
+        .amortised(),
     method("the definition", Computed, 1, &by_definition::ByDefinition),
     // A sure answer is worth a table of half a minute, or a search of four seconds.
     method("a conjecture", Conjectured, 1, &by_law::ByConjecture { after: 30 * SECOND, after_when_dense: 3 * SECOND }),

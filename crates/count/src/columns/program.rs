@@ -28,7 +28,8 @@ enum Step {
     Arith(ArithOp, usize, usize),
     Compare(CompareOp, usize, usize),
     If(usize, usize, usize),
-    Value(Impartial, KindId, Vec<usize>),
+    /// With whether it is only compared with 0.
+    Value(Impartial, KindId, Vec<usize>, bool),
 }
 
 pub(super) struct Program {
@@ -105,7 +106,10 @@ impl Program {
                 known => return Some(known?.1),
             },
             (Node::AsInt(_) | Node::Query(Query::Value(_), _), &[own]) => return Some(own),
-            (Node::Query(Query::Wins, _), &[own]) if rules.impartial().is_some() => {
+            (Node::Query(Query::Wins, about), &[own]) if rules.impartial().is_some() => {
+                if let (Node::Part(..), Step::Value(.., is_outcome)) = (&about.node, &mut self.steps[own]) {
+                    *is_outcome = true;
+                }
                 Step::Compare(CompareOp::Ne, own, self.push(Step::Const(0)))
             }
             (Node::Let { .. }, &[value, body]) => Step::If(value, body, body),
@@ -151,7 +155,7 @@ impl Program {
                     let exists = self.compile(rules, condition, &mut operands.iter().copied().enumerate().collect())?;
                     first = self.only_if(exists, first);
                 }
-                Step::Value(rules.impartial()?, *kind, [&[first], others].concat())
+                Step::Value(rules.impartial()?, *kind, [&[first], others].concat(), false)
             }
             _ => return None,
         };
@@ -229,9 +233,12 @@ impl Program {
                         *out = select(test == UNKNOWN, UNKNOWN, select(test == 0, otherwise, then));
                     }
                 }
-                Step::Value(impartial, kind, ref fields) => {
+                Step::Value(impartial, kind, ref fields, is_outcome) => {
                     let fields: SmallVec<[&[i64]; 4]> = fields.iter().map(|&field| at(field)).collect();
-                    backend.values_at_hand(impartial, kind, &fields, out);
+                    match is_outcome {
+                        true => backend.outcomes_at_hand(impartial, kind, &fields, out),
+                        false => backend.values_at_hand(impartial, kind, &fields, out),
+                    }
                 }
             }
         }
@@ -241,7 +248,7 @@ impl Program {
     /// The parts whose values the first item of the last run lacked.
     pub fn lacking(&self) -> impl Iterator<Item = Part> {
         self.steps.iter().zip(&self.columns).filter_map(|(step, own)| {
-            let Step::Value(_, kind, fields) = step else { return None };
+            let Step::Value(_, kind, fields, _) = step else { return None };
             let fields = fields.iter().map(|&field| self.columns[field][0]);
             (own[0] == UNKNOWN && fields.clone().all(|field| field >= 0)).then(|| Part::of_ints(*kind, fields))
         })

@@ -1,14 +1,32 @@
-//! Results of whole positions under any convention.
+//! Results of whole positions under any convention: with two sides, scores, endings or endless play.
+//!
+//! ```text
+//! rules -> specialise -> packing -> dense tables: a sweep, a sieve, or retrograde analysis by reversed moves
+//!   |                       `-> moves::packed --.
+//!   `-------------------------> moves::interned -+-> search (alpha-beta), or retrograde
+//! ```
+//!
+//! `specialise` runs the rules on symbolic values, which leaves `nest`s of `terms` over a fixed row of words. `code`
+//! turns those into routines. Whatever cannot be packed is left to the interpreter.
+//!
+//! This crate is a part of `grundy`, which is the stable interface.
 
-use grundy_core::Int;
+mod aim;
+mod code;
+mod dense;
+mod minimax;
+mod moves;
+mod nest;
+mod packer;
+mod packing;
+mod retrograde;
+mod search;
+mod searched;
+mod shape;
+mod specialise;
+mod terms;
+#[cfg(test)]
+mod tests;
 
-/// What is wanted of a state. Its result is the mover's score, or else 1, 0 or -1 for a win, a draw or a loss.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Aim {
-    /// 1 if the result is at least this, and 0 if not.
-    Reaches(Int),
-    /// The result.
-    Result,
-    /// How many moves are made when the winner hurries and the loser delays; -1 for a draw.
-    Remoteness,
-}
+pub use aim::Aim;
+pub use minimax::Minimax;

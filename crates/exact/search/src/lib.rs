@@ -8,7 +8,6 @@ mod facts;
 mod game;
 mod memo;
 mod options;
-mod pages;
 mod prover;
 mod pruned;
 #[cfg(test)]

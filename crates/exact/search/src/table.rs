@@ -10,7 +10,7 @@ use prefetch_index::prefetch_index;
 use rustc_hash::FxBuildHasher;
 
 use crate::facts::Facts;
-use crate::pages::on_huge_pages;
+use grundy_core::on_huge_pages;
 
 /// Shards grow one at a time, so growth needs little spare memory and can be interrupted.
 const SHARDS: usize = 32;

@@ -38,7 +38,10 @@ mod view;
 
 pub use engine::Engine;
 pub use forecast::Forecast;
+#[cfg(feature = "jit")]
+pub use jit::{Executable, condition_code};
 pub use options::Fallback;
 pub use parts::{MovesTo, Remains, SmallPart};
+pub use program::WordInterval;
 pub use tables::Tables;
 pub use view::TableView;

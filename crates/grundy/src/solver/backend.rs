@@ -76,6 +76,14 @@ impl Backend for Solver<'_> {
         }
     }
 
+    fn outcomes_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]) {
+        let minimax = &self.store.whole.minimax;
+        if !minimax.read_outcomes(kind, fields, values) {
+            self.values_at_hand(impartial, kind, fields, values);
+            minimax.read_outcomes(kind, fields, values);
+        }
+    }
+
     fn is_in_table(&self, part: &Part) -> bool {
         self.rules.impartial().is_some_and(|impartial| self.store.exact.values(impartial).known(part).is_some())
     }

@@ -83,6 +83,6 @@ impl Solver<'_> {
     }
 
     fn aim_at(&mut self, aim: Aim, state: &State) -> Result<Int> {
-        self.settle(Goal::Result(aim, state.clone()))
+        self.store.whole.minimax.known(&aim, state).map_or_else(|| self.settle(Goal::Result(aim, state.clone())), Ok)
     }
 }

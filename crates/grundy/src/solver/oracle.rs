@@ -3,10 +3,12 @@
 use dashu_int::ops::BitTest;
 use grundy_core::{Int, Result};
 use grundy_kernel::{Law, Need};
+use grundy_minimax::Aim;
 use grundy_rules::ir::Measure;
 use grundy_rules::{Impartial, Oracle, Part, Position, State};
 
 use super::Solver;
+use crate::evidence::Evidence;
 use crate::goal::Goal;
 
 impl Solver<'_> {
@@ -48,7 +50,12 @@ impl Solver<'_> {
     }
 
     fn outcome(&mut self, position: Position) -> Result<bool> {
-        let goal = Goal::Outcome(position);
+        let state = State { position, mover: 0 };
+        if let Some(wins) = self.store.whole.minimax.known(&Aim::Reaches(Int::ONE), &state) {
+            self.evidence.merge(Evidence::of_first_winning_move());
+            return Ok(wins.is_one());
+        }
+        let goal = Goal::Outcome(state.position);
         match goal.need().and_then(|(need, fields)| Some((self.adopted_law(&need)?, fields))) {
             Some((law, fields)) => law.wins(&fields, &self.budget),
             None => Ok(!self.settle(goal)?.is_zero()),

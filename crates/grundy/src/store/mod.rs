@@ -3,6 +3,7 @@
 mod claims;
 mod fill_ahead;
 mod laws;
+mod whole;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -21,9 +22,13 @@ use rustc_hash::FxHashMap;
 
 use crate::goal::{Goal, Relation};
 
+/// What making prefix sums and indices of long params may take: a second or two, which is ample for millions of items.
+const LOOKUP_STEPS: u64 = 100_000_000;
+
 pub(crate) struct Store {
     pub rules: Rules,
     pub exact: Exact,
+    pub whole: whole::WholePositions,
     pub verdicts: Verdicts,
     pub laws: laws::Laws,
     /// For each subject whose law has been sought, the guesses and what refuted them.
@@ -48,9 +53,11 @@ impl Store {
         let constant_fields = (0..rules.kinds().len()).map(|kind| rules.constant_fields(kind)).collect();
         let (laws, learners, faults, nim_heaps, claims, misses, has_checkpoint, is_a_setting, related, recent) =
             Default::default();
+        let quick = rules.with_lookups(&Budget::unlimited().with_steps(LOOKUP_STEPS));
         Store {
             rules: rules.clone(),
-            exact: Exact::new(rules),
+            exact: Exact::new(&quick),
+            whole: whole::WholePositions::new(&quick),
             verdicts: Verdicts::default(),
             laws,
             learners,
@@ -204,6 +211,8 @@ impl Store {
 
     /// How many positions have been searched, here and in related games.
     pub fn nodes(&self) -> u64 {
-        self.exact.nodes() + self.recent.iter().map(|relation| self.related(relation).exact.nodes()).sum::<u64>()
+        self.exact.nodes()
+            + self.whole.minimax.nodes()
+            + self.recent.iter().map(|relation| self.related(relation).exact.nodes()).sum::<u64>()
     }
 }

@@ -4,6 +4,7 @@
 //! before it has written anything about its present part, and the caller goes a slower way.
 
 mod emitter;
+mod executable;
 mod functions;
 mod host;
 mod loops;
@@ -11,16 +12,13 @@ mod subtractor;
 mod targets;
 mod terms;
 
-use cranelift_codegen::ir::AbiParam;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
 use emitter::Emitter;
+pub use executable::Executable;
 use grundy_core::Result;
 use grundy_rules::ir::KindId;
 use host::{Frame, Host, Piece};
+pub use terms::condition_code;
 
 use crate::MovesTo;
 use crate::evaluator::{Halt, WordEvaluator};
@@ -57,9 +55,7 @@ struct Code {
     setting: Setting,
     /// The [`Store::epoch`] for which the setting was last checked.
     epoch: Option<u64>,
-    entry: unsafe extern "C" fn(*mut Host) -> i64,
-    /// Owns the memory that `entry` points into.
-    module: Option<JITModule>,
+    function: Executable,
     pieces: Vec<Piece>,
     kernels: Kernels,
     layout: Vec<usize>,
@@ -162,25 +158,15 @@ impl Native {
 
 impl Code {
     /// Compiles a function, unless this machine is not supported or gives no executable memory.
-    #[allow(unsafe_code)]
     fn new(programs: &Programs, setting: Setting) -> Option<Code> {
-        let mut module = new_module()?;
-        let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
-        context.func.signature.params.push(AbiParam::new(I64));
-        context.func.signature.returns.push(AbiParam::new(I64));
-        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-        let Emitter { builder, pieces, kernels, .. } =
-            Emitter::write(FunctionBuilder::new(&mut context.func, &mut scratch), programs, &setting);
-        builder.finalize(module.target_config());
-        let defined = module.define_function(id, &mut context);
-        debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.ok()?;
-        module.finalize_definitions().ok()?;
-        // SAFETY: the function was declared with this signature, in the platform's calling convention.
-        let entry = unsafe {
-            std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut Host) -> i64>(module.get_finalized_function(id))
-        };
-        Some(Code { setting, epoch: None, entry, module: Some(module), pieces, kernels, layout: Vec::new() })
+        let (function, (pieces, kernels)) = Executable::new(|context, target| {
+            let mut scratch = FunctionBuilderContext::new();
+            let Emitter { builder, pieces, kernels, .. } =
+                Emitter::write(FunctionBuilder::new(&mut context.func, &mut scratch), programs, &setting);
+            builder.finalize(target);
+            (pieces, kernels)
+        })?;
+        Some(Code { setting, epoch: None, function, pieces, kernels, layout: Vec::new() })
     }
 
     #[allow(unsafe_code)]
@@ -203,40 +189,11 @@ impl Code {
         // SAFETY: `ready` has checked the setting against this store and part. The code reads a cell only after comparing
         // each field with its extent, and writes only the cells of its run, which `sweep` has checked. Every stored value,
         // and so every xor of them, is below the limit for which the stamps have room. No callback moves any of these.
-        let status = unsafe { (self.entry)(&raw mut host) };
+        let status = unsafe { self.function.call(&raw mut host) };
         let Host { frame, halt, needs, found, .. } = host;
         let charged = evaluator.meter.add((frame.spent.max(0) / host::ITEMS_PER_STEP) as u64);
         evaluator.work += frame.spent.max(0) as u64;
         Exit { status, frame, halt: charged.err().map(Halt::Stop).or(halt), needs, found }
-    }
-}
-
-fn new_module() -> Option<JITModule> {
-    let mut flags = settings::builder();
-    let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-    for (name, value) in [
-        ("opt_level", "speed"),
-        ("enable_verifier", verify),
-        ("is_pic", "false"),
-        ("unwind_info", "false"),
-        // A frame larger than a page could otherwise step over the stack's guard page, which Windows also needs to
-        // be touched in order to grow the stack. Inline probes need no function from the host.
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-    ] {
-        flags.set(name, value).expect("Cranelift has this setting");
-    }
-    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-    (isa.pointer_type() == I64).then(|| JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())))
-}
-
-impl Drop for Code {
-    #[allow(unsafe_code)]
-    fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: the only pointer into the module is `entry`, which goes with it.
-            unsafe { module.free_memory() };
-        }
     }
 }
 
@@ -249,13 +206,6 @@ impl std::fmt::Debug for Code {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn compiled_code_probes_its_stack() {
-        let module = new_module().unwrap();
-        let flags = module.isa().flags();
-        assert!(flags.enable_probestack() && flags.probestack_strategy() == settings::ProbestackStrategy::Inline);
-    }
 
     #[test]
     fn a_kind_that_is_not_compiled_takes_next_to_no_room() {

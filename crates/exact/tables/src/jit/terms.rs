@@ -277,7 +277,8 @@ impl Emitter<'_> {
     }
 }
 
-fn condition_code(op: CompareOp) -> IntCC {
+/// The same comparison of signed words, for Cranelift.
+pub fn condition_code(op: CompareOp) -> IntCC {
     match op {
         CompareOp::Eq => IntCC::Equal,
         CompareOp::Ne => IntCC::NotEqual,

@@ -8,15 +8,21 @@ const INFINITY: i128 = i128::MAX;
 /// Bounds on the exact value of a term. Each end is a machine word or infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WordInterval {
+    /// The least value.
     pub low: i128,
+    /// The greatest value.
     pub high: i128,
 }
 
 impl WordInterval {
+    /// Every integer.
     pub const ANY: WordInterval = WordInterval { low: -INFINITY, high: INFINITY };
+    /// 0 and above.
     pub const NATURAL: WordInterval = WordInterval { low: 0, high: INFINITY };
+    /// 0 and 1.
     pub const BOOL: WordInterval = WordInterval { low: 0, high: 1 };
 
+    /// Ends beyond a word become infinite.
     pub fn new(low: i128, high: i128) -> WordInterval {
         let (min, max) = (i64::MIN.into(), i64::MAX.into());
         WordInterval {
@@ -25,6 +31,7 @@ impl WordInterval {
         }
     }
 
+    /// Just this value.
     pub fn point(value: i64) -> WordInterval {
         WordInterval { low: value.into(), high: value.into() }
     }
@@ -39,14 +46,17 @@ impl WordInterval {
         self.low > -INFINITY && self.high < INFINITY
     }
 
+    /// Whether the value lies in it.
     pub fn contains(self, value: i64) -> bool {
         (self.low..=self.high).contains(&value.into())
     }
 
+    /// Whether all its values lie between these two.
     pub fn is_within(self, low: i64, high: i64) -> bool {
         self.low >= low.into() && self.high <= high.into()
     }
 
+    /// The least interval that holds both.
     pub fn hull(self, other: WordInterval) -> WordInterval {
         WordInterval { low: self.low.min(other.low), high: self.high.max(other.high) }
     }

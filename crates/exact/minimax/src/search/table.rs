@@ -1,0 +1,168 @@
+//! The transposition table, which threads share without locks. It compares whole keys, and never drops one.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicI8, AtomicI64, AtomicUsize};
+
+use grundy_core::{Budget, Result, zeroed_on_huge_pages};
+
+use crate::moves::hash;
+
+/// Which sides of the result a value bounds; with both it is the result.
+pub const LOWER: i64 = 1;
+pub const UPPER: i64 = 2;
+pub const EXACT: i64 = LOWER | UPPER;
+
+/// A slot whose key is being written.
+const CLAIMED: i64 = 4;
+
+/// What is known of a state, in one word: its sides, how often it has been searched, and a value. It is 0 for nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Entry(i64);
+
+pub enum Table {
+    /// A byte for each value of the low bits of a key. It holds only wins, draws and losses.
+    Direct(Vec<AtomicI8>),
+    Hashed {
+        /// An entry and then its key, for each slot.
+        words: Vec<AtomicI64>,
+        stride: usize,
+        /// One less than the number of slots, which is a power of two.
+        mask: usize,
+        /// How many are in use, less what threads have yet to report.
+        used: AtomicUsize,
+    },
+}
+
+impl Entry {
+    pub fn new(value: i64, sides: i64, visits: i64) -> Entry {
+        Entry(value << 4 | visits.min(3) << 2 | sides)
+    }
+
+    pub fn value(self) -> i64 {
+        self.0 >> 4
+    }
+
+    pub fn sides(self) -> i64 {
+        self.0 & EXACT
+    }
+
+    pub fn visits(self) -> i64 {
+        self.0 >> 2 & 3
+    }
+
+    /// The value, if it is the result or shows that the result is not between `alpha` and `beta`.
+    #[inline]
+    pub fn settles(self, alpha: i64, beta: i64) -> Option<i64> {
+        let (sides, value) = (self.sides(), self.value());
+        (sides == EXACT || sides == LOWER && value >= beta || sides == UPPER && value <= alpha).then_some(value)
+    }
+}
+
+impl Table {
+    pub fn direct(bits: u32) -> Table {
+        Table::Direct(zeroed_on_huge_pages(1 << bits))
+    }
+
+    pub fn hashed(key_words: usize, slots: usize) -> Table {
+        let stride = 1 + key_words;
+        Table::Hashed { words: zeroed_on_huge_pages(slots * stride), stride, mask: slots - 1, used: 0.into() }
+    }
+
+    /// How many more states may be stored after it [is crowded](Table::is_crowded).
+    pub fn margin(&self) -> usize {
+        if let Table::Hashed { mask, .. } = self { mask / 4 } else { usize::MAX }
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        matches!(self, Table::Hashed { mask, used, .. } if used.load(Relaxed) > mask / 8 * 5)
+    }
+
+    /// Hears of new states.
+    pub fn report(&self, added: usize) {
+        if let Table::Hashed { used, .. } = self {
+            used.fetch_add(added, Relaxed);
+        }
+    }
+
+    pub fn grow(&mut self, budget: &Budget) -> Result<()> {
+        let Table::Hashed { words, stride, mask, used } = self else { return Ok(()) };
+        // Moving the entries costs more than spare memory does, until that gets scarce.
+        let bytes = size_of_val(&words[..]);
+        let factor = if 16 * bytes < budget.memory_left().min(1 << 30) { 4 } else { 2 };
+        budget.reserve(factor * bytes)?;
+        let (larger, mut key, mut meter) =
+            (Table::hashed(*stride - 1, factor * (*mask + 1)), Vec::new(), budget.meter());
+        for slot in words.chunks_exact(*stride).filter(|slot| slot[0].load(Relaxed) != 0) {
+            meter.tick()?;
+            key.clear();
+            key.extend(slot[1..].iter().map(|word| word.load(Relaxed)));
+            larger.set(&key, Entry(slot[0].load(Relaxed)));
+        }
+        larger.report(used.load(Relaxed));
+        *self = larger;
+        Ok(())
+    }
+
+    /// The slots in which a key may lie, in order. The high bits of the hash pick the first, so growing keeps the order.
+    #[inline]
+    fn first_slot(key: &[i64], mask: usize) -> usize {
+        (hash(key) >> mask.leading_zeros()) as usize
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: &[i64]) {
+        match self {
+            Table::Direct(bytes) => prefetch_index::prefetch_index(bytes, key[0] as usize & (bytes.len() - 1)),
+            Table::Hashed { words, stride, mask, .. } => {
+                prefetch_index::prefetch_index(words, Table::first_slot(key, *mask) * stride)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, key: &[i64]) -> Entry {
+        match self {
+            Table::Direct(bytes) => Entry(bytes[key[0] as usize & (bytes.len() - 1)].load(Relaxed).into()),
+            Table::Hashed { words, stride, mask, .. } => {
+                let mut at = Table::first_slot(key, *mask);
+                loop {
+                    let slot = &words[at * stride..][..*stride];
+                    match slot[0].load(Acquire) {
+                        entry if entry == 0 || entry != CLAIMED && holds(slot, key) => return Entry(entry),
+                        _ => at = (at + 1) & mask,
+                    }
+                }
+            }
+        }
+    }
+
+    /// Says whether it has taken a new slot. Two threads may each take one for the same key, and both entries are true.
+    #[inline]
+    pub fn set(&self, key: &[i64], Entry(entry): Entry) -> bool {
+        let (words, stride, mask) = match self {
+            Table::Hashed { words, stride, mask, .. } => (words, stride, mask),
+            Table::Direct(bytes) => {
+                bytes[key[0] as usize & (bytes.len() - 1)].store(entry as i8, Relaxed);
+                return false;
+            }
+        };
+        let mut at = Table::first_slot(key, *mask);
+        loop {
+            let slot = &words[at * stride..][..*stride];
+            let old = slot[0].load(Acquire);
+            if old == 0 && slot[0].compare_exchange(0, CLAIMED, Acquire, Relaxed).is_ok() {
+                slot[1..].iter().zip(key).for_each(|(word, &own)| word.store(own, Relaxed));
+            } else if old == 0 || old == CLAIMED || !holds(slot, key) {
+                at = (at + 1) & mask;
+                continue;
+            }
+            slot[0].store(entry, Release);
+            return old == 0;
+        }
+    }
+}
+
+#[inline]
+fn holds(slot: &[AtomicI64], key: &[i64]) -> bool {
+    slot[1..].iter().zip(key).all(|(word, &own)| word.load(Relaxed) == own)
+}

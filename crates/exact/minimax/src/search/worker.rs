@@ -1,0 +1,289 @@
+//! One thread's alpha-beta search, on a stack of its own.
+//!
+//! Threads search the same root and share the table. Each puts off a move whose state another is in (the simplified
+//! ABDADA of Tom Kerrigan), except the first move of a state, which is likely to settle it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use grundy_core::{Budget, Meter};
+use rustc_hash::FxHashMap;
+
+use super::scale::Scale;
+use super::table::{EXACT, Entry, LOWER, Table, UPPER};
+use crate::moves::*;
+
+/// A thread looks up from its work after this many states.
+pub const BATCH: u64 = 64;
+
+/// The moves of a state are put in order only if they are no more than this.
+const MOST_ORDERED: usize = 256;
+
+/// What the threads share.
+pub struct Shared<'s> {
+    pub table: &'s Table,
+    /// The hashes of some states that a thread is in. It is empty where there is one thread.
+    pub busy: &'s [AtomicU64],
+    pub pauses: AtomicBool,
+}
+
+/// Why a thread has stopped.
+pub enum Halt {
+    Done(i64),
+    Paused,
+    /// The keys of a cycle, one after another.
+    Loop(Vec<i64>),
+}
+
+/// A state on the line of play. Its own record, and then those of its moves, are on the stack of records.
+struct Frame {
+    own: usize,
+    /// Its untried moves.
+    next: usize,
+    end: usize,
+    /// Those from here on have been put off once.
+    put_off: usize,
+    /// The window that it was entered with, and the best result so far.
+    alpha: i64,
+    beta: i64,
+    best: i64,
+    old: Entry,
+    /// The count of states when it was entered.
+    started: u64,
+    has_tried: bool,
+}
+
+pub struct Worker<'m> {
+    lister: Lister<'m>,
+    stride: usize,
+    scale: Scale,
+    meter: Meter,
+    records: Vec<i64>,
+    key: Vec<i64>,
+    frames: Vec<Frame>,
+    /// For each label, how well its moves have done at ending a search.
+    merits: Vec<i64>,
+    /// The depth at which the line is next looked through for a loop.
+    next_look: usize,
+    pub nodes: u64,
+    added: usize,
+}
+
+impl<'m> Worker<'m> {
+    pub fn new(
+        moves: &'m dyn Moves,
+        scale: Scale,
+        root: &[i64],
+        (alpha, beta): (i64, i64),
+        budget: &Budget,
+    ) -> Worker<'m> {
+        let records = [&[0, AGAIN], root].concat().repeat(2);
+        let (stride, old) = (KEY + root.len(), Entry::new(0, 0, 0));
+        // A frame above the root has the one move that leads there.
+        let above = Frame {
+            own: 0,
+            next: stride,
+            end: 2 * stride,
+            put_off: 0,
+            alpha,
+            beta,
+            best: i64::MIN,
+            old,
+            started: 0,
+            has_tried: false,
+        };
+        let (lister, meter, frames, key) = (moves.lister(budget), budget.meter(), vec![above], root.to_vec());
+        Worker {
+            lister,
+            stride,
+            scale,
+            meter,
+            records,
+            key,
+            frames,
+            merits: Vec::new(),
+            next_look: 8,
+            nodes: 0,
+            added: 0,
+        }
+    }
+
+    pub fn run(&mut self, shared: &Shared<'_>) -> Attempt<Halt> {
+        let halt = self.search(shared);
+        shared.table.report(std::mem::take(&mut self.added));
+        shared.pauses.store(true, Relaxed);
+        halt
+    }
+
+    fn search(&mut self, shared: &Shared<'_>) -> Attempt<Halt> {
+        loop {
+            let depth = self.frames.len();
+            let frame = &mut self.frames[depth - 1];
+            let value = if frame.next == frame.end || frame.best >= frame.beta {
+                self.leave(shared)?
+            } else {
+                let at = self.pick(shared);
+                let frame = &mut self.frames[depth - 1];
+                (frame.next, frame.has_tried) = (at + self.stride, true);
+                let record = &self.records[at..][..self.stride];
+                let window = self.scale.window_after(record, frame.alpha.max(frame.best), frame.beta);
+                let entry = shared.table.get(&record[KEY..]);
+                match entry.settles(window.0, window.1) {
+                    Some(value) => value,
+                    None => {
+                        self.enter(at, window, entry, shared)?;
+                        match self.look_up(shared)? {
+                            Some(halt) => return Ok(halt),
+                            None => continue,
+                        }
+                    }
+                }
+            };
+            if self.frames.len() == 1 {
+                return Ok(Halt::Done(value));
+            }
+            self.hear(value)?;
+            if self.added as u64 >= BATCH {
+                shared.table.report(std::mem::take(&mut self.added));
+                if shared.table.is_crowded() {
+                    return Ok(Halt::Paused);
+                }
+            }
+        }
+    }
+
+    /// Takes in the result of the state after the latest move.
+    fn hear(&mut self, value: i64) -> Attempt<()> {
+        let frame = self.frames.last_mut().expect("the root has a frame above it");
+        let record = &self.records[frame.next - self.stride..frame.next];
+        frame.best = frame.best.max(self.scale.of_move(record, value)?);
+        let label = label_of(record);
+        if label >= self.merits.len() {
+            self.merits.resize(label + 1, 0);
+        }
+        if frame.best >= frame.beta {
+            self.merits[label] += (self.nodes - frame.started).max(1) as i64;
+        }
+        Ok(())
+    }
+
+    /// Brings the most promising move that no other thread is in to the front, and gives its place.
+    fn pick(&mut self, shared: &Shared<'_>) -> usize {
+        let (stride, frame) = (self.stride, self.frames.last_mut().expect("there is a frame"));
+        while frame.next < frame.put_off {
+            let fresh = &mut self.records[frame.next..frame.put_off];
+            let swap = |fresh: &mut [i64], other: usize| (0..stride).for_each(|word| fresh.swap(word, other + word));
+            if self.scale.prunes && fresh.len() <= MOST_ORDERED * stride {
+                let promise = |record: &[i64]| (record[GAIN], self.merits.get(label_of(record)).copied().unwrap_or(0));
+                let best =
+                    fresh.chunks_exact(stride).enumerate().min_by_key(|(_, record)| std::cmp::Reverse(promise(record)));
+                let best = best.map_or(0, |(index, _)| index * stride);
+                swap(fresh, best);
+            }
+            let is_busy = |own: u64| shared.busy[own as usize % shared.busy.len()].load(Relaxed) == own;
+            if shared.busy.is_empty() || self.scale.prunes && !frame.has_tried || !is_busy(hash(&fresh[KEY..stride])) {
+                break;
+            }
+            swap(fresh, fresh.len() - stride);
+            frame.put_off -= stride;
+        }
+        frame.next
+    }
+
+    /// Lists the moves of a state, and keeps those that the table does not settle.
+    fn enter(&mut self, own: usize, window: (i64, i64), old: Entry, shared: &Shared<'_>) -> Attempt<()> {
+        let (stride, start, table) = (self.stride, self.records.len(), shared.table);
+        let (alpha, beta) = self.scale.window_to_search(window, old);
+        self.key.iter_mut().zip(&self.records[own + KEY..]).for_each(|(word, own)| *word = *own);
+        if self.records.capacity() - start < start / 8 {
+            self.meter.budget().reserve(size_of_val(&self.records[..]))?;
+        }
+        (self.lister)(&self.key, &mut self.records)?;
+        self.meter.add(4 + (self.records.len() - start) as u64 / 4)?;
+        let mut best = i64::MIN;
+        for record in self.records[start..].chunks_exact(stride) {
+            match sort_of(record) {
+                PASSES | AGAIN => table.prefetch(&record[KEY..]),
+                _ => best = best.max(self.scale.of_ending(record)?),
+            }
+        }
+        let mut end = start;
+        for at in (start..self.records.len()).step_by(stride) {
+            let record = &self.records[at..at + stride];
+            if best >= beta {
+                break;
+            } else if sort_of(record) >= ENDS {
+                continue;
+            }
+            let window = self.scale.window_after(record, alpha.max(best), beta);
+            match table.get(&record[KEY..]).settles(window.0, window.1) {
+                Some(value) => best = best.max(self.scale.of_move(record, value)?),
+                None => {
+                    (0..stride).for_each(|word| self.records[end + word] = self.records[at + word]);
+                    end += stride;
+                }
+            }
+        }
+        self.records.truncate(end);
+        if !shared.busy.is_empty() && end > start {
+            shared.busy[hash(&self.key) as usize % shared.busy.len()].store(hash(&self.key), Relaxed);
+        }
+        self.nodes += 1;
+        self.frames.push(Frame {
+            own,
+            next: start,
+            end,
+            put_off: end,
+            alpha,
+            beta,
+            best,
+            old,
+            started: self.nodes,
+            has_tried: false,
+        });
+        Ok(())
+    }
+
+    /// Stores what has been found of the deepest state, and gives that value.
+    fn leave(&mut self, shared: &Shared<'_>) -> Attempt<i64> {
+        let Frame { own, alpha, beta, best, old, .. } = self.frames.pop().expect("there is a frame");
+        let sides = if best > alpha { LOWER } else { 0 } | if best < beta { UPPER } else { 0 };
+        let is_exact = old.value() == best && old.sides() | sides == EXACT || self.scale.is_extreme(best);
+        let key = &self.records[own + KEY..own + self.stride];
+        self.added += usize::from(
+            shared.table.set(key, Entry::new(best, if is_exact { EXACT } else { sides }, old.visits() + 1)),
+        );
+        if !shared.busy.is_empty() {
+            let (own, mark) = (hash(key), &shared.busy[hash(key) as usize % shared.busy.len()]);
+            if mark.load(Relaxed) == own {
+                mark.store(0, Relaxed);
+            }
+        }
+        self.records.truncate(self.frames.last().map_or(0, |frame| frame.end));
+        Ok(best)
+    }
+
+    /// Now and then, sees whether to stop.
+    fn look_up(&mut self, shared: &Shared<'_>) -> Attempt<Option<Halt>> {
+        // A search that has met a loop goes round it for ever, so it is enough to look at ever greater depths.
+        if self.frames.len() == self.next_look {
+            self.next_look *= 2;
+            self.meter.budget().reserve(2 * size_of_val(&self.frames[..]))?;
+            let keys = || self.frames[1..].iter().map(|frame| &self.records[frame.own + KEY..frame.own + self.stride]);
+            let mut depths = FxHashMap::default();
+            let last = keys().next_back();
+            if keys().rev().skip(1).any(|key| Some(key) == last) {
+                let repeat = keys().enumerate().find_map(|(depth, key)| Some((depths.insert(key, depth)?, depth)));
+                return Ok(repeat
+                    .map(|(first, again)| Halt::Loop(keys().take(again).skip(first).flatten().copied().collect())));
+            }
+        }
+        if !self.nodes.is_multiple_of(BATCH) {
+            return Ok(None);
+        }
+        if self.nodes.is_multiple_of(BATCH << 10) {
+            self.meter.budget().progress("positions", self.nodes, None);
+        }
+        Ok(shared.pauses.load(Relaxed).then_some(Halt::Paused))
+    }
+}

@@ -1,0 +1,40 @@
+//! What is known of whole positions, as opposed to the values of parts.
+
+use grundy_core::{Budget, Result, StopReason};
+use grundy_minimax::Minimax;
+use grundy_rules::{Rules, State};
+
+pub(crate) struct WholePositions {
+    pub minimax: Minimax,
+    /// What has been spent on compiling in all, and on searches by the interpreter since the last time.
+    packing_steps: u64,
+    pub interpreted_steps: u64,
+}
+
+impl WholePositions {
+    pub fn new(rules: &Rules) -> WholePositions {
+        WholePositions { minimax: Minimax::new(rules), packing_steps: 0, interpreted_steps: 0 }
+    }
+
+    /// The steps that other methods get before the rules are compiled again. So questions about ever new shapes spend
+    /// no more on compiling than on the interpreter, and many small ones do come to be compiled.
+    pub fn price_of_packing(&self, first_price: u64) -> u64 {
+        (first_price + self.packing_steps).saturating_sub(self.interpreted_steps).max(1)
+    }
+
+    /// See [`Minimax::pack`]. The attempt has a limit on steps of its own.
+    pub fn pack(&mut self, state: &State, attempt: &Budget) -> Result<bool> {
+        let packed = self.minimax.pack(state, attempt);
+        (self.packing_steps, self.interpreted_steps) = (self.packing_steps + attempt.steps_spent(), 0);
+        packed
+    }
+
+    /// If the work runs out of memory, what it holds would starve everything else, and is freed.
+    pub fn work<T>(&mut self, work: impl FnOnce(&mut Minimax) -> Result<T>) -> Result<T> {
+        let outcome = work(&mut self.minimax);
+        if outcome.as_ref().is_err_and(|stop| stop.stop_reason() == Some(StopReason::Memory)) {
+            self.minimax.forget();
+        }
+        outcome
+    }
+}
