@@ -188,6 +188,10 @@ fn is_word(letter: char) -> bool {
 
 /// The large numbers in the text, such as `1e9` and `10 ** 9`, except in claims and in the params that are numbers.
 fn large_numbers(rules: &Rules) -> Vec<(Int, Range<usize>)> {
+    // A name in place of a number in a pattern would match anything.
+    if rules.rules().iter().any(|rule| !rule.patterns.is_empty()) {
+        return Vec::new();
+    }
     let source = rules.source();
     let lines = source.text().lines().filter_map(|line| line.split('#').next());
     let mut found = Vec::new();

@@ -22,5 +22,11 @@ pub const MAX_CALL_DEPTH: usize = 100_000;
 /// The most fields of a kind, arguments of a function, or free names of a question.
 pub const MAX_FIELDS: usize = 64;
 
+/// The most items in a list whose items differ in type.
+pub const MAX_TUPLE: usize = 6;
+
+/// The most names, items and letters in one pattern.
+pub const MAX_PATTERN: usize = 500;
+
 /// The longest loop that is begun when it has to run to its end. A longer one would take days, and is out of reach.
 pub const MAX_LOOP: u64 = 1 << 42;

@@ -56,9 +56,9 @@ struct Root<'a> {
     result: &'a Expr,
 }
 
-/// Every rule and condition, and the functions that they reach.
+/// Every rule, condition and payoff, and the functions that they reach.
 fn roots(rules: &Rules) -> Vec<Root<'_>> {
-    let conditions = rules.kinds().iter().filter_map(|kind| kind.condition.as_ref());
+    let conditions = rules.kinds().iter().flat_map(|kind| kind.condition.iter().chain(&kind.payoff));
     let mut roots: Vec<_> = conditions.map(|result| Root { clauses: &[], result }).collect();
     roots.extend(rules.rules().iter().map(|rule| Root { clauses: &rule.clauses, result: &rule.result }));
     let (mut seen, mut next) = (BTreeSet::new(), 0);

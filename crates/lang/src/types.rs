@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::limits::MAX_TUPLE;
+
 /// A number, a boolean, a text, a grid, a position or a tuple, or lists of one of these. A range is a list of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
@@ -26,8 +28,6 @@ enum Simple {
     Position,
     Result,
 }
-
-const MAX_TUPLE: usize = 6;
 
 impl Type {
     /// An exact integer.
@@ -110,6 +110,10 @@ impl Type {
         self.holds(Simple::Position) || self.holds(Simple::Result)
     }
 
+    pub(crate) fn is_list_of_grids(self) -> bool {
+        self.is_list() && self.scalar == Type::GRID.scalar
+    }
+
     /// Whether the booleans in a value of this type must become numbers to suit `wanted`.
     pub(crate) fn needs_conversion_to(self, wanted: Type) -> bool {
         (self.scalar, wanted.scalar) == (Scalar::Simple(Simple::Bool), Scalar::Simple(Simple::Int))
@@ -129,7 +133,12 @@ impl Type {
     /// `wider`, if it holds the values of this type.
     fn widening(self, wider: Type) -> Option<Type> {
         let fits = match (self.scalar, wider.scalar) {
-            (Scalar::Simple(Simple::Never), _) => self.lists <= wider.lists,
+            // Empty lists also fit where the type is a list in all but name.
+            (Scalar::Simple(Simple::Never), scalar) => match (self.lists.saturating_sub(wider.lists), scalar) {
+                (0, _) | (1, Scalar::Simple(Simple::Grid)) => true,
+                (more, Scalar::Tuple(all)) => all.into_iter().flatten().all(|(_, lists)| more - 1 <= lists),
+                _ => false,
+            },
             (Scalar::Simple(own), Scalar::Simple(other)) => match (own, other) {
                 (Simple::Bool, Simple::Int) | (Simple::Position, Simple::Result) => self.lists == wider.lists,
                 (Simple::Grid, Simple::Text) => self.lists.checked_add(1) == Some(wider.lists),

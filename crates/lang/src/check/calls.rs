@@ -8,7 +8,9 @@ use super::Checker;
 use super::library::arguments_of;
 use super::names::{Meaning, counted, wrong_field_count};
 use crate::Type;
-use crate::ir::{ArithOp, Choice, Comprehension, Expr, FoldOp, KindId, LibraryOp, ListOp, Measure, Node, UnaryOp};
+use crate::ir::{
+    self, ArithOp, Choice, Comprehension, Expr, FoldOp, KindId, LibraryOp, ListOp, Measure, Node, UnaryOp,
+};
 use crate::parse::syntax::{Clause, Name, Syntax};
 
 #[derive(Clone, Copy)]
@@ -229,17 +231,18 @@ impl Checker<'_> {
 
     fn combine(&mut self, op: ArithOp, mut arguments: Vec<Expr>) -> Result<Expr> {
         let first = arguments.remove(0);
-        arguments.into_iter().try_fold(first, |left, right| self.arith(op, left, right))
+        arguments.into_iter().try_fold(first, |left, right| self.open_arith(op, left, right))
     }
 
     fn fold(&mut self, op: FoldOp, name: &Name, given: &[Syntax], clauses: &[Clause], span: Span) -> Result<Expr> {
         let mut inner = match (op, given.len(), clauses.is_empty()) {
             (FoldOp::Count, 0, false) => self.comprehension(None, clauses, span)?,
             (FoldOp::Count, ..) => {
-                let conditions =
-                    (given.len() == 1).then(|| self.arguments_and_items(given, clauses, span).ok()).flatten();
-                if let Some((_, mut inner)) = conditions.filter(|(_, inner)| inner.item.ty == Type::BOOL) {
-                    inner.clauses.push(crate::ir::Clause::If(std::mem::replace(&mut inner.item, Expr::int(1, span))));
+                let conditions = (given.len() == 1).then(|| self.arguments_and_items(given, clauses, span));
+                let is_condition = |inner: &Comprehension| matches!(inner.item.ty, Type::BOOL | Type::NEVER);
+                if let Some(mut inner) = conditions.transpose()?.map(|(_, inner)| inner).filter(is_condition) {
+                    inner.item = self.convert(inner.item, Type::BOOL)?;
+                    inner.clauses.push(ir::Clause::If(std::mem::replace(&mut inner.item, Expr::int(1, span))));
                     return self.make(Node::Fold(op, Box::new(inner)), Type::INT, span);
                 }
                 let error = self.error(span, "`count` takes only clauses, or conditions");
@@ -249,8 +252,8 @@ impl Checker<'_> {
                 let items = self.exprs(given)?;
                 let pairwise =
                     [(FoldOp::Min, ArithOp::Min), (FoldOp::Max, ArithOp::Max), (FoldOp::Xor, ArithOp::BitXor)];
-                match pairwise.into_iter().find(|&(fold, _)| fold == op && items.len() <= 64 && items[0].ty.is_number())
-                {
+                let are_few_numbers = items.len() <= 64 && items.iter().all(|item| item.ty.is_number());
+                match pairwise.into_iter().find(|&(fold, _)| fold == op && are_few_numbers) {
                     Some((_, arith)) => return self.combine(arith, items),
                     None => self.list(items, span).and_then(|list| self.items_of(list))?,
                 }
@@ -263,6 +266,7 @@ impl Checker<'_> {
         let (op, ty) = match (op, inner.item.ty) {
             // It stays unfolded until its use says whether it adds numbers or positions.
             (FoldOp::Sum, Type::NEVER) => return Ok(Expr::new(Node::Fold(op, Box::new(inner)), Type::INT, span)),
+            (FoldOp::Min | FoldOp::Max, Type::NEVER) => (op, Type::NEVER),
             (FoldOp::Min | FoldOp::Max, ty) if !ty.is_number() && !ty.holds_positions() => {
                 let list = self.make(Node::Collect(Box::new(inner)), self.list_type(ty, span)?, span)?;
                 return self.extreme(list, op == FoldOp::Max, span);

@@ -32,8 +32,8 @@ impl Checker<'_> {
                 syntax::Clause::If(condition) => checked.push(Clause::If(self.condition(condition)?)),
                 syntax::Clause::For(target, items) => {
                     let items = self.expr(items)?;
-                    let (ty, length) = (self.item_type(&items)?, length_of_each(&items));
                     let mut items = self.as_list(items)?;
+                    let (ty, length) = (self.item_type(&items)?, length_of_each(&items));
                     if of_a_rule && may_repeat(&items) {
                         items = self.list_op(ListOp::Distinct, vec![items])?;
                     }
@@ -83,12 +83,14 @@ impl Checker<'_> {
         };
         let mut whole = Expr::local(self.frame.hidden_slot(), ty, span);
         checked.push(clause(self.frame.slots.len() - 1, operand));
-        match ty.members().map(|members| members.len()).or(length) {
-            Some(length) if length == items.len() => {}
-            Some(length) => {
+        match ty.members().map(|members| members.len()) {
+            Some(length) if length != items.len() => {
                 let message = format!("this takes {}, but the list has {length}", counted(items.len(), "item"));
                 return Err(self.error(span, message).hint("give a name to each item"));
             }
+            Some(_) => {}
+            None if length == Some(items.len()) => {}
+            // A wrong length is left to fail at run time, since an `if` may guard this clause.
             None => {
                 self.item_type(&whole)?;
                 let node = Node::Library(LibraryOp::OfLength, vec![whole, Expr::int(items.len(), span)]);

@@ -4,7 +4,7 @@ use grundy_core::{Error, Result, Span};
 
 use super::Checker;
 use crate::Type;
-use crate::ir::{CompareOp, Comprehension, Expr, FoldOp, LibraryOp, Node};
+use crate::ir::{CompareOp, Comprehension, Expr, FoldOp, LibraryOp, ListOp, Node};
 
 impl Checker<'_> {
     /// The expression as one of the wanted type.
@@ -25,10 +25,21 @@ impl Checker<'_> {
         if (expr.ty, wanted) == (Type::TEXT, Type::TEXT_LIST) {
             return self.make(Node::Library(LibraryOp::Letters, vec![expr]), wanted, span);
         }
-        if expr.ty.join(wanted) != Some(wanted) {
+        if let Some((members, item)) = expr.ty.members().zip(wanted.item().filter(|_| wanted.is_list())) {
+            return self.with_named(expr, |this, tuple| {
+                let items = (0..members.len()).map(|index| {
+                    let member = this.list_op(ListOp::Index, vec![tuple.clone(), Expr::int(index, span)])?;
+                    this.convert(member, item)
+                });
+                let items = items.collect::<Result<_>>()?;
+                this.make(Node::List(items), wanted, span)
+            });
+        }
+        let fits = expr.ty.join(wanted) == Some(wanted);
+        if !(fits || expr.ty.is_list() && wanted.is_list_of_grids()) {
             return Err(self.mismatch(&expr, wanted));
         }
-        if !expr.ty.needs_conversion_to(wanted) {
+        if fits && !expr.ty.needs_conversion_to(wanted) {
             expr.ty = wanted;
             return Ok(expr);
         }
@@ -61,10 +72,7 @@ impl Checker<'_> {
     /// The type to which all of the expressions convert.
     pub(super) fn common_type<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Type> {
         let (sums, typed): (Vec<&Expr>, Vec<&Expr>) = exprs.into_iter().partition(|expr| is_untyped_sum(expr));
-        let join = |common: Type, expr: &Expr| match (common, expr.ty) {
-            (Type::GRID, Type::TEXT) | (Type::TEXT, Type::GRID) => Ok(Type::GRID),
-            _ => common.join(expr.ty).ok_or_else(|| self.mismatch(expr, common)),
-        };
+        let join = |common: Type, expr: &Expr| common_to(common, expr.ty).ok_or_else(|| self.mismatch(expr, common));
         match typed.into_iter().try_fold(Type::NEVER, join)? {
             common @ (Type::POSITION | Type::RESULT) => Ok(common),
             common => sums.into_iter().try_fold(common, join),
@@ -93,10 +101,14 @@ impl Checker<'_> {
         item.list().ok_or_else(|| self.error(span, "lists are nested too deeply here: the limit is 255 levels"))
     }
 
-    /// A list as it is, and a text as the list of its letters.
+    /// A list as it is, a text as the list of its letters, and a tuple whose items have a common type as a list.
     pub(super) fn as_list(&mut self, items: Expr) -> Result<Expr> {
-        self.item_type(&items)?;
-        if items.ty == Type::TEXT { self.convert(items, Type::TEXT_LIST) } else { Ok(items) }
+        let common = items.ty.members().and_then(|members| members.into_iter().try_fold(Type::NEVER, common_to));
+        match common {
+            Some(item) => self.list_type(item, items.span).and_then(|list| self.convert(items, list)),
+            None if items.ty == Type::TEXT => self.convert(items, Type::TEXT_LIST),
+            None => self.item_type(&items).map(|_| items),
+        }
     }
 
     /// A list as the comprehension `x for x in list`.
@@ -106,6 +118,14 @@ impl Checker<'_> {
             return Ok(*inner);
         }
         Ok(Comprehension::over(list, self.frame.hidden_slot()))
+    }
+}
+
+/// The type to which both convert.
+fn common_to(one: Type, other: Type) -> Option<Type> {
+    match (one, other) {
+        (Type::GRID, Type::TEXT) | (Type::TEXT, Type::GRID) => Some(Type::GRID),
+        _ => one.join(other),
     }
 }
 

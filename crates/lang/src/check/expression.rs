@@ -128,7 +128,7 @@ impl Checker<'_> {
             Some(rule) => rule,
             None => {
                 let error = self.error(span, "`mover` is known only in a rule");
-                return Err(error.hint("pass it to the function as an argument"));
+                return Err(error.hint("a function can take it as an argument, and a `payoff` is for the first player"));
             }
         };
         if let Some(player) = rule.player {

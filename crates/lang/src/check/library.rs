@@ -34,7 +34,8 @@ impl Checker<'_> {
             Ord => (&[TEXT], INT),
             Text => (&[INT, INT], TEXT),
             Number if first == Type::TEXT_LIST => {
-                arguments[0] = self.library(Join, vec![arguments[0].clone()], span)?;
+                let letters = arguments.remove(0);
+                arguments.insert(0, self.library(Join, vec![letters], span)?);
                 (&[TEXT, INT], INT)
             }
             Number => (&[if first == TEXT { TEXT } else { Type::INT_LIST }, INT], INT),
@@ -42,8 +43,7 @@ impl Checker<'_> {
             Gcd => (&[Type::INT_LIST], INT),
             Subsets => (&[first, INT], self.item_type(&arguments[0]).and(self.list_type(first, span))?),
             Choices => {
-                let list = Expr::local(0, self.item_type(&arguments[0])?, arguments[0].span);
-                let choice = self.list_type(self.item_type(&list)?, span)?;
+                let choice = self.choice_type(&arguments[0])?;
                 (&[if first == TEXT { Type::TEXT_LIST } else { first }], self.list_type(choice, span)?)
             }
             Grid if arguments.len() == 1 => return self.convert(arguments.remove(0), GRID),
@@ -57,10 +57,9 @@ impl Checker<'_> {
                 (&[own, GRID, GRID], self.list_type(own, span)?)
             }
             Regions => (&[GRID, TEXT, INT], self.list_type(GRID, span)?),
-            Successors | Neighbours | Children => (&[Type::INT_ROWS, INT, INT], Type::INT_LIST),
-            EdgesFrom => {
-                let rows = if first.item().is_some_and(|row| row.members().is_some()) { first } else { Type::INT_ROWS };
-                (&[rows, INT], rows)
+            Successors | Neighbours | Children | EdgesFrom => {
+                let (edges, vertex) = graph_types(op, &arguments);
+                (&[edges, vertex, vertex], if op == EdgesFrom { edges } else { self.list_type(vertex, span)? })
             }
             Letters | Occurs | Order | OfLength | Find | Pieces => unreachable!("it has no name"),
         };
@@ -80,21 +79,44 @@ impl Checker<'_> {
 
     /// The answers of a function of a constant graph, for every vertex that has one.
     fn rows_by_vertex(&self, op: LibraryOp, arguments: &[Expr]) -> Option<Vec<(Value, Value)>> {
-        let value = |expr: &Expr| if let Node::Const(value) = &expr.node { Some(value.clone()) } else { None };
         use LibraryOp::{Children, EdgesFrom, Neighbours, Successors};
+        let value = |expr: &Expr| if let Node::Const(value) = &expr.node { Some(value.clone()) } else { None };
         let is_of_graphs = matches!(op, Successors | Neighbours | Children | EdgesFrom);
         let edges = value(&arguments[0]).filter(|_| is_of_graphs && value(&arguments[1]).is_none())?;
         let root = arguments.get(2).map_or(Some(Value::Bool(false)), value)?;
         interpret::rows_by_vertex(op, &edges, &root, self.meter.budget())
     }
 
-    /// The least or greatest item of a list of texts or lists.
-    pub(super) fn extreme(&mut self, list: Expr, is_greatest: bool, span: Span) -> Result<Expr> {
-        use crate::ir::ListOp::{Index, Reversed, Sorted};
-        let mut sorted = self.list_op_at(Sorted, vec![list], span)?;
-        if is_greatest {
-            sorted = self.list_op_at(Reversed, vec![sorted], span)?;
+    /// The type of one way to take an item of every list.
+    fn choice_type(&self, lists: &Expr) -> Result<Type> {
+        let item_of = |ty: Type| self.item_type(&Expr::local(0, ty, lists.span));
+        let Some(members) = lists.ty.members() else {
+            let item = item_of(self.item_type(lists)?)?;
+            // Lists of unknown types may yet give tuples.
+            return if lists.ty == Type::NEVER { Ok(item) } else { self.list_type(item, lists.span) };
+        };
+        let items = members.into_iter().map(item_of).collect::<Result<Vec<_>>>()?;
+        if items.iter().all(|&item| item == items[0]) {
+            return self.list_type(items[0], lists.span);
         }
-        self.list_op_at(Index, vec![sorted, Expr::int(0, span)], span)
+        Ok(Type::tuple(&items).expect("the lists of a tuple hold no tuples"))
+    }
+}
+
+/// The types of a graph and of its vertices. Its rows may be tuples, and its vertices texts or lists.
+fn graph_types(op: LibraryOp, arguments: &[Expr]) -> (Type, Type) {
+    let edges = arguments[0].ty;
+    let vertex = arguments[1..].iter().map(|vertex| vertex.ty).find(|&ty| ty != Type::NEVER).unwrap_or(Type::NEVER);
+    let row = edges.item().filter(|&row| row != Type::TEXT);
+    let end = match row.and_then(Type::members).as_deref() {
+        Some(&[from, to, ..]) if from == to || op == LibraryOp::EdgesFrom => Some(from),
+        _ => row.and_then(Type::item),
+    };
+    match end {
+        Some(Type::NEVER) if !vertex.holds_positions() => {
+            (edges, if vertex == Type::BOOL { Type::INT } else { vertex })
+        }
+        Some(end) if !matches!(end, Type::BOOL | Type::NEVER) && !edges.holds_positions() => (edges, end),
+        _ => (Type::INT_ROWS, Type::INT),
     }
 }

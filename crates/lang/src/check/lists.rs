@@ -5,18 +5,25 @@ use grundy_core::{Result, Span};
 use super::Checker;
 use crate::Type;
 use crate::ir::{ArithOp, Expr, LibraryOp, ListOp, Node};
+use crate::limits::MAX_TUPLE;
 use crate::parse::syntax::{Form, Syntax};
 
 impl Checker<'_> {
     /// A list of these items, or a tuple if they have no common type.
     pub(super) fn list(&mut self, items: Vec<Expr>, span: Span) -> Result<Expr> {
-        let (types, ty) = match self.common_type(&items) {
-            Ok(item) => (vec![item; items.len()], self.list_type(item, span)?),
-            Err(mismatch) => {
-                let types =
-                    Vec::from_iter(items.iter().map(|item| if item.ty == Type::BOOL { Type::INT } else { item.ty }));
-                let tuple = Type::tuple(&types).ok_or(mismatch)?;
-                (types, tuple)
+        // An item whose type is not known yet leaves open whether this is a list or a tuple.
+        if items.len() > 1 && items.iter().any(|item| item.ty == Type::NEVER) {
+            return self.make(Node::List(items), Type::NEVER, span);
+        }
+        let members = Vec::from_iter(items.iter().map(|item| if item.ty == Type::BOOL { Type::INT } else { item.ty }));
+        // In `(g, "x")` the text stays a text, and in `(g, ["x"])` the grid stays a grid.
+        let is_mixed = members.contains(&Type::GRID) && members.iter().any(|&ty| ty != Type::GRID);
+        let (types, ty) = match (self.common_type(&items), Type::tuple(&members)) {
+            (common, Some(tuple)) if is_mixed || common.is_err() => (members, tuple),
+            (Ok(item), _) => (vec![item; items.len()], self.list_type(item, span)?),
+            (Err(mismatch), _) => {
+                let hint = format!("a list of mixed items has at most {MAX_TUPLE}, and none of them is mixed itself");
+                return Err(mismatch.hint(hint));
             }
         };
         let items = items.into_iter().zip(types).map(|(item, ty)| self.convert(item, ty)).collect::<Result<_>>()?;
@@ -64,7 +71,7 @@ impl Checker<'_> {
         if op == ListOp::Sorted && item.holds_positions() {
             return Err(self.error(arguments[0].span, "positions have no order to sort by"));
         }
-        if let Some(replacement) = arguments.get(2) {
+        if let Some(replacement) = arguments.get(2).filter(|_| item != Type::GRID) {
             item = item.join(replacement.ty).unwrap_or(item);
         }
         let list = if given.is_list() { self.list_type(item, span)? } else { given };
@@ -83,6 +90,15 @@ impl Checker<'_> {
         } else {
             Ok(result)
         }
+    }
+
+    /// The least or greatest item of a list of texts or lists.
+    pub(super) fn extreme(&mut self, list: Expr, is_greatest: bool, span: Span) -> Result<Expr> {
+        let mut sorted = self.list_op_at(ListOp::Sorted, vec![list], span)?;
+        if is_greatest {
+            sorted = self.list_op_at(ListOp::Reversed, vec![sorted], span)?;
+        }
+        self.list_op_at(ListOp::Index, vec![sorted, Expr::int(0, span)], span)
     }
 
     /// `put(xs, i, j, v)` is `put(xs, i, put(xs[i], j, v))`.

@@ -76,9 +76,13 @@ impl Checker<'_> {
             ">>" => ArithOp::Shr,
             _ => unreachable!("the parser makes no other chain"),
         };
-        // Until a recursive function's type is known, a sum or multiple of its results might be a position or a list.
+        self.open_arith(op, left, right)
+    }
+
+    /// Until a function's types are known, a sum, multiple or extreme of its values might be no number.
+    pub(super) fn open_arith(&mut self, op: ArithOp, left: Expr, right: Expr) -> Result<Expr> {
         let is_open = match op {
-            ArithOp::Add => left.ty == Type::NEVER && right.ty == Type::NEVER,
+            ArithOp::Add | ArithOp::Min | ArithOp::Max => left.ty == Type::NEVER && right.ty == Type::NEVER,
             ArithOp::Mul => left.ty == Type::NEVER || right.ty == Type::NEVER,
             _ => false,
         };
@@ -98,12 +102,11 @@ impl Checker<'_> {
     /// `+` on positions, texts or lists.
     fn add_others(&mut self, left: Expr, right: Expr) -> Result<Expr> {
         let span = left.span.to(right.span);
-        let ty = match self.common_type([&left, &right])? {
-            Type::GRID => Type::TEXT_LIST,
-            Type::RESULT => Type::POSITION,
-            ty => ty,
-        };
-        let (left, right) = (self.convert(left, ty)?, self.convert(right, ty)?);
+        let common = self.common_type([&left, &right])?;
+        let both = if common == Type::RESULT { Type::POSITION } else { common };
+        let (left, right) = (self.convert(left, both)?, self.convert(right, both)?);
+        // The rows of two grids may differ in length.
+        let ty = if both == Type::GRID { Type::TEXT_LIST } else { both };
         if ty == Type::POSITION {
             return self.make(Node::Plus(Box::new(left), Box::new(right)), ty, span);
         }

@@ -5,6 +5,7 @@ use grundy_core::{Result, Span};
 use super::Checker;
 use super::constants::constant;
 use crate::ir::{ArithOp, Clause, Expr, ListOp, Node, Slot};
+use crate::limits::MAX_PATTERN;
 use crate::parse::syntax::PieceSyntax;
 use crate::{FieldType, Pattern, Piece, Type, Value};
 
@@ -52,6 +53,10 @@ impl Checker<'_> {
                             .hint("compare it after `if`"));
                     }
                 },
+            }
+            if pieces.len() > MAX_PATTERN {
+                let error = self.error(span, format!("this pattern is too long: the limit is {MAX_PATTERN} pieces"));
+                return Err(error.hint("give the stretch a name, and compare it after `if`"));
             }
         }
         let (start, whole) = (clauses.len(), Expr::local(field, ty, span));

@@ -9,7 +9,7 @@ use super::fault::{Fault, Outcome, clipped};
 use super::{gcd, integers, library, lists};
 use crate::ir::{ArithOp, Choice, Comprehension, Expr, FunctionId, KindId, Measure, Node, Query};
 use crate::limits::{MAX_CALL_DEPTH, MAX_DEPTH};
-use crate::{Ending, Function, Kind, Oracle, Part, Position, State, Type, Value, primes};
+use crate::{Ending, FieldType, Function, Kind, Oracle, Part, Position, State, Type, Value, primes};
 
 /// How many results of recursive functions are remembered before they are all forgotten.
 const MAX_REMEMBERED: usize = 1 << 18;
@@ -166,6 +166,9 @@ impl Evaluator<'_> {
         self.state.meter.add(6)?;
         let mut fields = self.stored(exprs, frame)?;
         for (field, (_, declared)) in fields.iter_mut().zip(&self.kinds[kind].fields) {
+            if matches!(declared, FieldType::Items { .. } | FieldType::Grid) {
+                lists::pay_for_items(field, &mut self.state.meter)?;
+            }
             lists::sort_bags(field, declared.bags(), &self.state.meter)?;
         }
         Ok(Part { kind, fields })

@@ -24,7 +24,7 @@ pub(super) fn by_vertex(
         }
     };
     for edge in edges {
-        meter.add(if wanted.is_some() { 2 } else { 20 })?;
+        meter.add(if wanted.is_some() && op != LibraryOp::Children { 2 } else { 20 })?;
         match (op, edge.as_list().unwrap_or_default()) {
             (LibraryOp::EdgesFrom, [from, ..]) => add(from, edge),
             (LibraryOp::Successors, [from, to, ..]) => add(from, to),

@@ -4,6 +4,7 @@ use grundy_core::{Int, Meter, Span};
 use rustc_hash::FxHashSet;
 
 use super::fault::{Fault, Outcome};
+use super::lists;
 use super::texts::letters;
 use crate::{Grid, Symmetry, Value};
 
@@ -44,9 +45,14 @@ pub(super) fn cell(rows: &[Value], row: &Int, column: &Int) -> Value {
     Value::text(letter())
 }
 
-pub(super) fn cells(grid: &Grid, wanted: &[char]) -> Value {
+pub(super) fn cells(grid: &Grid, wanted: &[char], meter: &mut Meter) -> Outcome<Value> {
     let place = |at: usize| Value::list([at / grid.width, at % grid.width].map(|number| Value::Int(number.into())));
-    Value::list((0..grid.cells.len()).filter(|&at| wanted.contains(&grid.cells[at])).map(place))
+    meter.add(grid.cells.len().saturating_mul(wanted.len() / 16) as u64)?;
+    let mut found = Vec::new();
+    for at in (0..grid.cells.len()).filter(|&at| wanted.contains(&grid.cells[at])) {
+        lists::push(&mut found, 0, meter, || place(at))?;
+    }
+    Ok(Value::list(found))
 }
 
 pub(super) fn rewrites(

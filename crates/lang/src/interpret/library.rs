@@ -14,30 +14,27 @@ pub(super) fn apply(op: LibraryOp, arguments: &[Value], span: Span, meter: &mut 
     use LibraryOp::*;
     let (first, grid) = (&arguments[0], crate::Grid::of);
     let int = |index: usize| arguments[index].as_int().expect("the checker lets only numbers reach here");
-    let size = |value: &Value| value.as_text().map_or(0, <[char]>::len);
-    if matches!(op, Letters | Occurs | Order | Split | Transposed | Cells | Regions | Pieces) {
-        let cells =
-            |value: &Value| value.as_list().map_or(size(value), |rows| rows.len() * (1 + rows.first().map_or(0, size)));
-        let cells = arguments.iter().map(cells).sum::<usize>();
-        meter.budget().reserve(if matches!(op, Letters | Split | Cells) {
-            4 * cells * size_of::<Value>()
-        } else {
-            0
-        })?;
-        meter.add(cells as u64)?;
+    let reads_all = matches!(op, Letters | Occurs | Order | Split | Transposed | Cells | Regions | Pieces);
+    if reads_all || matches!(op, Rewrites | RotatedRewrites) {
+        let cells = arguments.iter().map(cells_in).fold(0, usize::saturating_add);
+        let bytes_for_each = match op {
+            Occurs | Order => 0,
+            Letters | Split => 2 * size_of::<Value>(),
+            Regions | Pieces => size_of::<Value>(),
+            _ => 3 * size_of::<char>(),
+        };
+        meter.budget().reserve(cells.saturating_mul(bytes_for_each))?;
+        // Rewriting counts its own steps for each place that it tries.
+        meter.add(if reads_all { cells } else { cells / 8 } as u64)?;
     }
     meter.add(4)?;
     Ok(match op {
         Letters => texts::each_letter(first),
-        Occurs => {
-            let (rows, stretch) = (arguments[1].as_list().unwrap_or(&arguments[1..]), letters(first));
-            let has = |row: &Value| match stretch {
-                [letter] => letters(row).contains(letter),
-                _ => texts::string(row).contains(&texts::string(first)),
-            };
-            Value::Bool(rows.iter().any(has))
+        Occurs => Value::Bool(texts::occurs(first, arguments[1].as_list().unwrap_or(&arguments[1..]))),
+        Order => {
+            lists::pay_for_items(first, meter)?;
+            Value::Int((first.cmp(&arguments[1]) as i8).into())
         }
-        Order => Value::Int((first.cmp(&arguments[1]) as i8).into()),
         OfLength if lists::length(first) == *int(1) => first.clone(),
         OfLength => {
             let message = format!("expected a list of length {}, but this has length {}", int(1), lists::length(first));
@@ -59,11 +56,11 @@ pub(super) fn apply(op: LibraryOp, arguments: &[Value], span: Span, meter: &mut 
         Choices => choices(items(first), meter)?,
         Grid if arguments.len() == 1 => grids::from_rows(first, span, meter)?,
         Grid => grids::empty(int(0), int(1), span, meter)?,
-        Width => Value::Int(items(first).first().map_or(0, size).into()),
+        Width => Value::Int(items(first).first().map_or(0, length).into()),
         Transposed if items(first).is_empty() => first.clone(),
         Transposed => grid(first).image(Symmetry::TRANSPOSE).to_value(),
         Cell => grids::cell(items(first), int(1), int(2)),
-        Cells => grids::cells(&grid(first), letters(&arguments[1])),
+        Cells => grids::cells(&grid(first), letters(&arguments[1]), meter)?,
         Rewrites | RotatedRewrites => {
             grids::rewrites(first, [grid(&arguments[1]), grid(&arguments[2])], op == RotatedRewrites, span, meter)?
         }
@@ -85,8 +82,19 @@ pub(super) fn apply(op: LibraryOp, arguments: &[Value], span: Span, meter: &mut 
     })
 }
 
+/// The length of a text, or of a list that is written out.
+fn length(list: &Value) -> usize {
+    list.as_text().map_or_else(|| items(list).len(), <[char]>::len)
+}
+
+/// About how many letters a text or a grid has.
+fn cells_in(value: &Value) -> usize {
+    let letters = |value: &Value| value.as_text().map_or(0, <[char]>::len);
+    value.as_list().map_or(letters(value), |rows| rows.len().saturating_mul(1 + rows.first().map_or(0, letters)))
+}
+
 fn subsets(whole: &Value, size: Option<&Int>, span: Span, meter: &mut Meter) -> Outcome<Value> {
-    let count = whole.as_text().map_or_else(|| items(whole).len(), <[char]>::len);
+    let count = length(whole);
     let sizes = match size {
         None => 0..=count,
         Some(size) if *size < Int::ZERO => {
@@ -111,14 +119,18 @@ fn subsets(whole: &Value, size: Option<&Int>, span: Span, meter: &mut Meter) -> 
 }
 
 fn choices(lists: &[Value], meter: &mut Meter) -> Outcome<Value> {
-    let lists = Vec::from_iter(
-        lists.iter().map(|list| if list.as_text().is_some() { texts::each_letter(list) } else { list.clone() }),
-    );
+    let item = |(list, &at): (&Value, &usize)| match list.as_text() {
+        Some(text) => Value::text([text[at]]),
+        None => items(list)[at].clone(),
+    };
     let (mut places, mut all) = (vec![0; lists.len()], Vec::new());
-    while !all.is_empty() || lists.iter().all(|list| !items(list).is_empty()) {
-        let chosen = || Value::list(lists.iter().zip(&places).map(|(list, &at)| items(list)[at].clone()));
-        lists::push(&mut all, lists.len(), meter, chosen)?;
-        let Some(last) = (0..lists.len()).rfind(|&index| places[index] + 1 < items(&lists[index]).len()) else { break };
+    meter.add(lists.len() as u64)?;
+    if lists.iter().any(|list| length(list) == 0) {
+        return Ok(Value::list(all));
+    }
+    loop {
+        lists::push(&mut all, lists.len(), meter, || Value::list(lists.iter().zip(&places).map(item)))?;
+        let Some(last) = (0..lists.len()).rfind(|&index| places[index] + 1 < length(&lists[index])) else { break };
         places[last] += 1;
         places[last + 1..].fill(0);
     }

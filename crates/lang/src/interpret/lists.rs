@@ -63,6 +63,21 @@ pub(super) fn push(
     Ok(())
 }
 
+/// Pays for reading the texts and lists in a list. They may be shared, and so far larger than they were to make.
+pub(super) fn pay_for_items(list: &Value, meter: &mut Meter) -> Outcome<()> {
+    for item in list.as_list().unwrap_or_default() {
+        match item {
+            Value::Text(letters) => meter.add(1 + letters.len() as u64 / 8)?,
+            Value::List(items) => {
+                meter.add(1 + items.len() as u64 / 2)?;
+                pay_for_items(item, meter)?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 /// Sorts the levels of a list that have a bit in `bags`, the outermost lowest.
 pub(super) fn sort_bags(list: &mut Value, bags: u8, meter: &Meter) -> Outcome<()> {
     let Value::List(items) = list else { return Ok(()) };
@@ -88,6 +103,10 @@ pub(super) fn canonical(value: &Value, meter: &mut Meter) -> Outcome<Value> {
         Value::List(items) => {
             Value::List(Arc::new(items.iter().map(|item| canonical(item, meter)).collect::<Outcome<_>>()?))
         }
+        Value::Text(letters) => {
+            meter.add(letters.len() as u64 / 8)?;
+            value.clone()
+        }
         _ => written_out(value.clone(), meter)?,
     })
 }
@@ -96,7 +115,7 @@ pub(super) fn contains(list: &Value, item: &Value, meter: &mut Meter) -> Outcome
     Ok(match (list, item) {
         (Value::Range(ends), _) => item.as_int().is_some_and(|n| ends.0 <= *n && *n <= ends.1),
         (_, Value::Int(_) | Value::Bool(_) | Value::Text(_)) => {
-            meter.add(items(list).len() as u64)?;
+            meter.add(items(list).len().saturating_mul(1 + item.as_text().map_or(0, <[char]>::len) / 32) as u64)?;
             items(list).contains(item)
         }
         _ => items(&canonical(list, meter)?).contains(&canonical(item, meter)?),
@@ -110,15 +129,11 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
         ListOp::Len => return Ok(Value::Int(length(&list))),
         ListOp::Index => return item_at(&list, &second, span),
         ListOp::Select if let Some(stretch) = stretch(&list, &second) => {
-            let length = length(&stretch);
-            return meter.add(2 + u64::try_from(length).unwrap_or(0) / 4).map(|()| stretch).map_err(Fault::from);
+            meter.add(2 + u64::try_from(length(&stretch)).unwrap_or(0) / 4)?;
+            return Ok(stretch);
         }
         ListOp::Join if list.as_text().is_some() => return texts::joined(&[list, second], meter),
-        _ if list.as_text().is_some() => {
-            meter.add(2 * texts::letters(&list).len() as u64)?;
-            let changed = apply(op, texts::each_letter(&list), [second, third], span, meter)?;
-            return texts::joined(items(&changed), meter);
-        }
+        _ if let Some(text) = list.as_text() => return of_text(op, text, [second, third], span, meter),
         ListOp::Select => {
             let mut chosen = Vec::new();
             for index in iterate(&second) {
@@ -134,6 +149,7 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
             all
         }
         ListOp::Sorted => {
+            pay_for_items(&list, meter)?;
             let mut all = to_vec(list, meter)?;
             sort(&mut all, meter)?;
             all
@@ -141,8 +157,7 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
         ListOp::Reversed => to_vec(list, meter)?.into_iter().rev().collect(),
         ListOp::Put | ListOp::Drop => {
             let mut all = to_vec(list, meter)?;
-            let index = checked_index(&second, &all.len().into(), span)?;
-            let index = usize::try_from(index).expect("it is below the length of a vector");
+            let index = place(&second, all.len(), span)?;
             if op == ListOp::Put {
                 all[index] = written_out(third, meter)?;
             } else {
@@ -170,6 +185,35 @@ pub(super) fn apply(op: ListOp, list: Value, rest: [Value; 2], span: Span, meter
     Ok(Value::List(Arc::new(changed)))
 }
 
+/// The functions that make a text from the letters of another.
+fn of_text(op: ListOp, text: &[char], [second, third]: [Value; 2], span: Span, meter: &mut Meter) -> Outcome<Value> {
+    let inserted = third.as_text().unwrap_or_default();
+    meter.budget().reserve(2 * (size_of_val(text) + size_of_val(inserted)))?;
+    meter.add(4 + (text.len() + inserted.len()) as u64 / 2)?;
+    let mut changed = text.to_vec();
+    match op {
+        ListOp::Sorted => sort(&mut changed, meter)?,
+        ListOp::Reversed => changed.reverse(),
+        ListOp::Put | ListOp::Drop => {
+            let index = place(&second, text.len(), span)?;
+            changed.splice(index..=index, inserted.iter().copied());
+        }
+        ListOp::Distinct => {
+            let mut seen = FxHashSet::default();
+            changed.retain(|&letter| seen.insert(letter));
+        }
+        ListOp::Select => {
+            changed.clear();
+            for index in iterate(&second) {
+                meter.tick()?;
+                changed.push(text[place(&index, text.len(), span)?]);
+            }
+        }
+        ListOp::Len | ListOp::Index | ListOp::Join => unreachable!("`apply` has these"),
+    }
+    Ok(Value::Text(changed.into()))
+}
+
 /// The items of a list or text at a range of places, if all of those are inside it.
 fn stretch(list: &Value, places: &Value) -> Option<Value> {
     let Value::Range(ends) = places else { return None };
@@ -185,7 +229,7 @@ fn is_ascending(items: &[Value]) -> bool {
 }
 
 /// A sort cannot be interrupted, so a long one is begun only if it will end in time.
-fn sort(items: &mut [Value], meter: &Meter) -> Outcome<()> {
+fn sort<T: Ord>(items: &mut [T], meter: &Meter) -> Outcome<()> {
     const LONG: usize = 1 << 16;
     const TIME_PER_ITEM: Duration = Duration::from_nanos(150);
     if items.len() > LONG {
@@ -196,13 +240,15 @@ fn sort(items: &mut [Value], meter: &Meter) -> Outcome<()> {
 }
 
 fn item_at(list: &Value, index: &Value, span: Span) -> Outcome<Value> {
-    let index = checked_index(index, &length(list), span)?;
-    let place = || usize::try_from(index).expect("it is below the length of a vector");
     Ok(match list {
-        Value::Range(ends) => Value::Int(&ends.0 + index),
-        Value::Text(letters) => Value::text([letters[place()]]),
-        _ => items(list)[place()].clone(),
+        Value::Range(ends) => Value::Int(&ends.0 + checked_index(index, &length(list), span)?),
+        Value::Text(letters) => Value::text([letters[place(index, letters.len(), span)?]]),
+        _ => items(list)[place(index, items(list).len(), span)?].clone(),
     })
+}
+
+fn place(index: &Value, length: usize, span: Span) -> Outcome<usize> {
+    Ok(usize::try_from(checked_index(index, &length.into(), span)?).expect("it is below the length of a vector"))
 }
 
 fn checked_index<'a>(index: &'a Value, length: &Int, span: Span) -> Outcome<&'a Int> {

@@ -13,8 +13,17 @@ pub(super) fn letters(text: &Value) -> &[char] {
 }
 
 /// The standard library's searches in a string take linear time.
-pub(super) fn string(text: &Value) -> String {
+fn string(text: &Value) -> String {
     letters(text).iter().collect()
+}
+
+/// Whether a text is a stretch of one of the rows.
+pub(super) fn occurs(stretch: &Value, rows: &[Value]) -> bool {
+    if let [letter] = letters(stretch) {
+        return rows.iter().any(|row| letters(row).contains(letter));
+    }
+    let (length, wanted) = (letters(stretch).len(), string(stretch));
+    rows.iter().any(|row| letters(row).len() >= length && string(row).contains(&wanted))
 }
 
 pub(super) fn each_letter(text: &Value) -> Value {

@@ -130,9 +130,12 @@ impl Lexer<'_> {
     /// Its letters are taken as they are typed: there are no escapes, and no plain spellings.
     fn text(&mut self, quote: char, meter: &mut Meter) -> Result<()> {
         let start = self.at;
+        // Within plain quotes a full-width one is a letter, so that every text can be written.
+        let is_plain = self.source.text()[start..].starts_with(quote);
+        let ends = |letter| letter == '\n' || letter == quote || !is_plain && plain(letter) == quote;
         self.skip(1);
         let rest = &self.source.text()[self.at..];
-        let inside = &rest[..rest.find(|letter| letter == '\n' || plain(letter) == quote).unwrap_or(rest.len())];
+        let inside = &rest[..rest.find(ends).unwrap_or(rest.len())];
         meter.add(inside.len() as u64 / 8)?;
         self.source.check_decoded(inside)?;
         self.at += inside.len();

@@ -11,6 +11,8 @@ const STATEMENT_WORDS: [&str; 8] = ["param", "fn", "position", "misere", "claim"
 impl Parser<'_> {
     pub(super) fn rule(&mut self) -> Result<RuleSyntax> {
         const SHAPE: &str = "a rule looks like `heap(n) -> heap(n - 1)`";
+        const FIELDS: &str = "the fields on the left are plain names, or patterns such as `[x] + rest`; \
+                              put conditions after `if`, types in `position`, and `let [a, b] = x` for a list in a list";
         let start = self.span();
         let words = (1..=2).find(|&ahead| self.symbol_at(ahead) == ":").unwrap_or(0);
         let labels = (0..words).map(|_| self.name("a label")).collect::<Result<_>>()?;
@@ -27,9 +29,7 @@ impl Parser<'_> {
                 _ => error.hint(SHAPE),
             }
         })?;
-        let fields = self.list(")", Self::field).map_err(|error| {
-            error.hint("the fields on the left are plain names, or patterns such as `[x] + rest`; put conditions after `if`, and types in `position`")
-        })?;
+        let fields = self.list(")", Self::field).map_err(|error| error.hint(FIELDS))?;
         self.expect("->", "and the result of the move").map_err(|error| error.hint(SHAPE))?;
         let result = self.expression()?;
         let clauses = self.rule_clauses()?;
@@ -80,6 +80,7 @@ impl Parser<'_> {
     fn item_of_pattern(&mut self) -> Result<PieceSyntax> {
         match self.peek() {
             Token::Name(_) => self.name("a name").map(PieceSyntax::Item),
+            Token::Symbol("(" | "[") if !self.word_at(1).is_empty() => Err(self.unexpected("a name or a constant")),
             _ => self.expression().map(PieceSyntax::Literal),
         }
     }
