@@ -5,17 +5,21 @@ use grundy_core::Budget;
 
 use crate::ask_within;
 
-const SEEDS: [&str; 4] = [
+const SEEDS: [&str; 7] = [
     "param k = 1\ntake: h(n) -> h(n - 1)\nsplit: h(n) -> k * h(n / 2) if n > 0 and n % 2 == 0\nclaim wins(h(n)) if n",
     "position h(n); position b(xs: bag) if all(p < 9 for p in xs)\nh(n) -> b([n])\nb(xs) -> b(drop(xs, i)) for i in 0..<len(xs)",
     "fn f(xs, s) = if s in xs then f(xs, s + 1) else s\nh(n) -> sum(h(i) for i in 0..<t) let t = f([1, 2], n) if t <= n",
     "misere; h(n) -> if n == 1 then nothing else h(a) + h(n - t - a) for t in [1, 2][0..1] for a in 0..n - t",
+    "players a, b; position h(n: int); a take: h(n) -> h(n - 1) if n > -2 gain n\nagain n == mover; payoff h(n) = n",
+    "loopy; position h(n); position s(t: text); h(n) -> s(text(n, 2))\ns(a + '1' + [x] + b) -> if b == '' then win else s(b[1..] + x)",
+    "position h(n); position b(g: grid, r: bag[list])\nh(n) -> b(grid(1, n), [(1, 2)]); b(g, [x] + r) -> b(put(g, i, j, 'x'), r) for (i, j) in cells(g, '.')",
 ];
 
 const PIECES: &[&str] = &[
     "(", ")", "[", "]", ",", ";", "\n", ":", "->", "=", "==", "<", "..", "..<", "+", "-", "*", "/", "**", "^", " if ",
     " then ", " else ", " for ", " in ", " let ", " not ", " or ", "fn ", "param ", "claim ", "0", "1e", ".", "0x",
-    "n", "h", "f", "[]", "nothing", "true", "count", "sum", "#", "→", "石", "\u{FEFF}", "\r", "_", "（",
+    "n", "h", "f", "[]", "nothing", "true", "count", "sum", "#", "→", "石", "\u{FEFF}", "\r", "_", "（", "'", "\"",
+    "|", "?", "win", "draw", "mover", " gain ", " again ", "players ", "payoff ", "loopy", "text", "grid",
 ];
 
 fn rounds() -> u64 {
@@ -53,7 +57,29 @@ fn mutated_rules_never_panic() {
 
 /// A well-formed expression with no regard for types.
 fn expression(random: &mut Rng, depth: u32) -> String {
-    const LEAVES: &[&str] = &["0", "1", "2", "x", "x", "true", "[]", "[1, 0]", "nothing", "h(1)", "(0..2)", "-1"];
+    const LEAVES: &[&str] = &[
+        "0",
+        "1",
+        "2",
+        "x",
+        "x",
+        "true",
+        "[]",
+        "[1, 0]",
+        "nothing",
+        "h(1)",
+        "(0..2)",
+        "-1",
+        "x",
+        "''",
+        "'a'",
+        "'a.'",
+        "grid('a.|..')",
+        "['a', '.']",
+        "[[0, 1]]",
+        "(1, 'a')",
+        "win",
+    ];
     const SHAPES: &[&str] = &[
         "(@ + @)",
         "(@ * @)",
@@ -84,6 +110,39 @@ fn expression(random: &mut Rng, depth: u32) -> String {
         "g(@)",
         "count(for x in @ let x = @ if @)",
         "(not @)",
+        "(@, @, @)",
+        "@[@..]",
+        "@[..<@]",
+        "[x for (x, y) in @]",
+        "[y let [x, y] = @]",
+        "put(@, @, @, @)",
+        "max(@)",
+        "count(@)",
+        "distinct(@)",
+        "gcd(@)",
+        "join(@)",
+        "split(@, @)",
+        "ord(@)",
+        "text(@)",
+        "number(@)",
+        "digits(@, @)",
+        "subsets(@)",
+        "choices(@)",
+        "grid(@)",
+        "grid(@, @)",
+        "width(@)",
+        "transposed(@)",
+        "cell(@, @, @)",
+        "cells(@, @)",
+        "rewrites(@, @, @)",
+        "rotated_rewrites(@, @, @)",
+        "regions(@, @)",
+        "successors(@, @)",
+        "neighbours(@, @)",
+        "children(@, @, @)",
+        "edges_from(@, @)",
+        "t(@)",
+        "gs(@)",
     ];
     let choices = if depth == 0 || random.u8(..4) == 0 { LEAVES } else { SHAPES };
     let mut pieces = choices[random.usize(..choices.len())].split('@');
@@ -94,14 +153,14 @@ fn expression(random: &mut Rng, depth: u32) -> String {
 #[test]
 fn whatever_the_checker_accepts_the_interpreter_can_run() {
     let mut answered = 0;
-    for seed in 0..4 * rounds() {
+    for seed in 0..12 * rounds() {
         let random = &mut Rng::with_seed(seed);
         let (f, g, item) = (expression(random, 2), expression(random, 1), expression(random, 2));
-        let rules =
-            format!("position h(n); position b(xs: bag); fn f(x) = {f}; fn g(x) = if x == x then {g} else g(x)");
+        let kinds = "position h(n); position b(xs: bag); position t(s: text); position gs(all: bag[grid])";
+        let rules = format!("{kinds}; fn f(x) = {f}; fn g(x) = if x == x then {g} else g(x)");
         answered += u64::from(answers(
             &rules,
-            &format!("[{item} for x in [{}]]", ["0", "true", "[]", "h(2)"][random.usize(..4)]),
+            &format!("[{item} for x in [{}]]", ["0", "true", "[]", "h(2)", "'ab'", "grid(1, 2)"][random.usize(..6)]),
         ));
     }
     assert!(answered > rounds() / 10, "too few expressions reach the interpreter: {answered}");

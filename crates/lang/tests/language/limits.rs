@@ -47,3 +47,34 @@ fn endless_work_keeps_to_the_budget() {
     assert_eq!(ask(NIM, "value(heap(1e18))").unwrap_err().stop_reason(), Some(StopReason::OutOfReach));
     assert_eq!(ask(NIM, "sorted(1..1e18)").unwrap_err().stop_reason(), Some(StopReason::Memory));
 }
+
+#[test]
+fn huge_texts_grids_and_lists_keep_to_the_budget() {
+    let shared = |body: &str| {
+        let names = "let a = grid(1, 1e5)[0] let b = grid(1, 1e5)[0] let xs = 1e5 * [a] let ys = 1e5 * [b]";
+        format!("[{body} {names} for i in 1..1e6]")
+    };
+    let plain = ["subsets(1..60)", "subsets(1..1e18)", "choices(60 * [[0, 1]])", "grid(1e9, 1e9)", "grid(1e30, 0)"];
+    let texts = [r#"1e18 * "a""#, r#"1e9 * "a""#, r#"rewrites(grid(999, 999), ".", "x")"#, "digits(2 ** 1e6)"];
+    let reads = ["a == b", "xs == ys", "[xs] < [ys]", "b in xs", "sorted(xs + ys)", "choices(xs)", "join(xs)", "p(xs)"];
+    let grids = ["transposed(xs)", r#"rewrites(xs, "x", "y")"#, "cells(a, b)", r#"regions(xs, "x")"#];
+    let questions = plain.into_iter().chain(texts).map(String::from).chain(reads.into_iter().chain(grids).map(shared));
+    for question in questions {
+        let budget = Budget::unlimited().with_steps(3_000_000).with_memory_limit(4 << 30);
+        let stop = ask_within("position p(xs: bag[text])", &question, &budget).unwrap_err();
+        assert!(stop.stop_reason().is_some(), "{question}: {stop}");
+    }
+}
+
+#[test]
+fn patterns_and_types_of_fields_have_limits() {
+    let with_names = |count: usize| {
+        let names = Vec::from_iter((0..count).map(|index| format!("x{index}")));
+        format!("position p(xs: bag); p([{}]) -> nothing", names.join(", "))
+    };
+    assert_eq!(ask(&with_names(500), "wins(p([]))").as_deref(), Ok("false"));
+    assert!(ask(&with_names(200_000), "0").unwrap_err().message().contains("too long"));
+    let with_levels = |levels: usize| format!("position p(x: {}int{})", "bag[".repeat(levels), "]".repeat(levels));
+    assert_eq!(ask(&with_levels(8), "p([[]])").as_deref(), Ok("p([[]])"));
+    assert!(ask(&with_levels(9), "0").unwrap_err().message().contains("at most 8"));
+}

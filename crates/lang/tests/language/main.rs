@@ -1,9 +1,12 @@
 //! The language as users meet it: what text means, what is refused, and that no text causes a panic.
 
+mod conventions;
 mod errors;
 mod fuzz;
 mod limits;
+mod lookups;
 mod meaning;
+mod texts;
 
 use grundy_core::{Budget, Result, Source, with_deep_stack};
 use grundy_rules::{Interpreter, Reference, Rules};
