@@ -12,7 +12,8 @@ impl Parser<'_> {
     pub(super) fn rule(&mut self) -> Result<RuleSyntax> {
         const SHAPE: &str = "a rule looks like `heap(n) -> heap(n - 1)`";
         const FIELDS: &str = "the fields on the left are plain names, or patterns such as `[x] + rest`; \
-                              put conditions after `if`, types in `position`, and `let [a, b] = x` for a list in a list";
+                              put conditions after `if` and types in `position`, \
+                              and take an item apart with `let [a, b] = x`";
         let start = self.span();
         let words = (1..=2).find(|&ahead| self.symbol_at(ahead) == ":").unwrap_or(0);
         let labels = (0..words).map(|_| self.name("a label")).collect::<Result<_>>()?;

@@ -1,5 +1,7 @@
 //! Results of whole positions under any convention, by the definition.
 
+use std::collections::hash_map::Entry;
+
 use grundy_core::{Int, Result};
 use rustc_hash::FxHashMap;
 
@@ -89,10 +91,10 @@ impl Verdicts {
     fn settle_backwards(&mut self, rules: &Rules, interpreter: &mut Interpreter<'_>, start: &State) -> Result<()> {
         let (mut reached, mut pending) = (FxHashMap::default(), vec![start.clone()]);
         while let Some(state) = pending.pop() {
-            if !reached.contains_key(&state) {
-                let (next, own) = options(rules, interpreter, &state)?;
+            if let Entry::Vacant(entry) = reached.entry(state) {
+                let (next, own) = options(rules, interpreter, entry.key())?;
                 pending.extend(next);
-                reached.insert(state, own);
+                entry.insert(own);
             }
         }
         let mut known: FxHashMap<_, _> =

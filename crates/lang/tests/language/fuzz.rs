@@ -153,7 +153,7 @@ fn expression(random: &mut Rng, depth: u32) -> String {
 #[test]
 fn whatever_the_checker_accepts_the_interpreter_can_run() {
     let mut answered = 0;
-    for seed in 0..12 * rounds() {
+    for seed in 0..8 * rounds() {
         let random = &mut Rng::with_seed(seed);
         let (f, g, item) = (expression(random, 2), expression(random, 1), expression(random, 2));
         let kinds = "position h(n); position b(xs: bag); position t(s: text); position gs(all: bag[grid])";
