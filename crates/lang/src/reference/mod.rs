@@ -7,7 +7,7 @@ use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Int, Result, mex};
 use rustc_hash::FxHashMap;
 
-use self::search::search;
+use self::search::depth_first;
 pub use self::states::Verdicts;
 use crate::ir::Measure;
 use crate::{Impartial, Interpreter, Oracle, Part, Position, Rules, State};
@@ -43,7 +43,7 @@ impl<'r> Reference<'r> {
             let odd = |(part, copies): &(Part, Int)| copies.bit(0).then(|| known[part]);
             mex(results.iter().map(|result| result.terms.iter().filter_map(odd).fold(0, |all, value| all ^ value)))
         };
-        search(part, values, options, settle, |cycle| rules.loop_error(cycle))
+        depth_first(part, values, options, settle, |cycle| rules.loop_error(cycle))
     }
 }
 

@@ -6,7 +6,7 @@ use grundy_core::{Error, Result};
 use rustc_hash::FxHashMap;
 
 /// Depth-first search with an explicit stack. `options` gives the keys that one depends on, and what `settle` needs.
-pub(super) fn search<Key: Clone + Eq + Hash, Options, Answer: Clone>(
+pub(super) fn depth_first<Key: Clone + Eq + Hash, Options, Answer: Clone>(
     start: &Key,
     known: &mut FxHashMap<Key, Answer>,
     mut options: impl FnMut(&Key) -> Result<(Vec<Key>, Options)>,

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use grundy_core::{Int, Result};
 use rustc_hash::FxHashMap;
 
-use super::search;
+use super::search::depth_first;
 use crate::ir::Measure;
 use crate::{Interpreter, Ply, Rules, State};
 
@@ -71,7 +71,8 @@ impl Verdicts {
             self.settle_backwards(rules, interpreter, state)?;
         }
         let options = |state: &State| options(rules, interpreter, state);
-        let (result, length) = search(state, &mut self.0, options, best, |cycle| rules.loop_error_of_states(cycle))?;
+        let (result, length) =
+            depth_first(state, &mut self.0, options, best, |cycle| rules.loop_error_of_states(cycle))?;
         let mut count = |is_wanted: &dyn Fn(&Int) -> bool| {
             let all = steps(rules, interpreter, state)?.into_iter();
             Ok(all.filter(|step| is_wanted(&after(step, &self.0).0)).map(|step| step.copies).sum())
