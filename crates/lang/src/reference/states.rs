@@ -1,9 +1,11 @@
 //! Results of whole positions under any convention, by the definition.
 
+use std::collections::hash_map::Entry;
+
 use grundy_core::{Int, Result};
 use rustc_hash::FxHashMap;
 
-use super::search;
+use super::search::depth_first;
 use crate::ir::Measure;
 use crate::{Interpreter, Ply, Rules, State};
 
@@ -69,7 +71,8 @@ impl Verdicts {
             self.settle_backwards(rules, interpreter, state)?;
         }
         let options = |state: &State| options(rules, interpreter, state);
-        let (result, length) = search(state, &mut self.0, options, best, |cycle| rules.loop_error_of_states(cycle))?;
+        let (result, length) =
+            depth_first(state, &mut self.0, options, best, |cycle| rules.loop_error_of_states(cycle))?;
         let mut count = |is_wanted: &dyn Fn(&Int) -> bool| {
             let all = steps(rules, interpreter, state)?.into_iter();
             Ok(all.filter(|step| is_wanted(&after(step, &self.0).0)).map(|step| step.copies).sum())
@@ -89,10 +92,10 @@ impl Verdicts {
     fn settle_backwards(&mut self, rules: &Rules, interpreter: &mut Interpreter<'_>, start: &State) -> Result<()> {
         let (mut reached, mut pending) = (FxHashMap::default(), vec![start.clone()]);
         while let Some(state) = pending.pop() {
-            if !reached.contains_key(&state) {
-                let (next, own) = options(rules, interpreter, &state)?;
+            if let Entry::Vacant(entry) = reached.entry(state) {
+                let (next, own) = options(rules, interpreter, entry.key())?;
                 pending.extend(next);
-                reached.insert(state, own);
+                entry.insert(own);
             }
         }
         let mut known: FxHashMap<_, _> =
