@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use grundy_core::Status;
 use grundy_count::LawForCounting;
 use grundy_discover::{Finding, text_of};
-use grundy_kernel::{Law, NimHeaps, Proved};
+use grundy_kernel::{Law, NimHeaps, Pieces, Proved, SafePlay};
 
 /// Only this many settings of params or fixed fields have their laws quoted, besides any that weakens the status.
 const MOST_QUOTED: usize = 8;
@@ -79,6 +79,25 @@ impl Evidence {
     /// The same evidence, where it holds only under a setting.
     pub fn under(self, setting: impl FnOnce() -> String) -> Evidence {
         if self.status() == Status::Computed { self } else { Evidence(vec![Item::Setting(setting(), self)]) }
+    }
+
+    /// The evidence from the safe game, as evidence about the game itself.
+    pub fn of_safe_play(self, proof: &Proved<SafePlay>) -> Evidence {
+        let statement = "a position with a `win` move is won, and any other is a normal game of the safe moves, which \
+                         neither lose at once nor hand over a `win` move";
+        self.by_theorem(proof.method(), statement, "only the safe moves")
+    }
+
+    /// The same from the game of the pieces.
+    pub fn of_pieces(self, proof: &Proved<Pieces>) -> Evidence {
+        let statement = "a part is the sum of its pieces between the letters that no rule reads";
+        self.by_theorem(proof.method(), statement, "each piece as a part")
+    }
+
+    fn by_theorem(self, theorem: &str, statement: &str, setting: &str) -> Evidence {
+        let mut evidence = Evidence(vec![Item::Remark(format!("By {theorem}, {statement}."))]);
+        evidence.merge(self.under(|| setting.to_owned()));
+        evidence
     }
 
     pub fn merge(&mut self, other: Evidence) {

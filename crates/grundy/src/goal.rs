@@ -38,6 +38,12 @@ pub(crate) enum Relation {
     /// The group of this index among the fields of a kind that move on their own.
     Factor(KindId, usize),
     WithoutIdleGuards(KindId),
+    /// The normal game without the moves that lose outright or hand over a win.
+    SafePlay,
+    /// The normal game in which each ending leaves nothing.
+    Unended,
+    /// The game of the runs or regions of a kind.
+    Pieces(KindId),
 }
 
 impl Goal {

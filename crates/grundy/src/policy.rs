@@ -53,7 +53,7 @@ pub(crate) const CHEAP: u64 = 2_000_000;
 /// About what one entry of a table costs by a law. A table that is cheaper than that from the rules needs no law.
 pub(crate) const STEPS_BY_LAW: u64 = 10;
 
-/// The summary of a table with more entries than this is counted from its law.
+/// The summary of a table with more entries than this is counted from its law, and so is a loop in a safe game.
 pub(crate) const WORTH_COUNTING: u64 = 1 << 20;
 
 /// The most settings of constant fields whose laws are kept, and of params whose whole games are.
@@ -111,6 +111,10 @@ const fn round(number: usize) -> Round {
 
 /// Every method. Among jobs that have spent alike, the earlier goes first.
 pub(crate) const METHODS: &[Entry] = &[
+    // Theorems that make a position a sum. Their side conditions are soon checked.
+    method("runs and regions", Computed, 1, &pieces::AsPieces),
+    // The look for faults covers a small game in full, and is too short to notice in a large one.
+    method("safe play", Computed, 1, &safe_play::BySafePlay { looking_steps: ROUNDS[0].steps }),
     // Positions and tables, by what is at hand.
     method("runs of equal values", Computed, 1, &runs::Runs),
     // Below 4,096 heaps, the values are sooner computed than a period is found.

@@ -132,7 +132,8 @@ pub fn conjunction<'e>(conditions: impl IntoIterator<Item = &'e Expr>) -> Option
     conditions.into_iter().cloned().reduce(both)
 }
 
-pub(crate) fn renumber(expr: &mut Expr, new_slot: &dyn Fn(Slot) -> Slot) {
+/// Moves every name that an expression reads or declares to another slot.
+pub fn renumber(expr: &mut Expr, new_slot: &dyn Fn(Slot) -> Slot) {
     match &mut expr.node {
         Node::Local(slot) | Node::Let { slot, .. } => *slot = new_slot(*slot),
         Node::Collect(inner) | Node::Fold(_, inner) | Node::Choices(_, _, inner) => {

@@ -45,7 +45,7 @@ pub use closed_form::ClosedForm;
 pub use constants::Constant;
 pub use convention::{Convention, Impartial};
 pub use declarations::{Claim, FieldType, FixedFields, Function, Kind, Param, Pattern, Piece, Question, Rule};
-pub use factor::{conjunction, conjuncts};
+pub use factor::{conjunction, conjuncts, renumber};
 pub use grid::{Grid, Symmetry};
 pub use heap_game::{Amounts, HeapGame, Run};
 pub use interpret::{Interpreter, RuleMove, arithmetic};

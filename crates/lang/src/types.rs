@@ -48,6 +48,8 @@ impl Type {
     pub const INT_ROWS: Type = Type::of(Simple::Int, 2);
     /// A list of texts.
     pub const TEXT_LIST: Type = Type::of(Simple::Text, 1);
+    /// A list of grids.
+    pub const GRID_LIST: Type = Type::of(Simple::Grid, 1);
     /// The type of what never yields a value: an item of `[]`, or a function that only calls itself.
     pub const NEVER: Type = Type::of(Simple::Never, 0);
 

@@ -23,7 +23,7 @@ impl Method for ByLaw {
             return Ok(None);
         };
         task(store.laws.proved(&need).map(|_| 0), move |turn, store| match (store.laws.proved(&need), turn.heard) {
-            (Some((law, _)), _) => read(law, &goal, &fields, turn.budget),
+            (Some((law, _)), _) => read(law, &goal, &fields, turn.budget).map(Poll::Done),
             (None, None) => Ok(Poll::Needs(Goal::Law(need.clone()))),
             (None, Some(_)) => {
                 let attempt = turn.budget.attempt().with_steps(fault_steps);
@@ -52,12 +52,14 @@ impl Method for ByConjecture {
             if table_forecast(&goal, store, budget) == Some(u64::MAX) { self.after_when_dense } else { self.after };
         task(Some(after), move |turn, store| match (turn.heard, store.laws.best(&need)) {
             (None, _) => Ok(Poll::Needs(Goal::Law(need.clone()))),
-            (_, law) => law.map_or(Ok(Poll::GaveUp(None)), |law| read(&law, &goal, &fields, turn.budget)),
+            (_, law) => {
+                law.map_or(Ok(Poll::GaveUp(None)), |law| read(&law, &goal, &fields, turn.budget).map(Poll::Done))
+            }
         })
     }
 }
 
-fn read(law: &Arc<StoredLaw>, goal: &Goal, fields: &[Int], budget: &Budget) -> Result<Poll> {
+pub(super) fn read(law: &Arc<StoredLaw>, goal: &Goal, fields: &[Int], budget: &Budget) -> Result<Fact> {
     let value = if matches!(goal, Goal::Table(..)) { Int::ZERO } else { law.law().value(fields, budget)? };
-    Ok(Poll::Done(Fact { value, evidence: Evidence::of_law(law) }))
+    Ok(Fact { value, evidence: Evidence::of_law(law) })
 }

@@ -16,7 +16,12 @@ impl Solver<'_> {
             Measure::Loses => (!self.reaches(state, Int::ZERO)?).into(),
             Measure::Draws => (!self.reaches(state, Int::ONE)? && self.reaches(state, Int::ZERO)?).into(),
             Measure::Result => self.result(state)?,
-            Measure::WinningMoves if self.reaches(state, Int::ONE)? => self.moves_reaching(state, &Int::ONE, 0)?.0,
+            Measure::WinningMoves if self.reaches(state, Int::ONE)? => {
+                match self.winning_moves_in_safe_play(&state.position)? {
+                    Some(count) => count,
+                    None => self.moves_reaching(state, &Int::ONE, 0)?.0,
+                }
+            }
             Measure::WinningMoves => Int::ZERO,
             Measure::BestMoves => match self.result(state)? {
                 best if best.is_one() && self.rules.convention().is_plain() => self.winning_moves(&state.position)?,

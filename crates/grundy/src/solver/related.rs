@@ -1,6 +1,6 @@
 //! Winning moves that are counted in a related game.
 
-use grundy_core::{Int, Result, Status};
+use grundy_core::{Error, Int, Result, Status};
 use grundy_count::{WinningMoves, changing_moves, winning_moves};
 use grundy_kernel::NimHeaps;
 use grundy_rules::{FixedFields, Impartial, Oracle, Position};
@@ -81,6 +81,21 @@ impl Solver<'_> {
     ) -> Result<WinningMoves> {
         let budget = &self.budget.clone();
         changing_moves((self.rules, impartial), parts, change, limit, self, budget)
+    }
+
+    /// How many moves win a won position, if it has no `win` move and its safe game can count them.
+    pub(super) fn winning_moves_in_safe_play(&mut self, position: &Position) -> Result<Option<Int>> {
+        // A winner that was found in another way says nothing of how hard the safe game is.
+        let Some(proof) = self.store.safe_play().filter(|_| self.store.sums.has_served) else { return Ok(None) };
+        let (count, evidence) = self.within(&Relation::SafePlay, |safe| {
+            safe.store.has_parts_of(position, &safe.budget)?.then(|| safe.winning_moves(position)).transpose()
+        });
+        match count {
+            Ok(Some(_)) => self.evidence.merge(evidence.of_safe_play(&proof)),
+            Err(Error::Input(_)) => return Ok(None),
+            _ => {}
+        }
+        count
     }
 
     /// The winning moves of a misère sum whose parts have been shown to be Nim heaps.

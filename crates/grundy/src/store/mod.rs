@@ -3,6 +3,7 @@
 mod claims;
 mod fill_ahead;
 mod laws;
+mod sums;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -31,6 +32,7 @@ pub(crate) struct Store {
     /// The loop or run-time error that rules out each of these laws.
     faults: Vec<(Need, Error)>,
     pub nim_heaps: FxHashMap<KindId, Arc<Proved<NimHeaps>>>,
+    pub sums: sums::Sums,
     pub claims: Vec<ClaimRecord>,
     pub misses: fill_ahead::Misses,
     pub has_checkpoint: bool,
@@ -56,6 +58,7 @@ impl Store {
             learners,
             faults,
             nim_heaps,
+            sums: sums::Sums::default(),
             claims,
             misses,
             has_checkpoint,

@@ -37,4 +37,6 @@ pub use theorems::nim_heaps::NimHeaps;
 pub use theorems::periodicity::{
     PeriodCheck, ProvedPeriod, Theorem, heaps_to_check, prove_from_computed, prove_stated,
 };
+pub use theorems::pieces::Pieces;
 pub use theorems::recognise::{recognise, recognise_within};
+pub use theorems::safe_play::SafePlay;

@@ -6,9 +6,10 @@
 use grundy_automata::{Numeration, Order};
 use grundy_core::{Result, StepBudget};
 use grundy_logic::{Decider, Formula, Laws, Translator};
-use grundy_rules::ir::{Clause, Expr, KindId, Node};
-use grundy_rules::{Rules, Type, conjunction, conjuncts};
+use grundy_rules::ir::{Clause, KindId};
+use grundy_rules::{Rules, conjunction, conjuncts};
 
+use super::conditions::negated;
 use crate::Proved;
 use crate::orders::algebra;
 
@@ -24,7 +25,7 @@ impl Proved<SameMoves> {
         let budget = &steps.attempt();
         let steps = StepBudget { steps: steps.steps / 4, budget };
         for index in (0..kept.len()).rev() {
-            let denial = conjunction(kept[..index].iter().copied().chain([&negated(kept[index])]));
+            let denial = conjunction(kept[..index].iter().copied().chain([&negated(kept[index].clone())]));
             let denied = plain.edited(|kinds, _| (kinds[kind].condition, kinds[kind].rules) = (denial, Vec::new()));
             if is_never(&denied, kind, true, steps)? {
                 kept.remove(index);
@@ -35,7 +36,7 @@ impl Proved<SameMoves> {
         for &rule in &rules.kinds()[kind].rules {
             for index in (0..plain.rules()[rule].clauses.len()).rev() {
                 let Clause::If(guard) = &plain.rules()[rule].clauses[index] else { continue };
-                let denial = Clause::If(negated(guard));
+                let denial = Clause::If(negated(guard.clone()));
                 let denied =
                     plain.edited(|kinds, all| (kinds[kind].rules, all[rule].clauses[index]) = (vec![rule], denial));
                 if is_never(&denied, kind, false, steps)? {
@@ -59,10 +60,6 @@ fn split(clauses: &[Clause]) -> Vec<Clause> {
         other => vec![other.clone()],
     };
     clauses.iter().flat_map(pieces).collect()
-}
-
-fn negated(condition: &Expr) -> Expr {
-    Expr::new(Node::Not(Box::new(condition.clone())), Type::BOOL, condition.span)
 }
 
 /// Whether it is shown that nothing fails, and that the kind has no move or, with `not_even_a_part`, no part.
