@@ -88,7 +88,8 @@ class Game:
     ) -> "NDArray[np.int64]":
         """The values with every field from 0 to `to` inclusive, one axis a field; -1 where a part does not exist.
 
-        They are computed or proved, never conjectured. Raises `Stopped` if the budget runs out.
+        They are computed or proved, never conjectured. Raises `Stopped` if the budget runs out. A negative
+        entry, such as a loss in a game without values, is an error; tabulate `of="wins(...)"` instead.
         """
         # Imported here, so that the command starts quickly.
         import numpy as np

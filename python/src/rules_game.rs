@@ -50,8 +50,9 @@ fn as_strs(all: &[String]) -> Vec<&str> {
 }
 
 impl RulesGame {
-    fn tabulate(&self, request: &TableRequest, budget: &Budget) -> grundy::Result<Table> {
+    fn tabulate(&self, request: &TableRequest, signed: bool, budget: &Budget) -> grundy::Result<Table> {
         let mut options = TableOptions::default();
+        options.signed = signed;
         (options.to, options.of, options.no_laws) = (request.0.clone(), request.1.clone(), !request.2);
         self.0.table(&options, budget)
     }
@@ -133,7 +134,7 @@ impl RulesGame {
         limits: Limits,
     ) -> PyResult<(Vec<u64>, Bound<'py, PyByteArray>)> {
         let table = interruptibly(py, &limits, |budget| {
-            let table = self.tabulate(&request, budget)?;
+            let table = self.tabulate(&request, false, budget)?;
             if i64::try_from(&table.summary.max).is_err() {
                 return Err(Error::input("an entry is too large for a NumPy array").hint("`ask` can list it"));
             }
@@ -157,7 +158,7 @@ impl RulesGame {
         limits: Limits,
     ) -> PyResult<(String, Bound<'py, PyBytes>)> {
         let (svg, png) = interruptibly(py, &limits, |budget| {
-            let table = self.tabulate(&request, budget)?;
+            let table = self.tabulate(&request, true, budget)?;
             let period = (request.1.is_none() && request.2).then(|| self.0.period(budget)).flatten();
             let plot = Plot::new(&table)?.with_period(period);
             Ok((plot.svg()?, plot.png()?))

@@ -84,7 +84,7 @@ pub use setup::{BuiltinGame, Setup, builtin_games};
 #[doc(hidden)]
 pub use setup::{BuiltinGame as OwnGame, builtin_games as own_games};
 pub use store::ClaimReport;
-pub use table::{Summary, Table, TableFormat, TableOptions};
+pub use table::{Summary, Table, TableFormat, TableMeasure, TableOptions};
 pub use {
     grundy_boards as boards, grundy_games as games, grundy_graph as graph, grundy_heaps as heaps,
     grundy_search as search,

@@ -24,7 +24,7 @@ impl Game {
     /// The period of the first kind's values, if a search of about a second finds one. [`Game::analyze`] looks harder.
     pub fn period(&self, budget: &Budget) -> Option<Period> {
         let kind = &self.rules.kinds()[0];
-        if kind.fields.len() != 1 {
+        if kind.fields.len() != 1 || !kind.is_numeric() || self.rules.impartial().is_none() {
             return None;
         }
         self.with_solver(budget, |solver| {

@@ -93,6 +93,8 @@ fn draw_on<B: DrawingBackend>(
         .y_label_area_size(LEFT - EDGE)
         .x_label_area_size(BOTTOM);
     let mut chart = builder.build_cartesian_2d(picture.across.1.clone(), picture.up.1.clone())?;
+    let min = plot.table.summary.min.as_ref().filter(|_| plot.table.axes.len() == 1);
+    let lowest = min.map_or(0.0, |min| min.to_f64().value().min(0.0));
     let ticks = |range: &Range<f64>, room: usize| ((range.end - range.start) as usize).clamp(1, room.max(2));
     chart
         .configure_mesh()
@@ -104,8 +106,8 @@ fn draw_on<B: DrawingBackend>(
         .y_desc(&picture.up.0)
         .x_labels(ticks(&picture.across.1, picture.raster.width / 80))
         .y_labels(ticks(&picture.up.1, picture.raster.height / 40))
-        .x_label_formatter(&tick_label)
-        .y_label_formatter(&tick_label)
+        .x_label_formatter(&|number| tick_label(*number, 0.0))
+        .y_label_formatter(&|number| tick_label(*number, lowest))
         .draw()?;
     page.present()
 }
@@ -114,10 +116,11 @@ fn colour([red, green, blue]: Rgb) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
-fn tick_label(number: &f64) -> String {
-    match *number {
-        _ if *number < 0.0 || (number - number.round()).abs() > 1e-6 => String::new(),
+/// The margin of an axis may reach below its `lowest` number.
+fn tick_label(number: f64, lowest: f64) -> String {
+    match number.abs() {
+        _ if number < lowest || (number - number.round()).abs() > 1e-6 => String::new(),
         1e6.. => format!("{number:e}"),
-        _ => format!("{:.0}", number.abs()),
+        _ => (number.round() as i64).to_string(),
     }
 }

@@ -19,6 +19,7 @@ mod heat_map;
 mod plot;
 mod raster;
 mod scatter;
+mod signs;
 mod theme;
 
 use base64::Engine;
@@ -27,6 +28,7 @@ use grundy::Result;
 pub use plot::Plot;
 use plotters::prelude::{BitMapBackend, IntoDrawingArea, SVGBackend};
 use raster::Raster;
+use signs::Signs;
 pub use theme::Theme;
 
 impl Plot<'_> {
@@ -57,10 +59,11 @@ impl Plot<'_> {
 
     fn picture(&self) -> Picture {
         let (width, height) = frame::inner_size(self.size);
-        if self.table.axes.len() == 1 {
-            scatter::picture(self, width, height)
-        } else {
-            heat_map::picture(self, width, height)
+        match (self.table.axes.len(), Signs::of(self.table, self.theme.palette())) {
+            (1, None) => scatter::picture(self, width, height),
+            (1, Some(signs)) => scatter::signed_picture(self, &signs, width, height),
+            (_, None) => heat_map::picture(self, width, height),
+            (_, Some(signs)) => heat_map::signed_picture(self, &signs, width, height),
         }
     }
 }
@@ -73,7 +76,7 @@ mod tests {
 
     fn table(game: &str, of: Option<&str>, to: u64) -> Table {
         let (budget, mut options) = (Budget::unlimited(), TableOptions::up_to(to));
-        options.of = of.map(str::to_owned);
+        (options.of, options.signed) = (of.map(str::to_owned), true);
         Game::new(game, &[], &budget).unwrap().table(&options, &budget).unwrap()
     }
 
@@ -102,8 +105,25 @@ mod tests {
     }
 
     #[test]
+    fn negative_entries_are_drawn_as_losses_and_zeros_are_not() {
+        let rules = "h(n) -> h(n - 1) if n != 4; h(n) -> draw if n > 6";
+        let pixels = losing_pixels(&table(rules, None, 9));
+        assert!(!pixels.is_empty() && pixels.iter().all(|&(x, y)| x < 0.7 && y < 0.3), "{pixels:?}");
+        let pixels = losing_pixels(&table(
+            "p(a, b) -> nothing if a >= 5 gain b - 4; p(a, b) -> nothing if a < 5 gain -5",
+            None,
+            9,
+        ));
+        assert!(!pixels.is_empty() && pixels.iter().all(|&(x, _)| x < 0.5), "{pixels:?}");
+        for of in ["h(n)", "h(a) + h(b)"] {
+            let svg = Plot::new(&table(rules, Some(of), 9)).unwrap().svg().unwrap();
+            assert!(svg.contains("-1: the mover loses") && svg.contains("0: a draw") && !svg.contains("0: the mover"));
+        }
+    }
+
+    #[test]
     fn both_formats_draw_the_smallest_tables() {
-        for game in ["nim", "divisor-nim", "wythoff", "cutting"] {
+        for game in ["nim", "divisor-nim", "wythoff", "cutting", "misere-nim", "p(a, b) -> nothing gain a - 3"] {
             let table = table(game, None, 0);
             let plot = Plot::new(&table).unwrap().with_size(0, 0).with_theme(Theme::Dark);
             assert!(plot.png().unwrap().starts_with(b"\x89PNG"));

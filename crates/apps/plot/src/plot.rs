@@ -1,6 +1,6 @@
 //! What to draw, and in what colours and size.
 
-use grundy::{Error, Period, Result, Table};
+use grundy::{Error, Period, Result, Table, TableMeasure};
 
 use crate::theme::Theme;
 
@@ -31,6 +31,11 @@ impl<'a> Plot<'a> {
             return Err(Error::input("a plot needs the entries, and this table has only their summary"));
         }
         Ok(Plot { table, period: None, theme: Theme::Light, size })
+    }
+
+    /// The label of the zeros among natural numbers.
+    pub(crate) fn zero_label(&self) -> String {
+        if self.table.measure == TableMeasure::Value { "0: the mover loses" } else { "0" }.to_owned()
     }
 
     /// Marks a period of the entries.

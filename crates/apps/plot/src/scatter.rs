@@ -1,10 +1,11 @@
-//! Values against size.
+//! Entries against size.
 
 use grundy::Period;
 
 use crate::frame::Picture;
 use crate::plot::Plot;
 use crate::raster::{Raster, Scale};
+use crate::signs::Signs;
 use crate::theme::{Rgb, blend};
 
 /// A colouring is shown only if fewer than one in this many entries are rare.
@@ -22,8 +23,7 @@ pub(crate) fn picture(plot: &Plot<'_>, width: usize, height: usize) -> Picture {
     let (table, palette) = (plot.table, plot.theme.palette());
     let (name, last) = table.axes[0].clone();
     let max = table.summary.max.to_f64().value();
-    // Some room above and below keeps the outermost dots whole.
-    let spare = (max / 100.0).floor();
+    let spare = spare_for(max);
     let (across, up) = (Scale::new(last as f64 + 1.0, width), Scale::new(max + 1.0 + 2.0 * spare, height));
     let colouring = table.statistics.as_ref().and_then(|statistics| statistics.sparse_space.as_ref());
     let colouring = colouring.filter(|space| (space.rare_count as u64) < last / RARE_IS_ONE_IN);
@@ -38,7 +38,7 @@ pub(crate) fn picture(plot: &Plot<'_>, width: usize, height: usize) -> Picture {
     }
 
     let mut raster = Raster::new(width, height, palette.paper);
-    let mut legend = vec![(palette.strong, "value".to_owned()), (palette.losing, "0: the mover loses".to_owned())];
+    let mut legend = vec![(palette.strong, "value".to_owned()), (palette.losing, plot.zero_label())];
     if bins.iter().any(|bin| bin.has_rare && !bin.has_zero) {
         legend.push((palette.rare, "rare value".to_owned()));
     }
@@ -51,7 +51,7 @@ pub(crate) fn picture(plot: &Plot<'_>, width: usize, height: usize) -> Picture {
         ));
     }
 
-    let radius = (across.pitch().min(up.pitch()) * 0.45).clamp(1.0, 6.0);
+    let radius = dot_radius(across, up);
     let fullest = f64::from(bins.iter().map(|bin| bin.entries).max().unwrap_or(0));
     let filled =
         || bins.iter().enumerate().filter(|(_, bin)| bin.entries > 0).map(|(at, bin)| (at % width, at / width, bin));
@@ -65,6 +65,34 @@ pub(crate) fn picture(plot: &Plot<'_>, width: usize, height: usize) -> Picture {
     }
     let up = ("value".to_owned(), -0.5 - spare..max + 0.5 + spare);
     Picture { raster, across: (name, -0.5..last as f64 + 0.5), up, legend }
+}
+
+/// The same for entries of either sign, each in the colour of its sign.
+pub(crate) fn signed_picture(plot: &Plot<'_>, signs: &Signs<'_>, width: usize, height: usize) -> Picture {
+    let (table, (min, max)) = (plot.table, signs.ends());
+    let ((name, last), spread) = (table.axes[0].clone(), (max - min) as f64);
+    let spare = spare_for(spread);
+    let (across, up) = (Scale::new(last as f64 + 1.0, width), Scale::new(spread + 1.0 + 2.0 * spare, height));
+    let mut bins = vec![None; width * height];
+    for (size, entry) in table.entries().enumerate().filter_map(|(size, entry)| Some((size, entry?))) {
+        let row = up.centre(((entry - min) as u64).saturating_add(spare as u64));
+        bins[row * width + across.centre(size as u64)] = Some(signs.colour(entry));
+    }
+    let mut raster = Raster::new(width, height, plot.theme.palette().paper);
+    for (at, colour) in bins.into_iter().enumerate().filter_map(|(at, colour)| Some((at, colour?))) {
+        raster.dot(at % width, at / width, dot_radius(across, up).max(2.0), colour);
+    }
+    let up = (table.measure.as_str().to_owned(), min as f64 - 0.5 - spare..max as f64 + 0.5 + spare);
+    Picture { raster, across: (name, -0.5..last as f64 + 0.5), up, legend: signs.legend_of_colours() }
+}
+
+/// Some room above and below keeps the outermost dots whole.
+fn spare_for(spread: f64) -> f64 {
+    (spread / 100.0).floor()
+}
+
+fn dot_radius(across: Scale, up: Scale) -> f64 {
+    (across.pitch().min(up.pitch()) * 0.45).clamp(1.0, 6.0)
 }
 
 /// Shades every other period; where periods are too narrow to tell apart, all from the preperiod on.

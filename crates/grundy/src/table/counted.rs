@@ -37,6 +37,7 @@ impl Solver<'_> {
         let max = if count.is_zero() { Int::ZERO } else { fold(FoldOp::Max, &value, None)? };
         Ok(Summary {
             count,
+            min: None,
             max,
             sum: fold(FoldOp::Sum, &value, None)?,
             zeros: fold(FoldOp::Count, &int(1), Some(is_zero))?,

@@ -1,39 +1,39 @@
 //! Filling a table: from the rules, from a proved law, or entry by entry for a family.
 
-use grundy_core::{Budget, Error, Int, Result, Source, Status};
+use grundy_core::{Budget, Error, Int, Result, Status};
 use grundy_heaps::Statistics;
 use grundy_kernel::{Body, Law, Need};
-use grundy_rules::ir::{Expr, Node, Query};
 use grundy_rules::limits::MAX_LOOP;
-use grundy_rules::{Impartial, Interpreter, Part, Question, Rules, Type, Value};
+use grundy_rules::{Impartial, Interpreter, Part, Question, Value};
 
+use super::family::entry_question;
 use super::periodic::periodic_table;
-use super::{Cells, Summary, Table, TableOptions, advance};
+use super::{Cells, Summary, Table, TableMeasure, TableOptions, advance};
 use crate::goal::Goal;
 use crate::solver::Solver;
 use crate::{Game, policy};
 
 impl Game {
-    /// Tabulates values. Running out of budget is an [`Error::Stopped`].
+    /// Tabulates values or, in a game that has none, scores or outcomes. Running out of budget is an [`Error::Stopped`].
     pub fn table(&self, options: &TableOptions, budget: &Budget) -> Result<Table> {
         self.with_solver(budget, |solver| {
             solver.limits.accepts = if options.no_laws { Status::Computed } else { Status::Proved };
-            let question = options.of.as_ref().map(|text| family(solver.rules, text, budget)).transpose()?;
-            let (family, names) = match &question {
-                Some(question) => (question.source.text().to_owned(), question.free_names().to_vec()),
-                None => first_kind(solver.rules)?,
-            };
-            let last = last_numbers(&options.to, &names)?;
-            let ((summary, cells), statistics) = match (&question, solver.rules.impartial()) {
-                (Some(question), _) => (solver.table_of_family(question, &last, options)?, None),
-                (None, Some(impartial)) => solver.table_of_first_kind(impartial, &last, options)?,
-                (None, None) => return Err(no_misere_values(&family)),
-            };
+            let (rules, question) = (solver.rules, entry_question(solver.rules, options.of.as_deref(), budget)?);
+            let (family, names) = (question.source.text().to_owned(), question.free_names().to_vec());
+            let (last, measure) = (last_numbers(&options.to, &names)?, TableMeasure::of(&question, rules));
+            let ((mut summary, cells), statistics) =
+                match rules.impartial().filter(|_| options.of.is_none() && rules.kinds()[0].is_numeric()) {
+                    Some(impartial) => solver.table_of_first_kind(impartial, &last, options)?,
+                    None => (solver.table_of_family(&question, &last, options)?, None),
+                };
+            let is_result = matches!(measure, TableMeasure::Score | TableMeasure::Outcome);
+            summary.min.take_if(|min| !is_result && *min >= Int::ZERO);
             let (status, reasons) = (solver.evidence.status(), solver.evidence.reasons());
             Ok(Table {
                 status,
                 reasons,
                 family,
+                measure,
                 axes: names.into_iter().zip(last).collect(),
                 summary,
                 statistics,
@@ -41,43 +41,6 @@ impl Game {
             })
         })
     }
-}
-
-/// The first kind as a family, and the names of its fields.
-fn first_kind(rules: &Rules) -> Result<(String, Vec<String>)> {
-    let kind = &rules.kinds()[0];
-    let names: Vec<String> = kind.fields.iter().map(|(name, _)| name.clone()).collect();
-    let family = format!("{}({})", kind.name, names.join(", "));
-    if !kind.is_numeric() {
-        return Err(Error::input(format!("{family} has a list in it, so it has no table of its own"))
-            .hint(format!("pick a family with numbers in it, such as --of '{}([a, b])'", kind.name)));
-    }
-    Ok((family, names))
-}
-
-fn no_misere_values(family: &str) -> Error {
-    Error::input("under misère play a position has a winner but no value")
-        .hint(format!("tabulate who wins with --of 'wins({family})'"))
-}
-
-/// A question whose answer is the entry.
-fn family(rules: &Rules, text: &str, budget: &Budget) -> Result<Question> {
-    let mut question = rules.open_question(Source::new("--of", text), budget)?;
-    let (ty, span) = (question.expr.ty, question.expr.span);
-    question.expr = match ty {
-        Type::POSITION => {
-            let impartial = rules.impartial().ok_or_else(|| no_misere_values(text))?;
-            Expr::new(Node::Query(Query::Value(impartial), Box::new(question.expr)), Type::INT, span)
-        }
-        Type::BOOL => Expr::new(Node::AsInt(Box::new(question.expr)), Type::INT, span),
-        _ if ty.is_list() => {
-            let error =
-                question.source.error(span, format!("a family is a position, a number or a condition, not {ty}"));
-            return Err(error.hint("its free names are the axes, as in `heap(n) + heap(2 * n)`"));
-        }
-        _ => question.expr,
-    };
-    Ok(question)
 }
 
 fn last_numbers(to: &[u64], names: &[String]) -> Result<Vec<u64>> {
@@ -182,7 +145,7 @@ fn entry_by_entry(
         return Err(Error::out_of_reach("the table has too many entries to go through; `ask` can count without one"));
     }
     let mut cells = Cells::with_room(if options.summary_only { 0 } else { total }, 0, budget)?;
-    let (mut count, mut sum, mut max, mut zeros) = (0u64, 0u128, 0, 0u64);
+    let (mut count, mut sum, mut min, mut max, mut zeros) = (0u64, 0i128, 0, 0, 0u64);
     let (mut at, mut numbers) = (vec![0; last.len()], vec![Int::ZERO; last.len()]);
     for done in 0..total {
         if done % 4096 == 0 {
@@ -192,22 +155,31 @@ fn entry_by_entry(
                 .map_err(|stop| stop.reached(|| format!("{done} of {total} entries were done")))?;
         }
         numbers.iter_mut().zip(&at).for_each(|(number, &at)| *number = at.into());
-        let value = entry(&numbers)?.map(|value| stored(&value, &at)).transpose()?;
+        // A number that is too large for a word is also too large for the cells.
+        let value = entry(&numbers)?.map(|value| i128::try_from(value).unwrap_or(i128::MAX).max(-i128::MAX));
         if let Some(value) = value {
-            (count, sum, max, zeros) =
-                (count + 1, sum + u128::from(value), max.max(value), zeros + u64::from(value == 0));
+            (min, max) = if count == 0 { (value, value) } else { (min.min(value), max.max(value)) };
+            check_range(min, max, &at, options)?;
+            (count, sum, zeros) = (count + 1, sum + value, zeros + u64::from(value == 0));
         }
         if !options.summary_only {
-            cells.push(value, budget)?;
+            cells.push_signed(value, budget)?;
         }
         advance(&mut at, last);
     }
-    Ok((Summary { count: count.into(), sum: sum.into(), max: max.into(), zeros: zeros.into() }, cells))
+    let (min, max) = (Some(min.into()), max.into());
+    Ok((Summary { count: count.into(), sum: sum.into(), min, max, zeros: zeros.into() }, cells))
 }
 
-fn stored(value: &Int, at: &[u64]) -> Result<u64> {
-    u64::try_from(value).ok().filter(|&value| value <= Cells::MAX).ok_or_else(|| {
-        Error::input(format!("the entry at {at:?} is negative or too large for a table"))
-            .hint("entries lie in 0..<2**64 - 1; `ask` can list other numbers")
-    })
+/// Fails if the entry at `at` has taken the least or the greatest too far.
+fn check_range(min: i128, max: i128, at: &[u64], options: &TableOptions) -> Result<()> {
+    if min < 0 && !options.signed {
+        return Err(Error::input(format!("the entry at {at:?} is negative, and this table is of natural numbers"))
+            .hint("tabulate `wins(...)`, or add a constant to `score(...)`; `ask` can list any numbers"));
+    }
+    if !Cells::can_hold(min, max) {
+        return Err(Error::input(format!("the entry at {at:?} is too large for a table"))
+            .hint("entries lie in 0..<2**64 - 1, or are all less than 2**63 in size; `ask` can list other numbers"));
+    }
+    Ok(())
 }

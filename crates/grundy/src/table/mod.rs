@@ -1,12 +1,14 @@
-//! Tables of values.
+//! Tables of values, scores and outcomes.
 
 mod cells;
 mod counted;
+mod family;
 mod fill;
 mod periodic;
 mod write;
 
 use cells::Cells;
+pub use family::TableMeasure;
 use grundy_core::{Int, Status};
 use grundy_heaps::Statistics;
 pub use write::TableFormat;
@@ -24,6 +26,9 @@ pub struct TableOptions {
     pub no_laws: bool,
     /// Keep only the [`Summary`].
     pub summary_only: bool,
+    /// Let entries be negative, as scores and outcomes are, for a caller that reads them by [`Table::entries`].
+    /// Otherwise a negative entry is an error.
+    pub signed: bool,
 }
 
 impl TableOptions {
@@ -41,6 +46,8 @@ pub struct Summary {
     pub count: Int,
     /// Their sum.
     pub sum: Int,
+    /// The least, or 0 if there is none. Only a table of scores or outcomes, or with a negative entry, gives it.
+    pub min: Option<Int>,
     /// The greatest, or 0 if there is none.
     pub max: Int,
     /// How many are 0.
@@ -49,11 +56,12 @@ pub struct Summary {
 
 impl From<grundy_core::Summary> for Summary {
     fn from(found: grundy_core::Summary) -> Summary {
-        Summary { count: found.count.into(), sum: found.sum.into(), max: found.max.into(), zeros: found.zeros.into() }
+        let grundy_core::Summary { count, sum, max, zeros, .. } = found;
+        Summary { count: count.into(), sum: sum.into(), min: None, max: max.into(), zeros: zeros.into() }
     }
 }
 
-/// The values of a family of positions. It is computed or proved, never conjectured.
+/// The values, scores or outcomes of a family of positions. It is computed or proved, never conjectured.
 ///
 /// ```
 /// use grundy::{Budget, Game, TableOptions};
@@ -73,6 +81,8 @@ pub struct Table {
     pub reasons: Vec<String>,
     /// What is tabulated, such as `heap(n)`.
     pub family: String,
+    /// What its entries are.
+    pub measure: TableMeasure,
     /// The name and the last number of each axis; each starts at 0.
     pub axes: Vec<(String, u64)>,
     /// Figures about the entries.
@@ -85,12 +95,12 @@ pub struct Table {
 impl Table {
     /// The entries, with the last axis running fastest; `None` for a part that does not exist. There are none if only
     /// the summary was asked for.
-    pub fn values(&self) -> impl ExactSizeIterator<Item = Option<u64>> + '_ {
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Option<i128>> + '_ {
         (0..self.cells.len()).map(|index| self.cells.get(index))
     }
 
     /// The entry at one number for each axis; `None` outside the table, or for a part that does not exist.
-    pub fn get(&self, at: &[u64]) -> Option<u64> {
+    pub fn entry(&self, at: &[u64]) -> Option<i128> {
         if at.len() != self.axes.len() || self.cells.len() == 0 {
             return None;
         }
@@ -98,6 +108,16 @@ impl Table {
             (number <= last).then(|| index * (last + 1) + number)
         };
         self.cells.get(at.iter().zip(&self.axes).try_fold(0, step)? as usize)
+    }
+
+    /// The [entries](Table::entries) as natural numbers. A negative one needs [`TableOptions::signed`], and is `None`.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = Option<u64>> + '_ {
+        self.entries().map(|entry| entry?.try_into().ok())
+    }
+
+    /// One [entry](Table::entry) as a natural number, likewise.
+    pub fn get(&self, at: &[u64]) -> Option<u64> {
+        self.entry(at)?.try_into().ok()
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::{Summary, Table, advance};
+use super::{Summary, Table, TableMeasure, advance};
 use crate::report::{statistics_json, status_text};
 
 /// How many entries of a table with one axis stand on a line.
@@ -36,23 +36,27 @@ pub enum TableFormat {
 impl Table {
     /// Writes the table, ending with a line break.
     pub fn write(&self, format: TableFormat, out: &mut dyn Write) -> io::Result<()> {
-        let Summary { count, sum, max, zeros } = &self.summary;
-        let status = status_text(self.status, &self.reasons);
+        let Summary { count, sum, min, max, zeros } = &self.summary;
+        let ending = self.meaning().to_owned() + &status_text(self.status, &self.reasons);
         match format {
-            TableFormat::Text => self.write_grid(out).and_then(|()| writeln!(out, "{status}")),
+            TableFormat::Text => self.write_grid(out).and_then(|()| writeln!(out, "{ending}")),
             TableFormat::Csv => self.write_csv(out),
             TableFormat::Bfile => {
-                let mut existing = self.values().enumerate().filter_map(|(index, value)| Some((index, value?)));
+                let mut existing = self.entries().enumerate().filter_map(|(index, value)| Some((index, value?)));
                 existing.try_for_each(|(index, value)| writeln!(out, "{index} {value}"))
             }
             TableFormat::Summary => {
-                writeln!(out, "count  {count}\nsum    {sum}\nmax    {max}\nzeros  {zeros}")?;
+                let min = min.as_ref().map_or(String::new(), |min| format!("min    {min}\n"));
+                writeln!(out, "count  {count}\nsum    {sum}\n{min}max    {max}\nzeros  {zeros}")?;
                 self.statistics.iter().try_for_each(|statistics| writeln!(out, "{statistics}"))?;
-                writeln!(out, "{status}")
+                writeln!(out, "{ending}")
             }
             TableFormat::Json => self.write_json(out, |out| self.write_nested(out)),
             TableFormat::JsonSummary => {
-                self.write_json(out, |out| write!(out, r#""count":{count},"sum":{sum},"max":{max},"zeros":{zeros}"#))
+                let min = min.as_ref().map_or(String::new(), |min| format!(r#""min":{min},"#));
+                self.write_json(out, |out| {
+                    write!(out, r#""count":{count},"sum":{sum},{min}"max":{max},"zeros":{zeros}"#)
+                })
             }
         }
     }
@@ -68,6 +72,15 @@ impl Table {
         Duration::from_nanos(self.cells.len() as u64 * numbers_per_entry * NANOS_PER_NUMBER)
     }
 
+    /// A line that says what the entries are, where they might be taken for values.
+    fn meaning(&self) -> &'static str {
+        match self.measure {
+            TableMeasure::Score => "Entries are scores: the final lead of the player to move.\n",
+            TableMeasure::Outcome => "Entries are outcomes for the player to move: 1 a win, 0 a draw, -1 a loss.\n",
+            TableMeasure::Value | TableMeasure::Number => "",
+        }
+    }
+
     fn last(&self) -> Vec<u64> {
         self.axes.iter().map(|&(_, last)| last).collect()
     }
@@ -78,6 +91,7 @@ impl Table {
         self.statistics
             .iter()
             .try_for_each(|statistics| write!(out, r#","statistics":{}"#, statistics_json(statistics)))?;
+        write!(out, r#","measure":"{}""#, self.measure.as_str())?;
         let axes: Vec<&String> = self.axes.iter().map(|(name, _)| name).collect();
         writeln!(out, r#","family":{},"axes":{},"reasons":{}}}"#, json!(self.family), json!(axes), json!(self.reasons))
     }
@@ -89,7 +103,7 @@ impl Table {
         if self.cells.len() == 0 {
             return out.write_all(b"null");
         }
-        for (index, value) in self.values().enumerate() {
+        for (index, value) in self.entries().enumerate() {
             out.write_all(if index == 0 { b"" } else { b"," })?;
             (0..to_open).try_for_each(|_| out.write_all(b"["))?;
             match value {
@@ -107,8 +121,8 @@ impl Table {
         let last = self.last();
         let mut at = vec![0; last.len()];
         self.axes.iter().try_for_each(|(name, _)| write!(out, "{name},"))?;
-        writeln!(out, "value")?;
-        for value in self.values() {
+        writeln!(out, "{}", if self.measure == TableMeasure::Number { "value" } else { self.measure.as_str() })?;
+        for value in self.entries() {
             at.iter().try_for_each(|number| write!(out, "{number},"))?;
             value.iter().try_for_each(|value| write!(out, "{value}"))?;
             out.write_all(b"\n")?;
@@ -121,7 +135,7 @@ impl Table {
     fn write_grid(&self, out: &mut dyn Write) -> io::Result<()> {
         let last = self.last();
         let Some(((across, last_across), down)) = self.axes.split_last() else {
-            return self.values().try_for_each(|value| writeln!(out, "{}", shown(value)));
+            return self.entries().try_for_each(|value| writeln!(out, "{}", shown(value)));
         };
         let columns = if down.is_empty() { PER_LINE.min(self.cells.len()) } else { *last_across as usize + 1 };
         let down_names: Vec<&str> = down.iter().map(|(name, _)| name.as_str()).collect();
@@ -129,13 +143,14 @@ impl Table {
         let label = |at: &[u64]| at[..down.len().max(1)].iter().map(u64::to_string).collect::<Vec<_>>().join(",");
         let margin = corner.chars().count().max(label(&last).len());
         let heading = |column: usize| if down.is_empty() { format!("+{column}") } else { column.to_string() };
-        let width = self.summary.max.to_string().len().max(heading(columns.saturating_sub(1)).len());
+        let ends = self.summary.min.iter().chain([&self.summary.max]).map(|end| end.to_string().len());
+        let width = ends.fold(heading(columns.saturating_sub(1)).len(), usize::max);
 
         write!(out, "{corner:>margin$} |")?;
         (0..columns).try_for_each(|column| write!(out, " {:>width$}", heading(column)))?;
         write!(out, "\n{}-+{}", "-".repeat(margin), "-".repeat(columns * (width + 1)))?;
         let mut at = vec![0; last.len()];
-        for (index, value) in self.values().enumerate() {
+        for (index, value) in self.entries().enumerate() {
             if index % columns == 0 {
                 write!(out, "\n{:>margin$} |", label(&at))?;
             }
@@ -146,6 +161,32 @@ impl Table {
     }
 }
 
-fn shown(value: Option<u64>) -> String {
+fn shown(value: Option<i128>) -> String {
     value.map_or_else(|| ".".to_owned(), |value| value.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Budget, Game, TableOptions};
+
+    #[test]
+    fn negative_entries_are_written_in_every_format_and_only_on_request() {
+        let (budget, mut options) = (&Budget::unlimited(), TableOptions::up_to(2));
+        let game = Game::new("h(n) -> nothing if n > 0 gain 300 - 250 * n", &[], budget).unwrap();
+        assert!(game.table(&options, budget).unwrap_err().message().contains("negative"));
+        options.signed = true;
+        let table = game.table(&options, budget).unwrap();
+        assert_eq!((table.entry(&[2]), table.get(&[1])), (Some(-200), Some(50)));
+        for (format, expected) in [
+            (TableFormat::Text, "0 |    0   50 -200\nEntries are scores"),
+            (TableFormat::Csv, "n,score\n0,0\n1,50\n2,-200\n"),
+            (TableFormat::Bfile, "0 0\n1 50\n2 -200\n"),
+            (TableFormat::Summary, "sum    -150\nmin    -200\nmax    50\n"),
+        ] {
+            let mut out = Vec::new();
+            table.write(format, &mut out).unwrap();
+            assert!(String::from_utf8_lossy(&out).contains(expected), "{}", String::from_utf8_lossy(&out));
+        }
+    }
 }

@@ -40,14 +40,14 @@ enum Format {
     Csv,
     /// An OEIS b-file
     Bfile,
-    /// The count, sum, maximum and number of zeros
+    /// The count, sum, maximum and number of zeros, and the minimum where entries have signs
     Summary,
 }
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
         let mut options = TableOptions::default();
-        (options.to, options.of) = (sizes(&self.to)?, self.of.clone());
+        (options.to, options.of, options.signed) = (sizes(&self.to)?, self.of.clone(), true);
         (options.no_laws, options.summary_only) =
             (self.no_laws, self.format() == Format::Summary && self.plot.is_none());
         let plot = self.plot.as_deref().map(PlotFile::at).transpose()?;
@@ -86,7 +86,7 @@ impl Arguments {
 
 /// Whether an entry is missing between two that exist.
 fn has_gaps(table: &Table) -> bool {
-    table.values().skip_while(Option::is_none).skip_while(Option::is_some).any(|value| value.is_some())
+    table.entries().skip_while(Option::is_none).skip_while(Option::is_some).any(|value| value.is_some())
 }
 
 enum PlotFile<'a> {

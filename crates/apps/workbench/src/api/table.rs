@@ -52,6 +52,7 @@ pub fn table(request: Request, cache: &GameCache, budget: &Budget) -> Result<Val
             "status": table.status.as_str(),
             "reasons": table.reasons,
             "family": table.family,
+            "measure": table.measure.as_str(),
             "axes": table.axes.iter().map(|(name, last)| json!({"name": name, "last": last})).collect::<Value>(),
             "count": summary.count.to_string(),
             "max": summary.max.to_string(),
@@ -64,6 +65,7 @@ pub fn table(request: Request, cache: &GameCache, budget: &Budget) -> Result<Val
 
 fn options(request: &Request, game: &Game, budget: &Budget) -> Result<TableOptions> {
     let mut options = TableOptions::up_to(0);
+    options.signed = true;
     options.of = request.of.clone().or_else(|| games::family(game));
     let axes = game.table(&options, budget)?.axes.len();
     if !(1..=2).contains(&axes) {
@@ -85,7 +87,7 @@ fn last_number(text: &str, axes: u32) -> Result<u64> {
 /// The first entries, as strings since they can pass 2^53. A table with one axis is one row.
 fn corner(table: &Table) -> Value {
     let shown = |axis: usize| 0..=table.axes[axis].1.min(SHOWN_LAST[table.axes.len() - 1]);
-    let entry = |at: &[u64]| Value::from(table.get(at).map(|value| value.to_string()));
+    let entry = |at: &[u64]| Value::from(table.entry(at).map(|value| value.to_string()));
     match table.axes.len() {
         1 => json!([shown(0).map(|n| entry(&[n])).collect::<Value>()]),
         _ => shown(0).map(|row| shown(1).map(|column| entry(&[row, column])).collect::<Value>()).collect(),
