@@ -3,6 +3,7 @@
 mod claims;
 mod fill_ahead;
 mod laws;
+mod sums;
 mod whole;
 
 use std::collections::VecDeque;
@@ -36,6 +37,7 @@ pub(crate) struct Store {
     /// The loop or run-time error that rules out each of these laws.
     faults: Vec<(Need, Error)>,
     pub nim_heaps: FxHashMap<KindId, Arc<Proved<NimHeaps>>>,
+    pub sums: sums::Sums,
     pub claims: Vec<ClaimRecord>,
     pub misses: fill_ahead::Misses,
     pub has_checkpoint: bool,
@@ -63,6 +65,7 @@ impl Store {
             learners,
             faults,
             nim_heaps,
+            sums: sums::Sums::default(),
             claims,
             misses,
             has_checkpoint,

@@ -29,8 +29,14 @@ const ENGINES: [(&str, Engine, bool); 5] = [
         |it, aim, state, budget| it.pack(state, budget).and(it.by_compiled_search(aim, state, true, budget)),
         false,
     ),
-    ("table", |it, aim, state, budget| it.pack(state, budget).and(it.by_table(aim, state, budget)), false),
+    ("table", by_small_table, false),
 ];
+
+fn by_small_table(solver: &mut Minimax, aim: &Aim, state: &State, budget: &Budget) -> Result<Option<Int>> {
+    solver.pack(state, budget)?;
+    let is_large = solver.table_forecast(&Aim::Result, state, budget).is_none_or(|steps| steps > 1_000_000);
+    if is_large { Ok(solver.known(aim, state)) } else { solver.by_table(aim, state, budget) }
+}
 
 /// Counts the notes by what they show to have been used.
 #[derive(Default)]
