@@ -83,6 +83,13 @@ def board_row(game: str, rows: int, columns: int) -> Row:
     return Row(f"{game} {board}", ["solve", game, board, "--value-only", *ONE_THREAD], igsolve, compare)
 
 
+def minimax_row(name: str, size: int, title: str, question: list[str]) -> Row:
+    def compare(ours: str, theirs: str) -> list[str]:
+        return same_text(json.loads(ours)["answer"], theirs)
+
+    return Row(title, ["ask", *question, *ONE_THREAD], lambda: [baseline("minimax"), name, str(size)], compare)
+
+
 def judge_row(problem: str) -> Row:
     def contest_input() -> Path:
         path = BUILT / "inputs" / problem
@@ -108,6 +115,23 @@ HEAPS = [
 
 BOARDS = [("cram", 4, 9), ("cram", 3, 13), ("cram", 5, 7), ("cram", 5, 8), ("chomp", 11, 11), ("chomp", 12, 12)]
 
+ITEM = "(i * i + 7 * i) % 1009"
+RING = ["-p", "n=60000", "-p", f"steps=[[i for i in 1..<n / 4 if ({ITEM} % 3 == 0) == side] for side in 0..1]"]
+FOUR_IN_A_ROW = 'sum(wins(p) - loses(p) for p in [board("x...|.o..|....|....")])'
+LOSING_HEAPS = "sum(x + y + z for x in 0..1000 for y in x..1000 for z in y..1000 if loses(heaps(x, y, z)))"
+
+MINIMAX = [
+    ("ends", 8000, "ends, 8,000 numbers", ["ends", "score(row(0, 8000))", "-p", f"a=[{ITEM} for i in 0..<8000]"]),
+    (
+        "take-and-keep", 5 * 10**6, "take a square and score, from 5,000,000",
+        ["h(n) -> h(n - t * t) for t in 1..60 gain t * t % 97", "score(h(5e6))"],
+    ),
+    ("ring", 60_000, "ring of 60,000", ["ring", "count(for i in 0..<n for who in 0..1 if draws(at(i), who))", *RING]),
+    ("pick-to-total", 25, "pick-to-total, 25 numbers", ["pick-to-total", "1 * wins(pool([x for x in 1..25], 297))"]),
+    ("domineering", 6, "domineering 5x6", ["domineering", "1 * wins(board(grid(5, 6)))"]),
+    ("tic-tac-toe", 4, "tic-tac-toe 4x4, two moves in", ["tic-tac-toe", FOUR_IN_A_ROW]),
+]  # fmt: skip
+
 GROUPS = {
     "tables": Group("Every entry from the rules, beside a plain C++ loop.", [table_row(*row) for row in TABLES]),
     "heaps": Group("Nim-sequences of octal games, beside ogsolve 0.0.7.", [heap_row(*row) for row in HEAPS]),
@@ -115,6 +139,14 @@ GROUPS = {
         "The value of a board, beside igsolve 0.1.2.",
         [board_row(*row) for row in BOARDS],
         ["Peer's stored positions", "grundy's nodes"],
+    ),
+    "minimax": Group(
+        "Scores, sides and cycles from the plain rules, beside what a contestant would write in C++.",
+        [minimax_row(*row) for row in MINIMAX],
+    ),
+    "sieve": Group(
+        "Project Euler 260 from its plain rules, beside a C++ sieve of the sorted positions.",
+        [minimax_row("three-heaps", 1000, "three-heaps to 1,000", ["three-heaps", LOSING_HEAPS])],
     ),
     "judge": Group(
         "The contest problems that are not interactive, at their size limits, beside C++ solutions.",
