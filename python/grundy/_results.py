@@ -48,11 +48,15 @@ class Solution(_Printed):
     moves: list[Move] = field(default_factory=list)
     explained: list[Move] | None = field(default=None, repr=False)
     reasons: list[str] = field(default_factory=list, repr=False)
+    winner_name: str | None = field(default=None, repr=False)
+    outcome: Literal["left", "right", "next", "previous"] | None = field(default=None, repr=False)
+    score: int | None = field(default=None, repr=False)
+    best_moves: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class Answer(_Printed):
-    """`answer` is an int, a bool, a position as text, or a list of those; None if the status is `unknown`."""
+    """`answer` is an int, a bool, a text, a position as text, or a list of those; None if `status` is unknown."""
 
     status: Status
     answer: Any

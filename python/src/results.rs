@@ -1,6 +1,6 @@
 //! Answers as instances of the classes in `grundy._results`.
 
-use grundy::{Analysis, Answer, Budget, Datum, Int, Move, Report, Solution, Winner};
+use grundy::{Analysis, Answer, Budget, Datum, Int, Move, Outcome, Report, Solution, Winner};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
@@ -45,7 +45,10 @@ impl PythonResult for Solution {
             explained.map(|all| list(all, |it| made(&it.played, Some(it.winner.as_str()), int(&it.value)?)));
         let (status, winner) = (self.status.as_str(), self.winner.map(Winner::as_str));
         let (value, conjectured, count) = (int(&self.value)?, int(&self.conjectured_value)?, int(&self.winning_moves)?);
-        (status, winner, value, conjectured, count, moves, explained.transpose()?, &self.reasons).into_pyobject(py)
+        let (name, outcome) = (&self.winner_name, self.outcome.map(Outcome::as_str));
+        let (explained, score, best) = (explained.transpose()?, int(&self.score)?, int(&self.best_moves)?);
+        (status, winner, value, conjectured, count, moves, explained, &self.reasons, name, outcome, score, best)
+            .into_pyobject(py)
     }
 }
 
@@ -64,6 +67,7 @@ fn datum<'py>(py: Python<'py>, value: &Datum) -> PyResult<Object<'py>> {
         Datum::Int(number) => python_int(py, number),
         Datum::Bool(truth) => truth.into_bound_py_any(py),
         Datum::List(items) => list(items, |item| datum(py, item))?.into_bound_py_any(py),
+        Datum::Text(text) => text.into_bound_py_any(py),
         other => other.to_string().into_bound_py_any(py),
     }
 }

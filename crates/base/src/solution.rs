@@ -40,17 +40,21 @@ pub struct Move {
     pub rule: String,
     /// What the move changes.
     pub from: String,
-    /// What replaces it.
+    /// What replaces it; `win`, `lose` or `draw` if the move ends the game so for its maker.
     pub to: String,
     /// What a player types to make the move; [`Playable::play`] accepts it.
     pub notation: String,
+    /// What its maker scores.
+    pub gain: Int,
+    /// Whether its maker moves again.
+    pub again: bool,
 }
 
 impl Move {
     /// A move that is typed as `from -> to`.
     pub fn new(rule: impl Into<String>, from: impl Into<String>, to: impl Into<String>) -> Move {
         let (from, to) = (from.into(), to.into());
-        Move { rule: rule.into(), notation: format!("{from} -> {to}"), from, to }
+        Move { rule: rule.into(), notation: format!("{from} -> {to}"), from, to, gain: Int::ZERO, again: false }
     }
 
     /// The same move with a shorter way to type it.
@@ -70,12 +74,49 @@ pub struct ExplainedMove {
     pub winner: Winner,
     /// The value of the whole position after it, where there is one.
     pub value: Option<Int>,
+    /// In a scoring game, the final lead of the player who made it.
+    pub score: Option<Int>,
 }
 
 impl ExplainedMove {
     /// A move after which `winner` wins; `First` is the player who made it.
     pub fn new(played: Move, winner: Winner, value: Option<Int>) -> ExplainedMove {
-        ExplainedMove { played, winner, value }
+        ExplainedMove { played, winner, value, score: None }
+    }
+}
+
+/// Who wins a position of a game with two named players, whichever of them moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The player who is named first.
+    Left,
+    /// The player who is named second.
+    Right,
+    /// Whoever moves first.
+    Next,
+    /// Whoever moves second.
+    Previous,
+}
+
+impl Outcome {
+    /// The outcome, given whether Left wins by moving first, and whether Right does.
+    pub fn of(left_wins: bool, right_wins: bool) -> Outcome {
+        match (left_wins, right_wins) {
+            (true, false) => Outcome::Left,
+            (false, true) => Outcome::Right,
+            (true, true) => Outcome::Next,
+            (false, false) => Outcome::Previous,
+        }
+    }
+
+    /// The word for it in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Outcome::Left => "left",
+            Outcome::Right => "right",
+            Outcome::Next => "next",
+            Outcome::Previous => "previous",
+        }
     }
 }
 
@@ -87,13 +128,24 @@ pub struct Solution {
     pub status: Status,
     /// The result of perfect play; `None` when the status is `Unknown`.
     pub winner: Option<Winner>,
+    /// The name of the winner, in a game with `players`.
+    pub winner_name: Option<String>,
+    /// Who wins with either player to move, in a game with `players` and otherwise normal play.
+    pub outcome: Option<Outcome>,
+    /// In a scoring game, the final lead of the player to move.
+    pub score: Option<Int>,
+    /// In a `loopy` game that is not drawn, how many moves are made when the winner hurries and the loser delays.
+    pub remoteness: Option<Int>,
     /// The Grundy value, if there is one and it is as sure as the winner.
     pub value: Option<Int>,
     /// A value that is only conjectured, beside a winner that is certain.
     pub conjectured_value: Option<Int>,
     /// How many moves win; `None` if that was skipped or over budget.
     pub winning_moves: Option<Int>,
-    /// The first few winning moves.
+    /// How many moves reach the best result or score; `None` if they are not counted.
+    pub best_moves: Option<Int>,
+    /// The first few winning moves. A game with players, endings, scores, `again` or `loopy` lists the best of them
+    /// first, and its best moves where none wins.
     pub moves: Vec<Move>,
     /// Every move, when [`SolveOptions::explain`] asks for them.
     pub explained: Option<Vec<ExplainedMove>>,
@@ -120,6 +172,11 @@ impl Solution {
         Solution {
             status: Status::Unknown,
             winner: None,
+            winner_name: None,
+            outcome: None,
+            score: None,
+            remoteness: None,
+            best_moves: None,
             value: None,
             conjectured_value: None,
             winning_moves: None,
@@ -128,6 +185,12 @@ impl Solution {
             reasons: vec![reason.into()],
             nodes: None,
         }
+    }
+
+    /// Records how many moves win, in a game without scores. If any does, those are the best moves.
+    pub fn set_winning_moves(&mut self, count: Option<Int>) {
+        self.best_moves = count.clone().filter(|count| !count.is_zero());
+        self.winning_moves = count;
     }
 
     /// Turns a stop into an `unknown` solution, and leaves bad input as an error.
@@ -154,6 +217,22 @@ pub trait Playable: Send + Sync {
     /// who has won.
     fn legal_moves(&self, limit: usize, budget: &Budget) -> Result<Vec<Move>>;
 
-    /// The position after a typed move, with the other player to move. An illegal move is bad input that says why.
+    /// The position after a typed move, with the other player to move unless it [is an extra
+    /// turn](Playable::is_extra_turn). An illegal move is bad input that says why.
     fn play(&self, notation: &str, budget: &Budget) -> Result<Box<dyn Playable>>;
+
+    /// Whether the player to move also made the move that led here.
+    fn is_extra_turn(&self) -> bool {
+        false
+    }
+
+    /// The names of the player to move and of the other, if they have any.
+    fn players(&self) -> Option<[&str; 2]> {
+        None
+    }
+
+    /// In a scoring game, what the player to move and the other have gained so far. `solve` counts it in.
+    fn points(&self) -> Option<[Int; 2]> {
+        None
+    }
 }

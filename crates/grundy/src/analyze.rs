@@ -6,7 +6,7 @@ use grundy_core::{Budget, Error, Int, Periodicity, Result, Source, Status, Winne
 use grundy_discover::{Effort, Learner, TableFacts, formula_of};
 use grundy_heaps::Statistics;
 use grundy_kernel::{About, Form, Need};
-use grundy_rules::Rules;
+use grundy_rules::{FieldType, Kind, Rules};
 use serde_json::{Map, Value, json};
 
 use crate::evidence::StoredLaw;
@@ -83,8 +83,13 @@ impl Game {
             solver.budget_for_laws = keeping_back(budget, policy::KEPT_BACK_BY_ANALYSIS);
             let (rules, records) = (solver.rules, &mut solver.store.claims);
             let further = claims.iter().map(|&claim| rules.claim(Source::new("claim", claim), budget));
+            // The rules' own claims were checked before another player was made the first.
+            let own = rules.claims().iter().map(|claim| match rules.convention().first_mover {
+                0 => Ok(claim.clone()),
+                _ => rules.claim(Source::new("claim", &claim.text), budget),
+            });
             let mut indices = Vec::new();
-            for claim in rules.claims().iter().cloned().map(Ok).chain(further) {
+            for claim in own.chain(further) {
                 let claim = claim?;
                 let index = records.iter().position(|it| it.claim.text == claim.text).unwrap_or(records.len());
                 records.extend((index == records.len()).then(|| ClaimRecord::new(claim)));
@@ -103,17 +108,17 @@ impl Game {
             let is_open = |need: &Need| !is_settled && store.laws.proved(need).is_none();
             let mut open: Vec<&Learner> = store.learners.iter().filter(|it| is_open(&it.subject().need())).collect();
             open.sort_by_key(|it| (it.subject().kinds().len(), it.subject().kinds(), it.subject().about()));
-            let lists = rules.kinds().iter().filter(|kind| !is_settled && !kind.is_numeric());
-            let lists = lists.map(|kind| {
-                format!("`{}` has a field that is a list, and laws are sought only for numbers", kind.name)
-            });
             let sequence =
                 store.known_sequence(&Need::Value(0)).filter(|it| is_open(&Need::Value(0)) && it.game().splits());
             Ok(Analysis {
                 status: weakest.or(best.map(|stored| stored.finding.status())).unwrap_or(Status::Unknown),
                 laws: laws.iter().map(|law| LawReport::of(rules, law)).collect(),
                 claims,
-                tried: lists.chain(open.iter().map(|learner| tried(store, learner))).collect(),
+                tried: unsought(rules)
+                    .into_iter()
+                    .filter(|_| !is_settled)
+                    .chain(open.iter().map(|learner| tried(store, learner)))
+                    .collect(),
                 tables: open.iter().filter_map(|learner| table_facts(store, learner)).collect(),
                 statistics: sequence.map(|sequence| sequence.statistics(usize::MAX)),
             })
@@ -153,6 +158,24 @@ impl Solver<'_> {
         let proved = self.store.laws.all().into_iter().filter(|stored| stored.finding.status().is_certain());
         self.pursue(proved.map(|stored| Goal::Readable(stored.law().subject().need(), effort)).collect(), u64::MAX)
     }
+}
+
+/// Why no law is sought for the game, or for some of its kinds.
+pub(crate) fn unsought(rules: &Rules) -> Vec<String> {
+    if !rules.convention().is_plain() {
+        return vec!["no laws are sought yet for games with `players`, endings, scores, `again` or `loopy`".to_owned()];
+    }
+    let reason = |kind: &Kind| {
+        let (_, holds) = kind.fields.iter().find(|(_, holds)| *holds != FieldType::Int)?;
+        let (sort, wanted) = match holds {
+            FieldType::Signed => ("may be negative", "natural numbers"),
+            FieldType::Text => ("is a text", "numbers"),
+            FieldType::Grid => ("is a grid", "numbers"),
+            _ => ("is a list", "numbers"),
+        };
+        Some(format!("`{}` has a field that {sort}, and laws are sought only for {wanted}", kind.name))
+    };
+    rules.kinds().iter().filter_map(reason).collect()
 }
 
 /// What was tried for a subject, and why it gave no proof.

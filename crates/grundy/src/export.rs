@@ -9,6 +9,7 @@ use grundy_kernel::About;
 use grundy_rules::Rules;
 use serde_json::{Value, json};
 
+use crate::analyze::unsought;
 use crate::solver::Solver;
 use crate::{Game, Report};
 
@@ -120,7 +121,7 @@ impl Game {
 impl Solver<'_> {
     fn law_to_export(&mut self, target: Target, options: &ExportOptions) -> Result<Finding> {
         let kind = options.kind.as_deref().map(|name| kind_named(self.rules, name)).transpose()?;
-        if options.values && self.rules.impartial().is_none() {
+        if options.values && self.rules.impartial().is_none() && self.rules.convention().is_plain() {
             return Err(Error::input("a misère game has no values").hint("export its law of outcomes"));
         }
         self.seek_every_law()?;
@@ -142,7 +143,9 @@ impl Solver<'_> {
     /// The stop for a search that ended without the law that was wanted.
     pub(crate) fn no_law(&self, verdict: &str) -> Error {
         let stop = self.budget.check().err();
-        stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; `grundy analyze` says what was tried")))
+        let reason = unsought(self.rules).pop().filter(|_| !self.rules.convention().is_plain());
+        let reason = reason.as_deref().unwrap_or("`grundy analyze` says what was tried");
+        stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; {reason}")))
     }
 }
 

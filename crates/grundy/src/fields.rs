@@ -1,11 +1,9 @@
 //! What the fields of a game hold.
 
-use grundy_rules::FieldType;
-
 use crate::Game;
 
 impl Game {
-    /// The fields of the first kind that hold a list or a bag. The others hold a number.
+    /// The fields of the first kind that hold a list or a bag. The others hold a number, a text or a grid.
     ///
     /// ```
     /// use grundy::{Budget, Game};
@@ -16,6 +14,6 @@ impl Game {
     /// ```
     pub fn list_fields(&self) -> Vec<&str> {
         let fields = self.rules.kinds()[0].fields.iter();
-        fields.filter(|(_, holds)| *holds != FieldType::Int).map(|(name, _)| name.as_str()).collect()
+        fields.filter(|(_, holds)| holds.ty().is_list()).map(|(name, _)| name.as_str()).collect()
     }
 }

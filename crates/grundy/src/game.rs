@@ -8,6 +8,7 @@ use grundy_heaps::{Checkpoint, HeapGame, NimSequence};
 use grundy_rules::Rules;
 use grundy_rules::limits::MAX_TEXT_BYTES;
 
+use crate::input::read_param_files;
 use crate::scheduler::Scheduler;
 use crate::solver::Solver;
 use crate::store::Store;
@@ -27,14 +28,27 @@ impl Game {
     ///
     /// Each of `params` is a name and an expression for it. No file is ever read; [`Game::open`] does that.
     pub fn new(game: &str, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {
-        Game::from_source(rules_of(game)?.ok_or_else(|| unknown_game(game))?, params, budget)
+        Game::from_source(Game::source(game, false, budget)?, params, budget)
     }
 
-    /// Like [`Game::new`], but `game` may also be the path of a file of rules.
+    /// Like [`Game::new`], but `game` may also be the path of a file of rules, and the value of a param `@FILE`.
     pub fn open(game: &str, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {
+        Game::with_param_files(Game::source(game, true, budget)?, owned(params), budget)
+    }
+
+    pub(crate) fn with_param_files(rules: Source, mut params: Vec<(String, String)>, budget: &Budget) -> Result<Game> {
+        read_param_files(&rules, &mut params, budget)?;
+        Rules::new(rules, &params, budget).map(Game::of)
+    }
+
+    /// The rules that an argument stands for.
+    pub(crate) fn source(game: &str, reads_files: bool, budget: &Budget) -> Result<Source> {
+        if !reads_files {
+            return rules_of(game)?.ok_or_else(|| unknown_game(game));
+        }
         let path = Path::new(game);
         let is_file = path.exists() && !path.is_dir();
-        let source = match rules_of(game) {
+        Ok(match rules_of(game) {
             Ok(Some(source)) if !(is_file && game.ends_with(".game")) => source,
             _ if is_file
                 || game.ends_with(".game")
@@ -43,14 +57,26 @@ impl Game {
                 Source::read_within(path, MAX_TEXT_BYTES, budget)?
             }
             other => other?.ok_or_else(|| unknown_game(game))?,
-        };
-        Game::from_source(source, params, budget)
+        })
     }
 
     /// A game from the text of its rules.
     pub fn from_source(rules: Source, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {
-        let params: Vec<_> = params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-        Rules::new(rules, &params, budget).map(Game::of)
+        Rules::new(rules, &owned(params), budget).map(Game::of)
+    }
+
+    /// The same game, in which the player of this name moves first unless a question says who does.
+    pub fn with_first_mover(&self, name: &str) -> Result<Game> {
+        let Some(players) = self.rules.players() else {
+            let error = Error::input(format!("`{name}` cannot move first, as the game has no `players`"));
+            return Err(error.hint("leave out --first, or name the sides with `players left, right`"));
+        };
+        let unknown = || {
+            Error::input(format!("the game has no player `{name}`"))
+                .hint(format!("its players are `{}`", players.join("` and `")))
+        };
+        let mover = players.iter().position(|player| player == name).ok_or_else(unknown)?;
+        Ok(Game::of(self.rules.with_first_mover(mover)))
     }
 
     pub(crate) fn of(rules: Rules) -> Game {
@@ -114,6 +140,10 @@ impl std::fmt::Debug for Game {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Game").field("rules", &self.rules_text()).field("params", &self.params()).finish()
     }
+}
+
+fn owned(params: &[(&str, &str)]) -> Vec<(String, String)> {
+    params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
 /// The rules that a name, a code or inline text stands for.

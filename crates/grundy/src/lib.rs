@@ -29,15 +29,19 @@
 
 mod analyze;
 mod ask;
+mod best_play;
 mod catalog;
 mod certificate;
+mod drawing;
 mod evidence;
+mod explain;
 mod export;
 mod fields;
 mod game;
 mod goal;
 mod input;
 mod law;
+mod legal_move;
 mod listing;
 mod long_sum;
 #[cfg(doctest)]
@@ -60,6 +64,8 @@ mod store;
 mod table;
 #[cfg(test)]
 mod tests;
+mod turn;
+mod typed_move;
 
 pub use analyze::{Analysis, LawReport};
 pub use ask::{Answer, Datum};
@@ -68,8 +74,8 @@ pub use certificate::{Verification, verify};
 pub use export::{ExportOptions, Exported, Target};
 pub use game::Game;
 pub use grundy_core::{
-    Budget, Error, ExplainedMove, InputError, Int, Meter, Move, Observer, Periodicity, Place, Playable, Progress,
-    Result, Solution, SolveOptions, Source, Span, Status, StopReason, Stopped, Winner, write_atomically,
+    Budget, Error, ExplainedMove, InputError, Int, Meter, Move, Observer, Outcome, Periodicity, Place, Playable,
+    Progress, Result, Solution, SolveOptions, Source, Span, Status, StopReason, Stopped, Winner, write_atomically,
 };
 pub use grundy_discover::TableFacts;
 pub use grundy_kernel::Form;

@@ -6,7 +6,8 @@ use grundy_rules::ir::{Clause, Expr, FoldOp, Node};
 use grundy_rules::{Question, Value};
 
 use crate::evidence::Evidence;
-use crate::listing::{affordable, describe_all, shortfall};
+use crate::legal_move::plain_ply;
+use crate::listing::{affordable, describe, describe_all, shortfall};
 use crate::solve::is_as_sure;
 use crate::solver::Solver;
 use crate::{Game, policy};
@@ -62,11 +63,11 @@ impl LongSum {
                 position.winning_moves(affordable(options.moves, [].into_iter(), &budget), solver, &budget)
             })?;
             if let Some((found, _)) = found.filter(|(_, status)| is_as_sure(*status, &solution)) {
-                solution.moves =
-                    describe_all(solver.rules, found.moves.iter().map(|(part, made)| (part, made)), budget);
+                let moves = found.moves.into_iter().map(|(part, made)| describe(solver.rules, &part, &plain_ply(made)));
+                solution.moves = describe_all(moves, budget);
                 let reason = shortfall(solution.moves.len(), options.moves, &found.count);
                 reason.into_iter().for_each(|reason| solver.evidence.remark(reason));
-                solution.winning_moves = Some(found.count);
+                solution.set_winning_moves(Some(found.count));
             }
         }
         solution.reasons = solver.evidence.reasons();

@@ -55,9 +55,8 @@ pub struct Choice {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub struct Match {
-    /// The start, and the position after each move.
-    positions: Vec<Box<dyn Playable>>,
-    first: Side,
+    /// The start and the position after each move, each with the side to move.
+    turns: Vec<(Box<dyn Playable>, Side)>,
 }
 
 impl Side {
@@ -69,23 +68,44 @@ impl Side {
 impl Match {
     /// A match from `start`, in which `first` moves first.
     pub fn new(start: Box<dyn Playable>, first: Side) -> Match {
-        Match { positions: vec![start], first }
+        Match { turns: vec![(start, first)] }
     }
 
     /// The position now.
     pub fn position(&self) -> &dyn Playable {
-        &**self.positions.last().expect("the start is never undone")
+        &*self.turns[self.turns.len() - 1].0
     }
 
     /// Whose turn it is.
     pub fn to_move(&self) -> Side {
-        if self.positions.len() % 2 == 1 { self.first } else { self.first.other() }
+        self.turns[self.turns.len() - 1].1
     }
 
-    /// How the match has ended, or `None` while there is a move.
+    /// The name of the player whose moves a side makes, in a game with `players`.
+    pub fn name_of(&self, side: Side) -> Option<&str> {
+        self.position().players().map(|names| names[usize::from(side != self.to_move())])
+    }
+
+    /// What a side has gained so far, in a scoring game.
+    pub fn points_of(&self, side: Side) -> Option<Int> {
+        self.position().points().map(|points| points[usize::from(side != self.to_move())].clone())
+    }
+
+    /// Whether the program has come back to a position by extra turns alone. Its choices depend only on the position,
+    /// so Floyd's comparison with the middle of the run finds any cycle.
+    fn is_circling(&self) -> bool {
+        let run = self.turns.iter().rev().take_while(|(_, side)| *side == Side::Program).count();
+        let middle = || &self.turns[self.turns.len() - 1 - run / 2].0;
+        run > 1 && self.position().points().is_none() && middle().draw() == self.position().draw()
+    }
+
+    /// How the match has ended, or `None` while there is a move. It is drawn too if the program would move
+    /// again for ever.
     pub fn ending(&self, budget: &Budget) -> Result<Option<Ending>> {
         if !self.position().legal_moves(1, budget)?.is_empty() {
-            return Ok(None);
+            let is_drawn = self.is_circling()
+                && self.position().solve(&SolveOptions::value_only(), budget)?.winner == Some(Winner::Draw);
+            return Ok(is_drawn.then_some(Ending::Drawn));
         }
         let solution = self.position().solve(&SolveOptions::value_only(), budget)?;
         match solution.winner {
@@ -99,7 +119,8 @@ impl Match {
     /// Makes a typed move for the side to move. An illegal one is bad input, and changes nothing.
     pub fn play(&mut self, notation: &str, budget: &Budget) -> Result<()> {
         let next = self.position().play(notation, budget)?;
-        self.positions.push(next);
+        let side = if next.is_extra_turn() { self.to_move() } else { self.to_move().other() };
+        self.turns.push((next, side));
         Ok(())
     }
 
@@ -111,12 +132,8 @@ impl Match {
 
     /// Takes back the person's last move and any reply to it, and says whether there was one.
     pub fn undo(&mut self) -> bool {
-        let plies = if self.to_move() == Side::Person { 2 } else { 1 };
-        let is_possible = self.positions.len() > plies;
-        if is_possible {
-            self.positions.truncate(self.positions.len() - plies);
-        }
-        is_possible
+        let last_own = self.turns[..self.turns.len() - 1].iter().rposition(|(_, side)| *side == Side::Person);
+        last_own.inspect(|&index| self.turns.truncate(index + 1)).is_some()
     }
 
     /// Who wins now and why, with what each move leads to if there are few.
@@ -127,13 +144,16 @@ impl Match {
     }
 
     /// A move that wins, or else one that draws, or else the one that leaves the other side most room to go wrong.
+    /// In a scoring game it is one with the best score. In a `loopy` game it hurries a win, and delays a loss.
     pub fn hint(&self, budget: &Budget) -> Result<Choice> {
         let position = self.position();
         let fallback = position.legal_moves(1, budget)?.pop().ok_or_else(|| Error::input("the game is over"))?;
         let thinking = keeping_back(budget, policy::KEPT_BACK);
-        let Solution { winner, status, mut moves, .. } = position.solve(&SolveOptions::listing(1), &thinking)?;
+        let Solution { winner, status, mut moves, score, remoteness, .. } =
+            position.solve(&SolveOptions::listing(1), &thinking)?;
         let best = match winner {
-            Some(Winner::First) if !moves.is_empty() => Ok(moves.pop()),
+            Some(Winner::First | Winner::Draw) if !moves.is_empty() => Ok(moves.pop()),
+            Some(Winner::Second) if !moves.is_empty() && score.or(remoteness).is_some() => Ok(moves.pop()),
             Some(Winner::First) => move_leaving(position, Winner::Second, &thinking),
             Some(Winner::Draw) => move_leaving(position, Winner::Draw, &thinking),
             Some(Winner::Second) => Ok(Some(most_stubborn(position, &thinking).unwrap_or(fallback.clone()))),
@@ -147,7 +167,7 @@ impl Match {
     }
 }
 
-/// The first move after which the result for the next player is `wanted`.
+/// The first move after which the result for the other player is `wanted`.
 fn move_leaving(position: &dyn Playable, wanted: Winner, budget: &Budget) -> Result<Option<Move>> {
     let (mut tried, mut limit) = (0, 64);
     loop {
@@ -155,6 +175,7 @@ fn move_leaving(position: &dyn Playable, wanted: Winner, budget: &Budget) -> Res
         for candidate in &moves[tried..] {
             budget.check()?;
             let after = position.play(&candidate.notation, budget)?;
+            let wanted = if after.is_extra_turn() && wanted == Winner::Second { Winner::First } else { wanted };
             if after.solve(&SolveOptions::value_only(), budget)?.winner == Some(wanted) {
                 return Ok(Some(candidate.clone()));
             }
@@ -173,8 +194,12 @@ fn most_stubborn(position: &dyn Playable, budget: &Budget) -> Option<Move> {
         let after = position.play(&candidate.notation, budget).ok()?;
         let replies = after.legal_moves(COUNTED_REPLIES, budget).ok()?.len();
         let winning = after.solve(&SolveOptions::listing(0), budget).ok()?.winning_moves.unwrap_or(Int::ONE);
-        // A move that ends the game leaves the other side no way to go wrong.
-        let share = if replies == 0 { Int::from(u64::MAX) } else { winning * Int::from(1 << 20) / Int::from(replies) };
+        let share = match replies {
+            // A move that ends the game leaves the other side no way to go wrong.
+            0 => Int::from(u64::MAX),
+            _ if after.is_extra_turn() => Int::from(1 << 20),
+            _ => winning * Int::from(1 << 20) / Int::from(replies),
+        };
         Some(((share, std::cmp::Reverse(replies)), candidate))
     };
     let weighed = position.legal_moves(WEIGHED_MOVES, budget).ok()?.into_iter().filter_map(weigh);

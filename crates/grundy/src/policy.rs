@@ -41,6 +41,12 @@ pub(crate) const STALL: u64 = 20;
 /// What is spent on finding some winning moves where they cannot all be counted.
 pub(crate) const FINDING_FUEL: u64 = SECOND / 5;
 
+/// What a score gets once the winner is known. It is what a scoring game is solved for, so it gets more than a count.
+pub(crate) const SCORE_FUEL: u64 = 20 * SECOND;
+
+/// What is spent on counting the moves of a lost position, all of which are best.
+pub(crate) const LOST_MOVES_FUEL: u64 = SECOND / 500;
+
 /// What a lost game spends on the most stubborn move. Any move loses as surely as another.
 pub(crate) const WEIGHING_FUEL: u64 = 2 * SECOND;
 

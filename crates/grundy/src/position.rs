@@ -3,11 +3,12 @@
 use std::fmt;
 
 use dashu_int::ops::BitTest;
-use grundy_core::{Budget, Error, Int, Result, Source, with_deep_stack};
+use grundy_core::{Budget, Error, Int, Result, Source, Winner, with_deep_stack};
 use grundy_rules::limits::MAX_BITS;
-use grundy_rules::{self as checked, FieldType, Interpreter, RuleMove, Rules, Value};
+use grundy_rules::{self as checked, Ending, FieldType, Interpreter, Ply, Reference, Rules, Type, Value, quoted};
 
-/// What one field of a part holds. Any integer converts to one, and so does a `Vec` or an array of integers.
+/// What one field of a part holds. Any integer converts to one, and so does a string, or a `Vec` or an array
+/// of integers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Field {
@@ -15,6 +16,12 @@ pub enum Field {
     Int(Int),
     /// A list, or a bag in any order.
     List(Vec<Int>),
+    /// A text. Where a grid is expected, one with `|` between its rows will do.
+    Text(String),
+    /// The rows of a grid.
+    Grid(Vec<String>),
+    /// A list or bag of anything but integers.
+    Items(Vec<Field>),
 }
 
 /// One part of a position, such as `heap(3)`.
@@ -46,8 +53,14 @@ pub struct PartMove {
     pub part: Part,
     /// The rule's label, or `rule 1`, `rule 2`, ...
     pub rule: String,
-    /// What replaces the part.
+    /// What replaces the part; nothing if the move has an ending.
     pub result: Position,
+    /// Who wins, if the move ends the whole game. `First` is its maker.
+    pub ending: Option<Winner>,
+    /// What its maker scores.
+    pub gain: Int,
+    /// Whether its maker moves again.
+    pub again: bool,
 }
 
 // A blanket over `Into<Int>` would rule out every other conversion.
@@ -72,6 +85,32 @@ impl<N: Into<Int>> From<Vec<N>> for Field {
 impl<N: Into<Int>, const LENGTH: usize> From<[N; LENGTH]> for Field {
     fn from(items: [N; LENGTH]) -> Field {
         Vec::from(items).into()
+    }
+}
+
+impl From<String> for Field {
+    fn from(text: String) -> Field {
+        Field::Text(text)
+    }
+}
+
+impl From<&str> for Field {
+    fn from(text: &str) -> Field {
+        Field::Text(text.to_owned())
+    }
+}
+
+impl Field {
+    /// The type bounds the depth.
+    fn of(value: &Value, ty: Type) -> Field {
+        let (items, text) = (value.as_list().unwrap_or_default(), |it: &Value| it.as_text().map(String::from_iter));
+        match value {
+            Value::Int(number) => Field::Int(number.clone()),
+            Value::Text(letters) => Field::Text(letters.iter().collect()),
+            _ if ty == Type::GRID => Field::Grid(items.iter().filter_map(text).collect()),
+            _ if ty == Type::INT_LIST => Field::List(value.numbers().cloned().collect()),
+            _ => Field::Items(items.iter().map(|item| Field::of(item, ty.item().unwrap_or(ty))).collect()),
+        }
     }
 }
 
@@ -100,20 +139,19 @@ impl Part {
     }
 
     fn of(rules: &Rules, part: &checked::Part) -> Part {
-        let number = |value: &Value| value.as_int().expect("a field holds numbers, or a list of them").clone();
-        let field = |value: &Value| match value.as_list() {
-            Some(items) => Field::List(items.iter().map(number).collect()),
-            None => Field::Int(number(value)),
-        };
-        Part::new(&rules.kinds()[part.kind].name, part.fields.iter().map(field))
+        let kind = &rules.kinds()[part.kind];
+        Part::new(
+            &kind.name,
+            part.fields.iter().zip(&kind.fields).map(|(value, (_, holds))| Field::of(value, holds.ty())),
+        )
     }
 
-    /// `None` unless the rules have this kind, with fields of these sorts.
+    /// `None` unless the rules have this kind, and its fields are integers or plain lists of them.
     fn fitted(&self, rules: &Rules) -> Option<checked::Part> {
         let kind = rules.kind_named(&self.kind).filter(|&it| rules.kinds()[it].fields.len() == self.fields.len())?;
         let fields =
             self.fields.iter().zip(&rules.kinds()[kind].fields).map(|(field, (_, sort))| match (field, sort) {
-                (Field::Int(number), FieldType::Int) => Some(Value::Int(number.clone())),
+                (Field::Int(number), FieldType::Int | FieldType::Signed) => Some(Value::Int(number.clone())),
                 (Field::List(items), FieldType::List | FieldType::Bag) => {
                     let mut items = items.clone();
                     if *sort == FieldType::Bag {
@@ -139,7 +177,14 @@ impl Position {
             let text = || Source::new("position", Position { terms: vec![term.clone()] }.to_string());
             let located = |error: Error, text: Source| Err(error.at(text.place(text.span_of(text.text()))));
             let Some(fitted) = part.fitted(rules) else {
-                rules.position(text(), budget)?;
+                // The rules language checks a grid's shape, and sorts bags at every depth.
+                let question = rules.position(text(), budget)?;
+                if rules.kind_named(&part.kind).is_some() {
+                    let read = interpreter.answer(&question, &[], &mut Reference::new(rules, budget))?;
+                    if let Some([only]) = read.as_position().map(|position| &position.terms[..]) {
+                        return Ok(only.clone());
+                    }
+                }
                 return located(Error::input(format!("`{}` is not a kind of part", part.kind)), text());
             };
             meter.add(10 + fitted.numbers().count() as u64)?;
@@ -159,10 +204,24 @@ impl Position {
     }
 }
 
+/// Each ending, with who wins by it.
+const ENDINGS: [(Ending, Winner); 3] =
+    [(Ending::Win, Winner::First), (Ending::Lose, Winner::Second), (Ending::Draw, Winner::Draw)];
+
 impl PartMove {
-    pub(crate) fn of(rules: &Rules, part: &checked::Part, made: &RuleMove) -> PartMove {
-        let rule = rules.rules()[made.rule].label.clone();
-        PartMove { part: Part::of(rules, part), rule, result: Position::of(rules, &made.result) }
+    pub(crate) fn of(rules: &Rules, part: &checked::Part, ply: &Ply) -> PartMove {
+        PartMove {
+            part: Part::of(rules, part),
+            rule: rules.rules()[ply.rule].label.clone(),
+            result: Position::of(rules, &ply.result),
+            ending: ENDINGS.iter().find(|it| Some(it.0) == ply.ending).map(|it| it.1),
+            gain: ply.gain.clone(),
+            again: ply.again && ply.ending.is_none(),
+        }
+    }
+
+    pub(crate) fn rules_ending(&self) -> Option<Ending> {
+        ENDINGS.iter().find(|it| Some(it.1) == self.ending).map(|it| it.0)
     }
 }
 
@@ -179,6 +238,9 @@ impl fmt::Display for Field {
         match self {
             Field::Int(number) => number.fmt(f),
             Field::List(items) => write!(f, "[{}]", joined(items, ", ")),
+            Field::Text(text) => f.write_str(&quoted(text)),
+            Field::Grid(rows) => write!(f, "[{}]", joined(rows.iter().map(|row| quoted(row)), ", ")),
+            Field::Items(items) => write!(f, "[{}]", joined(items, ", ")),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use grundy_core::{Error, ExplainedMove, Int, Move, Solution, Status, Winner};
+use grundy_core::{Error, ExplainedMove, Int, Move, Outcome, Solution, Status, Winner};
 use grundy_heaps::{SparseSpace, Statistics};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -98,10 +98,14 @@ struct MoveJson<'a> {
     from: &'a str,
     to: &'a str,
     notation: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gain: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    again: bool,
 }
 
-fn move_json(Move { rule, from, to, notation, .. }: &Move) -> MoveJson<'_> {
-    MoveJson { rule, from, to, notation }
+fn move_json(Move { rule, from, to, notation, gain, again, .. }: &Move) -> MoveJson<'_> {
+    MoveJson { rule, from, to, notation, gain: (!gain.is_zero()).then(|| gain.to_string()), again: *again }
 }
 
 fn explained_json(explained: &ExplainedMove) -> impl Serialize {
@@ -111,8 +115,11 @@ fn explained_json(explained: &ExplainedMove) -> impl Serialize {
         played: MoveJson<'a>,
         winner: &'a str,
         value: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<String>,
     }
-    Json { played: move_json(&explained.played), winner: explained.winner.as_str(), value: decimal(&explained.value) }
+    let ExplainedMove { played, winner, value, score, .. } = explained;
+    Json { played: move_json(played), winner: winner.as_str(), value: decimal(value), score: decimal(score) }
 }
 
 fn solution_json(solution: &Solution) -> impl Serialize {
@@ -120,9 +127,14 @@ fn solution_json(solution: &Solution) -> impl Serialize {
     struct Json<'a, Moves, Explained> {
         status: &'a str,
         winner: Option<&'a str>,
+        winner_name: Option<&'a str>,
+        outcome: Option<&'a str>,
+        score: Option<String>,
+        remoteness: Option<String>,
         value: Option<String>,
         conjectured_value: Option<String>,
         winning_moves: Option<String>,
+        best_moves: Option<String>,
         moves: Option<Moves>,
         nodes: Option<u64>,
         reasons: &'a [String],
@@ -132,9 +144,14 @@ fn solution_json(solution: &Solution) -> impl Serialize {
     Json {
         status: solution.status.as_str(),
         winner: solution.winner.map(Winner::as_str),
+        winner_name: solution.winner_name.as_deref(),
+        outcome: solution.outcome.map(Outcome::as_str),
+        score: decimal(&solution.score),
+        remoteness: decimal(&solution.remoteness),
         value: decimal(&solution.value),
         conjectured_value: decimal(&solution.conjectured_value),
         winning_moves: decimal(&solution.winning_moves),
+        best_moves: decimal(&solution.best_moves),
         moves: solution.winner.map(|_| List(solution.moves.iter().map(move_json))),
         nodes: solution.nodes,
         reasons: &solution.reasons,
@@ -143,8 +160,8 @@ fn solution_json(solution: &Solution) -> impl Serialize {
 }
 
 fn move_text(shown: &Move, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    // Two boards of several rows are hard to compare by eye.
-    if shown.from.contains('|') {
+    // Two boards of several rows are hard to compare by eye, and do not show a gain or an extra turn.
+    if shown.from.contains('|') || shown.again || !shown.gain.is_zero() {
         return write!(f, "  {}: {}", shown.rule, shown.notation);
     }
     write!(f, "  {}: {} -> {}", shown.rule, shown.from, shown.to)
@@ -157,21 +174,35 @@ fn explained_text(explained: &ExplainedMove, f: &mut fmt::Formatter<'_>) -> fmt:
         Winner::Draw => "draws",
     };
     move_text(&explained.played, f)?;
-    match &explained.value {
-        Some(value) => writeln!(f, "  ({result}, leaving value {value})"),
-        None => writeln!(f, "  ({result})"),
+    match (&explained.value, &explained.score) {
+        (Some(value), _) => writeln!(f, "  ({result}, leaving value {value})"),
+        (_, Some(score)) => writeln!(f, "  ({result}, with score {score})"),
+        _ => writeln!(f, "  ({result})"),
     }
 }
 
-fn moves_heading(solution: &Solution) -> Option<String> {
-    let listed = solution.moves.len();
-    Some(match &solution.winning_moves {
-        Some(count) if listed == 0 || *count == Int::from(listed) => format!("Winning moves: {count}"),
+/// The counts of moves. The last heads the list.
+fn moves_headings(solution: &Solution) -> [Option<String>; 2] {
+    let Solution { winning_moves, best_moves, .. } = solution;
+    match (solution.moves.len(), solution.winner) {
+        (listed @ 1.., Some(Winner::Second | Winner::Draw)) => {
+            [moves_heading("Winning", winning_moves, 0), moves_heading("Best", best_moves, listed)]
+        }
+        (listed, _) => {
+            let best = moves_heading("Best", best_moves, 0).filter(|_| solution.score.is_some());
+            [best, moves_heading("Winning", winning_moves, listed)]
+        }
+    }
+}
+
+fn moves_heading(sort: &str, count: &Option<Int>, listed: usize) -> Option<String> {
+    Some(match count {
+        Some(count) if listed == 0 || *count == Int::from(listed) => format!("{sort} moves: {count}"),
         Some(count) => format!(
-            "Winning moves: {count}, of which the first {}",
+            "{sort} moves: {count}, of which the first {}",
             if listed == 1 { "is".into() } else { format!("{listed} are") }
         ),
-        None if listed > 0 => "Some winning moves:".to_owned(),
+        None if listed > 0 => format!("Some {} moves:", sort.to_lowercase()),
         None => return None,
     })
 }
@@ -180,12 +211,22 @@ fn solution_text(solution: &Solution, f: &mut fmt::Formatter<'_>) -> fmt::Result
     let hedge = if solution.status == Status::Conjectured { ", by a conjecture" } else { "" };
     match solution.winner {
         Some(Winner::Draw) => writeln!(f, "It is a draw{hedge}.")?,
-        Some(winner) => writeln!(f, "The {winner} player wins{hedge}.")?,
+        Some(winner) => {
+            let name = solution.winner_name.as_ref().map(|name| format!(", {name},")).unwrap_or_default();
+            writeln!(f, "The {winner} player{name} wins{hedge}.")?
+        }
         None => writeln!(f, "The winner is not known.")?,
     }
+    solution.outcome.iter().try_for_each(|outcome| match outcome {
+        Outcome::Next => writeln!(f, "Whoever moves first wins."),
+        Outcome::Previous => writeln!(f, "Whoever moves first loses."),
+        Outcome::Left | Outcome::Right => writeln!(f, "The same player wins whoever moves first."),
+    })?;
+    solution.score.iter().try_for_each(|score| writeln!(f, "Score, as the first player's final lead: {score}"))?;
+    solution.remoteness.iter().try_for_each(|moves| writeln!(f, "Moves until the end: {moves}"))?;
     solution.value.iter().try_for_each(|value| writeln!(f, "Value: {value}"))?;
     solution.conjectured_value.iter().try_for_each(|value| writeln!(f, "Value, by a conjecture only: {value}"))?;
-    moves_heading(solution).iter().try_for_each(|heading| writeln!(f, "{heading}"))?;
+    moves_headings(solution).iter().flatten().try_for_each(|heading| writeln!(f, "{heading}"))?;
     solution.moves.iter().try_for_each(|shown| move_text(shown, f).and_then(|()| writeln!(f)))?;
     if let Some(explained) = &solution.explained {
         writeln!(f, "All moves: {}", explained.len())?;

@@ -1,27 +1,20 @@
 //! A position of a game with rules, to solve and to play.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use dashu_int::ops::{SquareRoot, UnsignedAbs};
-use grundy_core::{
-    Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, StopReason, with_deep_stack,
-};
+use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, with_deep_stack};
 use grundy_graph::Header;
-use grundy_rules::{Interpreter, Part, Position, RuleMove, Rules};
+use grundy_rules::{Position, State};
 
+use crate::drawing::draw;
 use crate::evidence::Evidence;
-use crate::input::{is_list_of_parts, parse_position, read_parts};
-use crate::listing::describe;
+use crate::input::{is_list_of_parts, parse_position, read_parts, with_quotes};
+use crate::legal_move::{LegalMove, each_move, grid_field};
+use crate::listing::describe_in;
 use crate::long_sum::{LongSum, is_long_sum};
+use crate::turn::Turn;
+use crate::typed_move::{TypedMove, term_of};
 use crate::{Game, PartMove};
-
-/// The most parts that are drawn, and the largest heap that is drawn as a row of stones.
-const DRAWN_PARTS: usize = 30;
-const DRAWN_STONES: usize = 50;
-
-/// The steps spent on looking for a typed move among all the moves of a part.
-const CHECKING_STEPS: u64 = 200_000_000;
 
 /// About how long a part takes to sort among millions.
 const SORTING_TIME_PER_PART: Duration = Duration::from_nanos(500);
@@ -30,8 +23,7 @@ const SORTING_TIME_PER_PART: Duration = Duration::from_nanos(500);
 #[derive(Clone, Debug)]
 pub struct RulesPosition {
     pub(crate) game: Game,
-    /// Normalised.
-    pub(crate) position: Position,
+    pub(crate) turn: Turn,
     /// What the position itself rests on: its text may ask questions, as in `heap(value(heap(1e18)))`.
     pub(crate) evidence: Evidence,
 }
@@ -39,8 +31,13 @@ pub struct RulesPosition {
 impl Game {
     /// The game at a position that is given as a value. What its text would be refused for is bad input here too.
     pub fn at(&self, position: &crate::Position, budget: &Budget) -> Result<RulesPosition> {
-        let position = normalised(position.checked(&self.rules, budget)?, budget)?;
-        Ok(RulesPosition { game: self.clone(), position, evidence: Evidence::default() })
+        Ok(self.starting_at(normalised(position.checked(&self.rules, budget)?, budget)?, Evidence::default()))
+    }
+
+    /// `position` is normalised.
+    fn starting_at(&self, position: Position, evidence: Evidence) -> RulesPosition {
+        let turn = Turn::first(State { position, mover: self.rules.convention().first_mover });
+        RulesPosition { game: self.clone(), turn, evidence }
     }
 
     /// The sum of values and texts, which one call from Python may mix. It is no part of the stable interface.
@@ -87,7 +84,8 @@ impl Game {
                 position.terms.append(&mut read_parts(solver, file, header)?.terms);
             }
             let mut long_sums = Vec::new();
-            for text in positions.iter().map(AsRef::as_ref) {
+            for typed in positions {
+                let text = &*with_quotes(&self.rules, typed.as_ref());
                 let may_be_long = text.contains("sum") && self.rules.impartial().is_some();
                 if may_be_long && is_long_sum(&self.rules.position(Source::new("position", text), budget)?) {
                     // The line break ends any comment in the text.
@@ -104,7 +102,7 @@ impl Game {
                 let text = long_sums.join(" + ");
                 return Ok(Box::new(LongSum { game: self.clone(), text, evidence }) as Box<dyn Playable>);
             }
-            Ok(Box::new(RulesPosition { game: self.clone(), position, evidence }) as Box<dyn Playable>)
+            Ok(Box::new(self.starting_at(position, evidence)) as Box<dyn Playable>)
         })
     }
 }
@@ -116,147 +114,105 @@ fn normalised(position: Position, budget: &Budget) -> Result<Position> {
 
 impl Playable for RulesPosition {
     fn draw(&self) -> String {
-        let terms = &self.position.terms;
-        let shown = terms.iter().take(DRAWN_PARTS);
-        let names: Vec<String> =
-            shown.map(|term| self.game.rules.show(&Position { terms: vec![term.clone()] }).to_string()).collect();
-        let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(DRAWN_STONES);
-        let line = |(name, (part, _)): (&String, &(Part, Int))| {
-            let size =
-                if let [only] = &part.fields[..] { only.as_int().and_then(|n| usize::try_from(n).ok()) } else { None };
-            let stones = "●".repeat(size.filter(|&size| size <= DRAWN_STONES).unwrap_or(0));
-            format!("{name:width$}  {stones}").trim_end().to_owned()
-        };
-        let mut lines: Vec<String> = names.iter().zip(terms).map(line).collect();
-        match terms.len() {
-            0 => lines.push("nothing".to_owned()),
-            count if count > DRAWN_PARTS => lines.push(format!("and {} more", count - DRAWN_PARTS)),
-            _ => {}
-        }
-        lines.join("\n")
+        draw(&self.game.rules, &self.turn.state.position)
     }
 
     fn move_help(&self) -> String {
+        let (rules, terms) = (&self.game.rules, &self.turn.state.position.terms);
         let first = self.legal_moves(1, &Budget::unlimited().with_steps(1_000_000)).unwrap_or_default();
         let example = first.first().map(|first| format!(", such as `{}`", first.notation)).unwrap_or_default();
+        if terms.iter().any(|(part, _)| grid_field(rules, part).is_some()) {
+            return format!("Type the cells that change, or the new grid{example}. A cell is written `b2` or `b2=x`.");
+        }
         format!("Type a part, `->` and what it becomes{example}. The fields alone stand for a part.")
     }
 
     fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
         Solution::or_unknown(self.game.with_solver(budget, |solver| {
             solver.evidence = self.evidence.clone();
-            solver.solve(&self.position, options)
+            solver.solve(&self.turn, options)
         }))
     }
 
     fn legal_moves(&self, limit: usize, budget: &Budget) -> Result<Vec<Move>> {
-        self.first_moves(limit, budget, describe)
+        self.first_moves(limit, budget, |legal| describe_in(&self.game.rules, &self.turn.state.position, legal))
     }
 
     fn play(&self, notation: &str, budget: &Budget) -> Result<Box<dyn Playable>> {
         self.game.with_solver(budget, |solver| {
-            let without_label = notation.split_once(':').map_or(notation, |(_, rest)| rest);
-            let (term, to) = match without_label.split_once("->").or_else(|| without_label.split_once('→')) {
-                Some((from, to)) => (self.term_of(&parse_position(solver, from.trim())?)?, to),
-                None if self.position.terms.len() == 1 => (0, without_label),
-                None => return Err(Error::input("this does not say which part moves").hint(self.move_help())),
-            };
-            Ok(Box::new(self.moved(term, parse_position(solver, to.trim())?, budget)?) as Box<dyn Playable>)
+            let typed = TypedMove::read(solver, notation, &self.turn.state.position, &|| self.move_help())?;
+            Ok(Box::new(self.moved(&typed, budget)?) as Box<dyn Playable>)
         })
+    }
+
+    fn is_extra_turn(&self) -> bool {
+        self.turn.is_extra
+    }
+
+    fn players(&self) -> Option<[&str; 2]> {
+        let mover = self.turn.state.mover;
+        self.game.rules.players().map(|names| [&*names[mover], &names[1 - mover]])
+    }
+
+    fn points(&self) -> Option<[Int; 2]> {
+        self.game.rules.convention().is_scoring.then(|| self.turn.points.clone())
     }
 }
 
 impl RulesPosition {
-    /// The one form of the sum: each part once and in ascending order, with its bags sorted.
+    /// The one form of the sum: each part once and in ascending order, with its bags sorted. After a move that ends
+    /// the game, it is the position as it was last seen.
     pub fn position(&self) -> crate::Position {
-        crate::Position::of(&self.game.rules, &self.position)
+        crate::Position::of(&self.game.rules, &self.turn.state.position)
     }
 
     /// The first `limit` legal moves, in the order of [`Playable::legal_moves`].
     pub fn moves(&self, limit: usize, budget: &Budget) -> Result<Vec<PartMove>> {
-        self.first_moves(limit, budget, PartMove::of)
+        let terms = &self.turn.state.position.terms;
+        self.first_moves(limit, budget, |legal| PartMove::of(&self.game.rules, &terms[legal.term].0, &legal.ply))
     }
 
     /// The position after one copy of `part` has become `result`. An illegal move is bad input that says why.
+    ///
+    /// Where moves differ only in their ending, gain or `again`, [`RulesPosition::after_move`] tells them apart.
     pub fn after(&self, part: &crate::Part, result: &crate::Position, budget: &Budget) -> Result<RulesPosition> {
+        with_deep_stack(|| self.moved(&self.typed(part, result, budget)?, budget))
+    }
+
+    /// The position after a move that [`RulesPosition::moves`] or [`RulesPosition::winning_moves`] has given.
+    pub fn after_move(&self, made: &PartMove, budget: &Budget) -> Result<RulesPosition> {
+        let mut typed = self.typed(&made.part, &made.result, budget)?;
+        (typed.ending, typed.gain, typed.again) = (made.rules_ending(), Some(made.gain.clone()), made.again);
+        with_deep_stack(|| self.moved(&typed, budget))
+    }
+
+    fn typed(&self, part: &crate::Part, result: &crate::Position, budget: &Budget) -> Result<TypedMove> {
         let rules = &self.game.rules;
-        let term = self.term_of(&crate::Position::from(part.clone()).checked(rules, budget)?)?;
-        with_deep_stack(|| self.moved(term, result.checked(rules, budget)?, budget))
+        let part = crate::Position::from(part.clone()).checked(rules, budget)?;
+        let term = term_of(rules, &self.turn.state.position, &part, &|| self.move_help())?;
+        let result = result.checked(rules, budget)?.normalised();
+        Ok(TypedMove { term: Some(term), result: Some(result), ..TypedMove::default() })
     }
 
-    fn first_moves<M>(&self, limit: usize, budget: &Budget, show: fn(&Rules, &Part, &RuleMove) -> M) -> Result<Vec<M>> {
+    fn first_moves<M>(&self, limit: usize, budget: &Budget, show: impl Fn(&LegalMove) -> M) -> Result<Vec<M>> {
+        let mut moves = Vec::new();
+        if limit > 0 && self.turn.ending.is_none() {
+            let take = |legal| {
+                moves.push(show(&legal));
+                Ok(moves.len() == limit)
+            };
+            with_deep_stack(|| each_move(&self.game.rules, &self.turn.state, false, budget, take))?;
+        }
+        Ok(moves)
+    }
+
+    fn moved(&self, typed: &TypedMove, budget: &Budget) -> Result<RulesPosition> {
+        if self.turn.ending.is_some() {
+            return Err(Error::input("the game is over"));
+        }
         let rules = &self.game.rules;
-        with_deep_stack(|| {
-            let mut moves = Vec::new();
-            for (part, _) in &self.position.terms {
-                if moves.len() == limit {
-                    break;
-                }
-                Interpreter::new(rules, budget).moves_until(part, |made| {
-                    moves.push(show(rules, part, &made));
-                    Ok(moves.len() == limit)
-                })?;
-            }
-            Ok(moves)
-        })
+        let turn = self.turn.after(&typed.find(rules, &self.turn.state, budget)?, rules.convention());
+        let evidence = Some(self.evidence.clone()).filter(|it| !it.status().is_certain()).unwrap_or_default();
+        Ok(RulesPosition { game: self.game.clone(), turn, evidence })
     }
-
-    fn moved(&self, term: usize, result: Position, budget: &Budget) -> Result<RulesPosition> {
-        let (rules, part, result) = (&self.game.rules, &self.position.terms[term].0, result.normalised());
-        if is_move(rules, part, &result, budget)? {
-            let evidence = Some(self.evidence.clone()).filter(|it| !it.status().is_certain()).unwrap_or_default();
-            let position = self.position.after_move(term, &result);
-            return Ok(RulesPosition { game: self.game.clone(), position, evidence });
-        }
-        let labels: Vec<String> =
-            rules.rules_of(part.kind).take(5).map(|rule| rules.source().slice(rule.span).to_owned()).collect();
-        let error = Error::input(format!("no rule turns {} into {}", rules.show(part), rules.show(&result)));
-        Err(error.hint(if labels.is_empty() {
-            "that kind has no moves".to_owned()
-        } else {
-            format!("the rules are `{}`", labels.join("`, `"))
-        }))
-    }
-
-    fn term_of(&self, mover: &Position) -> Result<usize> {
-        match &mover.terms[..] {
-            [(part, copies)] if copies.is_one() => {
-                let missing = || Error::input(format!("the position has no {}", self.game.rules.show(part)));
-                self.position.terms.iter().position(|(own, _)| own == part).ok_or_else(missing)
-            }
-            _ => Err(Error::input("a move changes exactly one part").hint(self.move_help())),
-        }
-    }
-}
-
-/// Whether some rule turns `part` into the normalised `result`.
-fn is_move(rules: &Rules, part: &Part, result: &Position, budget: &Budget) -> Result<bool> {
-    let leads_there = |made: RuleMove| Ok(made.result.normalised() == *result);
-    let attempt = || Interpreter::new(rules, &budget.attempt().with_steps(CHECKING_STEPS));
-    // A huge part has too many moves to walk through, so the likely values of the `for` names are tried first.
-    if attempt().moves_among(part, &likely_choices(part, result), leads_there) == Ok(true) {
-        return Ok(true);
-    }
-    attempt().moves_until(part, leads_there).map_err(|error| match error.stop_reason() {
-        Some(StopReason::Steps) => Error::input("this part has too many moves to check, and none found leads there"),
-        _ => error,
-    })
-}
-
-/// The numbers of a move, what it takes away, and their small fractions and roots.
-fn likely_choices(part: &Part, result: &Position) -> Vec<Int> {
-    const NUMBERS: usize = 12;
-    let after: Vec<&Int> = result.terms.iter().flat_map(|(part, _)| part.numbers()).take(NUMBERS).collect();
-    let left_in_all: Int = result.terms.iter().flat_map(|(part, copies)| part.numbers().map(move |n| n * copies)).sum();
-    let mut plain = BTreeSet::from([Int::ZERO, Int::ONE]);
-    for before in part.numbers().take(NUMBERS) {
-        plain.extend([before.clone(), before - &left_in_all]);
-        plain.extend(after.iter().flat_map(|&after| [after.clone(), before - after, after - before]));
-    }
-    let mut all = BTreeSet::new();
-    for number in plain.iter().filter(|&number| *number >= Int::ZERO) {
-        all.extend((1..=4).map(|divisor| number / Int::from(divisor)));
-        all.extend([number + Int::ONE, number - Int::ONE, number.unsigned_abs().sqrt().into()]);
-    }
-    all.into_iter().collect()
 }

@@ -1,15 +1,14 @@
 //! Who wins a position, and how.
 
-use grundy_core::{Budget, Error, ExplainedMove, Int, Result, Solution, SolveOptions, Status, Winner, decimal_time};
+use grundy_core::{Budget, Error, Int, Result, Solution, SolveOptions, Status, Winner};
 use grundy_kernel::Need;
 use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position};
 
-use crate::listing::{affordable, describe, describe_all, shortfall, steps_of};
+use crate::legal_move::{LegalMove, plain_ply};
+use crate::listing::{affordable, describe_all, describe_in, shortfall};
 use crate::solver::{Solver, keeping_back};
+use crate::turn::Turn;
 use crate::{Answer, Datum, Game, policy};
-
-/// The most moves that are explained.
-const MAX_EXPLAINED: usize = 1_000_000;
 
 impl Game {
     /// Solves the sum of `positions`. Each is a position such as `3 * heap(5)`, or the bare fields of one part of the
@@ -36,8 +35,21 @@ impl Game {
 }
 
 impl Solver<'_> {
-    /// Solves a normalised position.
-    pub fn solve(&mut self, position: &Position, options: &SolveOptions) -> Result<Solution> {
+    pub fn solve(&mut self, turn: &Turn, options: &SolveOptions) -> Result<Solution> {
+        let mut solution = match self.rules.convention().is_plain() {
+            true => self.solve_plainly(&turn.state.position, options)?,
+            false => self.best_play(turn, options)?,
+        };
+        if options.explain {
+            self.add_explanation(turn, &mut solution)?;
+        }
+        solution.reasons = self.evidence.reasons();
+        solution.nodes = Some(self.store.nodes()).filter(|&nodes| nodes > 0);
+        Ok(solution)
+    }
+
+    /// Solves a normalised position under normal or misère play.
+    fn solve_plainly(&mut self, position: &Position, options: &SolveOptions) -> Result<Solution> {
         let winner = Winner::first_if(self.wins(position)?);
         let mut solution = Solution::computed(winner, "");
         solution.status = self.evidence.status();
@@ -47,13 +59,6 @@ impl Solver<'_> {
         if !options.value_only {
             self.add_moves(position, options.moves, &mut solution)?;
         }
-        if options.explain {
-            let explained = self
-                .further("The moves are not explained", policy::FUEL_AFTER_A_WIN, |solver| solver.explain(position))?;
-            solution.explained = explained.filter(|(_, status)| is_as_sure(*status, &solution)).map(|(all, _)| all);
-        }
-        solution.reasons = self.evidence.reasons();
-        solution.nodes = Some(self.store.nodes()).filter(|&nodes| nodes > 0);
         Ok(solution)
     }
 
@@ -86,6 +91,7 @@ impl Solver<'_> {
     fn add_moves(&mut self, position: &Position, wanted: usize, solution: &mut Solution) -> Result<()> {
         if solution.winner == Some(Winner::Second) {
             solution.winning_moves = Some(Int::ZERO);
+            solution.best_moves = self.few_moves(position);
             return Ok(());
         }
         let limit = affordable(wanted, position.terms.iter().map(|(part, _)| part), &self.budget);
@@ -95,7 +101,7 @@ impl Solver<'_> {
         let fuel = if lacks_value { policy::FINDING_FUEL } else { policy::FUEL_AFTER_A_WIN };
         match self.further("The winning moves are not counted", fuel, |solver| solver.count_winning(position, limit))? {
             Some(((count, first), status)) if is_as_sure(status, solution) => {
-                (solution.winning_moves, listed) = (Some(count), first);
+                (solution.winning_moves, solution.best_moves, listed) = (Some(count.clone()), Some(count), first);
             }
             Some(_) => {}
             None if limit == 0 => {}
@@ -113,13 +119,41 @@ impl Solver<'_> {
                 }
             }
         }
-        let moves = listed.iter().map(|found| (&position.terms[found.term].0, &found.made));
-        solution.moves = describe_all(self.rules, moves, &self.budget);
+        let moves = listed.into_iter().map(|found| {
+            let part = (found.term, &position.terms[found.term].0);
+            describe_in(self.rules, position, &LegalMove::new(self.rules, part, plain_ply(found.made), &[]))
+        });
+        solution.moves = describe_all(moves, &self.budget);
         if let Some(reason) = solution.winning_moves.as_ref().and_then(|it| shortfall(solution.moves.len(), wanted, it))
         {
             self.evidence.remark(reason);
         }
         Ok(())
+    }
+
+    /// How many moves there are, if that takes next to no work.
+    fn few_moves(&self, position: &Position) -> Option<Int> {
+        let budget = keeping_back(&self.budget, policy::KEPT_BACK).with_steps(policy::LOST_MOVES_FUEL);
+        let (mut interpreter, mut count) = (Interpreter::new(self.rules, &budget), Int::ZERO);
+        for (part, copies) in &position.terms {
+            let tally = |_| {
+                count += copies;
+                Ok(())
+            };
+            interpreter.moves(part, tally).ok()?;
+        }
+        Some(count)
+    }
+
+    /// A [further](Solver::further) fact, if it is found and is as sure as the winner.
+    pub fn beside<T>(
+        &mut self,
+        solution: &Solution,
+        lack: &str,
+        fuel: u64,
+        work: impl FnOnce(&mut Solver<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.further(lack, fuel, work)?.filter(|(_, status)| is_as_sure(*status, solution)).map(|(fact, _)| fact))
     }
 
     /// Works out a further fact about a position whose winner is settled. If that stops, `lack` goes into the reasons.
@@ -151,34 +185,6 @@ impl Solver<'_> {
             }
             (Err(fault), _) => Err(fault),
         }
-    }
-
-    fn explain(&mut self, position: &Position) -> Result<Vec<ExplainedMove>> {
-        self.wins(position)?;
-        let total = self.total_for_moves(position)?;
-        let too_many = || Error::out_of_reach(format!("there are over {MAX_EXPLAINED} of them"));
-        let (mut all, mut meter) = (Vec::new(), keeping_back(&self.budget, policy::KEPT_BACK).meter());
-        for (term, (part, copies)) in position.terms.iter().enumerate() {
-            let rest = self.value_beside(part, &total)?;
-            let start = all.len();
-            Interpreter::new(self.rules, &self.budget).moves(part, |made| {
-                let (wins, value) = self.judge_move(position, term, &rest, &made)?;
-                let played = describe(self.rules, part, &made);
-                meter.add(steps_of(&played))?;
-                all.push(ExplainedMove::new(played, Winner::first_if(wins), value));
-                if all.len() > MAX_EXPLAINED { Err(too_many()) } else { Ok(()) }
-            })?;
-            let own = all.len() - start;
-            let repeats = usize::try_from((copies - Int::ONE) * Int::from(own)).ok();
-            let repeats = repeats.filter(|&repeats| repeats <= MAX_EXPLAINED - all.len()).ok_or_else(too_many)?;
-            for index in start..start + repeats {
-                meter.add(steps_of(&all[index].played))?;
-                all.push(all[index].clone());
-            }
-        }
-        let values = all.iter().filter_map(|explained| explained.value.as_ref());
-        self.budget.reserve_time(values.map(decimal_time).sum(), "writing their values")?;
-        Ok(all)
     }
 
     fn value_of_heaps(&mut self, impartial: Impartial, heaps: &[u64]) -> Result<Int> {

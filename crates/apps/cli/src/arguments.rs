@@ -38,9 +38,15 @@ impl CheckpointArguments {
 pub struct GameArguments {
     /// A name from `grundy games`, a .game file, inline rules, a code such as 0.77, sub:1,3,4 or allbut:2,5
     pub game: String,
-    /// Set a param
+    /// Set a param; NAME=@FILE reads a list, a text or a grid from a file
     #[arg(short, long = "param", value_name = "NAME=EXPR", value_parser = parse_param)]
     pub params: Vec<(String, String)>,
+    /// Whoever cannot move wins, as if the rules said `misere`
+    #[arg(long, alias = "misère")]
+    misere: bool,
+    /// Who moves first, in a game with `players`
+    #[arg(long, value_name = "NAME")]
+    first: Option<String>,
 }
 
 /// A game and a position in it.
@@ -48,7 +54,7 @@ pub struct GameArguments {
 pub struct PositionArguments {
     #[command(flatten)]
     game: GameArguments,
-    /// Parts to add together: the fields of one, such as 5 or 3,5 or [4,4,2], or an expression such as '3 * heap(5)'
+    /// Parts to add together: the fields of one, such as 5 or 3,5 or [4,4,2] or TT..FF or 3x4, or an expression such as '3 * heap(5)'
     #[arg(value_name = "POSITION", allow_negative_numbers = true)]
     positions: Vec<String>,
     /// Add the parts in this file; `-` is standard input
@@ -79,16 +85,22 @@ pub struct PositionArguments {
 
 impl GameArguments {
     pub fn open(&self, budget: &Budget) -> Result<Game> {
-        let params: Vec<(&str, &str)> = self.params.iter().map(|(name, value)| (&**name, &**value)).collect();
-        Game::open(&self.game, &params, budget)
+        self.setup().game(&self.game, budget)
+    }
+
+    fn setup(&self) -> Setup {
+        let mut setup = Setup::default();
+        (setup.params, setup.misere, setup.first) = (self.params.clone(), self.misere, self.first.clone());
+        setup.reads_files = true;
+        setup
     }
 }
 
 impl PositionArguments {
     /// Reads the files and sets the position up, each within the budget that `budget` gives.
     pub fn open(&self, session: &Session, budget: impl Fn() -> Budget) -> Result<Box<dyn Playable>> {
-        let mut setup = Setup::of(&self.positions);
-        setup.params = self.game.params.clone();
+        let mut setup = self.game.setup();
+        setup.positions = self.positions.clone();
         let read = |path: &Option<PathBuf>| path.as_ref().map(|path| session.read(path, &budget)).transpose();
         (setup.from, setup.graph, setup.sets) = (read(&self.from)?, read(&self.graph)?, read(&self.sets)?);
         setup.graph_format = self.graph_format;
@@ -97,7 +109,7 @@ impl PositionArguments {
             (_, true) => Header::Absent,
             _ => Header::Unstated,
         };
-        (setup.root, setup.ground, setup.reads_files) = (self.root.clone(), self.ground.clone(), true);
+        (setup.root, setup.ground) = (self.root.clone(), self.ground.clone());
         setup.position(&self.game.game, &budget())
     }
 }

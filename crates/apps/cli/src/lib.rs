@@ -22,7 +22,7 @@ const BAD_INPUT: u8 = 2;
 
 /// Runs the command with these arguments, the first of which is the program's name, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let arguments: Vec<OsString> = arguments.into_iter().map(|argument| unlike_an_option(argument.into())).collect();
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(misuse) => return report_misuse(&misuse, arguments.iter().any(|argument| argument == "--json")),
@@ -38,6 +38,14 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
             session.print_error(&fault);
             BAD_INPUT
         }
+    }
+}
+
+/// Puts a space before fields such as `-3,5`, which would otherwise pass for an option.
+fn unlike_an_option(argument: OsString) -> OsString {
+    match argument.to_str().and_then(|text| Some((text, text.strip_prefix('-')?.split_once(',')?.0))) {
+        Some((text, first)) if first.starts_with(|digit: char| digit.is_ascii_digit()) => format!(" {text}").into(),
+        _ => argument,
     }
 }
 

@@ -46,7 +46,7 @@ impl<'a> MoveTally<'a> {
         solution.moves = self.listed;
         match listing {
             Ok(()) => {
-                solution.winning_moves = (!self.options.value_only).then(|| self.winning.into());
+                solution.set_winning_moves((!self.options.value_only).then(|| self.winning.into()));
                 solution.explained = self.options.explain.then_some(self.explained);
             }
             Err(Error::Stopped(stop)) => solution.reasons.push(format!("not every move was checked: {stop}")),

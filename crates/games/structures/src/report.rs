@@ -36,7 +36,7 @@ pub(crate) fn with_moves(
 ) -> Result<Solution> {
     extend(solution, |solution| {
         if !options.value_only {
-            solution.winning_moves = Some(count_winning());
+            solution.set_winning_moves(Some(count_winning()));
             // Half of the time that is left is kept for printing.
             let listing = budget.attempt().with_time_limit(budget.time_left().map_or(Duration::MAX, |left| left / 2));
             for played in winning.take(options.moves) {

@@ -3,8 +3,8 @@
 use grundy_core::{Budget, Int, Result};
 use grundy_discover::{Learner, side_for};
 use grundy_kernel::{CaseCheck, Decision, Need, counterexample_up_to};
-use grundy_rules::ir::Expr;
-use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position};
+use grundy_rules::ir::{Expr, Measure};
+use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position, State};
 
 use crate::goal::Goal;
 use crate::method::{Method, Poll, Task, Turn, task};
@@ -120,8 +120,15 @@ impl Oracle for Certain<'_> {
         }
         match self.store.rules.impartial() {
             Some(impartial) => Ok(!self.value(impartial, position)?.is_zero()),
-            None => self.store.exact.wins(position, self.budget),
+            None if self.store.rules.convention().is_plain() => self.store.exact.wins(position, self.budget),
+            None => Ok(self.measure(Measure::Wins, &self.store.rules.start_at(position))?.is_one()),
         }
+    }
+
+    fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
+        self.was_asked = true;
+        let Store { rules, verdicts, .. } = &mut *self.store;
+        verdicts.measure(rules, &mut Interpreter::new(rules, self.budget), measure, state)
     }
 
     fn winning_moves(&mut self, position: &Position) -> Result<Int> {

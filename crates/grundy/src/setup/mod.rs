@@ -7,7 +7,7 @@ pub use builtin::{BuiltinGame, builtin_games};
 use grundy_core::Source;
 use grundy_graph::{Format, Header};
 
-/// The arguments of `solve` and `play`, with every file already read.
+/// The arguments of `solve` and `play`, with the files of the position already read.
 ///
 /// ```
 /// use grundy::{Budget, Setup, SolveOptions, Winner};
@@ -38,7 +38,11 @@ pub struct Setup {
     pub root: Option<String>,
     /// `--ground`.
     pub ground: Option<String>,
-    /// Whether the game may be the path of a file of rules.
+    /// `--misere`: as if the rules said `misere`.
+    pub misere: bool,
+    /// `--first`: the name of the player who moves first.
+    pub first: Option<String>,
+    /// Whether the game may be the path of a file of rules, and the value of a param `@FILE`.
     pub reads_files: bool,
 }
 
@@ -54,6 +58,8 @@ impl Setup {
         let given = [
             ("POSITION", !self.positions.is_empty()),
             ("-p", !self.params.is_empty()),
+            ("--misere", self.misere),
+            ("--first", self.first.is_some()),
             ("--from", self.from.is_some()),
             ("--graph", self.graph.is_some()),
             ("--graph-format without --graph", self.graph_format.is_some() && self.graph.is_none()),

@@ -70,7 +70,7 @@ impl<'r> Interpreter<'r> {
         mut visit: impl FnMut(RuleMove) -> Result<()>,
     ) -> Result<()> {
         let mut visit = self.plainly(|found| visit(found).map(|()| false))?;
-        self.run_rule(rule, part, 0, Extent::Whole, &mut visit).map(drop)
+        self.run_rule(rule, part, 0, Extent::Whole, &mut |ply, _| visit(ply)).map(drop)
     }
 
     /// Visits moves until `visit` returns true, and says whether it did. Loops of any length are begun.
@@ -109,6 +109,17 @@ impl<'r> Interpreter<'r> {
         is_whole: bool,
         mut visit: impl FnMut(Ply) -> Result<bool>,
     ) -> Result<bool> {
+        self.plies_with_slots(part, mover, is_whole, |ply, _| visit(ply))
+    }
+
+    /// Like [`Interpreter::plies`], with the values that each move has in the slots of its rule.
+    pub fn plies_with_slots(
+        &mut self,
+        part: &Part,
+        mover: usize,
+        is_whole: bool,
+        mut visit: impl FnMut(Ply, &[Value]) -> Result<bool>,
+    ) -> Result<bool> {
         let extent = if is_whole { Extent::Whole } else { Extent::MayEndEarly };
         self.run_rules(part, mover, extent, &mut visit)
     }
@@ -121,7 +132,7 @@ impl<'r> Interpreter<'r> {
         candidates: &[Int],
         mut visit: impl FnMut(Ply) -> Result<bool>,
     ) -> Result<bool> {
-        self.run_rules(part, mover, Extent::Among(candidates), &mut visit)
+        self.run_rules(part, mover, Extent::Among(candidates), &mut |ply, _| visit(ply))
     }
 
     /// The result for a player who has no move: the lead from the payoffs, or else 1 for a win and -1 for a loss.
@@ -197,7 +208,7 @@ impl<'r> Interpreter<'r> {
         part: &Part,
         mover: usize,
         extent: Extent<'_>,
-        visit: &mut dyn FnMut(Ply) -> Result<bool>,
+        visit: &mut dyn FnMut(Ply, &[Value]) -> Result<bool>,
     ) -> Result<bool> {
         for &rule in &self.rules.kinds()[part.kind].rules {
             if self.run_rule(rule, part, mover, extent, visit)? {
@@ -218,7 +229,7 @@ impl<'r> Interpreter<'r> {
         part: &Part,
         mover: usize,
         extent: Extent<'_>,
-        visit: &mut dyn FnMut(Ply) -> Result<bool>,
+        visit: &mut dyn FnMut(Ply, &[Value]) -> Result<bool>,
     ) -> Result<bool> {
         let rules = self.rules;
         let rule = &rules.rules()[index];
@@ -232,7 +243,7 @@ impl<'r> Interpreter<'r> {
             let is_move = evaluator.first_missing(result.terms.iter().map(|(part, _)| part))?.is_none();
             let gain = rule.gain.and_then(|slot| frame[slot].as_int().cloned()).unwrap_or_default();
             let again = rule.again.is_some_and(|slot| frame[slot] == Value::Bool(true));
-            let stop = is_move && visit(Ply { rule: index, result, ending, gain, again })?;
+            let stop = is_move && visit(Ply { rule: index, result, ending, gain, again }, frame)?;
             Ok(if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
         flow.map(|flow| flow.is_break()).map_err(|fault| fault.in_moves_of(part).into_error(rules, rules.source()))

@@ -86,7 +86,18 @@ impl Command {
     /// The JSON keys that are null when the work stops before it has an answer.
     pub fn answer_keys(&self) -> &'static [&'static str] {
         match self {
-            Command::Solve(_) => &["winner", "value", "conjectured_value", "winning_moves", "moves"],
+            Command::Solve(_) => &[
+                "winner",
+                "winner_name",
+                "outcome",
+                "score",
+                "remoteness",
+                "value",
+                "conjectured_value",
+                "winning_moves",
+                "best_moves",
+                "moves",
+            ],
             Command::Table(arguments) => arguments.answer_keys(),
             Command::Ask(_) => &["answer"],
             Command::Analyze(_) => &["laws", "claims"],

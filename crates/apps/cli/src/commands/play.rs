@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{IsTerminal, Stdin};
 
-use grundy::{Choice, Ending, Error, Match, Report, Result, Side, Source, Status, StopReason, Winner};
+use grundy::{Choice, Ending, Error, Match, Report, Result, Side, SolveOptions, Source, Status, StopReason, Winner};
 use grundy_core::TextStream;
 use rustyline::DefaultEditor;
 
@@ -76,10 +76,14 @@ impl Arguments {
 
 impl Dialogue<'_> {
     fn run(&mut self) -> Result<()> {
+        if let (Some(person), Some(program)) = (self.game.name_of(Side::Person), self.game.name_of(Side::Program)) {
+            self.say(&format!("You are {person}, and grundy is {program}."))?;
+        }
         self.draw()?;
         self.help()?;
         loop {
             if let Some(ending) = self.game.ending(&self.session.turn_budget())? {
+                self.say_final_lead()?;
                 return self.say(match ending {
                     Ending::WonBy(Side::Person) => "You win.",
                     Ending::WonBy(Side::Program) => "grundy wins.",
@@ -140,7 +144,20 @@ impl Dialogue<'_> {
     }
 
     fn draw(&self) -> Result<()> {
-        self.say(&format!("\n{}\n", self.game.position().draw().trim_end()))
+        self.say(&format!("\n{}\n", self.game.position().draw().trim_end()))?;
+        match [Side::Person, Side::Program].map(|side| self.game.points_of(side)) {
+            [Some(person), Some(program)] => self.say(&format!("Score: you {person}, grundy {program}.")),
+            _ => Ok(()),
+        }
+    }
+
+    /// It differs from the score so far by the payoffs.
+    fn say_final_lead(&self) -> Result<()> {
+        let Some(score) = self.game.position().solve(&SolveOptions::value_only(), &self.session.turn_budget())?.score
+        else {
+            return Ok(());
+        };
+        self.say(&format!("Your final lead is {}.", if self.game.to_move() == Side::Person { score } else { -score }))
     }
 
     fn say(&self, text: &str) -> Result<()> {

@@ -7,10 +7,10 @@ use crate::session::Session;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// List this many winning moves
+    /// List this many winning moves, or best moves where none wins
     #[arg(long, value_name = "N", default_value_t = SolveOptions::default().moves)]
     moves: usize,
-    /// Neither count nor list the winning moves
+    /// Give the winner and the value or score, and no moves
     #[arg(long)]
     value_only: bool,
     /// List every move with what it leads to

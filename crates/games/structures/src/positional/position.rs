@@ -176,7 +176,7 @@ impl<'a> Analysis<'a> {
                     solution.moves.extend((winning.len() <= options.moves).then(|| claims.describe(cell)));
                 }
             }
-            solution.winning_moves = Some(winning.len().into());
+            solution.set_winning_moves(Some(winning.len().into()));
         }
         if options.explain {
             let explain = |cell| Ok(ExplainedMove::new(claims.describe(cell), self.winner_after(cell, budget)?, None));
