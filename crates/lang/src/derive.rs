@@ -63,9 +63,9 @@ impl Rules {
     }
 
     /// The fields of a kind that every move hands on unchanged, ascending. There are none if a move may leave a part
-    /// of another kind, or do more than leave parts.
+    /// of another kind, or do more than leave parts, or if some field is not a natural number.
     pub fn constant_fields(&self, kind: KindId) -> Vec<usize> {
-        if !self.convention().is_plain() {
+        if !self.convention().is_plain() || !self.kinds()[kind].is_numeric() {
             return Vec::new();
         }
         let roots = self.rules_of(kind).flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.result]));

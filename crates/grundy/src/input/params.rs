@@ -28,11 +28,15 @@ pub(crate) fn read_param_files(rules: &Source, params: &mut [(String, String)], 
 
 fn expression_for(param: &Param, file: &Source, budget: &Budget) -> Result<String> {
     let not_one = |span: Span, what: &str| file.error(span, format!("the param `{}` is {what}", param.name));
+    if file.text().trim().is_empty() {
+        let hint = format!("if that is meant, set `{}` to `[]` or `\"\"`", param.name);
+        return Err(Error::input(format!("{} is empty", file.name())).hint(hint));
+    }
     match param.ty {
         Type::GRID => Ok(format!("grid({})", grid_of(file, &lines(file)?)?)),
         Type::TEXT_LIST => Ok(list_of_texts(lines(file)?.into_iter().map(unquoted))),
         Type::TEXT => match lines(file)?[..] {
-            [] => Ok(quoted("")),
+            [] => Err(not_one(Span::default(), "a text, but the file has none")),
             [only] => Ok(quoted(unquoted(only))),
             // Contests put its length above a text.
             [length, only] if length.parse() == Ok(only.chars().count()) => Ok(quoted(only)),

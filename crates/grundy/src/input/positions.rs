@@ -29,10 +29,7 @@ fn has_only_numbers(kind: &Kind) -> bool {
 
 /// Whether an argument is numbers in square brackets, such as `[3, 5, 6]`, for a kind that has no list.
 pub(crate) fn is_list_of_parts(kind: &Kind, text: &str) -> bool {
-    let unsigned = || [",-", ", -", "[-"].iter().fold(text.to_owned(), |text, it| text.replace(it, &it[..1]));
-    has_only_numbers(kind)
-        && text.trim_start().starts_with('[')
-        && (is_plain(text) || !kind.is_numeric() && is_plain(&unsigned()))
+    has_only_numbers(kind) && text.trim_start().starts_with('[') && is_plain(text)
 }
 
 /// The parts in a file: any number a line for a kind with one integer field, and otherwise one a line.

@@ -79,11 +79,13 @@ pub(super) fn read<'v, 'a>(
     Ok(layout.count)
 }
 
-/// Whether a text holds nothing but natural numbers, brackets and what separates them. `(3 +4)` and `[5, 3][0]` are
-/// expressions.
+/// Whether a text holds nothing but numbers, brackets and what separates them. `(3 +4)`, `(3 -4)` and `[5, 3][0]`
+/// are expressions.
 pub(super) fn is_plain(text: &str) -> bool {
     let is_number = |word: &str| word.starts_with(|first: char| first.is_ascii_digit()) && number(word).is_ok();
-    let mut words = text.split(|mark| is_mark(mark) || mark == '"');
+    // A minus can only be a sign where an item starts.
+    let items = text.split(['[', '(', ',']).map(|item| item.trim_start().strip_prefix('-').unwrap_or(item));
+    let mut words = items.flat_map(|item| item.split(|mark| is_mark(mark) || mark == '"'));
     !text.contains("][") && words.all(|word| word.bytes().all(|byte| byte.is_ascii_digit()) || is_number(word))
 }
 

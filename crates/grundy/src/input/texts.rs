@@ -27,6 +27,7 @@ pub(crate) fn with_quotes<'t>(rules: &Rules, typed: &'t str) -> Cow<'t, str> {
     let field = |(cell, (_, holds)): (&str, &(String, FieldType))| {
         let is_param = rules.params().iter().any(|param| param.name == cell && param.ty == holds.ty());
         match (holds, size_of_grid(cell)) {
+            // The rules may have a `grid` of their own, which hides the function.
             (FieldType::Grid, Some((height, width))) => format!("[\".\" * {width}] * {height}"),
             (FieldType::Text | FieldType::Grid, _) if !is_param => quoted(cell),
             _ => cell.to_owned(),
@@ -83,7 +84,8 @@ pub(super) fn grid_of(source: &Source, mut lines: &[&str]) -> Result<String> {
         let is_size = matches!(size[..], [Ok(height), Ok(own)] if (height, Some(own)) == (below.len(), width))
             || size == [Ok(below.len())];
         // Contests put the size above the rows, where it cannot be a row itself.
-        if is_size && rows_of(lines).windows(2).any(|pair| pair[0].chars().count() != pair[1].chars().count()) {
+        let is_ragged = rows_of(lines).windows(2).any(|pair| pair[0].chars().count() != pair[1].chars().count());
+        if is_size && (is_ragged || size.len() == 2 && !below.iter().any(|row| row.contains(is_separator))) {
             lines = below;
         } else if is_size && size.len() == 2 {
             let error = source.error(source.span_of(first), "this line could be the size of the grid, or a row of it");

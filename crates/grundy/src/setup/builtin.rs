@@ -132,6 +132,11 @@ impl BuiltinGame {
     pub(super) fn position(&self, setup: &Setup, budget: &Budget) -> Result<Box<dyn Playable>> {
         let given = Arguments { builtin: self, setup, budget };
         match setup.unwanted(self.takes) {
+            Some(option @ ("--misere" | "--first")) => {
+                let error =
+                    Error::input(format!("`{}` is built in and has no rules, so it takes no {option}", self.name));
+                Err(error.hint("leave it out, or write the game in the rules language"))
+            }
             Some(option) => Err(given.misuse(&format!("takes no {option}"))),
             None => (self.build)(&given),
         }

@@ -10,6 +10,7 @@ mod pitfalls;
 mod random;
 mod related;
 mod schedule;
+mod sides;
 mod typed;
 
 use grundy_core::{Budget, Int, Period, Source, Status};

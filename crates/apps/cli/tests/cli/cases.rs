@@ -74,4 +74,4 @@ macro_rules! groups {
     )*};
 }
 
-groups!(rules, errors, faults, structures, laws, counting, heaps, boards, methods);
+groups!(rules, errors, faults, structures, laws, counting, heaps, boards, methods, solving_sides);

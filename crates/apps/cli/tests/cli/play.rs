@@ -33,6 +33,12 @@ const WON: &[&str] = &[
     "node-kayles grid:3x5",
     "cram 4x5",
     "chomp 4x5",
+    "domineering 3x4 --first right",
+    "toads-and-frogs TT..FF",
+    "tic-tac-toe x..|..o|...",
+    "ends 0,4",
+    "ring 3",
+    "0.77 --misere 5",
 ];
 
 /// Plays random legal moves against the program, which starts, and returns its last line.
@@ -104,4 +110,20 @@ fn when_lost_it_leaves_the_fewest_ways_to_win() {
 fn moves_may_come_in_utf_16() {
     let moves: Vec<u8> = "\u{FEFF}3 -> 0\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(grundy(&["play", "nim", "3"], &moves).stdout.ends_with("You win.\n"));
+}
+
+#[test]
+fn a_move_on_a_grid_is_typed_as_its_cells_or_as_the_new_grid() {
+    for winning in ["c1", "C1=x", "xxx|oo.|...", "win", "xx.|oo.|... -> win"] {
+        let run = grundy(&["play", "tic-tac-toe", "xx.|oo.|..."], format!("a1\nc1=o\n{winning}\n").as_bytes());
+        assert_eq!(run.stdout.matches("Not a legal move").count(), 2, "{run:?}");
+        assert!(run.stdout.ends_with("1 x x x\n2 o o .\n3 . . .\n\nYou win.\n"), "{run:?}");
+    }
+    assert!(grundy(&["play", "domineering", "3x3"], b"a2\n").stdout.contains("`a1=# a2=#` or `a2=# a3=#`"));
+}
+
+#[test]
+fn extra_turns_without_end_are_a_draw() {
+    let run = grundy(&["play", "loopy; h(n) -> h((n + 1) % 3) again true", "0", "--second"], b"");
+    assert!(run.stdout.ends_with("It is a draw.\n"), "{run:?}");
 }
