@@ -93,7 +93,14 @@ pub fn solve(request: Request, cache: &GameCache, budget: &Budget) -> Result<Val
 }
 
 pub fn why(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
-    request.replay(cache, budget, |game| Ok(game.why(budget)?.to_json()))
+    request.replay(cache, budget, |game| {
+        let mut solution = game.why(budget)?;
+        // The page shows every listed move as a winning one.
+        if solution.winner != Some(Winner::First) {
+            solution.moves.clear();
+        }
+        Ok(solution.to_json())
+    })
 }
 
 /// A best move for whoever is to move. The page makes the program's moves from this too.
