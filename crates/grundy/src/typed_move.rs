@@ -17,6 +17,9 @@ const CHECKING_STEPS: u64 = 200_000_000;
 /// How many moves an error offers to choose from.
 const OFFERED_MOVES: usize = 4;
 
+/// The row and column of a cell, perhaps with its new letter.
+type TypedCell = ((u32, u32), Option<char>);
+
 /// What has been said of a move. It may leave out whatever no other move differs in.
 #[derive(Default)]
 pub(crate) struct TypedMove {
@@ -24,8 +27,8 @@ pub(crate) struct TypedMove {
     pub term: Option<usize>,
     /// What replaces it, normalised.
     pub result: Option<Position>,
-    /// Cells that change, each perhaps with its new letter.
-    pub cells: Vec<((u32, u32), Option<char>)>,
+    /// Cells that change.
+    pub cells: Vec<TypedCell>,
     pub ending: Option<Ending>,
     pub gain: Option<Int>,
     pub again: bool,
@@ -135,7 +138,7 @@ impl TypedMove {
                 || ply.ending.and_then(|_| legal.redrawn(part)).is_some_and(|seen| Position::from(seen) == *result)
         };
         let changes = if self.cells.is_empty() { Vec::new() } else { legal.changes(part) };
-        let is_changed = |&(cell, letter): &(_, Option<char>)| {
+        let is_changed = |&(cell, letter): &TypedCell| {
             changes.iter().any(|change| change.cell == cell && letter.is_none_or(|letter| letter == change.letter))
         };
         let fits = self.result.as_ref().is_none_or(leaves)
@@ -208,7 +211,7 @@ fn split_at_mark<'t>(text: &'t str, mark: &str) -> Option<(&'t str, &'t str)> {
 }
 
 /// Reads `b2 c2` or `b2=x`.
-fn cells_in(text: &str) -> Option<Vec<((u32, u32), Option<char>)>> {
+fn cells_in(text: &str) -> Option<Vec<TypedCell>> {
     let cell = |word: &str| match word.split_once('=') {
         Some((name, letter)) => Some((cell_of(name).ok()?, Some(letter.parse().ok()?))),
         None => Some((cell_of(word).ok()?, None)),
