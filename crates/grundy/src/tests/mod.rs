@@ -10,6 +10,7 @@ mod pitfalls;
 mod random;
 mod related;
 mod schedule;
+mod sides;
 mod sums;
 mod typed;
 
