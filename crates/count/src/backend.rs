@@ -47,6 +47,17 @@ pub trait Backend {
         None
     }
 
+    /// The steps of a sieve of the winners up to a corner, if a loop of so many rounds is better off with that than
+    /// with a table of values that takes `table_steps`.
+    fn sieve_steps(&mut self, _corner: &Part, _table_steps: u64, _rounds: u64) -> Option<u64> {
+        None
+    }
+
+    /// Fills that sieve.
+    fn sieve(&mut self, _corner: &Part) -> Result<()> {
+        Ok(())
+    }
+
     /// The moves of a part that leave a given value, with up to `limit` of them listed, if a table or a search has a
     /// quicker way to them than the interpreter.
     fn moves_to(&mut self, _part: &Part, _value: &Int, _limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {

@@ -57,6 +57,9 @@ pub(crate) const FORMULA_STEPS: u64 = 3_000_000;
 /// A table that is forecast to take no more than this is simply filled.
 pub(crate) const CHEAP: u64 = 2_000_000;
 
+/// Values serve more questions than winners do, so a sieve has to be this many times quicker than a table.
+pub(crate) const SIEVE_WEIGHT: u64 = 4;
+
 /// About what one entry of a table costs by a law. A table that is cheaper than that from the rules needs no law.
 pub(crate) const STEPS_BY_LAW: u64 = 10;
 
@@ -174,7 +177,7 @@ pub(crate) const METHODS: &[Entry] = &[
     )
     .at_most(2 * SECOND),
     // Winners without values. Like a first winning move they have to be far quicker, and a cheap table goes first.
-    method("a table of winners", Computed, 4, &compiled(Way::Table, true, CHEAP)),
+    method("a table of winners", Computed, SIEVE_WEIGHT, &compiled(Way::Table, true, CHEAP)),
     method("a compiled search for a winning move", Computed, 16, &compiled(Way::Search, true, CHEAP)),
     // Whole positions. A millisecond by the interpreter answers small questions, and finds the nearest loops.
     method("an interpreted search", Computed, 1, &interpreted::Interpreted { look: LOOK }),

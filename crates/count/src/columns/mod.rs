@@ -12,7 +12,7 @@ use dashu_int::ops::Abs;
 use grundy_core::{Error, Int, Meter, Result};
 use grundy_rules::ir::{ArithOp, Clause, FoldOp};
 use grundy_rules::limits::MAX_LOOP;
-use grundy_rules::{Oracle, Type, Value, arithmetic};
+use grundy_rules::{Oracle, Part, Type, Value, arithmetic};
 use program::{COLUMN_BITS, word};
 pub(crate) use totals::Totals;
 
@@ -60,6 +60,16 @@ fn in_words(range: &Value) -> Option<Range<i64>> {
     Some(fitting(&ends.0)?..fitting(&ends.1)? + 1)
 }
 
+/// The greatest of each field, if the parts are of one kind and only their winners are needed.
+fn corner_of_winners(lacking: &[(Part, bool)]) -> Option<Part> {
+    let mut corner = lacking.first()?.0.clone();
+    for (part, is_outcome) in lacking {
+        (*is_outcome && part.kind == corner.kind).then_some(())?;
+        corner = Part::of_ints(part.kind, corner.numbers().zip(part.numbers()).map(|(a, b)| a.max(b).clone()));
+    }
+    Some(corner)
+}
+
 impl Planner<'_> {
     /// Lends the totals of a fold, if it can run by columns. They are taken out meanwhile, since an item may start others.
     fn with_totals<T>(
@@ -86,7 +96,7 @@ impl Planner<'_> {
     ) -> Option<u64> {
         self.with_totals(op, target, |this, totals| {
             let Clause::For(slot, range) = &target.clauses[totals.innermost] else { unreachable!("it is a `for`") };
-            let (mut rounds, mut tables) = (rounds, 0);
+            let (mut rounds, mut lacking) = (rounds, Vec::new());
             if totals.innermost == 0 && !totals.covered.is_empty() && totals.program.is_entered(target.frame) {
                 let items = this.evaluate(range, target.frame).ok().as_ref().and_then(in_words).unwrap_or(0..0);
                 let shared = items.end.min(totals.covered.end) - items.start.max(totals.covered.start);
@@ -95,9 +105,15 @@ impl Planner<'_> {
             for frame in samples.iter().filter(|_| rounds > 0) {
                 totals.enter(frame);
                 totals.program.run(word(&frame[*slot]).min(i64::MAX - 2), 1, this.backend);
-                let steps = totals.program.lacking().map(|part| this.backend.table_steps(&part).unwrap_or(u64::MAX));
-                tables = steps.fold(tables, u64::max);
+                lacking.extend(totals.program.lacking());
             }
+            let steps = lacking.iter().map(|(part, _)| this.backend.table_steps(part).unwrap_or(u64::MAX));
+            let mut tables = steps.max().unwrap_or(0);
+            // A loop that may end early may never come near its last items.
+            let corner = corner_of_winners(&lacking).filter(|_| !target.may_end_early);
+            totals.corner_to_sieve = corner.filter(|corner| {
+                this.backend.sieve_steps(corner, tables, rounds).inspect(|&steps| tables = steps).is_some()
+            });
             (rounds.saturating_mul(totals.program.work()) / WORDS_PER_STEP + STEPS_PER_RANGE).saturating_add(tables)
         })
     }
@@ -115,6 +131,7 @@ impl Planner<'_> {
 
     fn run_columns(&mut self, op: Option<FoldOp>, target: Loop<'_>, take: Option<Take<'_>>) -> Result<Option<Int>> {
         let fold = |this: &mut Self, totals: &mut Totals| {
+            totals.corner_to_sieve.take().map_or(Ok(()), |corner| this.backend.sieve(&corner))?;
             let ((outer, inner), mut total) = (target.clauses.split_at(totals.innermost), Int::from(totals.empty));
             let take = take.map(|take| take as Take<'_>);
             let mut run = Run { totals, target, take, meter: this.budget.meter(), fits: true };

@@ -245,12 +245,13 @@ impl Program {
         &self.columns[self.result][..length]
     }
 
-    /// The parts whose values the first item of the last run lacked.
-    pub fn lacking(&self) -> impl Iterator<Item = Part> {
+    /// The parts whose values the first item of the last run lacked, and for each whether its winner would do.
+    pub fn lacking(&self) -> impl Iterator<Item = (Part, bool)> {
         self.steps.iter().zip(&self.columns).filter_map(|(step, own)| {
-            let Step::Value(_, kind, fields, _) = step else { return None };
+            let Step::Value(_, kind, fields, is_outcome) = step else { return None };
             let fields = fields.iter().map(|&field| self.columns[field][0]);
-            (own[0] == UNKNOWN && fields.clone().all(|field| field >= 0)).then(|| Part::of_ints(*kind, fields))
+            let is_lacking = own[0] == UNKNOWN && fields.clone().all(|field| field >= 0);
+            is_lacking.then(|| (Part::of_ints(*kind, fields), *is_outcome))
         })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_core::Int;
 use grundy_rules::ir::{ArithOp, Clause, FoldOp, Node};
-use grundy_rules::{Rules, Value};
+use grundy_rules::{Part, Rules, Value};
 use rustc_hash::FxHashMap;
 
 use super::program::Program;
@@ -25,6 +25,8 @@ pub(crate) struct Totals {
     pub(super) covered: Range<i64>,
     /// Whether it has run with those names. Totals are kept only from the second run on.
     pub(super) has_run: bool,
+    /// The far corner of the winners that the next run is best off having first.
+    pub(super) corner_to_sieve: Option<Part>,
 }
 
 impl Totals {
@@ -50,6 +52,7 @@ impl Totals {
             kept: FxHashMap::default(),
             covered: 0..0,
             has_run: false,
+            corner_to_sieve: None,
         }))
     }
 

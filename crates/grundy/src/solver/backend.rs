@@ -6,6 +6,7 @@ use grundy_automata::{Algebra, Numeration, Order};
 use grundy_core::{Error, Int, Result, Source};
 use grundy_count::{Backend, LawBody, LawForCounting, Need, Thresholds, UNKNOWN, WinningMoves};
 use grundy_kernel::{Body, Law};
+use grundy_minimax::Aim;
 use grundy_rules::ir::{KindId, Measure};
 use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove, State};
 
@@ -43,6 +44,10 @@ impl Solver<'_> {
             _ => automaton(&self.budget),
         }
     }
+}
+
+fn alone(part: &Part) -> State {
+    State { position: part.clone().into(), mover: 0 }
 }
 
 impl Backend for Solver<'_> {
@@ -93,6 +98,25 @@ impl Backend for Solver<'_> {
         let impartial = self.rules.impartial().filter(|_| self.adopted_law(&Need::Value(part.kind)).is_none())?;
         let corner: Option<Vec<u64>> = part.numbers().map(|field| field.try_into().ok()).collect();
         self.store.exact.values(impartial).table_forecast(part.kind, &corner?, &self.budget)
+    }
+
+    fn sieve_steps(&mut self, corner: &Part, table_steps: u64, rounds: u64) -> Option<u64> {
+        let (state, whole) = (alone(corner), &mut self.store.whole);
+        let worth = table_steps / policy::SIEVE_WEIGHT;
+        let packing_steps = worth.min(rounds).min(policy::SECOND);
+        let may_sieve = worth > policy::CHEAP && self.rules.kinds()[corner.kind].condition.is_none();
+        if may_sieve && !whole.minimax.is_packed(&state) && whole.price_of_packing(1) < packing_steps {
+            whole.pack(&state, &self.budget.attempt().with_steps(packing_steps)).ok()?;
+        }
+        whole.minimax.table_forecast(&Aim::Result, &state, &self.budget).filter(|&steps| may_sieve && steps < worth)
+    }
+
+    fn sieve(&mut self, corner: &Part) -> Result<()> {
+        let state = alone(corner);
+        match self.store.whole.minimax.is_packed(&state) {
+            true => self.store.whole.work(|minimax| minimax.by_table(&Aim::Result, &state, &self.budget)).map(drop),
+            false => Ok(()),
+        }
     }
 
     fn moves_to(&mut self, part: &Part, value: &Int, limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {

@@ -15,10 +15,9 @@ pub(super) enum Meaning {
 }
 
 /// The usual names of two sides.
-const SIDES: [[&str; 2]; 7] = [
+const SIDES: [[&str; 2]; 6] = [
     ["left", "right"],
     ["alice", "bob"],
-    ["first", "second"],
     ["white", "black"],
     ["blue", "red"],
     ["max", "min"],

@@ -87,7 +87,7 @@ impl Plan {
     }
 
     pub fn memory(&self) -> usize {
-        let rows = self.rows + self.rays.iter().map(|ray| Plan::rows_kept(ray)).sum::<usize>();
+        let rows = self.rows + self.rays.iter().map(Plan::rows_kept).sum::<usize>();
         rows * self.empty.words * size_of::<u64>()
     }
 

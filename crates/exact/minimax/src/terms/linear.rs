@@ -3,7 +3,8 @@
 use grundy_rules::ir::ArithOp;
 use grundy_tables::WordInterval;
 
-use super::Id;
+/// The index of a term. Its operands have smaller ones.
+pub type Id = u32;
 
 /// A constant, and multiples of terms that are no sums. Its numbers wrap, as those of compiled code do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

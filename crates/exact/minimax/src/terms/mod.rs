@@ -13,12 +13,9 @@ pub use arithmetic::{binary, unary};
 pub use facts::Facts;
 use grundy_rules::ir::{ArithOp, UnaryOp};
 use grundy_tables::WordInterval;
-pub use linear::Linear;
+pub use linear::{Id, Linear};
 use rustc_hash::FxHashMap;
 pub use substitute::Substitution;
-
-/// The index of a term. Its operands have smaller ones.
-pub type Id = u32;
 
 /// The number 0, and false.
 pub const ZERO: Id = 0;
