@@ -53,8 +53,8 @@ pub trait Backend {
         None
     }
 
-    /// Fills that sieve.
-    fn sieve(&mut self, _corner: &Part) -> Result<()> {
+    /// Fills that sieve, which is going to be read along the given field.
+    fn sieve(&mut self, _corner: &Part, _along: Option<usize>) -> Result<()> {
         Ok(())
     }
 

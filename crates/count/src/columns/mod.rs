@@ -104,7 +104,7 @@ impl Planner<'_> {
             }
             for frame in samples.iter().filter(|_| rounds > 0) {
                 totals.enter(frame);
-                totals.program.run(word(&frame[*slot]).min(i64::MAX - 2), 1, this.backend);
+                totals.program.run(word(&frame[*slot]).min(i64::MAX - 2), 2, this.backend);
                 lacking.extend(totals.program.lacking());
             }
             let steps = lacking.iter().map(|(part, _)| this.backend.table_steps(part).unwrap_or(u64::MAX));
@@ -131,7 +131,9 @@ impl Planner<'_> {
 
     fn run_columns(&mut self, op: Option<FoldOp>, target: Loop<'_>, take: Option<Take<'_>>) -> Result<Option<Int>> {
         let fold = |this: &mut Self, totals: &mut Totals| {
-            totals.corner_to_sieve.take().map_or(Ok(()), |corner| this.backend.sieve(&corner))?;
+            if let Some(corner) = totals.corner_to_sieve.take() {
+                this.backend.sieve(&corner, totals.program.moving_field())?;
+            }
             let ((outer, inner), mut total) = (target.clauses.split_at(totals.innermost), Int::from(totals.empty));
             let take = take.map(|take| take as Take<'_>);
             let mut run = Run { totals, target, take, meter: this.budget.meter(), fits: true };

@@ -245,6 +245,14 @@ impl Program {
         &self.columns[self.result][..length]
     }
 
+    /// The first field that differs between the first two items of the last run, of the first part that has one.
+    pub fn moving_field(&self) -> Option<usize> {
+        self.steps.iter().find_map(|step| {
+            let Step::Value(_, _, fields, _) = step else { return None };
+            fields.iter().position(|&field| self.columns[field][0] != self.columns[field][1])
+        })
+    }
+
     /// The parts whose values the first item of the last run lacked, and for each whether its winner would do.
     pub fn lacking(&self) -> impl Iterator<Item = (Part, bool)> {
         self.steps.iter().zip(&self.columns).filter_map(|(step, own)| {

@@ -106,6 +106,13 @@ impl Minimax {
         is_of_kind && sieve.read(fields, outcomes)
     }
 
+    /// Has a sieve that is yet to be filled keep the positions along this field side by side, for quick reading.
+    pub fn lay_sieve_along(&mut self, field: usize) {
+        if let Some(Compiled { plan: Some(Plan::Sieve(plan)), .. }) = &mut self.compiled {
+            plan.lay_along(field);
+        }
+    }
+
     /// Whether the present packing holds a state.
     pub fn is_packed(&self, state: &State) -> bool {
         self.packed(state).is_some()
@@ -160,10 +167,14 @@ impl Minimax {
     /// Whether a search of a packed state is best off leaving out moves. With scores over numbers alone, most states
     /// are reached in many ways and with many windows, so it is not.
     pub fn is_worth_pruning(&self, state: &State) -> bool {
-        let is_numeric = |(compiled, packed): (&Compiled, Packed)| {
+        !(self.rules.convention().is_scoring && self.is_of_numbers(state))
+    }
+
+    /// Whether a state is packed, and holds no text, grid or counted bag.
+    pub fn is_of_numbers(&self, state: &State) -> bool {
+        self.packed(state).is_some_and(|(compiled, packed)| {
             compiled.moves.packing.shapes[packed.shape].domains().all(|domain| matches!(domain, Domain::Number(..)))
-        };
-        !(self.rules.convention().is_scoring && self.packed(state).is_some_and(is_numeric))
+        })
     }
 
     /// The answer for a packed state by a search, or under `loopy` by retrograde analysis. `None` if play leads out of

@@ -20,7 +20,7 @@ pub(crate) struct Compiled {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Way {
     Table,
-    /// For the positions that have no table.
+    /// For the positions that have no table, and for boards and bags, where play mostly reaches little of it.
     Search,
     SearchBesideATable,
 }
@@ -60,8 +60,12 @@ impl Work {
     fn plan(&mut self, store: &Store, budget: &Budget) -> bool {
         let table = store.whole.minimax.table_forecast(&self.aim, &self.state, budget);
         self.forecast = table.filter(|_| self.method.way == Way::Table);
-        // A table may yet fail, so a search waits beside it.
-        self.method.way == Way::SearchBesideATable || table.is_some() == (self.method.way == Way::Table)
+        match self.method.way {
+            Way::Table => table.is_some(),
+            Way::Search => table.is_none() || !store.whole.minimax.is_of_numbers(&self.state),
+            // A table may yet fail, so a search waits beside it.
+            Way::SearchBesideATable => true,
+        }
     }
 }
 

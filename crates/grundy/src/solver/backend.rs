@@ -111,12 +111,13 @@ impl Backend for Solver<'_> {
         whole.minimax.table_forecast(&Aim::Result, &state, &self.budget).filter(|&steps| may_sieve && steps < worth)
     }
 
-    fn sieve(&mut self, corner: &Part) -> Result<()> {
+    fn sieve(&mut self, corner: &Part, along: Option<usize>) -> Result<()> {
         let state = alone(corner);
-        match self.store.whole.minimax.is_packed(&state) {
-            true => self.store.whole.work(|minimax| minimax.by_table(&Aim::Result, &state, &self.budget)).map(drop),
-            false => Ok(()),
+        if self.store.whole.minimax.is_packed(&state) {
+            along.into_iter().for_each(|field| self.store.whole.minimax.lay_sieve_along(field));
+            self.store.whole.work(|minimax| minimax.by_table(&Aim::Result, &state, &self.budget))?;
         }
+        Ok(())
     }
 
     fn moves_to(&mut self, part: &Part, value: &Int, limit: usize) -> Result<Option<(Int, Vec<RuleMove>)>> {

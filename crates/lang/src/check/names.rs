@@ -15,14 +15,8 @@ pub(super) enum Meaning {
 }
 
 /// The usual names of two sides.
-const SIDES: [[&str; 2]; 6] = [
-    ["left", "right"],
-    ["alice", "bob"],
-    ["white", "black"],
-    ["blue", "red"],
-    ["max", "min"],
-    ["takahashi", "aoki"],
-];
+const SIDES: [[&str; 2]; 6] =
+    [["left", "right"], ["alice", "bob"], ["white", "black"], ["blue", "red"], ["max", "min"], ["takahashi", "aoki"]];
 
 /// Kinds, params and functions, which share one set of names.
 #[derive(Debug)]

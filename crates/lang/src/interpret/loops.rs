@@ -7,7 +7,7 @@ use grundy_core::{Error, Int, MexSet, Span};
 use super::evaluate::{Evaluator, into_int, into_position};
 use super::fault::{Fault, Outcome, clipped};
 use super::{integers, lists};
-use crate::ir::{ArithOp, Clause, Comprehension, FoldOp};
+use crate::ir::{ArithOp, Clause, Comprehension, Expr, FoldOp, Node};
 use crate::limits::MAX_LOOP;
 use crate::{Position, Value};
 
@@ -88,8 +88,20 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn collect(&mut self, inner: &Comprehension, frame: &mut [Value]) -> Outcome<Vec<Value>> {
+        // A list that cannot fit is given up early, once its first items have had their chance to fail.
+        const FIRST_ITEMS: usize = 1 << 16;
+        let is_plain = |end: &Expr| matches!(end.node, Node::Const(_) | Node::Local(_));
+        let length = match &inner.clauses[..] {
+            [Clause::For(_, range @ Expr { node: Node::Range(low, high), .. })] if is_plain(low) && is_plain(high) => {
+                usize::try_from(lists::length(&self.value(range, frame)?)).unwrap_or(usize::MAX)
+            }
+            _ => 0,
+        };
         let mut items = Vec::new();
         self.each_item(inner, frame, |evaluator, item| {
+            if items.len() == FIRST_ITEMS {
+                evaluator.state.meter.budget().reserve(length.saturating_mul(size_of::<Value>()))?;
+            }
             evaluator.grow(&mut items, 1)?;
             items.push(lists::written_out(item, &mut evaluator.state.meter)?);
             Ok(())

@@ -74,4 +74,18 @@ macro_rules! groups {
     )*};
 }
 
-groups!(rules, errors, faults, structures, laws, counting, heaps, boards, methods, sides, sums, measures, solving_sides);
+groups!(
+    rules,
+    errors,
+    faults,
+    structures,
+    laws,
+    counting,
+    heaps,
+    boards,
+    methods,
+    sides,
+    sums,
+    measures,
+    solving_sides
+);

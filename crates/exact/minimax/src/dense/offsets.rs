@@ -11,7 +11,7 @@ const MOST_LISTED: i128 = 1 << 18;
 /// What a move takes from each field. None is negative, and not all are 0.
 pub type Amounts = Vec<i64>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Offsets {
     pub steps: Vec<Amounts>,
     /// Moves that take the first amounts and any multiple of the second.

@@ -9,6 +9,9 @@ use grundy_core::{Budget, Result, zeroed_on_huge_pages};
 use super::offsets::{Amounts, Offsets};
 use crate::nest::Program;
 
+/// A row of so many positions makes full use of its words.
+const LONG_ROW: usize = 256;
+
 /// How far back a move goes.
 struct Shift {
     /// What it takes from each field but the one along the rows, which has 0 here.
@@ -20,6 +23,7 @@ struct Shift {
 pub struct Plan {
     empty: Sieve,
     rows: usize,
+    offsets: Offsets,
     /// The moves within a row, in ascending order, and the rays as their first amount and their stride.
     steps_along: Vec<usize>,
     rays_along: Vec<(usize, usize)>,
@@ -39,33 +43,41 @@ pub struct Sieve {
 
 impl Plan {
     pub fn new(program: &Program, budget: &Budget) -> Result<Option<Plan>> {
-        let Some(mut plan) = Plan::without_moves(&program.terms.fields) else { return Ok(None) };
-        let Some(Offsets { steps, rays }) = Offsets::of(program, &mut budget.meter())? else { return Ok(None) };
-        for shift in Vec::from_iter(steps.into_iter().map(|amounts| plan.shift(amounts))) {
+        let sizes = Vec::from_iter(program.terms.fields.iter().map(|&(low, high)| high.abs_diff(low) as usize + 1));
+        // Questions mostly run along the last field, so that is preferred unless it is short.
+        let along = (0..sizes.len()).max_by_key(|&field| sizes[field].min(LONG_ROW));
+        let axes = program.terms.fields.iter().zip(sizes).map(|(&(low, _), size)| (low, size, 1));
+        let Some(empty) = along.and_then(|along| Sieve::empty(axes.collect(), along)) else { return Ok(None) };
+        Ok(Offsets::of(program, &mut budget.meter())?.and_then(|offsets| Plan::of(empty, offsets)))
+    }
+
+    /// Turns the rows along another field, unless that is short or the moves do not allow it.
+    pub fn lay_along(&mut self, field: usize) {
+        let axes = Vec::from_iter(self.empty.axes.iter().map(|&(low, size, _)| (low, size, 1)));
+        if axes.get(field).is_some_and(|axis| axis.1 >= LONG_ROW)
+            && let Some(turned) = Sieve::empty(axes, field).and_then(|empty| Plan::of(empty, self.offsets.clone()))
+            && turned.steps() <= 2 * self.steps()
+        {
+            *self = turned;
+        }
+    }
+
+    fn of((empty, rows): (Sieve, usize), offsets: Offsets) -> Option<Plan> {
+        let (steps_along, rays_along, steps, rays) = Default::default();
+        let mut plan = Plan { empty, rows, offsets: offsets.clone(), steps_along, rays_along, steps, rays };
+        for amounts in offsets.steps {
+            let shift = plan.shift(amounts);
             if shift.rows == 0 { plan.steps_along.push(shift.along) } else { plan.steps.push(shift) }
         }
-        for (first, more) in rays {
+        for (first, more) in offsets.rays {
             match (plan.shift(first), plan.shift(more)) {
                 (first, more) if first.rows == 0 && more.rows == 0 => plan.rays_along.push((first.along, more.along)),
                 (first, more) if first.rows > 0 && more.rows > 0 => plan.rays.push((first, more)),
-                _ => return Ok(None),
+                _ => return None,
             }
         }
         plan.steps_along.sort_unstable();
-        Ok(Some(plan))
-    }
-
-    fn without_moves(ranges: &[(i64, i64)]) -> Option<Plan> {
-        let mut axes = Vec::from_iter(ranges.iter().map(|&(low, high)| (low, high.abs_diff(low) as usize + 1, 1)));
-        // Questions mostly run along the last field, so that is preferred unless it is short.
-        let along = (0..axes.len()).max_by_key(|&field| axes[field].1.min(256))?;
-        let (words, mut rows) = (axes[along].1.div_ceil(64), 1usize);
-        for (_, (_, size, stride)) in axes.iter_mut().enumerate().rev().filter(|(field, _)| *field != along) {
-            (*stride, rows) = (rows.checked_mul(64 * words)?, rows.checked_mul(*size)?);
-        }
-        rows.checked_mul(words).filter(|&all| all < 1 << 36)?;
-        let (steps_along, rays_along, steps, rays, losing) = Default::default();
-        Some(Plan { empty: Sieve { axes, along, words, losing }, rows, steps_along, rays_along, steps, rays })
+        Some(plan)
     }
 
     fn shift(&self, mut across: Amounts) -> Shift {
@@ -187,36 +199,64 @@ fn or_shifted(bits: &mut [u64], source: &[u64], shift: usize) {
 }
 
 impl Sieve {
-    /// Whether the mover wins, unless some field lies outside the sieve.
-    pub fn wins(&self, fields: impl Iterator<Item = i64>) -> Option<bool> {
+    /// It comes with its number of rows.
+    fn empty(mut axes: Vec<(i64, usize, usize)>, along: usize) -> Option<(Sieve, usize)> {
+        let (words, mut rows) = (axes[along].1.div_ceil(64), 1usize);
+        for (_, (_, size, stride)) in axes.iter_mut().enumerate().rev().filter(|(field, _)| *field != along) {
+            (*stride, rows) = (rows.checked_mul(64 * words)?, rows.checked_mul(*size)?);
+        }
+        rows.checked_mul(words).filter(|&all| all < 1 << 36)?;
+        Some((Sieve { axes, along, words, losing: Vec::new() }, rows))
+    }
+
+    fn bit_of(&self, fields: impl Iterator<Item = i64>) -> Option<usize> {
         let mut bit = 0;
         for (field, &(low, size, stride)) in fields.zip(&self.axes) {
             bit += Some(field.wrapping_sub(low) as usize).filter(|&place| place < size)? * stride;
         }
-        Some(self.losing[bit / 64] >> (bit % 64) & 1 == 0)
+        Some(bit)
+    }
+
+    fn wins_at(&self, bit: usize) -> bool {
+        self.losing[bit / 64] >> (bit % 64) & 1 == 0
+    }
+
+    /// Whether the mover wins, unless some field lies outside the sieve.
+    pub fn wins(&self, fields: impl Iterator<Item = i64>) -> Option<bool> {
+        self.bit_of(fields).map(|bit| self.wins_at(bit))
     }
 
     /// The same for many positions, with a column for each field: 1 for a win and 0 for a loss. Those outside are left,
     /// and it says whether there are none.
     pub fn read(&self, fields: &[&[i64]], outcomes: &mut [i64]) -> bool {
-        const BATCH: usize = 256;
-        let mut are_inside = true;
-        for (batch, outcomes) in outcomes.chunks_mut(BATCH).enumerate() {
-            let (mut bits, mut outside) = ([0; BATCH], [0; BATCH]);
-            for (column, &(low, size, stride)) in fields.iter().zip(&self.axes) {
-                for ((bit, outside), field) in bits.iter_mut().zip(&mut outside).zip(&column[batch * BATCH..]) {
-                    let place = field.wrapping_sub(low) as usize;
-                    // The sign of one of these is set wherever the place is outside.
-                    *outside |= place | (size - 1).wrapping_sub(place);
-                    *bit = place.wrapping_mul(stride).wrapping_add(*bit);
+        let bit_at = |index: usize| self.bit_of(fields.iter().map(|column| column[index]));
+        // Columns mostly hold part of a row, which is then read a word at a time.
+        let is_in_a_row = |(field, column): (usize, &&[i64])| {
+            let step = i64::from(field == self.along);
+            column.iter().zip(&column[1..]).fold(0, |uneven, (own, next)| uneven | (next.wrapping_sub(*own) ^ step))
+                == 0
+        };
+        if let Some(last) = outcomes.len().checked_sub(1)
+            && let (Some(first), Some(_)) = (bit_at(0), bit_at(last))
+            && fields.iter().enumerate().all(is_in_a_row)
+        {
+            outcomes.fill(1);
+            for word in first / 64..=(first + last) / 64 {
+                let mut losing = self.losing[word];
+                while losing != 0 {
+                    let index = (64 * word + losing.trailing_zeros() as usize).wrapping_sub(first);
+                    outcomes.get_mut(index).into_iter().for_each(|outcome| *outcome = 0);
+                    losing &= losing - 1;
                 }
             }
-            for ((outcome, bit), _) in
-                outcomes.iter_mut().zip(bits).zip(outside).filter(|(_, outside)| *outside as isize >= 0)
-            {
-                *outcome = (!self.losing[bit / 64] >> (bit % 64) & 1) as i64;
+            return true;
+        }
+        let mut are_inside = true;
+        for (index, outcome) in outcomes.iter_mut().enumerate() {
+            match bit_at(index) {
+                Some(bit) => *outcome = self.wins_at(bit).into(),
+                None => are_inside = false,
             }
-            are_inside &= outside.iter().fold(0, |all, own| all | own) as isize >= 0;
         }
         are_inside
     }

@@ -51,7 +51,7 @@ impl Entry {
     }
 
     /// The value, if it is the result or shows that the result is not between `alpha` and `beta`.
-    #[inline]
+    #[inline(always)]
     pub fn settles(self, alpha: i64, beta: i64) -> Option<i64> {
         let (sides, value) = (self.sides(), self.value());
         (sides == EXACT || sides == LOWER && value >= beta || sides == UPPER && value <= alpha).then_some(value)
@@ -109,7 +109,7 @@ impl Table {
         (hash(key) >> mask.leading_zeros()) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, key: &[i64]) {
         match self {
             Table::Direct(bytes) => prefetch_index::prefetch_index(bytes, key[0] as usize & (bytes.len() - 1)),
@@ -119,7 +119,7 @@ impl Table {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &[i64]) -> Entry {
         match self {
             Table::Direct(bytes) => Entry(bytes[key[0] as usize & (bytes.len() - 1)].load(Relaxed).into()),
@@ -137,7 +137,7 @@ impl Table {
     }
 
     /// Says whether it has taken a new slot. Two threads may each take one for the same key, and both entries are true.
-    #[inline]
+    #[inline(always)]
     pub fn set(&self, key: &[i64], Entry(entry): Entry) -> bool {
         let (words, stride, mask) = match self {
             Table::Hashed { words, stride, mask, .. } => (words, stride, mask),

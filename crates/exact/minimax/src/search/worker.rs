@@ -109,29 +109,31 @@ impl<'m> Worker<'m> {
     }
 
     pub fn run(&mut self, shared: &Shared<'_>) -> Attempt<Halt> {
-        let halt = self.search(shared);
+        // Most keys are one word, and a copy of the search for those has no loops over words.
+        let halt = if self.stride == KEY + 1 { self.search(KEY + 1, shared) } else { self.search(self.stride, shared) };
         shared.table.report(std::mem::take(&mut self.added));
         shared.pauses.store(true, Relaxed);
         halt
     }
 
-    fn search(&mut self, shared: &Shared<'_>) -> Attempt<Halt> {
+    #[inline(always)]
+    fn search(&mut self, stride: usize, shared: &Shared<'_>) -> Attempt<Halt> {
         loop {
             let depth = self.frames.len();
             let frame = &mut self.frames[depth - 1];
             let value = if frame.next == frame.end || frame.best >= frame.beta {
-                self.leave(shared)?
+                self.leave(stride, shared)?
             } else {
-                let at = self.pick(shared);
+                let at = self.pick(stride, shared);
                 let frame = &mut self.frames[depth - 1];
-                (frame.next, frame.has_tried) = (at + self.stride, true);
-                let record = &self.records[at..][..self.stride];
+                (frame.next, frame.has_tried) = (at + stride, true);
+                let record = &self.records[at..][..stride];
                 let window = self.scale.window_after(record, frame.alpha.max(frame.best), frame.beta);
                 let entry = shared.table.get(&record[KEY..]);
                 match entry.settles(window.0, window.1) {
                     Some(value) => value,
                     None => {
-                        self.enter(at, window, entry, shared)?;
+                        self.enter((at, stride), window, entry, shared)?;
                         match self.look_up(shared)? {
                             Some(halt) => return Ok(halt),
                             None => continue,
@@ -142,7 +144,7 @@ impl<'m> Worker<'m> {
             if self.frames.len() == 1 {
                 return Ok(Halt::Done(value));
             }
-            self.hear(value)?;
+            self.hear(stride, value)?;
             if self.added as u64 >= BATCH {
                 shared.table.report(std::mem::take(&mut self.added));
                 if shared.table.is_crowded() {
@@ -153,9 +155,10 @@ impl<'m> Worker<'m> {
     }
 
     /// Takes in the result of the state after the latest move.
-    fn hear(&mut self, value: i64) -> Attempt<()> {
+    #[inline(always)]
+    fn hear(&mut self, stride: usize, value: i64) -> Attempt<()> {
         let frame = self.frames.last_mut().expect("the root has a frame above it");
-        let record = &self.records[frame.next - self.stride..frame.next];
+        let record = &self.records[frame.next - stride..][..stride];
         frame.best = frame.best.max(self.scale.of_move(record, value)?);
         let label = label_of(record);
         if label >= self.merits.len() {
@@ -168,8 +171,9 @@ impl<'m> Worker<'m> {
     }
 
     /// Brings the most promising move that no other thread is in to the front, and gives its place.
-    fn pick(&mut self, shared: &Shared<'_>) -> usize {
-        let (stride, frame) = (self.stride, self.frames.last_mut().expect("there is a frame"));
+    #[inline(always)]
+    fn pick(&mut self, stride: usize, shared: &Shared<'_>) -> usize {
+        let frame = self.frames.last_mut().expect("there is a frame");
         while frame.next < frame.put_off {
             let fresh = &mut self.records[frame.next..frame.put_off];
             let swap = |fresh: &mut [i64], other: usize| (0..stride).for_each(|word| fresh.swap(word, other + word));
@@ -191,10 +195,17 @@ impl<'m> Worker<'m> {
     }
 
     /// Lists the moves of a state, and keeps those that the table does not settle.
-    fn enter(&mut self, own: usize, window: (i64, i64), old: Entry, shared: &Shared<'_>) -> Attempt<()> {
-        let (stride, start, table) = (self.stride, self.records.len(), shared.table);
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        (own, stride): (usize, usize),
+        window: (i64, i64),
+        old: Entry,
+        shared: &Shared<'_>,
+    ) -> Attempt<()> {
+        let (start, table) = (self.records.len(), shared.table);
         let (alpha, beta) = self.scale.window_to_search(window, old);
-        self.key.iter_mut().zip(&self.records[own + KEY..]).for_each(|(word, own)| *word = *own);
+        self.key[..stride - KEY].iter_mut().zip(&self.records[own + KEY..]).for_each(|(word, own)| *word = *own);
         if self.records.capacity() - start < start / 8 {
             self.meter.budget().reserve(size_of_val(&self.records[..]))?;
         }
@@ -209,7 +220,7 @@ impl<'m> Worker<'m> {
         }
         let mut end = start;
         for at in (start..self.records.len()).step_by(stride) {
-            let record = &self.records[at..at + stride];
+            let record = &self.records[at..][..stride];
             if best >= beta {
                 break;
             } else if sort_of(record) >= ENDS {
@@ -245,11 +256,12 @@ impl<'m> Worker<'m> {
     }
 
     /// Stores what has been found of the deepest state, and gives that value.
-    fn leave(&mut self, shared: &Shared<'_>) -> Attempt<i64> {
+    #[inline(always)]
+    fn leave(&mut self, stride: usize, shared: &Shared<'_>) -> Attempt<i64> {
         let Frame { own, alpha, beta, best, old, .. } = self.frames.pop().expect("there is a frame");
         let sides = if best > alpha { LOWER } else { 0 } | if best < beta { UPPER } else { 0 };
         let is_exact = old.value() == best && old.sides() | sides == EXACT || self.scale.is_extreme(best);
-        let key = &self.records[own + KEY..own + self.stride];
+        let key = &self.records[own + KEY..][..stride - KEY];
         self.added += usize::from(
             shared.table.set(key, Entry::new(best, if is_exact { EXACT } else { sides }, old.visits() + 1)),
         );
