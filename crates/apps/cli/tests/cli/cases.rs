@@ -87,5 +87,6 @@ groups!(
     sides,
     sums,
     measures,
-    solving_sides
+    solving_sides,
+    minimax
 );

@@ -122,10 +122,10 @@ impl Plan {
         let has_faults = program.all_nests().any(|nest| nest.effect == Effect::Fault);
         let value = |writer: &mut Writer<'_>, again: bool, gain: Id, index: Id| {
             let next = writer.load(cells, index);
-            let own = writer.terms.add_times(gain, if again { 1 } else { -1 }, next);
             let is_unknown =
                 if again && has_faults { writer.terms.compare(CompareOp::Eq, next, unknown) } else { ZERO };
-            writer.terms.select(is_unknown, too_good, own)
+            let next = writer.terms.select(is_unknown, too_good, next);
+            writer.terms.add_times(gain, if again { 1 } else { -1 }, next)
         };
         let (own, ranges, best) = (&program.nests[mover], &self.ranges[mover], writer.variable(none));
         let nests = own

@@ -19,6 +19,9 @@ const SHORTEST: u64 = if cfg!(test) { 3 } else { 48 };
 /// The most lines of one loop.
 const MOST_LINES: i64 = 1 << 22;
 
+/// So much of a gain, with any cell added, stays above [`NO_MOVE`].
+const LARGEST_SHARE: i128 = 1 << 60;
+
 /// The functions of the host.
 const OPEN: usize = 0;
 const PUSH: usize = 1;
@@ -33,6 +36,8 @@ pub struct Range {
     pub outside: usize,
     place: Id,
     ends: [Id; 2],
+    /// Whether the fields that do not vary along it lie in the table.
+    is_in_table: Id,
     /// The index of the cell at place 0, and what each place adds to that.
     origin: Id,
     stride: i64,
@@ -47,8 +52,16 @@ impl Range {
     /// `here` is the index of the first cell of the position that moves.
     pub fn of(nest: &Nest, mover: usize, (grid, here): (&Grid, Id), terms: &mut Terms) -> Option<Range> {
         let (made, outside) = (nest.as_move()?, nest.steps.iter().rposition(|step| matches!(step, Step::For(..)))?);
-        let Step::For(counter, low, high) = nest.steps[outside] else { return None };
-        (Nest { steps: vec![nest.steps[outside]], ..nest.clone() }.most_items(terms) >= SHORTEST).then_some(())?;
+        let mut own = Nest { steps: vec![nest.steps[outside]], ..nest.clone() };
+        (own.most_items(terms) >= SHORTEST).then_some(())?;
+        // A place beyond the table has the index of some other cell, so the loop must not reach it.
+        for (index, &new) in made.fields.iter().enumerate() {
+            let [low, high] = <[i64; 2]>::from(terms.fields[index]).map(|end| terms.int(end));
+            own.steps.push(Step::If(terms.is_between(low, new, high)));
+        }
+        let [ref before @ .., Step::For(counter, low, high)] = own.tightened(terms).steps[..] else { return None };
+        let before = Vec::from_iter(before.iter().map(|step| step.condition(terms)));
+        let is_in_table = terms.all(before);
         // The place is the new value of a field, or its negative, whichever grows with the index.
         let (place, index) = (terms.opaque(), grid.index_after(made, mover, here, terms));
         let direction = terms.split_off(index, counter)?.0.signum();
@@ -68,6 +81,11 @@ impl Range {
         there.terms.retain(|&(atom, _)| terms.reads(atom, place));
         let gain_there = terms.sum(there);
         gain = terms.sub(gain, gain_there);
+        // The whole gain is small, but its two shares may be huge and all but cancel.
+        let places = terms.range(along);
+        let any_place = terms.counter(nest.steps.len(), places.low.try_into().ok()?, places.high.try_into().ok()?);
+        let share = terms.substituted(gain_there, &mut Substitution::from_iter([(place, any_place)]));
+        (terms.range(share).high.max(-terms.range(share).low) < LARGEST_SHARE).then_some(())?;
         // A field that moves by a constant can be told from the cell.
         let changes = made.changes(terms);
         let is_of_the_cell = |input: Term| match input {
@@ -75,7 +93,17 @@ impl Range {
             other => other == *terms.term(place),
         };
         let is_separate = [is_move, gain_there].into_iter().flat_map(|id| terms.inputs(id)).all(is_of_the_cell);
-        is_separate.then_some(Range { outside, place, ends, origin, stride, is_move, gain_there, gain_here: gain })
+        is_separate.then_some(Range {
+            outside,
+            place,
+            ends,
+            is_in_table,
+            origin,
+            stride,
+            is_move,
+            gain_there,
+            gain_here: gain,
+        })
     }
 
     /// Writes code that hands the value of the best move to `take`, if there is a move. `value` gives that of a move
@@ -89,6 +117,7 @@ impl Range {
     ) {
         let (site, stride, [first, last]) = (writer.terms.int(site as i64), writer.terms.int(self.stride), self.ends);
         let is_some = writer.terms.compare(CompareOp::Le, first, last);
+        let is_some = writer.terms.all([self.is_in_table, is_some]);
         writer.when(is_some, |writer| {
             let [from, to, index] =
                 [first, last, self.place].map(|place| writer.terms.add_times(self.origin, self.stride, place));

@@ -5,10 +5,13 @@ use grundy_rules::State;
 
 /// Where a record has its gain, or its result if the game is over.
 pub const GAIN: usize = 0;
-/// Where it has its sort in the low two bits, and above them a label that like moves of other states share.
+/// Where it has its sort in the low two bits, above them a label that like moves of other states share, and at the
+/// top a rank that a search may give it.
 pub const TAG: usize = 1;
 /// Where the key of the next state starts.
 pub const KEY: usize = 2;
+
+const RANK_SHIFT: u32 = 34;
 
 /// The sorts of record.
 pub const PASSES: i64 = 0;
@@ -55,7 +58,15 @@ pub fn sort_of(record: &[i64]) -> i64 {
 }
 
 pub fn label_of(record: &[i64]) -> usize {
-    (record[TAG] >> 2) as usize
+    (record[TAG] >> 2) as u32 as usize
+}
+
+pub fn rank_of(record: &[i64]) -> i64 {
+    record[TAG] >> RANK_SHIFT
+}
+
+pub fn set_rank(record: &mut [i64], rank: u16) {
+    record[TAG] |= i64::from(rank) << RANK_SHIFT;
 }
 
 pub fn tag(sort: i64, label: usize) -> i64 {

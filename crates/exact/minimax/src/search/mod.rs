@@ -1,5 +1,6 @@
 //! Alpha-beta search with a transposition table, on all threads, for games in which play ends.
 
+mod order;
 mod scale;
 mod table;
 mod worker;
@@ -10,9 +11,9 @@ use grundy_core::{Budget, in_parallel};
 use grundy_rules::Rules;
 pub use scale::{Scale, Unit};
 use table::Table;
-use worker::{BATCH, Halt, Shared, Worker};
+use worker::{BATCH, Halt, Shared, Suspended, Worker};
 
-use crate::moves::{Attempt, Moves};
+use crate::moves::{Attempt, Failure, Moves};
 
 /// The slots of a new table.
 const FIRST_SLOTS: usize = 1 << 10;
@@ -28,6 +29,7 @@ pub struct Search {
     table: Table,
     /// The number that the states in a direct table share.
     conserved: Option<i64>,
+    suspended: Option<Suspended>,
     pub nodes: u64,
 }
 
@@ -37,10 +39,11 @@ impl Search {
         let fits = |&(bits, _): &(u32, i64)| {
             unit == Unit::Outcome && bits <= MOST_DIRECT_BITS && 2 << bits < budget.memory_left()
         };
-        match telling_bits.filter(fits) {
-            Some((bits, conserved)) => Search { table: Table::direct(bits), conserved: Some(conserved), nodes: 0 },
-            None => Search { table: Table::hashed(words, FIRST_SLOTS), conserved: None, nodes: 0 },
-        }
+        let (table, conserved) = match telling_bits.filter(fits) {
+            Some((bits, conserved)) => (Table::direct(bits), Some(conserved)),
+            None => (Table::hashed(words, FIRST_SLOTS), None),
+        };
+        Search { table, conserved, suspended: None, nodes: 0 }
     }
 
     /// Whether the table can hold a state that has these telling bits.
@@ -63,6 +66,8 @@ impl Search {
         budget: &Budget,
     ) -> Attempt<i64> {
         let (mut workers, mut busy) = (vec![Worker::new(moves, scale, root, window, budget)], Vec::new());
+        self.suspended.take().into_iter().for_each(|earlier| workers[0].resume(earlier));
+        let earlier_nodes = workers[0].nodes;
         // Only the first thread is charged, as the others save it time.
         let uncharged = budget.uncharged();
         let found = loop {
@@ -95,7 +100,10 @@ impl Search {
                 Some(Err(failure)) => break Err(failure),
             }
         };
-        self.nodes += workers.iter().map(|worker| worker.nodes).sum::<u64>();
+        self.nodes += workers.iter().map(|worker| worker.nodes).sum::<u64>() - earlier_nodes;
+        if matches!(&found, Err(Failure::Error(stop)) if stop.wants_steps()) {
+            self.suspended = Some(workers.swap_remove(0).suspend());
+        }
         found
     }
 }

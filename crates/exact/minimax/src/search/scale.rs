@@ -21,7 +21,7 @@ pub enum Unit {
     Length,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Scale {
     pub unit: Unit,
     /// Whether it leaves out the moves that cannot matter. That needs a unit other than `Length`.
@@ -44,11 +44,17 @@ impl Scale {
         if self.prunes && old.visits() < MOST_VISITS { window } else { self.whole() }
     }
 
+    /// What a move to another state gains.
+    #[inline]
+    pub fn gain(self, record: &[i64]) -> i64 {
+        if self.unit == Unit::Outcome { 0 } else { record[GAIN] }
+    }
+
     /// The window for the state after a move.
     #[inline]
     pub fn window_after(self, record: &[i64], alpha: i64, beta: i64) -> (i64, i64) {
-        let within = |end: i64| end.clamp(-INFINITY, INFINITY);
-        match record[GAIN] {
+        let within = |end: i64| if self.unit == Unit::Outcome { end } else { end.clamp(-INFINITY, INFINITY) };
+        match self.gain(record) {
             _ if !self.prunes => (-INFINITY, INFINITY),
             gain if sort_of(record) == AGAIN => (within(alpha - gain), within(beta - gain)),
             gain => (within(gain - beta), within(gain - alpha)),
@@ -64,8 +70,12 @@ impl Scale {
     /// The value of a move for its maker, given that of the next state.
     #[inline]
     pub fn of_move(self, record: &[i64], next: i64) -> Attempt<i64> {
-        let own = record[GAIN] + if sort_of(record) == AGAIN { next } else { -next };
-        small(if self.unit == Unit::Length { own - own.signum() } else { own })
+        let own = self.gain(record) + if sort_of(record) == AGAIN { next } else { -next };
+        match self.unit {
+            Unit::Outcome => Ok(own),
+            Unit::Score => small(own),
+            Unit::Length => small(own - own.signum()),
+        }
     }
 
     /// The value of a record that has no next state.

@@ -9,15 +9,25 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use grundy_core::{Budget, Meter};
 use rustc_hash::FxHashMap;
 
-use super::scale::Scale;
+use super::order::Order;
+use super::scale::{Scale, Unit};
 use super::table::{EXACT, Entry, LOWER, Table, UPPER};
 use crate::moves::*;
 
 /// A thread looks up from its work after this many states.
 pub const BATCH: u64 = 64;
 
-/// The moves of a state are put in order only if they are no more than this.
-const MOST_ORDERED: usize = 256;
+/// The words of a record whose key is one word.
+const SHORT: usize = KEY + 1;
+
+const WINNERS: Scale = Scale { unit: Unit::Outcome, prunes: true };
+
+/// The words of a record, and what its numbers stand for.
+#[derive(Clone, Copy)]
+struct Form {
+    stride: usize,
+    scale: Scale,
+}
 
 /// What the threads share.
 pub struct Shared<'s> {
@@ -55,18 +65,26 @@ struct Frame {
 
 pub struct Worker<'m> {
     lister: Lister<'m>,
-    stride: usize,
-    scale: Scale,
+    form: Form,
     meter: Meter,
     records: Vec<i64>,
     key: Vec<i64>,
     frames: Vec<Frame>,
-    /// For each label, how well its moves have done at ending a search.
-    merits: Vec<i64>,
+    order: Order,
     /// The depth at which the line is next looked through for a loop.
     next_look: usize,
     pub nodes: u64,
     added: usize,
+}
+
+/// A worker's line of play, without what it has borrowed.
+pub struct Suspended {
+    scale: Scale,
+    records: Vec<i64>,
+    frames: Vec<Frame>,
+    order: Order,
+    next_look: usize,
+    nodes: u64,
 }
 
 impl<'m> Worker<'m> {
@@ -95,45 +113,67 @@ impl<'m> Worker<'m> {
         let (lister, meter, frames, key) = (moves.lister(budget), budget.meter(), vec![above], root.to_vec());
         Worker {
             lister,
-            stride,
-            scale,
+            form: Form { stride, scale },
             meter,
             records,
             key,
             frames,
-            merits: Vec::new(),
+            order: Order::default(),
             next_look: 8,
             nodes: 0,
             added: 0,
         }
     }
 
+    /// For a search that has stopped at a limit.
+    pub fn suspend(self) -> Suspended {
+        let Worker { form, records, frames, order, next_look, nodes, .. } = self;
+        Suspended { scale: form.scale, records, frames, order, next_look, nodes }
+    }
+
+    /// Goes on where an earlier search has stopped, if that had the same task. Starting again might take another
+    /// first move, and waste what has been found.
+    pub fn resume(&mut self, earlier: Suspended) {
+        let task = |records: &[i64], above: &Frame| (records[..self.form.stride].to_vec(), above.alpha, above.beta);
+        if earlier.scale == self.form.scale
+            && task(&earlier.records, &earlier.frames[0]) == task(&self.records, &self.frames[0])
+        {
+            self.next_look = earlier.next_look;
+            (self.records, self.frames, self.order, self.nodes) =
+                (earlier.records, earlier.frames, earlier.order, earlier.nodes);
+        }
+    }
+
     pub fn run(&mut self, shared: &Shared<'_>) -> Attempt<Halt> {
-        // Most keys are one word, and a copy of the search for those has no loops over words.
-        let halt = if self.stride == KEY + 1 { self.search(KEY + 1, shared) } else { self.search(self.stride, shared) };
+        // The commonest forms get copies of the search, with no loops over words and no arithmetic on scores.
+        let halt = match self.form {
+            Form { stride: SHORT, scale: WINNERS } => self.search(Form { stride: SHORT, scale: WINNERS }, shared),
+            Form { stride: SHORT, scale } => self.search(Form { stride: SHORT, scale }, shared),
+            form => self.search(form, shared),
+        };
         shared.table.report(std::mem::take(&mut self.added));
         shared.pauses.store(true, Relaxed);
         halt
     }
 
     #[inline(always)]
-    fn search(&mut self, stride: usize, shared: &Shared<'_>) -> Attempt<Halt> {
+    fn search(&mut self, form @ Form { stride, scale }: Form, shared: &Shared<'_>) -> Attempt<Halt> {
         loop {
             let depth = self.frames.len();
             let frame = &mut self.frames[depth - 1];
             let value = if frame.next == frame.end || frame.best >= frame.beta {
-                self.leave(stride, shared)?
+                self.leave(form, shared)?
             } else {
-                let at = self.pick(stride, shared);
+                let at = self.pick(form, shared);
                 let frame = &mut self.frames[depth - 1];
                 (frame.next, frame.has_tried) = (at + stride, true);
                 let record = &self.records[at..][..stride];
-                let window = self.scale.window_after(record, frame.alpha.max(frame.best), frame.beta);
+                let window = scale.window_after(record, frame.alpha.max(frame.best), frame.beta);
                 let entry = shared.table.get(&record[KEY..]);
                 match entry.settles(window.0, window.1) {
                     Some(value) => value,
                     None => {
-                        self.enter((at, stride), window, entry, shared)?;
+                        self.enter(form, at, window, entry, shared).inspect_err(|_| self.take_back(at))?;
                         match self.look_up(shared)? {
                             Some(halt) => return Ok(halt),
                             None => continue,
@@ -144,7 +184,7 @@ impl<'m> Worker<'m> {
             if self.frames.len() == 1 {
                 return Ok(Halt::Done(value));
             }
-            self.hear(stride, value)?;
+            self.hear(form, value)?;
             if self.added as u64 >= BATCH {
                 shared.table.report(std::mem::take(&mut self.added));
                 if shared.table.is_crowded() {
@@ -154,38 +194,37 @@ impl<'m> Worker<'m> {
         }
     }
 
+    /// Makes the latest move untried again, so that the search can go on after a stop.
+    fn take_back(&mut self, at: usize) {
+        let frame = self.frames.last_mut().expect("the root has a frame above it");
+        frame.next = at;
+        self.records.truncate(frame.end);
+    }
+
     /// Takes in the result of the state after the latest move.
     #[inline(always)]
-    fn hear(&mut self, stride: usize, value: i64) -> Attempt<()> {
+    fn hear(&mut self, Form { stride, scale }: Form, value: i64) -> Attempt<()> {
         let frame = self.frames.last_mut().expect("the root has a frame above it");
         let record = &self.records[frame.next - stride..][..stride];
-        frame.best = frame.best.max(self.scale.of_move(record, value)?);
-        let label = label_of(record);
-        if label >= self.merits.len() {
-            self.merits.resize(label + 1, 0);
-        }
+        frame.best = frame.best.max(scale.of_move(record, value)?);
         if frame.best >= frame.beta {
-            self.merits[label] += (self.nodes - frame.started).max(1) as i64;
+            self.order.reward(record, self.nodes - frame.started);
         }
         Ok(())
     }
 
     /// Brings the most promising move that no other thread is in to the front, and gives its place.
     #[inline(always)]
-    fn pick(&mut self, stride: usize, shared: &Shared<'_>) -> usize {
+    fn pick(&mut self, Form { stride, scale }: Form, shared: &Shared<'_>) -> usize {
         let frame = self.frames.last_mut().expect("there is a frame");
         while frame.next < frame.put_off {
             let fresh = &mut self.records[frame.next..frame.put_off];
             let swap = |fresh: &mut [i64], other: usize| (0..stride).for_each(|word| fresh.swap(word, other + word));
-            if self.scale.prunes && fresh.len() <= MOST_ORDERED * stride {
-                let promise = |record: &[i64]| (record[GAIN], self.merits.get(label_of(record)).copied().unwrap_or(0));
-                let best =
-                    fresh.chunks_exact(stride).enumerate().min_by_key(|(_, record)| std::cmp::Reverse(promise(record)));
-                let best = best.map_or(0, |(index, _)| index * stride);
-                swap(fresh, best);
+            if scale.prunes {
+                swap(fresh, self.order.best(fresh, stride, scale));
             }
             let is_busy = |own: u64| shared.busy[own as usize % shared.busy.len()].load(Relaxed) == own;
-            if shared.busy.is_empty() || self.scale.prunes && !frame.has_tried || !is_busy(hash(&fresh[KEY..stride])) {
+            if shared.busy.is_empty() || scale.prunes && !frame.has_tried || !is_busy(hash(&fresh[KEY..stride])) {
                 break;
             }
             swap(fresh, fresh.len() - stride);
@@ -198,13 +237,14 @@ impl<'m> Worker<'m> {
     #[inline(always)]
     fn enter(
         &mut self,
-        (own, stride): (usize, usize),
+        Form { stride, scale }: Form,
+        own: usize,
         window: (i64, i64),
         old: Entry,
         shared: &Shared<'_>,
     ) -> Attempt<()> {
         let (start, table) = (self.records.len(), shared.table);
-        let (alpha, beta) = self.scale.window_to_search(window, old);
+        let (alpha, beta) = scale.window_to_search(window, old);
         self.key[..stride - KEY].iter_mut().zip(&self.records[own + KEY..]).for_each(|(word, own)| *word = *own);
         if self.records.capacity() - start < start / 8 {
             self.meter.budget().reserve(size_of_val(&self.records[..]))?;
@@ -215,7 +255,7 @@ impl<'m> Worker<'m> {
         for record in self.records[start..].chunks_exact(stride) {
             match sort_of(record) {
                 PASSES | AGAIN => table.prefetch(&record[KEY..]),
-                _ => best = best.max(self.scale.of_ending(record)?),
+                _ => best = best.max(scale.of_ending(record)?),
             }
         }
         let mut end = start;
@@ -226,9 +266,9 @@ impl<'m> Worker<'m> {
             } else if sort_of(record) >= ENDS {
                 continue;
             }
-            let window = self.scale.window_after(record, alpha.max(best), beta);
+            let window = scale.window_after(record, alpha.max(best), beta);
             match table.get(&record[KEY..]).settles(window.0, window.1) {
-                Some(value) => best = best.max(self.scale.of_move(record, value)?),
+                Some(value) => best = best.max(scale.of_move(record, value)?),
                 None => {
                     (0..stride).for_each(|word| self.records[end + word] = self.records[at + word]);
                     end += stride;
@@ -236,6 +276,9 @@ impl<'m> Worker<'m> {
             }
         }
         self.records.truncate(end);
+        if scale.prunes && best < beta && self.order.is_worth_looking_ahead(self.frames.len(), (end - start) / stride) {
+            self.order.look_ahead(&mut self.records[start..], stride, &mut self.lister)?;
+        }
         if !shared.busy.is_empty() && end > start {
             shared.busy[hash(&self.key) as usize % shared.busy.len()].store(hash(&self.key), Relaxed);
         }
@@ -257,10 +300,11 @@ impl<'m> Worker<'m> {
 
     /// Stores what has been found of the deepest state, and gives that value.
     #[inline(always)]
-    fn leave(&mut self, stride: usize, shared: &Shared<'_>) -> Attempt<i64> {
-        let Frame { own, alpha, beta, best, old, .. } = self.frames.pop().expect("there is a frame");
+    fn leave(&mut self, Form { stride, scale }: Form, shared: &Shared<'_>) -> Attempt<i64> {
+        let Frame { own, alpha, beta, best, old, started, .. } = self.frames.pop().expect("there is a frame");
+        self.order.hear_size(self.frames.len(), self.nodes - started);
         let sides = if best > alpha { LOWER } else { 0 } | if best < beta { UPPER } else { 0 };
-        let is_exact = old.value() == best && old.sides() | sides == EXACT || self.scale.is_extreme(best);
+        let is_exact = old.value() == best && old.sides() | sides == EXACT || scale.is_extreme(best);
         let key = &self.records[own + KEY..][..stride - KEY];
         self.added += usize::from(
             shared.table.set(key, Entry::new(best, if is_exact { EXACT } else { sides }, old.visits() + 1)),
@@ -281,7 +325,8 @@ impl<'m> Worker<'m> {
         if self.frames.len() == self.next_look {
             self.next_look *= 2;
             self.meter.budget().reserve(2 * size_of_val(&self.frames[..]))?;
-            let keys = || self.frames[1..].iter().map(|frame| &self.records[frame.own + KEY..frame.own + self.stride]);
+            let keys =
+                || self.frames[1..].iter().map(|frame| &self.records[frame.own + KEY..frame.own + self.form.stride]);
             let mut depths = FxHashMap::default();
             let last = keys().next_back();
             if keys().rev().skip(1).any(|key| Some(key) == last) {

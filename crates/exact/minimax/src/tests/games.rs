@@ -63,6 +63,8 @@ const FAMILIES: &[Family] = &[
             ("p(x, y)", "p(x - #, y - # + 1)", "", "x * y"),
             ("p(x, y)", "p(x - 1, m)", "for m in 0..y + 1", "m * x"),
             ("p(x, y)", "p(x, y - t)", "for t in 1..#", "t"),
+            ("p(x, y)", "p(x, y - t)", "for t in 1..6 if min(y - t, x) >= # - 1", "(y - t) % 3"),
+            ("p(x, y)", "p(x - 1, y + t)", "for t in 0..6 if max(y + t, x) <= 8", "(y + t) % 3"),
         ],
         circles: &[
             "p(x, y) -> p(y, x)",

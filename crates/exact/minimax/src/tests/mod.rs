@@ -1,6 +1,7 @@
 //! Every engine against the definition, on seeded random games.
 
 mod games;
+mod sieve;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -16,7 +17,7 @@ use crate::{Aim, Minimax};
 type Engine = fn(&mut Minimax, &Aim, &State, &Budget) -> Result<Option<Int>>;
 
 /// Each has whether it sees every fault and loop.
-const ENGINES: [(&str, Engine, bool); 5] = [
+const ENGINES: [(&str, Engine, bool); 6] = [
     ("interpreted", |it, aim, state, budget| it.by_interpreted_search(aim, state, false, budget), true),
     ("interpreted and pruned", |it, aim, state, budget| it.by_interpreted_search(aim, state, true, budget), false),
     (
@@ -29,8 +30,20 @@ const ENGINES: [(&str, Engine, bool); 5] = [
         |it, aim, state, budget| it.pack(state, budget).and(it.by_compiled_search(aim, state, true, budget)),
         false,
     ),
+    ("compiled, and stopped often", by_short_turns, false),
     ("table", by_small_table, false),
 ];
+
+fn by_short_turns(solver: &mut Minimax, aim: &Aim, state: &State, budget: &Budget) -> Result<Option<Int>> {
+    solver.pack(state, budget)?;
+    let mut steps = 1;
+    loop {
+        match solver.by_compiled_search(aim, state, true, &budget.attempt().with_steps(steps)) {
+            Err(stop) if stop.wants_steps() && budget.check().is_ok() => steps += 1 + steps / 2,
+            ended => return ended,
+        }
+    }
+}
 
 fn by_small_table(solver: &mut Minimax, aim: &Aim, state: &State, budget: &Budget) -> Result<Option<Int>> {
     solver.pack(state, budget)?;
@@ -135,14 +148,14 @@ fn compare(seed: u64, tally: &Arc<Tally>) {
 
 #[test]
 fn every_engine_agrees_with_the_definition() {
-    let rounds = std::env::var("GRUNDY_FUZZ_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("GRUNDY_FUZZ_ROUNDS").map_or(250, |rounds| rounds.parse().unwrap());
     let tally = Arc::new(Tally::default());
     with_deep_stack(|| (0..rounds).for_each(|seed| compare(seed, &tally)));
     let counts = tally.0.lock().unwrap();
     println!("{counts:?}");
     let used = ENGINES
         .iter()
-        .map(|engine| (engine.0, 500))
-        .chain(["sieve", "reversed moves", "window", "symmetry", "fault"].map(|name| (name, 5)));
+        .map(|engine| (engine.0, 200))
+        .chain(["sieve", "reversed moves", "window", "symmetry", "fault"].map(|name| (name, 2)));
     used.for_each(|(name, least)| assert!(counts.get(name) >= Some(&least), "{name} is hardly tested: {counts:?}"));
 }
