@@ -1,5 +1,7 @@
 //! What the fields of a game hold.
 
+use grundy_rules::Type;
+
 use crate::Game;
 
 impl Game {
@@ -13,7 +15,21 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn list_fields(&self) -> Vec<&str> {
+        self.fields_where(|ty| ty.is_list())
+    }
+
+    /// The fields of the first kind that hold a text.
+    pub fn text_fields(&self) -> Vec<&str> {
+        self.fields_where(|ty| ty == Type::TEXT)
+    }
+
+    /// The fields of the first kind that hold a grid.
+    pub fn grid_fields(&self) -> Vec<&str> {
+        self.fields_where(|ty| ty == Type::GRID)
+    }
+
+    fn fields_where(&self, is_wanted: impl Fn(Type) -> bool) -> Vec<&str> {
         let fields = self.rules.kinds()[0].fields.iter();
-        fields.filter(|(_, holds)| holds.ty().is_list()).map(|(name, _)| name.as_str()).collect()
+        fields.filter(|(_, holds)| is_wanted(holds.ty())).map(|(name, _)| name.as_str()).collect()
     }
 }

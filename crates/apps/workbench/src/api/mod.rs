@@ -3,6 +3,7 @@
 mod games;
 mod laws;
 mod play;
+mod suggest;
 mod table;
 
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! A match. The server keeps none: each request gives the start and every move since.
 
 use grundy::{
-    Budget, Ending, Error, Match, Move, Playable, Report, Result, Setup, Side, SolveOptions, Source, Winner,
+    Budget, Ending, Error, Int, Match, Move, Playable, Report, Result, Setup, Side, SolveOptions, Source, Winner,
     builtin_games,
 };
 use serde::Deserialize;
@@ -49,15 +49,22 @@ impl BuiltinSetup {
 }
 
 impl Request {
-    /// Runs `look` on the match as it stands after all the moves.
-    fn replay(&self, cache: &GameCache, budget: &Budget, look: impl FnOnce(&Match) -> Result<Value>) -> Result<Value> {
+    /// Runs `look` on the match as it stands after all the moves, and on the side that made each.
+    fn replay(
+        &self,
+        cache: &GameCache,
+        budget: &Budget,
+        look: impl FnOnce(&Match, &[Side]) -> Result<Value>,
+    ) -> Result<Value> {
         let from = |start| {
             let mut game = Match::new(start, if self.program_starts { Side::Program } else { Side::Person });
+            let mut movers = Vec::new();
             for notation in &self.moves {
                 budget.check()?;
+                movers.push(game.to_move());
                 game.play(notation, budget)?;
             }
-            look(&game)
+            look(&game, &movers)
         };
         match (&self.game, &self.own) {
             (Some(text), None) => {
@@ -70,18 +77,23 @@ impl Request {
 }
 
 pub fn position(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
-    request.replay(cache, budget, |game| {
+    request.replay(cache, budget, |game, movers| {
         let position = game.position();
         let moves = position.legal_moves(OFFERED_MOVES + 1, budget)?;
         let ending = game.ending(budget)?.map(|ending| match ending {
             Ending::WonBy(side) => side_name(side),
             Ending::Drawn => "draw",
         });
+        let final_lead = if ending.is_some() { final_lead(game, budget)? } else { None };
         Ok(json!({
             "drawing": position.draw(),
             "help": position.move_help(),
             "to_move": side_name(game.to_move()),
             "ending": ending,
+            "movers": movers.iter().copied().map(side_name).collect::<Value>(),
+            "players": by_side(|side| game.name_of(side)),
+            "points": by_side(|side| game.points_of(side)),
+            "final_lead": final_lead.map(|lead| lead.to_string()),
             "moves": moves.iter().take(OFFERED_MOVES).map(move_json).collect::<Value>(),
             "has_more_moves": moves.len() > OFFERED_MOVES,
         }))
@@ -89,11 +101,11 @@ pub fn position(request: Request, cache: &GameCache, budget: &Budget) -> Result<
 }
 
 pub fn solve(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
-    request.replay(cache, budget, |game| Ok(game.position().solve(&SolveOptions::value_only(), budget)?.to_json()))
+    request.replay(cache, budget, |game, _| Ok(game.position().solve(&SolveOptions::value_only(), budget)?.to_json()))
 }
 
 pub fn why(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
-    request.replay(cache, budget, |game| {
+    request.replay(cache, budget, |game, _| {
         let mut solution = game.why(budget)?;
         // The page shows every listed move as a winning one.
         if solution.winner != Some(Winner::First) {
@@ -105,7 +117,7 @@ pub fn why(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value
 
 /// A best move for whoever is to move. The page makes the program's moves from this too.
 pub fn hint(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
-    request.replay(cache, budget, |game| {
+    request.replay(cache, budget, |game, _| {
         let choice = game.hint(budget)?;
         Ok(json!({
             "status": choice.status.as_str(),
@@ -113,6 +125,16 @@ pub fn hint(request: Request, cache: &GameCache, budget: &Budget) -> Result<Valu
             "move": move_json(&choice.played),
         }))
     })
+}
+
+/// The person's lead at the end of a scoring game. It differs from that in points by the payoffs.
+fn final_lead(game: &Match, budget: &Budget) -> Result<Option<Int>> {
+    let score = game.position().solve(&SolveOptions::value_only(), budget)?.score;
+    Ok(score.map(|score| if game.to_move() == Side::Person { score } else { -score }))
+}
+
+fn by_side<T: ToString>(of: impl Fn(Side) -> Option<T>) -> Option<Value> {
+    Some(json!({"person": of(Side::Person)?.to_string(), "program": of(Side::Program)?.to_string()}))
 }
 
 fn side_name(side: Side) -> &'static str {

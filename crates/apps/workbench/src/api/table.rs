@@ -7,13 +7,16 @@ use grundy_plot::{Plot, Theme};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::games;
+use super::suggest::{self, Family};
 use crate::cache::{GameCache, GameText, Purpose};
 
 const MAX_ENTRIES: u64 = 1 << 25;
 
 /// The last number of each axis when none is asked for, with one axis and with two.
 const USUAL_LAST: [u64; 2] = [120, 40];
+
+/// The steps that each size of a searched table may take when no size is asked for.
+const GROWING_STEPS: u64 = 3_000_000;
 
 /// The last numbers whose entries are sent, likewise.
 const SHOWN_LAST: [u64; 2] = [499, 40];
@@ -40,7 +43,12 @@ struct Look {
 pub fn table(request: Request, cache: &GameCache, budget: &Budget) -> Result<Value> {
     cache.lend(&request.game, Purpose::Values, budget, |game| {
         let options = options(&request, game, budget)?;
-        let table = game.table(&options, budget)?;
+        let table = if request.to.is_none() && suggest::is_searched(game, budget)? {
+            // What a cached game knows already would make the size depend on earlier requests.
+            grown(&request.game.open(budget)?, options.clone(), budget)?
+        } else {
+            game.table(&options, budget)?
+        };
         let plot = request.plot.as_ref().map(|look| {
             let period = options.of.is_none().then(|| game.period(&budget.attempt().with_time_limit(PERIOD_TIME)));
             let height = if table.axes.len() == 1 { look.width / 2 } else { look.width / 4 * 3 };
@@ -55,6 +63,7 @@ pub fn table(request: Request, cache: &GameCache, budget: &Budget) -> Result<Val
             "measure": table.measure.as_str(),
             "axes": table.axes.iter().map(|(name, last)| json!({"name": name, "last": last})).collect::<Value>(),
             "count": summary.count.to_string(),
+            "min": summary.min.as_ref().map(ToString::to_string),
             "max": summary.max.to_string(),
             "zeros": summary.zeros.to_string(),
             "rows": corner(&table),
@@ -66,7 +75,7 @@ pub fn table(request: Request, cache: &GameCache, budget: &Budget) -> Result<Val
 fn options(request: &Request, game: &Game, budget: &Budget) -> Result<TableOptions> {
     let mut options = TableOptions::up_to(0);
     options.signed = true;
-    options.of = request.of.clone().or_else(|| games::family(game));
+    options.of = request.of.clone().map_or_else(|| suggested_family(game, budget), |of| Ok(Some(of)))?;
     let axes = game.table(&options, budget)?.axes.len();
     if !(1..=2).contains(&axes) {
         let hint = "use one or two free names, as in `heap(n)` or `heap(a) + heap(b)`";
@@ -75,6 +84,32 @@ fn options(request: &Request, game: &Game, budget: &Budget) -> Result<TableOptio
     let last = request.to.as_deref().map_or(Ok(USUAL_LAST[axes - 1]), |text| last_number(text, axes as u32))?;
     options.to = vec![last];
     Ok(options)
+}
+
+fn suggested_family(game: &Game, budget: &Budget) -> Result<Option<String>> {
+    match suggest::family(game, budget) {
+        Family { text: None, is_usual: false } => {
+            Err(Error::input("this game has no usual table").hint("give `of` a position with one or two free names"))
+        }
+        family => Ok(family.text),
+    }
+}
+
+/// The largest of ever larger tables that is quick to make, up to the size in `options`.
+fn grown(game: &Game, mut options: TableOptions, budget: &Budget) -> Result<Table> {
+    let (most, mut last) = (options.to[0], 1);
+    options.to = vec![last];
+    let mut table = game.table(&options, budget)?;
+    while last < most {
+        last = most.min(last + 1 + last / 4);
+        options.to = vec![last];
+        match game.table(&options, &budget.attempt().with_steps(GROWING_STEPS)) {
+            Ok(larger) => table = larger,
+            Err(Error::Stopped(_)) => break,
+            Err(fault) => return Err(fault),
+        }
+    }
+    Ok(table)
 }
 
 fn last_number(text: &str, axes: u32) -> Result<u64> {

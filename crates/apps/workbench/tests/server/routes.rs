@@ -16,10 +16,11 @@ fn every_catalog_game_has_a_table_and_a_position_with_a_move() {
     assert_eq!(games["catalog"].as_array().unwrap().len(), grundy::catalog().len());
     for entry in grundy::catalog() {
         let game = json!({"rules": entry.rules});
-        let start = server.result("check", json!({"game": game}))["position"].take();
+        let outline = server.result("check", json!({"game": game}));
+        let (start, to) = (&outline["position"], (outline["measure"] == "value").then_some("6"));
         let position = server.result("position", json!({"game": game, "positions": [start]}));
         assert!(position["moves"][0]["notation"].is_string(), "{}", entry.name);
-        assert_ne!(server.result("table", json!({"game": game, "to": "6"}))["count"], "0", "{}", entry.name);
+        assert_ne!(server.result("table", json!({"game": game, "to": to}))["count"], "0", "{}", entry.name);
     }
 }
 
@@ -71,4 +72,87 @@ fn a_match_is_replayed_from_its_moves() {
     assert_eq!(server.result("hint", after(&["2 -> 0"]))["move"]["notation"], "heap(2) -> heap(0)");
     assert_eq!(server.result("position", after(&["2 -> 0", "2 -> 0"]))["ending"], "program");
     assert!(message(&server.call("position", after(&["2 -> 3"]))).contains("no rule"));
+}
+
+fn catalog_game(name: &str) -> Value {
+    json!({"rules": grundy::catalog().iter().find(|entry| entry.name == name).unwrap().rules})
+}
+
+#[test]
+fn the_example_in_the_rules_is_suggested_if_it_has_a_move() {
+    let server = Running::new();
+    let suggested = |rules: &str| server.result("check", json!({"game": {"rules": rules}}))["position"].take();
+    assert_eq!(suggested("# For example: heap(9)\nheap(n) -> heap(n - 1)"), "heap(9)");
+    assert_eq!(suggested("# For example: heap(0)\nheap(n) -> heap(n - 1)"), "heap(5) + heap(12)");
+    assert_eq!(suggested("# For example: see below\nheap(n) -> heap(n - 1)"), "heap(5) + heap(12)");
+    for entry in grundy::catalog() {
+        if let Some(example) = entry.rules.lines().find_map(|line| line.strip_prefix("# For example: ")) {
+            assert_eq!(suggested(entry.rules), example);
+        }
+    }
+}
+
+#[test]
+fn rules_without_an_example_get_a_position_that_can_be_solved() {
+    let server = Running::new();
+    let bare = |name| {
+        let rules = catalog_game(name)["rules"].take();
+        Vec::from_iter(rules.as_str().unwrap().lines().filter(|line| !line.starts_with('#'))).join("\n")
+    };
+    let others = [
+        r#"position row(s: text); row(a + "++" + b) -> row(a + "--" + b)"#,
+        "position row(s: text, k); row(s, k) -> row(s[1..], k - 1) if len(s) > 0",
+        "position pairs(xs: bag[list]); pairs([x] + rest) -> pairs(rest)",
+    ];
+    let known = ["amazons", "clobber", "cutcake", "ends", "hackenbush-stalk", "toads-and-frogs"].map(bare);
+    for rules in known.iter().map(String::as_str).chain(others) {
+        let game = json!({"rules": rules});
+        let start = server.result("check", json!({"game": game}))["position"].take();
+        assert!(start.is_string(), "{rules}");
+        assert!(server.result("hint", json!({"game": game, "positions": [start]}))["winner"].is_string(), "{rules}");
+    }
+}
+
+#[test]
+fn a_table_of_outcomes_or_scores_is_as_large_as_is_quick() {
+    let server = Running::new();
+    let table = |name| server.result("table", json!({"game": catalog_game(name)}));
+    let (cutcake, two_sets) = (table("cutcake"), table("two-sets"));
+    assert_eq!([&cutcake["measure"], &cutcake["min"]], ["outcome", "-1"]);
+    assert!((4..12).contains(&cutcake["axes"][0]["last"].as_u64().unwrap()), "{cutcake}");
+    assert_eq!(table("cutcake"), cutcake);
+    assert_eq!(two_sets["axes"][0]["last"], 120);
+    assert_eq!(table("ends")["rows"][0][4], "10");
+}
+
+#[test]
+fn a_game_of_texts_or_grids_has_only_an_example_of_a_family() {
+    let server = Running::new();
+    let outline = |game: Value| {
+        let outline = server.result("check", json!({"game": game}));
+        json!([outline["measure"], outline["has_table"], outline["family"]])
+    };
+    assert_eq!(outline(nim()), json!(["value", true, null]));
+    assert_eq!(outline(catalog_game("ends")), json!(["score", true, null]));
+    assert_eq!(outline(catalog_game("domineering")), json!(["outcome", false, "board(grid(2, n))"]));
+    assert_eq!(outline(catalog_game("hackenbush-stalk")), json!(["outcome", false, r#"stalk(n * "LR")"#]));
+    let given = |family| json!({"rules": format!("# For a table: {family}\nheap(n) -> heap(n - 1)")});
+    assert_eq!(outline(given("heap(2 * n)")), json!(["value", true, "heap(2 * n)"]));
+    assert_eq!(outline(given("see below")), json!(["value", true, null]));
+    let nested = json!({"rules": "position pairs(xs: bag[list]); pairs([x] + rest) -> pairs(rest)"});
+    assert_eq!(outline(nested.clone()), json!(["value", false, null]));
+    assert!(message(&server.call("table", json!({"game": nested}))).contains("no usual table"));
+}
+
+#[test]
+fn a_position_says_who_made_each_move_and_what_they_gained() {
+    let server = Running::new();
+    let game = json!({"rules": "players a, b; heap(n) -> heap(n - 1) gain n again n == 3; payoff heap(n) = 10"});
+    let after = |moves: &[&str]| server.result("position", json!({"game": game, "positions": ["3"], "moves": moves}));
+    assert_eq!(after(&["3 -> 2"])["final_lead"], Value::Null);
+    let end = after(&["3 -> 2", "2 -> 1", "1 -> 0"]);
+    assert_eq!(end["movers"], json!(["person", "person", "program"]));
+    assert_eq!(end["players"], json!({"person": "a", "program": "b"}));
+    assert_eq!(end["points"], json!({"person": "5", "program": "1"}));
+    assert_eq!(end["final_lead"], "14");
 }
