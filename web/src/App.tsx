@@ -77,7 +77,9 @@ function BuiltinGame({ sheet, change, starter, summary }: Props & { starter: Sta
 
 /** A value for a param is dropped while it is blank, or while the rules no longer declare that param. */
 function gameOf({ rules, params }: Sheet): Game {
-  const declared = [...rules.replace(/#.*/g, "").matchAll(/\bparam\s+([^\s=]+)/g)].map(([, name]) => name);
+  const declared = [...rules.replace(/"[^"\n]*"|'[^'\n]*'|#.*/g, "").matchAll(/\bparam\s+([^\s=]+)/g)].map(
+    ([, name]) => name,
+  );
   const set = Object.entries(params).filter(([name, value]) => value.trim() && declared.includes(name));
   return { rules, params: Object.fromEntries(set) };
 }

@@ -3,6 +3,7 @@
 export type Status = "computed" | "proved" | "refuted" | "conjectured" | "unknown";
 export type Winner = "first" | "second" | "draw";
 export type Side = "person" | "program";
+export type Measure = "value" | "score" | "outcome";
 
 export interface Evidence {
   status: Status;
@@ -40,14 +41,19 @@ export interface Outline {
   lists: string[];
   params: { name: string; value: string }[];
   misere: boolean;
+  measure: Measure;
+  /** Without a usual table, `family` is a mere example. */
+  has_table: boolean;
   family: string | null;
   position: string | null;
 }
 
 export interface Table extends Evidence {
   family: string;
+  measure: Measure | "number";
   axes: { name: string; last: number }[];
   count: string;
+  min: string | null;
   max: string;
   zeros: string;
   rows: (string | null)[][];
@@ -99,6 +105,11 @@ export interface Position {
   help: string;
   to_move: Side;
   ending: Side | "draw" | null;
+  /** Who made each move so far. */
+  movers: Side[];
+  players: Record<Side, string> | null;
+  points: Record<Side, string> | null;
+  final_lead: string | null;
   moves: Move[];
   has_more_moves: boolean;
 }
@@ -106,9 +117,10 @@ export interface Position {
 export interface Solution extends Evidence {
   winner: Winner | null;
   value: string | null;
+  score?: string | null;
   winning_moves: string | null;
   moves: Move[] | null;
-  explained?: (Move & { winner: Winner; value: string | null })[];
+  explained?: (Move & { winner: Winner; value: string | null; score?: string | null })[];
 }
 
 export interface Choice extends Evidence {

@@ -38,6 +38,32 @@ test("a domino is placed from the keyboard", async ({ bench, page }) => {
   await expect(bench.board).toBeFocused();
 });
 
+test("extra turns are credited to their maker, scored and undone", async ({ bench }) => {
+  const press = (name: string) => bench.play.getByRole("button", { name, exact: true }).click();
+  const [history, standing] = [bench.current(bench.play, ".history li"), bench.current(bench.play, ".standing")];
+  await bench.pick("boxes");
+  await bench.play.getByLabel("Position").fill('board("+#+.+|.b.b.|+#+#+")');
+  await expect(bench.current(bench.play, ".moves button")).toHaveCount(4);
+  await press("a2=#");
+  await expect(history).toHaveText([/^You/, /^grundy.*again/, /^grundy/]);
+  await bench.current(bench.play, ".moves button").click();
+  await expect(standing).toHaveText("Score: you 1, grundy 1. Your final lead is 0.");
+  await press("Undo");
+  await expect(standing).toHaveText("Score: you 0, grundy 1.");
+  await press("Undo");
+  await expect(history).toHaveCount(0);
+});
+
+test("every move on a grid has a button, alone or in a sum", async ({ bench }) => {
+  const buttons = bench.current(bench.play, ".moves button");
+  await bench.pick("domineering");
+  await expect(buttons).toHaveCount(6);
+  await expect(bench.current(bench.play, ".standing")).toHaveText("You are left, and grundy is right.");
+  await bench.play.getByLabel("Position").fill("board(grid(2, 2)) + 2 * board(grid(2, 3))");
+  await expect(buttons).toHaveCount(5);
+  await expect(bench.board.locator(".part pre")).toHaveCount(2);
+});
+
 test("every game of the menu has its table and can be played", async ({ bench, page, request, address }) => {
   test.slow();
   const listing = await request.post(`${address}api/v1/games`, { data: {} });
@@ -48,7 +74,13 @@ test("every game of the menu has its table and can be played", async ({ bench, p
   for (const game of [...catalog, ...own]) {
     await test.step(game.name, async () => {
       await bench.pick(game.name);
-      if (catalog.includes(game)) await expect(bench.current(bench.values, "img")).toBeVisible();
+      if (catalog.includes(game)) {
+        const [plot, example] = [bench.current(bench.values, "img"), bench.values.locator("p button")];
+        // The note of the game before stays until these rules have been checked.
+        await expect(bench.current(bench.play, ".turn .badge")).toBeVisible();
+        if (await example.isVisible()) await example.click();
+        await expect(plot).toBeVisible();
+      }
       await expect(bench.current(bench.play, ".turn .badge")).toHaveText(/computed|proved/);
       await bench.play.getByRole("button", { name: "Hint" }).click();
       await expect(bench.board.locator(".hinted").first()).toBeVisible();

@@ -97,3 +97,25 @@ test("markup stays text", async ({ bench, page }) => {
   await expect(bench.play.getByRole("alert")).toContainText(markup);
   await expect(page.locator("#made")).toHaveCount(0);
 });
+
+test("a game of grids offers a family, and marks its losses", async ({ bench, page }) => {
+  await bench.pick("tic-tac-toe");
+  await expect(bench.values).toContainText("no usual table");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await bench.values.getByLabel("Up to").fill("3");
+  await bench.values.getByRole("button", { name: "board(grid(n, n))" }).click();
+  await expect(bench.current(bench.values, "td")).toHaveText(["-1", "1", "1", "0"]);
+  await expect(bench.current(bench.values, ".loss")).toHaveText(["-1"]);
+});
+
+test("a scoring game is asked for its score", async ({ bench }) => {
+  await bench.pick("ends");
+  await expect(bench.values).toContainText("final lead");
+  await bench.ask.getByRole("button", { name: "score(row(0, len(a)))" }).click();
+  await expect(bench.current(bench.ask, ".answer")).toHaveText("10");
+});
+
+test("a # in a text starts no comment", async ({ bench }) => {
+  await bench.pick("domineering");
+  await expect(bench.editor.locator(".tok-string")).toHaveText(['".|."', '"#|#"', '".."', '"##"']);
+});

@@ -4,16 +4,20 @@ import { type CompletionSource, completeAnyWord, completeFromList, ifNotIn } fro
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { classHighlighter } from "@lezer/highlight";
 
-const KEYWORDS = "and claim else false fn for if in let misere not nothing or param position then true".split(" ");
+const KEYWORDS = `again and claim draw else false fn for gain if in let loopy lose misere mover not nothing or param
+  payoff players position then true win`.split(/\s+/);
 
-const FUNCTIONS = `abs all any bit_length count divisors drop gcd is_prime isqrt len loses losing_bags losing_tuples
-  lowbit max mex min popcount prime_factors primes put reversed sorted sum trailing_zeros value winning_bags
-  winning_moves winning_tuples wins xor`.split(/\s+/);
+const FUNCTIONS = `abs all any best_moves bit_length cell cells children choices count digits distinct divisors draws
+  drop edges_from gcd grid height is_prime isqrt join len loses losing_bags losing_tuples lowbit max mex min neighbours
+  number ord popcount prime_factors primes put regions remoteness reversed rewrites rotated_rewrites score sorted split
+  subsets successors sum text trailing_zeros transposed value width winning_bags winning_moves winning_tuples wins
+  xor`.split(/\s+/);
 
 const language = StreamLanguage.define({
   token(stream) {
     if (stream.eatSpace()) return null;
     if (stream.match(/^#.*/)) return "comment";
+    if (stream.match(/^("[^"]*"?|'[^']*'?)/)) return "string";
     if (stream.match("->")) return "keyword";
     if (stream.match(/^\d\w*/)) return "number";
     if (!stream.match(/^[\p{L}_][\p{L}\p{N}_]*/u)) {
@@ -30,7 +34,7 @@ const language = StreamLanguage.define({
 
 /** Most names have a letter or two, and a list that opened on those would be in the way. */
 function fromThirdLetter(source: CompletionSource): CompletionSource {
-  return ifNotIn(["comment"], (context) =>
+  return ifNotIn(["comment", "string"], (context) =>
     context.explicit || context.matchBefore(/[a-z_]\w\w+/i) ? source(context) : null,
   );
 }

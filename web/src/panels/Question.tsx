@@ -64,12 +64,14 @@ export function Question({ sheet, change, game, outline }: Props) {
   );
 }
 
-function examples({ kind, fields, lists, misere, position }: Outline): string[] {
-  const measure = misere ? "wins" : "value";
-  if (fields.length === 1 && lists.length === 0) {
-    return [`${measure}(${kind}(1e18))`, `[n for n in 2..60 if loses(${kind}(n))]`];
+function examples({ kind, fields, lists, misere, measure, has_table, position }: Outline): string[] {
+  const asked = measure === "outcome" ? "wins" : measure;
+  // Only normal and misère play have laws, which a huge heap needs.
+  if (fields.length === 1 && lists.length === 0 && has_table && (measure === "value" || misere)) {
+    return [`${asked}(${kind}(1e18))`, `[n for n in 2..60 if loses(${kind}(n))]`];
   }
-  return position ? [`${measure}(${position})`, `winning_moves(${position})`] : [];
+  const counted = measure === "score" ? "best_moves" : "winning_moves";
+  return position ? [`${asked}(${position})`, `${counted}(${position})`] : [];
 }
 
 function written(datum: Datum): string {

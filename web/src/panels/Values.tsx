@@ -23,14 +23,21 @@ const NARROWEST_PLOT = 540;
 /** Below this width, a table of one axis has ten entries a line in place of twenty. */
 const WIDE = 640;
 
+const LEGENDS: Partial<Record<Table["measure"], string>> = {
+  outcome: "For the player who moves first, 1 is a win, 0 a draw and -1 a loss.",
+  score: "An entry is the final lead of the player who moves first.",
+};
+
 export function Values({ sheet, change, game, outline, isDark, onFault }: Props) {
   const controls = useRef<HTMLDivElement>(null);
   const width = useWidth(controls);
   const [of, to] = [sheet.of.trim() || undefined, sheet.to.trim() || undefined];
   const plot = { width: Math.max(width, NARROWEST_PLOT), dark: isDark };
-  const job = useJob("table", game && width ? { game, of, to, plot } : null, { delay: 150, seconds: 20 });
+  const needsFamily = outline?.has_table === false && !of;
+  const request = game && width && !needsFamily ? { game, of, to, plot } : null;
+  const job = useJob("table", request, { delay: 150, seconds: 20 });
   useEffect(() => onFault(job.error), [onFault, job.error]);
-  const family = outline && (outline.family ?? `${outline.kind}(${outline.fields.join(", ")})`);
+  const family = outline?.family ?? (outline?.has_table ? `${outline.kind}(${outline.fields.join(", ")})` : undefined);
   return (
     <Panel title="Values" aside={<Activity job={job} />}>
       <div class="row" ref={controls}>
@@ -39,16 +46,17 @@ export function Values({ sheet, change, game, outline, isDark, onFault }: Props)
           label="Up to"
           isShort
           value={sheet.to}
-          placeholder={job.shown?.axes[0]?.last.toString()}
+          placeholder={needsFamily ? undefined : job.shown?.axes[0]?.last.toString()}
           onInput={(text) => change({ to: text })}
         />
       </div>
-      {outline?.misere && !of && (
+      {needsFamily && <NoTable example={family} onPick={(text) => change({ of: text })} />}
+      {outline?.misere && !of && !needsFamily && (
         <p class="muted">
-          Misère play has no values, so this shows 1 where the player to move wins, and 0 where they lose.
+          Misère play has no values, so this shows 1 where the player to move wins, and 0 where they do not.
         </p>
       )}
-      <Result job={job}>
+      <Result job={needsFamily ? { ...job, shown: undefined } : job}>
         {(table) => (
           <>
             <img
@@ -56,12 +64,28 @@ export function Values({ sheet, change, game, outline, isDark, onFault }: Props)
               alt={`Plot of ${table.family}`}
               src={`data:image/svg+xml,${encodeURIComponent(table.plot ?? "")}`}
             />
+            {LEGENDS[table.measure] && <p class="muted">{LEGENDS[table.measure]}</p>}
             <Entries table={table} perLine={width < WIDE ? 10 : 20} />
             <Reasons of={[summary(table), ...(table.reasons ?? [])]} />
           </>
         )}
       </Result>
     </Panel>
+  );
+}
+
+function NoTable({ example, onPick }: { example?: string; onPick: (family: string) => void }) {
+  return (
+    <p class="muted">
+      This game has no usual table, as its positions are not just numbers. In <b>Of</b>, type a position with one or two
+      free names
+      {example ? ", such as " : "."}
+      {example && (
+        <button type="button" class="small mono" onClick={() => onPick(example)}>
+          {example}
+        </button>
+      )}
+    </p>
   );
 }
 
@@ -76,17 +100,29 @@ function useWidth(element: RefObject<HTMLElement | null>): number {
   return width;
 }
 
-function summary({ count, zeros, max, rows, axes }: Table): string {
-  const [entries, losing, largest] = [count, zeros, max].map((number) => BigInt(number).toLocaleString("en"));
+function summary({ measure, count, zeros, min, max, rows, axes }: Table): string {
+  const figures: Record<string, string | null> =
+    measure === "outcome"
+      ? { Entries: count, Draws: zeros }
+      : { Entries: count, Zeros: zeros, Least: min, Largest: max };
+  const sentences = Object.entries(figures).flatMap(([name, number]) =>
+    number === null ? [] : `${name}: ${BigInt(number).toLocaleString("en")}.`,
+  );
   const lastShown = (rows[0]?.length ?? 0) - 1;
   const cut = axes.some(({ last }) => last > lastShown)
     ? ` The list stops at ${lastShown}; the plot has them all.`
     : "";
-  return `Entries: ${entries ?? ""}. Zeros: ${losing ?? ""}. Largest: ${largest ?? ""}.${cut}`;
+  return sentences.join(" ") + cut;
+}
+
+/** Where entries can be negative, 0 is a draw. */
+function isLoss(entry: string | null, { min }: Table): boolean {
+  return min === null ? entry === "0" : !!entry?.startsWith("-");
 }
 
 /** One axis wraps into lines. With two, the first runs down and the second across. */
-function Entries({ table: { axes, rows, family }, perLine }: { table: Table; perLine: number }) {
+function Entries({ table, perLine }: { table: Table; perLine: number }) {
+  const { axes, rows, family } = table;
   const isWrapped = axes.length === 1;
   const lines = isWrapped ? chunks(rows[0] ?? [], perLine) : rows;
   return (
@@ -107,7 +143,7 @@ function Entries({ table: { axes, rows, family }, perLine }: { table: Table; per
             <tr key={index}>
               <th scope="row">{isWrapped ? index * perLine : index}</th>
               {line.map((entry, column) => (
-                <td key={column} class={entry === "0" ? "zero" : undefined}>
+                <td key={column} class={isLoss(entry, table) ? "loss" : undefined}>
                   {entry ?? "·"}
                 </td>
               ))}

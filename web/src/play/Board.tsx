@@ -42,7 +42,7 @@ export function Board({ position, hasRules, hinted, onMove }: Props) {
       onKeyDown={followArrow}
     >
       <fieldset disabled={!onMove}>
-        {hasRules && position.drawing.split("\n").map((line, index) => <Part key={index} line={line} {...choices} />)}
+        {hasRules && <Parts drawing={position.drawing} {...choices} />}
         {grid && <Grid key={position.drawing} grid={grid} {...choices} />}
         {!hasRules && !grid && (
           <>
@@ -55,13 +55,51 @@ export function Board({ position, hasRules, hinted, onMove }: Props) {
   );
 }
 
-/** A line of the drawing of a game with rules: some copies of a part, and its stones if it is a small heap. */
-function Part({ line, moves, hinted, play }: Choices & { line: string }) {
-  const name = line.replaceAll("●", "").trim();
-  const part = name.replace(/^\d+ \* /, "");
+/** Some copies of a part, as they are drawn. */
+interface Drawn {
+  /** With the number of copies. */
+  name: string;
+  part: string;
+  stones: number;
+  gridLines: string[];
+}
+
+/** The letters above a grid, or a numbered row of it. */
+const GRID_LINE = /^\s|^\d+( +\S)*\s*$/u;
+
+/** A part has a line, and its grid comes below that. A grid that is the whole position has no such line. */
+function partsOf(drawing: string): { loneGrid: string[]; parts: Drawn[] } {
+  const loneGrid: string[] = [];
+  const parts: Drawn[] = [];
+  for (const line of drawing.split("\n")) {
+    const name = line.replace(/ +●+$/, "");
+    const stones = line.slice(name.length).trim().length;
+    if (GRID_LINE.test(line)) (parts.at(-1)?.gridLines ?? loneGrid).push(line);
+    else parts.push({ name, part: name.replace(/^\d+ \* /, ""), stones, gridLines: [] });
+  }
+  return { loneGrid, parts };
+}
+
+/** The drawing of a game with rules. Each move goes under the part that it changes, or last if that is not named. */
+function Parts({ drawing, ...choices }: Choices & { drawing: string }) {
+  const { loneGrid, parts } = partsOf(drawing);
+  const others = choices.moves.filter(({ from }) => !parts.some(({ part }) => part === from));
+  return (
+    <>
+      {loneGrid.length > 0 && <pre>{loneGrid.join("\n")}</pre>}
+      {parts.map((drawn, index) => (
+        <Part key={index} drawn={drawn} {...choices} />
+      ))}
+      {others.length > 0 && <Buttons {...choices} moves={others} label={(move) => move.notation} />}
+    </>
+  );
+}
+
+function Part({ drawn, moves, hinted, play }: Choices & { drawn: Drawn }) {
+  const { name, part, gridLines } = drawn;
   const own = moves.filter(({ from }) => from === part);
   // A stone stands for the move that leaves only the stones before it.
-  const stones = Array.from(line.matchAll(/●/g), (_, left) =>
+  const stones = Array.from({ length: drawn.stones }, (_, left) =>
     own.find(({ to }) => to === part.replace(/\d+\)$/, `${left})`)),
   );
   return (
@@ -79,7 +117,8 @@ function Part({ line, moves, hinted, play }: Choices & { line: string }) {
           ))}
         </span>
       </div>
-      <Buttons moves={own} hinted={hinted} play={play} label={(move) => `→ ${move.to}`} />
+      {gridLines.length > 0 && <pre>{gridLines.join("\n")}</pre>}
+      <Buttons moves={own} hinted={hinted} play={play} label={(move) => move.notation.replace(`${part} ->`, "→")} />
     </div>
   );
 }

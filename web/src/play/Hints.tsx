@@ -10,13 +10,14 @@ const HINTS = { first: "It wins.", second: "Every move loses, but this one resis
 
 export function Outlook({ match }: { match: Match }) {
   const job = useJob("solve", match, { seconds: 5 });
-  const { winner, value } = job.result ?? {};
+  const { winner, value, score } = job.result ?? {};
   return (
     <>
       {job.result && (
         <span>
           {winner ? OUTLOOKS[winner] : "The winner is not known"}
-          {value && `; the value is ${value}`}.
+          {value && `; the value is ${value}`}
+          {score && `; best play ends with your lead at ${score}`}.
         </span>
       )}
       <Activity job={job} />
@@ -61,15 +62,17 @@ export function Why({ match }: { match: Match }) {
 
 /** Every move if there are few, and otherwise some that win. */
 function Consequences({ solution: { explained, moves } }: { solution: Solution }) {
-  const rows = explained ?? moves?.map((move) => ({ ...move, winner: "first" as const, value: null })) ?? [];
+  const rows =
+    explained ?? moves?.map((move) => ({ ...move, winner: "first" as const, value: null, score: null })) ?? [];
   return (
     <ul class="consequences" tabIndex={0} aria-label="What the moves lead to">
-      {rows.map(({ notation, winner, value }, index) => (
+      {rows.map(({ notation, winner, value, score }, index) => (
         <li key={index} class={RESULTS[winner]}>
           <code>{notation}</code>
           <span>
             {RESULTS[winner]}
             {value && `, leaving value ${value}`}
+            {score && `, with a final lead of ${score}`}
           </span>
         </li>
       ))}

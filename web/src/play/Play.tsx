@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../call";
 import { useJob } from "../job";
-import type { Fault, Match, Position } from "../routes";
+import type { Fault, Match, Position, Side } from "../routes";
 import type { Change, Sheet } from "../sheet";
 import { Activity, Failure, FaultNote, Field, Form, Panel, Sentence } from "../widgets";
 import { Hint, Outlook, Why } from "./Hints";
@@ -44,7 +44,9 @@ export function Play({ sheet, change, setup, label, suggestion, onFault }: Props
 
   // The suggested position is written in with the first move, so that a link never depends on what is suggested.
   const play = (notation: string) => change({ position: start, moves: [...moves, notation] });
-  const lastOwn = moves.findLastIndex((_, index) => isPersons(index, programStarts));
+  // The position that is shown may be one move behind.
+  const movers = job.shown ? [...job.shown.movers, job.shown.to_move].slice(0, moves.length) : [];
+  const lastOwn = movers.lastIndexOf("person");
   const wasUnsure = reply.shown?.winner === null && reply.shown.move.notation === moves.at(-1);
 
   return (
@@ -70,13 +72,14 @@ export function Play({ sheet, change, setup, label, suggestion, onFault }: Props
             <strong>{headline(job.shown)}</strong>
             {yours && <Outlook match={yours} />}
           </div>
+          <Standing position={job.shown} />
           <Board
             position={job.shown}
             hasRules={!sheet.own}
             hinted={hint.result?.move}
             onMove={yours ? play : undefined}
           />
-          <History moves={moves} programStarts={programStarts} />
+          <History moves={moves} movers={movers} />
           {wasUnsure && <p class="muted">grundy ran out of time, so its last move may not be the best.</p>}
           {!job.shown.ending && <TypedMove match={yours} position={job.shown} onMove={play} />}
         </div>
@@ -114,22 +117,28 @@ function parts(text: string, hasRules: boolean): string[] {
   return text.split(hasRules ? /(?<=[\w\]])\s+(?=[\w[])/ : /(?<!,)\s+/).filter(Boolean);
 }
 
-function isPersons(moveIndex: number, programStarts: boolean): boolean {
-  return (moveIndex % 2 === 1) === programStarts;
-}
-
 function headline({ ending, to_move }: Position): string {
   if (ending) return { person: "You have won.", program: "grundy has won.", draw: "It is a draw." }[ending];
   return to_move === "person" ? "Your move." : "grundy is to move.";
 }
 
-function History({ moves, programStarts }: Pick<Sheet, "moves" | "programStarts">) {
-  const first = Math.max(0, moves.length - 2);
+function Standing({ position: { players, points, final_lead } }: { position: Position }) {
+  const sentences = [
+    players && `You are ${players.person}, and grundy is ${players.program}.`,
+    points && `Score: you ${points.person}, grundy ${points.program}.`,
+    final_lead && `Your final lead is ${final_lead}.`,
+  ].filter(Boolean);
+  return sentences.length > 0 ? <p class="standing">{sentences.join(" ")}</p> : null;
+}
+
+/** The last two moves, or all since the person's last if grundy has had extra turns. */
+function History({ moves, movers }: { moves: string[]; movers: Side[] }) {
+  const first = Math.max(0, Math.min(movers.length - 2, movers.lastIndexOf("person")));
   return (
     <ol class="history" aria-label="Last moves" aria-live="polite">
-      {moves.slice(first).map((move, index) => (
+      {movers.slice(first).map((mover, index) => (
         <li key={first + index}>
-          <span class="muted">{isPersons(first + index, programStarts) ? "You" : "grundy"}</span> <code>{move}</code>
+          <span class="muted">{mover === "person" ? "You" : "grundy"}</span> <code>{moves[first + index]}</code>
         </li>
       ))}
     </ol>
