@@ -17,7 +17,7 @@ export function Outlook({ match }: { match: Match }) {
         <span>
           {winner ? OUTLOOKS[winner] : "The winner is not known"}
           {value && `; the value is ${value}`}
-          {score && `; best play ends with your lead at ${score}`}.
+          {score && `, with a final lead of ${score}`}.
         </span>
       )}
       <Activity job={job} />
