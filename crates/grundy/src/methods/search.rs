@@ -7,7 +7,7 @@ use super::table::table_forecast;
 use crate::evidence::Evidence;
 use crate::goal::Goal;
 use crate::method::{Fact, Method, Poll, Task, task};
-use crate::policy::{GLANCE, STALL};
+use crate::policy::{CHEAP, FILL_AHEAD, GLANCE, STALL};
 use crate::store::Store;
 
 pub(crate) struct Search {
@@ -57,7 +57,13 @@ impl Method for Search {
                 Ok(value) if stops_at_a_win => {
                     Ok(Poll::Done(Fact { value: value.into(), evidence: Evidence::of_first_winning_move() }))
                 }
-                Ok(value) => Ok(Poll::computed(value)),
+                Ok(value) => {
+                    if let (Goal::Outcome(position), false) = (&goal, is_beside_a_table) {
+                        let steps = FILL_AHEAD.steps_per_miss + attempt.steps_spent().min(CHEAP / 16);
+                        store.whole.follow_search(position, steps, CHEAP, turn.budget);
+                    }
+                    Ok(Poll::computed(value))
+                }
                 Err(stop) if !stop.wants_steps() || turn.budget.check().is_err() => Err(stop),
                 Err(_) if fuel >= stalls_at.min(left / STALL) && store.exact.nodes() == nodes => {
                     Err(Error::out_of_reach("play goes too deep to search"))

@@ -15,7 +15,7 @@ pub(crate) use fill_ahead::FillAhead;
 use grundy_core::{Budget, Error, Result, Status, StopReason};
 use grundy_discover::Learner;
 use grundy_heaps::NimSequence;
-use grundy_kernel::{Formula, Need, NimHeaps, Proved, Subject};
+use grundy_kernel::{Formula, Need, NimHeaps, Pieces, Proved, SafePlay, Subject};
 use grundy_rules::ir::KindId;
 use grundy_rules::{FixedFields, Part, Rules, Verdicts};
 use grundy_solve::Exact;
@@ -37,7 +37,7 @@ pub(crate) struct Store {
     /// The loop or run-time error that rules out each of these laws.
     faults: Vec<(Need, Error)>,
     pub nim_heaps: FxHashMap<KindId, Arc<Proved<NimHeaps>>>,
-    pub sums: sums::Sums,
+    pub sums: Sums,
     pub claims: Vec<ClaimRecord>,
     pub misses: fill_ahead::Misses,
     pub has_checkpoint: bool,
@@ -48,6 +48,17 @@ pub(crate) struct Store {
     related: FxHashMap<Relation, Store>,
     /// The settings that were used last, which keep their exact values.
     recent: VecDeque<Relation>,
+}
+
+/// What is known of the theorems that make positions sums.
+#[derive(Default)]
+pub(crate) struct Sums {
+    safe_play: Option<Option<Arc<Proved<SafePlay>>>>,
+    pieces: FxHashMap<KindId, Option<Arc<Proved<Pieces>>>>,
+    /// The steps that have gone into looking for faults that the safe game would miss.
+    pub looked: u64,
+    /// Whether the safe game has settled a winner.
+    pub has_served: bool,
 }
 
 impl Store {
@@ -65,7 +76,7 @@ impl Store {
             learners,
             faults,
             nim_heaps,
-            sums: sums::Sums::default(),
+            sums: Sums::default(),
             claims,
             misses,
             has_checkpoint,

@@ -6,20 +6,9 @@ use grundy_core::{Budget, Result};
 use grundy_kernel::{Pieces, Proved, SafePlay};
 use grundy_rules::ir::KindId;
 use grundy_rules::{Interpreter, Position};
-use rustc_hash::FxHashMap;
 
 use super::Store;
 use crate::goal::Relation;
-
-#[derive(Default)]
-pub(crate) struct Sums {
-    safe_play: Option<Option<Arc<Proved<SafePlay>>>>,
-    pieces: FxHashMap<KindId, Option<Arc<Proved<Pieces>>>>,
-    /// The steps that have gone into looking for faults that the safe game would miss.
-    pub looked: u64,
-    /// Whether the safe game has settled a winner.
-    pub has_served: bool,
-}
 
 impl Store {
     /// The theorem of safe play, if it applies. Its two games are then related.

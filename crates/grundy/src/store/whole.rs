@@ -1,19 +1,21 @@
 //! What is known of whole positions, as opposed to the values of parts.
 
 use grundy_core::{Budget, Result, StopReason};
-use grundy_minimax::Minimax;
-use grundy_rules::{Rules, State};
+use grundy_minimax::{Aim, Minimax};
+use grundy_rules::{Position, Rules, State};
 
 pub(crate) struct WholePositions {
     pub minimax: Minimax,
     /// What has been spent on compiling in all, and on searches by the interpreter since the last time.
     packing_steps: u64,
     pub interpreted_steps: u64,
+    /// What the searches for winners have spent, one goal after another.
+    winner_steps: u64,
 }
 
 impl WholePositions {
     pub fn new(rules: &Rules) -> WholePositions {
-        WholePositions { minimax: Minimax::new(rules), packing_steps: 0, interpreted_steps: 0 }
+        WholePositions { minimax: Minimax::new(rules), packing_steps: 0, interpreted_steps: 0, winner_steps: 0 }
     }
 
     /// The steps that other methods get before the rules are compiled again. So questions about ever new shapes spend
@@ -27,6 +29,22 @@ impl WholePositions {
         let packed = self.minimax.pack(state, attempt);
         (self.packing_steps, self.interpreted_steps) = (self.packing_steps + attempt.steps_spent(), 0);
         packed
+    }
+
+    /// Hears of a short search for a winner. Once many have cost as much as a table would, that is filled, since the
+    /// next question is likely to be near.
+    pub fn follow_search(&mut self, position: &Position, steps: u64, first_price: u64, budget: &Budget) {
+        (self.interpreted_steps, self.winner_steps) = (self.interpreted_steps + steps, self.winner_steps + steps);
+        if self.price_of_packing(first_price) > 1 {
+            return;
+        }
+        let (state, spent) = (State { position: position.clone(), mover: 0 }, self.winner_steps);
+        // Whatever stops this work is met again by the question, if it matters.
+        if self.pack(&state, &budget.attempt().with_steps(spent)) == Ok(true)
+            && self.minimax.table_forecast(&Aim::Result, &state, budget).is_some_and(|steps| steps <= spent)
+        {
+            _ = self.work(|minimax| minimax.by_table(&Aim::Result, &state, budget));
+        }
     }
 
     /// If the work runs out of memory, what it holds would starve everything else, and is freed.

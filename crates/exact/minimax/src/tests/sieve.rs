@@ -30,8 +30,9 @@ fn columns_agree_with_the_definition() {
     let budget = &Budget::unlimited();
     for seed in 0..16 {
         let random = &mut fastrand::Rng::with_seed(seed);
-        let moves = Vec::from_iter((0..3).map(|_| {
-            let more = [[0, 1], [1, 0], [1, 1], [2, 1], [0, 3]][random.usize(..5)];
+        let moves = Vec::from_iter((0..3).map(|index| {
+            // The first changes both fields, so that play from the corner reaches every row.
+            let more = [[1, 1], [2, 1], [0, 1], [1, 0], [0, 3]][random.usize(..if index == 0 { 2 } else { 5 })];
             let first = more.map(|own| own * random.usize(1..70));
             Move { first, more, repeats: if random.bool() { 1000 } else { 2 } }
         }));
