@@ -11,7 +11,7 @@ use grundy_rules::{Rules, State};
 pub use layout::Layout;
 use symmetry::Images;
 
-use crate::nest::Program;
+use crate::nest::{Effect, Program};
 use crate::shape::{Bags, Shape, copies_of};
 
 /// The most words of a key.
@@ -23,6 +23,7 @@ pub struct Packing {
     pub layout: Layout,
     pub images: Images,
     conserved: Option<Conserved>,
+    has_draws: bool,
 }
 
 /// A state that has one of the shapes.
@@ -59,7 +60,8 @@ impl Packing {
         let Some(layout) = layout.filter(|layout| layout.words <= MOST_WORDS) else {
             return Ok(Err("a position takes too many words"));
         };
-        Ok(Ok(Packing { images: Images::new(&layout, &symmetries), shapes, programs, layout, conserved }))
+        let has_draws = programs.iter().flat_map(Program::all_nests).any(|nest| nest.effect == Effect::End(0));
+        Ok(Ok(Packing { images: Images::new(&layout, &symmetries), shapes, programs, layout, conserved, has_draws }))
     }
 
     pub fn pack(&self, state: &State) -> Option<Packed> {
@@ -85,10 +87,10 @@ impl Packing {
     }
 
     /// How many low bits of a one-word key tell apart the states that play reaches from this one, and a number that is
-    /// the same for all of those.
+    /// the same for all of those. It is `None` for a game with draws.
     pub fn telling_bits(&self, state: &Packed) -> Option<(u32, i64)> {
         match &self.conserved {
-            _ if self.layout.words > 1 => None,
+            _ if self.layout.words > 1 || self.has_draws => None,
             Some(conserved) => Some((self.layout.places[0][conserved.field].shift, conserved.value(&state.fields)?)),
             None => Some((self.layout.bits(), 0)),
         }

@@ -1,5 +1,6 @@
 //! Alpha-beta search with a transposition table, on all threads, for games in which play ends.
 
+mod open_moves;
 mod order;
 mod scale;
 mod table;
@@ -19,7 +20,7 @@ use crate::moves::{Attempt, Failure, Moves};
 const FIRST_SLOTS: usize = 1 << 10;
 
 /// The most bits of a key that index a table directly.
-const MOST_DIRECT_BITS: u32 = 28;
+const MOST_DIRECT_BITS: u32 = 30;
 
 /// Other threads join a search after this many states.
 const NODES_ALONE: u64 = if cfg!(test) { 64 } else { 1 << 13 };
@@ -37,7 +38,7 @@ impl Search {
     /// `telling_bits` are those of [`Packing::telling_bits`](crate::packing::Packing::telling_bits) for the first root.
     pub fn new(words: usize, unit: Unit, telling_bits: Option<(u32, i64)>, budget: &Budget) -> Search {
         let fits = |&(bits, _): &(u32, i64)| {
-            unit == Unit::Outcome && bits <= MOST_DIRECT_BITS && 2 << bits < budget.memory_left()
+            unit == Unit::Outcome && bits <= MOST_DIRECT_BITS && (1 << bits) / 2 < budget.memory_left()
         };
         let (table, conserved) = match telling_bits.filter(fits) {
             Some((bits, conserved)) => (Table::direct(bits), Some(conserved)),

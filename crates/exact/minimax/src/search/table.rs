@@ -1,7 +1,8 @@
 //! The transposition table, which threads share without locks. It compares whole keys, and never drops one.
 
+use std::hint::select_unpredictable as select;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicI8, AtomicI64, AtomicUsize};
+use std::sync::atomic::{AtomicI64, AtomicU8, AtomicUsize};
 
 use grundy_core::{Budget, Result, zeroed_on_huge_pages};
 
@@ -12,6 +13,10 @@ pub const LOWER: i64 = 1;
 pub const UPPER: i64 = 2;
 pub const EXACT: i64 = LOWER | UPPER;
 
+/// The bits of a direct table.
+pub const WIN: u8 = 1;
+pub const LOSS: u8 = 2;
+
 /// A slot whose key is being written.
 const CLAIMED: i64 = 4;
 
@@ -20,8 +25,8 @@ const CLAIMED: i64 = 4;
 pub struct Entry(i64);
 
 pub enum Table {
-    /// A byte for each value of the low bits of a key. It holds only wins, draws and losses.
-    Direct(Vec<AtomicI8>),
+    /// Two bits for each value of the low bits of a key. It holds no draw.
+    Direct(Vec<AtomicU8>),
     Hashed {
         /// An entry and then its key, for each slot.
         words: Vec<AtomicI64>,
@@ -34,8 +39,8 @@ pub enum Table {
 }
 
 impl Entry {
-    pub fn new(value: i64, sides: i64, visits: i64) -> Entry {
-        Entry(value << 4 | visits.min(3) << 2 | sides)
+    pub const fn new(value: i64, sides: i64, visits: i64) -> Entry {
+        Entry(value << 4 | if visits < 3 { visits } else { 3 } << 2 | sides)
     }
 
     pub fn value(self) -> i64 {
@@ -54,13 +59,15 @@ impl Entry {
     #[inline(always)]
     pub fn settles(self, alpha: i64, beta: i64) -> Option<i64> {
         let (sides, value) = (self.sides(), self.value());
-        (sides == EXACT || sides == LOWER && value >= beta || sides == UPPER && value <= alpha).then_some(value)
+        // Each test is as good as random, so there is one branch for them all.
+        let needed = select(value >= beta, LOWER, select(value <= alpha, UPPER, EXACT));
+        (sides & needed == needed).then_some(value)
     }
 }
 
 impl Table {
     pub fn direct(bits: u32) -> Table {
-        Table::Direct(zeroed_on_huge_pages(1 << bits))
+        Table::Direct(zeroed_on_huge_pages(1 << bits.saturating_sub(2)))
     }
 
     pub fn hashed(key_words: usize, slots: usize) -> Table {
@@ -111,18 +118,18 @@ impl Table {
 
     #[inline(always)]
     pub fn prefetch(&self, key: &[i64]) {
-        match self {
-            Table::Direct(bytes) => prefetch_index::prefetch_index(bytes, key[0] as usize & (bytes.len() - 1)),
-            Table::Hashed { words, stride, mask, .. } => {
-                prefetch_index::prefetch_index(words, Table::first_slot(key, *mask) * stride)
-            }
+        if let Table::Hashed { words, stride, mask, .. } = self {
+            prefetch_index::prefetch_index(words, Table::first_slot(key, *mask) * stride);
         }
     }
 
     #[inline(always)]
     pub fn get(&self, key: &[i64]) -> Entry {
         match self {
-            Table::Direct(bytes) => Entry(bytes[key[0] as usize & (bytes.len() - 1)].load(Relaxed).into()),
+            Table::Direct(bytes) => {
+                const ENTRIES: [Entry; 4] = [Entry(0), Entry::new(1, EXACT, 0), Entry::new(-1, EXACT, 0), Entry(0)];
+                ENTRIES[usize::from(direct_bits(bytes, key[0]))]
+            }
             Table::Hashed { words, stride, mask, .. } => {
                 let mut at = Table::first_slot(key, *mask);
                 loop {
@@ -142,7 +149,9 @@ impl Table {
         let (words, stride, mask) = match self {
             Table::Hashed { words, stride, mask, .. } => (words, stride, mask),
             Table::Direct(bytes) => {
-                bytes[key[0] as usize & (bytes.len() - 1)].store(entry as i8, Relaxed);
+                let (at, shift) = direct_place(bytes, key[0]);
+                assert!(Entry(entry).value().abs() == 1, "a direct table holds only wins and losses");
+                bytes[at].fetch_or(if entry > 0 { WIN } else { LOSS } << shift, Relaxed);
                 return false;
             }
         };
@@ -160,6 +169,19 @@ impl Table {
             return old == 0;
         }
     }
+}
+
+/// The byte of a key, and the place of its bits there.
+#[inline]
+fn direct_place(bytes: &[AtomicU8], key: i64) -> (usize, u32) {
+    let index = key as usize & (4 * bytes.len() - 1);
+    (index / 4, 2 * (index % 4) as u32)
+}
+
+#[inline]
+pub fn direct_bits(bytes: &[AtomicU8], key: i64) -> u8 {
+    let (at, shift) = direct_place(bytes, key);
+    bytes[at].load(Relaxed) >> shift & (WIN | LOSS)
 }
 
 #[inline]

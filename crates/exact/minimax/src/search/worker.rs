@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use grundy_core::{Budget, Meter};
 use rustc_hash::FxHashMap;
 
+use super::open_moves::keep_open;
 use super::order::Order;
 use super::scale::{Scale, Unit};
 use super::table::{EXACT, Entry, LOWER, Table, UPPER};
@@ -251,30 +252,8 @@ impl<'m> Worker<'m> {
         }
         (self.lister)(&self.key, &mut self.records)?;
         self.meter.add(4 + (self.records.len() - start) as u64 / 4)?;
-        let mut best = i64::MIN;
-        for record in self.records[start..].chunks_exact(stride) {
-            match sort_of(record) {
-                PASSES | AGAIN => table.prefetch(&record[KEY..]),
-                _ => best = best.max(scale.of_ending(record)?),
-            }
-        }
-        let mut end = start;
-        for at in (start..self.records.len()).step_by(stride) {
-            let record = &self.records[at..][..stride];
-            if best >= beta {
-                break;
-            } else if sort_of(record) >= ENDS {
-                continue;
-            }
-            let window = scale.window_after(record, alpha.max(best), beta);
-            match table.get(&record[KEY..]).settles(window.0, window.1) {
-                Some(value) => best = best.max(scale.of_move(record, value)?),
-                None => {
-                    (0..stride).for_each(|word| self.records[end + word] = self.records[at + word]);
-                    end += stride;
-                }
-            }
-        }
+        let (best, open) = keep_open(&mut self.records[start..], stride, scale, (alpha, beta), table)?;
+        let end = start + open;
         self.records.truncate(end);
         if scale.prunes && best < beta && self.order.is_worth_looking_ahead(self.frames.len(), (end - start) / stride) {
             self.order.look_ahead(&mut self.records[start..], stride, &mut self.lister)?;
