@@ -151,7 +151,8 @@ impl Table {
             Table::Direct(bytes) => {
                 let (at, shift) = direct_place(bytes, key[0]);
                 assert!(Entry(entry).value().abs() == 1, "a direct table holds only wins and losses");
-                bytes[at].fetch_or(if entry > 0 { WIN } else { LOSS } << shift, Relaxed);
+                // Another thread's entry in the same byte may be lost, which costs less than a locked write would.
+                bytes[at].store(bytes[at].load(Relaxed) | if entry > 0 { WIN } else { LOSS } << shift, Relaxed);
                 return false;
             }
         };
