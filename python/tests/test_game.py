@@ -172,6 +172,8 @@ def test_running_out_of_budget_is_unknown_or_stopped():
 
 
 def test_ctrl_c_interrupts_a_call_that_has_released_the_gil():
+    # A shell starts its background jobs with SIGINT ignored, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only run if the call has let go of the GIL.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     game = grundy.Game("nim")
