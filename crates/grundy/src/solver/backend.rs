@@ -46,10 +46,6 @@ impl Solver<'_> {
     }
 }
 
-fn alone(part: &Part) -> State {
-    State { position: part.clone().into(), mover: 0 }
-}
-
 impl Backend for Solver<'_> {
     fn thresholds(&self) -> &'static Thresholds {
         &policy::COUNTING
@@ -101,18 +97,20 @@ impl Backend for Solver<'_> {
     }
 
     fn sieve_steps(&mut self, corner: &Part, table_steps: u64, rounds: u64) -> Option<u64> {
-        let (state, whole) = (alone(corner), &mut self.store.whole);
         let worth = table_steps / policy::SIEVE_WEIGHT;
+        if worth <= policy::CHEAP || self.rules.kinds()[corner.kind].condition.is_some() {
+            return None;
+        }
+        let (state, whole) = (self.rules.start_at(&corner.clone().into()), &mut self.store.whole);
         let packing_steps = worth.min(rounds).min(policy::SECOND);
-        let may_sieve = worth > policy::CHEAP && self.rules.kinds()[corner.kind].condition.is_none();
-        if may_sieve && !whole.minimax.is_packed(&state) && whole.price_of_packing(1) < packing_steps {
+        if !whole.minimax.is_packed(&state) && whole.price_of_packing(1) < packing_steps {
             whole.pack(&state, &self.budget.attempt().with_steps(packing_steps)).ok()?;
         }
-        whole.minimax.table_forecast(&Aim::Result, &state, &self.budget).filter(|&steps| may_sieve && steps < worth)
+        whole.minimax.table_forecast(&Aim::Result, &state, &self.budget).filter(|&steps| steps < worth)
     }
 
     fn sieve(&mut self, corner: &Part, along: Option<usize>) -> Result<()> {
-        let state = alone(corner);
+        let state = self.rules.start_at(&corner.clone().into());
         if self.store.whole.minimax.is_packed(&state) {
             along.into_iter().for_each(|field| self.store.whole.minimax.lay_sieve_along(field));
             self.store.whole.work(|minimax| minimax.by_table(&Aim::Result, &state, &self.budget))?;
