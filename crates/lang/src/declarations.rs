@@ -176,7 +176,7 @@ pub struct Question {
     pub source: Source,
     /// The name of each slot; the free names come first.
     pub slots: Vec<String>,
-    /// How many free names it has. Each is an integer.
+    /// How many free names it has. Each is an integer, except in the statements of a problem.
     pub free: usize,
     /// The expression.
     pub expr: Expr,

@@ -21,6 +21,7 @@ mod convention;
 mod declarations;
 mod derive;
 mod factor;
+pub mod format;
 mod grid;
 mod heap_game;
 mod interpret;
@@ -41,6 +42,7 @@ mod types;
 mod value;
 pub mod words;
 
+pub use check::{Problem, Setting, Statement};
 pub use closed_form::ClosedForm;
 pub use constants::Constant;
 pub use convention::{Convention, Impartial};

@@ -19,6 +19,9 @@ pub const MAX_NUMBER_BITS: usize = 1 << 27;
 /// The most function calls in progress at once.
 pub const MAX_CALL_DEPTH: usize = 100_000;
 
+/// The most calls of functions that ask about positions in the text of one question, each written out.
+pub const MAX_ASKING_CALLS: usize = 1000;
+
 /// The most fields of a kind, arguments of a function, or free names of a question.
 pub const MAX_FIELDS: usize = 64;
 

@@ -5,98 +5,17 @@ use std::ops::RangeInclusive;
 use grundy_core::{Error, Result, Span};
 
 use super::Checker;
+use super::builtins::{Builtin, builtin_named, builtin_names, is_query};
 use super::library::arguments_of;
 use super::names::{Meaning, counted, wrong_field_count};
 use crate::Type;
-use crate::ir::{
-    self, ArithOp, Choice, Comprehension, Expr, FoldOp, KindId, LibraryOp, ListOp, Measure, Node, UnaryOp,
-};
+use crate::ir::{self, ArithOp, Comprehension, Expr, FoldOp, KindId, LibraryOp, ListOp, Node};
 use crate::parse::syntax::{Clause, Name, Syntax};
-
-#[derive(Clone, Copy)]
-enum Builtin {
-    Unary(UnaryOp, Type),
-    Gcd,
-    /// With its number of arguments.
-    List(ListOp, usize),
-    Fold(FoldOp),
-    Value,
-    Height,
-    Library(LibraryOp),
-    Measure(Measure),
-    Choices(Choice),
-}
-
-const BUILTINS: &[(&str, Builtin)] = &[
-    ("abs", Builtin::Unary(UnaryOp::Abs, Type::INT)),
-    ("isqrt", Builtin::Unary(UnaryOp::Isqrt, Type::INT)),
-    ("popcount", Builtin::Unary(UnaryOp::Popcount, Type::INT)),
-    ("bit_length", Builtin::Unary(UnaryOp::BitLength, Type::INT)),
-    ("lowbit", Builtin::Unary(UnaryOp::Lowbit, Type::INT)),
-    ("trailing_zeros", Builtin::Unary(UnaryOp::TrailingZeros, Type::INT)),
-    ("is_prime", Builtin::Unary(UnaryOp::IsPrime, Type::BOOL)),
-    ("divisors", Builtin::Unary(UnaryOp::Divisors, Type::INT_LIST)),
-    ("prime_factors", Builtin::Unary(UnaryOp::PrimeFactors, Type::INT_LIST)),
-    ("primes", Builtin::Unary(UnaryOp::Primes, Type::INT_LIST)),
-    ("gcd", Builtin::Gcd),
-    ("len", Builtin::List(ListOp::Len, 1)),
-    ("sorted", Builtin::List(ListOp::Sorted, 1)),
-    ("reversed", Builtin::List(ListOp::Reversed, 1)),
-    ("put", Builtin::List(ListOp::Put, 3)),
-    ("drop", Builtin::List(ListOp::Drop, 2)),
-    ("count", Builtin::Fold(FoldOp::Count)),
-    ("sum", Builtin::Fold(FoldOp::Sum)),
-    ("xor", Builtin::Fold(FoldOp::Xor)),
-    ("min", Builtin::Fold(FoldOp::Min)),
-    ("max", Builtin::Fold(FoldOp::Max)),
-    ("any", Builtin::Fold(FoldOp::Any)),
-    ("all", Builtin::Fold(FoldOp::All)),
-    ("mex", Builtin::Fold(FoldOp::Mex)),
-    ("distinct", Builtin::List(ListOp::Distinct, 1)),
-    ("height", Builtin::Height),
-    ("join", Builtin::Library(LibraryOp::Join)),
-    ("split", Builtin::Library(LibraryOp::Split)),
-    ("ord", Builtin::Library(LibraryOp::Ord)),
-    ("text", Builtin::Library(LibraryOp::Text)),
-    ("number", Builtin::Library(LibraryOp::Number)),
-    ("digits", Builtin::Library(LibraryOp::Digits)),
-    ("subsets", Builtin::Library(LibraryOp::Subsets)),
-    ("choices", Builtin::Library(LibraryOp::Choices)),
-    ("grid", Builtin::Library(LibraryOp::Grid)),
-    ("width", Builtin::Library(LibraryOp::Width)),
-    ("transposed", Builtin::Library(LibraryOp::Transposed)),
-    ("cell", Builtin::Library(LibraryOp::Cell)),
-    ("cells", Builtin::Library(LibraryOp::Cells)),
-    ("rewrites", Builtin::Library(LibraryOp::Rewrites)),
-    ("rotated_rewrites", Builtin::Library(LibraryOp::RotatedRewrites)),
-    ("regions", Builtin::Library(LibraryOp::Regions)),
-    ("successors", Builtin::Library(LibraryOp::Successors)),
-    ("neighbours", Builtin::Library(LibraryOp::Neighbours)),
-    ("children", Builtin::Library(LibraryOp::Children)),
-    ("edges_from", Builtin::Library(LibraryOp::EdgesFrom)),
-    ("value", Builtin::Value),
-    ("wins", Builtin::Measure(Measure::Wins)),
-    ("loses", Builtin::Measure(Measure::Loses)),
-    ("draws", Builtin::Measure(Measure::Draws)),
-    ("score", Builtin::Measure(Measure::Result)),
-    ("winning_moves", Builtin::Measure(Measure::WinningMoves)),
-    ("best_moves", Builtin::Measure(Measure::BestMoves)),
-    ("remoteness", Builtin::Measure(Measure::Remoteness)),
-    ("winning_tuples", Builtin::Choices(Choice { ordered: true, winning: true })),
-    ("losing_tuples", Builtin::Choices(Choice { ordered: true, winning: false })),
-    ("winning_bags", Builtin::Choices(Choice { ordered: false, winning: true })),
-    ("losing_bags", Builtin::Choices(Choice { ordered: false, winning: false })),
-];
-
-pub(super) fn builtin_names<'a>() -> impl Iterator<Item = &'a str> {
-    BUILTINS.iter().map(|&(name, _)| name)
-}
 
 impl Checker<'_> {
     /// Names in the rules hide built-in ones, so that a new built-in function never breaks a game.
     pub(super) fn call(&mut self, name: &Name, arguments: &[Syntax], clauses: &[Clause], span: Span) -> Result<Expr> {
-        let builtin = BUILTINS.iter().find(|(known, _)| *known == name.text).map(|&(_, builtin)| builtin);
-        match (self.declared.names.meaning(&name.text), builtin) {
+        match (self.declared.names.meaning(&name.text), builtin_named(&name.text)) {
             (Some(Meaning::Kind(kind)), _) => {
                 let fields = self.arguments(arguments, clauses, span)?;
                 self.part(kind, self.frame.with_variables(fields, span), span)
@@ -105,6 +24,9 @@ impl Checker<'_> {
                 let arguments = self.arguments(arguments, clauses, span)?;
                 let wanted = self.declared.names.functions[index].arguments.len();
                 self.require_count(name, arguments.len(), wanted..=wanted, span)?;
+                if self.declared.names.asks[index] && self.frame.is_question {
+                    return self.write_out(index, arguments, span);
+                }
                 self.call_function(index, self.frame.with_variables(arguments, span), span)
             }
             (_, Some(builtin)) => self.builtin(builtin, name, arguments, clauses, span),
@@ -188,9 +110,9 @@ impl Checker<'_> {
         clauses: &[Clause],
         span: Span,
     ) -> Result<Expr> {
-        if matches!(builtin, Builtin::Value | Builtin::Measure(_) | Builtin::Choices(_)) && !self.frame.is_question {
+        if is_query(&name.text) && !self.frame.is_question {
             let error = self.error(name.span, format!("`{}` belongs in questions and claims", name.text));
-            return Err(error.hint("rules, params and functions cannot depend on who wins"));
+            return Err(error.hint("rules, params and the functions that they call cannot depend on who wins"));
         }
         let wanted = match builtin {
             Builtin::Fold(op) => return self.fold(op, name, given, clauses, span),

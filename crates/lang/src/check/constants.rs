@@ -13,6 +13,9 @@ const OPERATION_STEPS: u64 = 10_000_000;
 /// The steps that a constant loop may take. It is small, because a question's planner may know a faster way.
 const LOOP_STEPS: u64 = 500_000;
 
+/// In numbers, lists and pairs of letters.
+const SHORT_VALUE: usize = 50;
+
 impl Checker<'_> {
     /// The node as an expression, or its value if that is constant. A constant that fails is left to fail at run time.
     pub(super) fn make(&mut self, node: Node, ty: Type, span: Span) -> Result<Expr> {
@@ -32,7 +35,8 @@ impl Checker<'_> {
         if expr.depth() > MAX_DEPTH {
             return Err(self.too_deep(span));
         }
-        Ok(self.folded(&expr).map_or(expr, |value| constant(value, ty, span)))
+        let is_kept = |value: &Value| self.instances.open_params.is_none() || is_short(value);
+        Ok(self.folded(&expr).filter(is_kept).map_or(expr, |value| constant(value, ty, span)))
     }
 
     pub(super) fn too_deep(&self, span: Span) -> grundy_core::Error {
@@ -77,6 +81,16 @@ pub(super) fn constant(value: Value, ty: Type, span: Span) -> Expr {
         value => Node::Const(value),
     };
     Expr::new(node, ty, span)
+}
+
+/// Whether a value is short enough to be written in exported code, in place of what makes it.
+pub(super) fn is_short(value: &Value) -> bool {
+    let (mut pending, mut size) = (vec![value], 0);
+    while let Some(value) = pending.pop().filter(|_| size <= SHORT_VALUE) {
+        size += value.as_text().map_or(1, |letters| 1 + letters.len() / 2);
+        pending.extend(value.as_list().into_iter().flatten().take(SHORT_VALUE + 1));
+    }
+    size <= SHORT_VALUE
 }
 
 fn is_constant(expr: &Expr) -> bool {

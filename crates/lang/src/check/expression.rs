@@ -3,7 +3,7 @@
 use grundy_core::{Error, Result, Span};
 
 use super::Checker;
-use super::calls::builtin_names;
+use super::builtins::builtin_names;
 use super::constants::constant;
 use super::names::Meaning;
 use crate::ir::{Expr, Node, UnaryOp};
@@ -93,6 +93,11 @@ impl Checker<'_> {
             && let Some(symbolic) = self.symbolic_param(index, span)
         {
             return symbolic;
+        }
+        if let Some(Meaning::Param(index)) = self.declared.names.meaning(name)
+            && let Some(&id) = self.instances.open_params.as_ref().and_then(|open| open.get(&index))
+        {
+            return self.make(Node::Call(id, Vec::new()), self.declared.functions[id].body.ty, span);
         }
         if let Some(player) = self.declared.names.player(name) {
             return Ok(Expr::int(player, span));

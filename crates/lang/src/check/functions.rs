@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 use super::instances::{Draft, Signature};
 use super::{Checker, Frame};
 use crate::ir::{Expr, FunctionId, Node};
-use crate::limits::{MAX_CALL_DEPTH, MAX_DEPTH};
+use crate::limits::{MAX_ASKING_CALLS, MAX_CALL_DEPTH, MAX_DEPTH};
+use crate::parse::syntax::Name;
 use crate::{Function, Type};
 
 impl Checker<'_> {
@@ -18,12 +19,49 @@ impl Checker<'_> {
         self.make(Node::Call(id, arguments), ty, span)
     }
 
+    /// A call of a function that asks about positions, as its body. Every query then stands in the question itself.
+    pub(super) fn write_out(&mut self, index: usize, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+        let syntax = &self.declared.names.functions[index];
+        let (open, count) = &mut self.frame.writing_out;
+        *count += 1;
+        if open.contains(&index) || *count > MAX_ASKING_CALLS {
+            let fault = match open.contains(&index) {
+                true => "so it cannot call itself".to_owned(),
+                false => format!("and a question makes at most {MAX_ASKING_CALLS} such calls"),
+            };
+            return Err(self.error(span, format!("`{}` asks about positions, {fault}", syntax.name.text)));
+        }
+        open.push(index);
+        let is_elsewhere = self.frame.source.text() != self.declared.source.text();
+        let (visible, free) = (std::mem::take(&mut self.frame.visible), self.frame.free.take());
+        let source = std::mem::replace(&mut self.frame.source, self.declared.source.clone());
+        let declare = |(name, argument): (&Name, &Expr)| self.frame.declare(&name.text, argument.ty);
+        let slots = Vec::from_iter(syntax.arguments.iter().zip(&arguments).map(declare));
+        let body = self.expr(&syntax.body);
+        (self.frame.visible, self.frame.free, self.frame.source) = (visible, free, source);
+        self.frame.writing_out.0.pop();
+        let mut body = body?;
+        let mut pending = Vec::from_iter(is_elsewhere.then_some(&mut body));
+        while let Some(expr) = pending.pop() {
+            expr.span = span;
+            pending.extend(expr.children_mut());
+        }
+        slots.into_iter().zip(arguments).rev().try_fold(body, |body, (slot, value)| {
+            let ty = body.ty;
+            self.make(Node::Let { slot, value: Box::new(value), body: Box::new(body) }, ty, span)
+        })
+    }
+
     /// Finds the unknown names and other faults in functions that nothing calls.
     pub(super) fn check_unused_functions(&mut self) -> Result<()> {
-        let used: FxHashSet<usize> = self.instances.0.keys().map(|&(index, _)| index).collect();
+        let used: FxHashSet<usize> = self.instances.checked.keys().map(|&(index, _)| index).collect();
         self.frame = Frame::new(self.declared.source);
         for (index, function) in self.declared.names.functions.iter().enumerate() {
-            if !used.contains(&index) {
+            if self.declared.names.asks[index] {
+                self.frame = Frame { is_question: true, ..Frame::new(self.declared.source) };
+                let unknown = Expr::local(self.frame.hidden_slot(), Type::NEVER, function.name.span);
+                self.write_out(index, vec![unknown; function.arguments.len()], function.name.span)?;
+            } else if !used.contains(&index) {
                 self.instance((index, vec![Type::NEVER; function.arguments.len()]), function.name.span)?;
             }
         }
@@ -32,7 +70,7 @@ impl Checker<'_> {
 
     fn instance(&mut self, signature: Signature, span: Span) -> Result<(FunctionId, Type)> {
         let functions = self.declared.functions;
-        if let Some(&id) = self.instances.0.get(&signature) {
+        if let Some(&id) = self.instances.checked.get(&signature) {
             return Ok((id, functions[id].body.ty));
         }
         if let Some(&index) = self.staging.indices.get(&signature) {
@@ -56,7 +94,7 @@ impl Checker<'_> {
         if index == 0 {
             for draft in std::mem::take(&mut self.staging).drafts {
                 let id = functions.push(draft.finished.expect("the outermost call finishes last"));
-                self.instances.0.insert(draft.signature, id);
+                self.instances.checked.insert(draft.signature, id);
             }
         }
         Ok(found)

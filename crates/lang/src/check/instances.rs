@@ -10,7 +10,11 @@ pub(super) type Signature = (usize, Vec<Type>);
 
 /// The functions that are checked in full.
 #[derive(Debug, Default)]
-pub(crate) struct Instances(pub(super) FxHashMap<Signature, FunctionId>);
+pub(crate) struct Instances {
+    pub(super) checked: FxHashMap<Signature, FunctionId>,
+    /// Set where a problem is checked for every input: the params that stand for a call, by their indices.
+    pub(super) open_params: Option<FxHashMap<usize, FunctionId>>,
+}
 
 /// The functions met since the outermost call began. They may rest on a type that is still being worked out.
 #[derive(Default)]

@@ -1,17 +1,20 @@
 //! Syntax trees to checked rules and questions: names, types and constants.
 
+mod builtins;
 mod calls;
 mod clauses;
 mod constants;
 mod conversions;
 mod expression;
 mod functions;
+mod inputs;
 mod instances;
 mod library;
 mod lists;
 mod names;
 mod operators;
 mod patterns;
+mod problem;
 mod queries;
 mod questions;
 mod rules;
@@ -20,6 +23,7 @@ mod statements;
 use grundy_core::{Budget, Error, Meter, Result, Source, Span};
 pub(crate) use instances::Instances;
 pub(crate) use names::Names;
+pub use problem::{Problem, Setting, Statement};
 pub(crate) use statements::general_rules;
 
 use crate::ir::{Expr, Node, Slot};
@@ -62,6 +66,8 @@ struct Frame {
     variables: Vec<Slot>,
     /// Set in a rule.
     rule: Option<RuleFrame>,
+    /// The functions whose calls are being written out, and how many calls have been.
+    writing_out: (Vec<usize>, usize),
 }
 
 /// What a rule has said so far besides its result.
@@ -87,8 +93,8 @@ struct Checker<'a> {
 
 impl Frame {
     fn new(source: &Source) -> Frame {
-        let (slots, visible, variables) = Default::default();
-        Frame { source: source.clone(), slots, visible, is_question: false, free: None, variables, rule: None }
+        let (slots, visible, is_question, free, variables, rule, writing_out) = Default::default();
+        Frame { source: source.clone(), slots, visible, is_question, free, variables, rule, writing_out }
     }
 
     /// A slot that no name in the text refers to.

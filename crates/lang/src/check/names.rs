@@ -3,6 +3,7 @@
 use grundy_core::{Error, Result, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::builtins::is_query;
 use crate::ir::KindId;
 use crate::parse::syntax::{FieldSyntax, File, FunctionSyntax, Name, RuleSyntax};
 use crate::{FieldType, Kind};
@@ -24,6 +25,10 @@ pub(crate) struct Names {
     meanings: FxHashMap<String, Meaning>,
     pub(super) functions: Vec<FunctionSyntax>,
     pub players: Option<[String; 2]>,
+    /// Whether the file has a statement of a contest problem.
+    pub is_problem: bool,
+    /// For each function, whether it asks about positions, itself or through another.
+    pub(super) asks: Vec<bool>,
     /// Two labels that look like the names of players, in a game that has none.
     pub side_labels: Option<[String; 2]>,
 }
@@ -33,7 +38,8 @@ impl Names {
     pub(super) fn declare(source: &Source, file: &mut File) -> Result<(Names, Vec<Kind>)> {
         let players = file.players.as_ref().map(|both| both.each_ref().map(|name| name.text.clone()));
         let side_labels = side_labels(file).filter(|_| players.is_none());
-        let mut names = Names { meanings: FxHashMap::default(), functions: Vec::new(), players, side_labels };
+        let ((meanings, functions, asks), is_problem) = (Default::default(), file.problem.start.is_some());
+        let mut names = Names { meanings, functions, players, is_problem, asks, side_labels };
         let kinds = names.declare_kinds(source, file)?;
         let params = file.params.iter().enumerate().map(|(index, (name, _))| (name, Meaning::Param(index)));
         let functions = file.functions.iter().enumerate().map(|(index, it)| (&it.name, Meaning::Function(index)));
@@ -47,7 +53,27 @@ impl Names {
         require_distinct(source, file.payoffs.iter().map(|payoff| &payoff.name))?;
         names.check_labels(source, &file.rules)?;
         names.functions = std::mem::take(&mut file.functions);
+        names.asks = names.asking_functions();
         Ok((names, kinds))
+    }
+
+    fn asking_functions(&self) -> Vec<bool> {
+        let (mut callers, mut pending) = (vec![Vec::new(); self.functions.len()], Vec::new());
+        for (index, function) in self.functions.iter().enumerate() {
+            for callee in &function.callees {
+                match self.meaning(callee) {
+                    Some(Meaning::Function(callee)) => callers[callee].push(index),
+                    None | Some(Meaning::Param(_)) if is_query(callee) => pending.push(index),
+                    _ => {}
+                }
+            }
+        }
+        let mut asks = vec![false; self.functions.len()];
+        while let Some(index) = pending.pop() {
+            asks[index] = true;
+            pending.append(&mut callers[index]);
+        }
+        asks
     }
 
     /// Each player may use a label once.

@@ -45,12 +45,16 @@ impl Rules {
             let mut parser = Parser::of_expression(text, budget)?;
             let syntax = parse(&mut parser)?;
             parser.finish()?;
-            let Checked { source, names, kinds, params, functions, instances, .. } = &*self.0;
-            let (params, convention) = (&|index| params.get(index), self.convention());
-            let declared = Declared { source, names, kinds, params, functions, convention, symbolic: None };
-            let mut instances = instances.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            check(&mut Checker::new(declared, &mut instances, Frame::new(source), &Spending::new(budget)), &syntax)
+            self.with_checker(budget, |checker| check(checker, &syntax))
         })
+    }
+
+    pub(super) fn with_checker<T>(&self, budget: &Budget, check: impl FnOnce(&mut Checker<'_>) -> T) -> T {
+        let Checked { source, names, kinds, params, functions, instances, .. } = &*self.0;
+        let (params, convention) = (&|index| params.get(index), self.convention());
+        let declared = Declared { source, names, kinds, params, functions, convention, symbolic: None };
+        let mut instances = instances.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        check(&mut Checker::new(declared, &mut instances, Frame::new(source), &Spending::new(budget)))
     }
 }
 

@@ -30,7 +30,8 @@ impl Checker<'_> {
         Ok((kinds, rules.collect::<Result<_>>()?))
     }
 
-    fn payoff(&mut self, FunctionSyntax { name, arguments, body }: &FunctionSyntax, kinds: &mut [Kind]) -> Result<()> {
+    fn payoff(&mut self, payoff: &FunctionSyntax, kinds: &mut [Kind]) -> Result<()> {
+        let FunctionSyntax { name, arguments, body, .. } = payoff;
         let (source, names) = (self.declared.source, self.declared.names);
         if names.players.is_none() {
             return Err(self.needs_players("a `payoff` goes to the first-named player, so it", name.span));

@@ -11,12 +11,12 @@ use crate::limits::MAX_FIELDS;
 use crate::parse::Parser;
 use crate::parse::syntax::{File, Form, Name, Syntax};
 use crate::rules::{Checked, Origin};
-use crate::{Convention, FieldType, Param, Rules, Type, Value, interpret};
+use crate::{Convention, FieldType, Kind, Param, Rules, Type, Value, interpret};
 
 impl Rules {
     /// Parses and checks rules. Each of `overrides` is a param's name and an expression for it.
     pub fn new(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<Rules> {
-        with_deep_stack(|| rules(source, overrides, budget)).map(|(checked, play)| Rules(Arc::new(checked), play))
+        with_deep_stack(|| rules(source, overrides, budget))
     }
 
     /// Parses and checks rules with their own params and no limits.
@@ -29,52 +29,87 @@ impl Rules {
 const MOST_INLINED_PARAMS: usize = 16;
 
 /// The expression that gives a param its value, and the text that holds it.
-struct Definition {
-    name: Name,
-    source: Source,
-    syntax: Syntax,
+pub(super) struct Definition<'a> {
+    pub name: &'a Name,
+    pub source: &'a Source,
+    pub syntax: &'a Syntax,
     /// The definition in the rules, if `syntax` overrides it.
-    default: Option<Syntax>,
+    pub default: Option<&'a Syntax>,
 }
 
-fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<(Checked, Convention)> {
-    let mut file = Parser::of_statements(&source, budget)?.file()?;
-    let (names, kinds) = Names::declare(&source, &mut file)?;
-    if kinds.is_empty() {
-        return Err(source
-            .error(Default::default(), format!("{} has no rules", source.name()))
-            .hint("a game needs at least one, such as `heap(n) -> heap(n - 1)`"));
-    }
-    let (functions, mut instances, spend) = (boxcar::Vec::new(), Instances::default(), Spending::new(budget));
-    let (convention, params) = (Convention::default(), &|_| None);
-    let declared = Declared {
-        source: &source,
-        names: &names,
-        kinds: &kinds,
-        params,
-        functions: &functions,
-        convention,
-        symbolic: None,
+/// A file whose names are declared. It can be checked for any values of its params.
+#[derive(Debug)]
+pub(crate) struct Parsed {
+    pub(super) source: Source,
+    pub(super) file: File,
+    pub(super) names: Arc<Names>,
+    kinds: Vec<Kind>,
+}
+
+/// Gives the param at an index its value.
+pub(super) type ParamMaker<'f> = &'f mut dyn FnMut(&mut Checker<'_>, usize) -> Result<Param>;
+
+fn rules(source: Source, overrides: &[(String, String)], budget: &Budget) -> Result<Rules> {
+    let parsed = Parsed::new(source, budget)?;
+    let overrides = parse_overrides(&parsed, overrides, budget)?;
+    let definition = |index: usize| match &overrides[index] {
+        Some((source, syntax)) => {
+            Definition { source, syntax, default: Some(&parsed.file.params[index].1), ..parsed.definition(index) }
+        }
+        None => parsed.definition(index),
     };
-    let params = self::params(declared, &mut instances, &definitions(declared, &mut file, overrides, budget)?, &spend)?;
-    let declared = Declared { params: &|index| params.get(index), ..declared };
+    let make: ParamMaker<'_> = &mut |checker, index| checker.param(&definition(index));
+    parsed.check(make, Instances::default(), Origin::Text, budget)
+}
 
-    let mut checker = Checker::new(declared, &mut instances, Frame::new(&source), &spend);
-    file.param_conditions
-        .iter()
-        .try_for_each(|(index, condition)| checker.param_condition(&params[*index], condition))?;
-    let (checked_kinds, rules) = checker.kinds_and_rules(&file)?;
-    let convention = checker.convention(&file, &rules)?;
-    checker.declared.convention = convention;
-    let claims = file.claims.iter().map(|claim| questions::check_claim(&mut checker, &source, claim));
-    let claims = claims.collect::<Result<_>>()?;
-    checker.check_unused_functions()?;
+impl Parsed {
+    pub(super) fn new(source: Source, budget: &Budget) -> Result<Parsed> {
+        let mut file = Parser::of_statements(&source, budget)?.file()?;
+        let (names, kinds) = Names::declare(&source, &mut file)?;
+        if kinds.is_empty() {
+            return Err(source
+                .error(Default::default(), format!("{} has no rules", source.name()))
+                .hint("a game needs at least one, such as `heap(n) -> heap(n - 1)`"));
+        }
+        Ok(Parsed { source, file, names: names.into(), kinds })
+    }
 
-    let (kinds, instances, mentions, origin) = (checked_kinds, Mutex::new(instances), OnceLock::new(), Origin::Text);
-    Ok((
-        Checked { source, names: names.into(), kinds, rules, params, claims, origin, functions, instances, mentions },
-        convention,
-    ))
+    pub(super) fn definition(&self, index: usize) -> Definition<'_> {
+        let (name, syntax) = &self.file.params[index];
+        Definition { name, source: &self.source, syntax, default: None }
+    }
+
+    pub(super) fn check(
+        &self,
+        make: ParamMaker<'_>,
+        mut instances: Instances,
+        origin: Origin,
+        budget: &Budget,
+    ) -> Result<Rules> {
+        let Parsed { source, file, names, kinds } = self;
+        let (functions, spend) = (boxcar::Vec::new(), Spending::new(budget));
+        let (convention, params) = (Convention::default(), &|_| None);
+        let declared = Declared { source, names, kinds, params, functions: &functions, convention, symbolic: None };
+        let params = self::params(declared, &mut instances, file, make, &spend)?;
+        let declared = Declared { params: &|index| params.get(index), ..declared };
+
+        // Where the params are not known, nothing can be said of their conditions or claimed of the game.
+        let are_known = instances.open_params.is_none();
+        let mut checker = Checker::new(declared, &mut instances, Frame::new(source), &spend);
+        for (index, condition) in file.param_conditions.iter().filter(|_| are_known) {
+            checker.param_condition(&params[*index], condition)?;
+        }
+        let (kinds, rules) = checker.kinds_and_rules(file)?;
+        let convention = checker.convention(file, &rules)?;
+        checker.declared.convention = convention;
+        let claims = file.claims.iter().filter(|_| are_known);
+        let claims = claims.map(|claim| questions::check_claim(&mut checker, source, claim)).collect::<Result<_>>()?;
+        checker.check_unused_functions()?;
+
+        let (source, names, instances, mentions) = (source.clone(), names.clone(), instances.into(), OnceLock::new());
+        let checked = Checked { source, names, kinds, rules, params, claims, origin, functions, instances, mentions };
+        Ok(Rules(checked.into(), convention))
+    }
 }
 
 /// Checks the text of `special` again, with these params as variables.
@@ -121,17 +156,16 @@ pub(crate) fn general_rules(special: &Rules, variables: &[&str], budget: &Budget
     })
 }
 
-fn definitions(
-    declared: Declared<'_>,
-    file: &mut File,
+/// For each param, the text and the expression that override it.
+fn parse_overrides(
+    parsed: &Parsed,
     overrides: &[(String, String)],
     budget: &Budget,
-) -> Result<Vec<Definition>> {
-    let own = |(name, syntax)| Definition { name, source: declared.source.clone(), syntax, default: None };
-    let mut all: Vec<Definition> = file.params.drain(..).map(own).collect();
+) -> Result<Vec<Option<(Source, Syntax)>>> {
+    let mut all = Vec::from_iter(parsed.file.params.iter().map(|_| None));
     for (name, text) in overrides {
-        let Some(Meaning::Param(index)) = declared.names.meaning(name) else {
-            let known = declared.names.sorted(true);
+        let Some(Meaning::Param(index)) = parsed.names.meaning(name) else {
+            let known = parsed.names.sorted(true);
             let hint = match nearest(name, known.iter().copied()) {
                 _ if known.is_empty() => "this game has no params".to_owned(),
                 Some(near) if known.len() > 10 => format!("did you mean `{near}`?"),
@@ -139,16 +173,16 @@ fn definitions(
             };
             return Err(Error::input(format!("the game has no param `{name}`")).hint(hint));
         };
-        if all[index].default.is_some() {
+        if all[index].is_some() {
             return Err(Error::input(format!("the param `{name}` is set twice")).hint("give it one value"));
         }
         let source = Source::new(&format!("param {name}"), text);
         let mut parser = Parser::of_expression(&source, budget)?;
-        all[index].default = Some(std::mem::replace(&mut all[index].syntax, parser.expression()?));
+        let syntax = parser.expression()?;
         parser
             .finish()
             .map_err(|error| if text.contains(',') { error.hint("write a list as `[1, 2]`") } else { error })?;
-        all[index].source = source;
+        all[index] = Some((source, syntax));
     }
     Ok(all)
 }
@@ -157,27 +191,26 @@ fn definitions(
 fn params(
     declared: Declared<'_>,
     instances: &mut Instances,
-    definitions: &[Definition],
+    file: &File,
+    make: ParamMaker<'_>,
     spend: &Spending,
 ) -> Result<Vec<Param>> {
-    let mut known: Vec<Option<Param>> = vec![None; definitions.len()];
-    let mut begun = vec![false; definitions.len()];
-    let mut pending: Vec<usize> = (0..definitions.len()).rev().collect();
+    let count = file.params.len();
+    let (mut known, mut begun) = (vec![None::<Param>; count], vec![false; count]);
+    let mut pending: Vec<usize> = (0..count).rev().collect();
     while let Some(index) = pending.pop() {
         if known[index].is_some() {
             continue;
         }
         spend.checking.check()?;
         begun[index] = true;
-        let definition = &definitions[index];
         let declared = Declared { params: &|index| known[index].as_ref(), ..declared };
-        let mut checker = Checker::new(declared, instances, Frame::new(&definition.source), spend);
-        match (checker.param(definition), checker.needed_param) {
-            (_, Some(needed)) if begun[needed] => {
-                let message = format!("the param `{}` is defined by itself", definitions[needed].name.text);
-                return Err(checker
-                    .error(definition.syntax.span, message)
-                    .hint("give one of the params a plain value"));
+        let mut checker = Checker::new(declared, instances, Frame::new(declared.source), spend);
+        match (make(&mut checker, index), checker.needed_param) {
+            (Err(unknown), Some(needed)) if begun[needed] => {
+                let error = Error::input(format!("the param `{}` is defined by itself", file.params[needed].0.text));
+                let error = unknown.place().cloned().into_iter().fold(error, Error::at);
+                return Err(error.hint("give one of the params a plain value"));
             }
             (_, Some(needed)) => pending.extend([index, needed]),
             (param, None) => known[index] = Some(param?),
@@ -206,9 +239,12 @@ impl Checker<'_> {
         matches!(&default.form, Form::Call(name, ..) if name.text == "grid" && self.declared.names.meaning("grid").is_none())
     }
 
-    fn param(&mut self, definition: &Definition) -> Result<Param> {
-        let mut expr = self.expr(&definition.syntax)?;
-        if expr.ty == Type::TEXT && definition.default.as_ref().is_some_and(|default| self.is_a_grid(default)) {
+    pub(super) fn param(&mut self, definition: &Definition<'_>) -> Result<Param> {
+        self.frame = Frame::new(definition.source);
+        let checked = self.expr(definition.syntax);
+        let place = || definition.source.place(definition.syntax.span);
+        let mut expr = checked.map_err(|error| if self.needed_param.is_some() { error.at(place()) } else { error })?;
+        if expr.ty == Type::TEXT && definition.default.is_some_and(|default| self.is_a_grid(default)) {
             expr = self.convert(expr, Type::GRID)?;
         }
         if expr.ty.holds_positions() {
@@ -218,7 +254,7 @@ impl Checker<'_> {
         }
         let Declared { functions, kinds, source, .. } = self.declared;
         let value = interpret::constant(&expr, self.frame.slots.len(), functions, kinds, self.meter.budget())
-            .map_err(|fault| fault.into_error(source, &definition.source))?;
+            .map_err(|fault| fault.into_error(source, definition.source))?;
         let overridden = definition.default.is_some().then(|| definition.source.text().to_owned());
         Ok(Param { name: definition.name.text.clone(), value, overridden, ty: expr.ty })
     }

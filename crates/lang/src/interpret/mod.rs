@@ -155,6 +155,13 @@ impl<'r> Interpreter<'r> {
         self.run_question(question, free, oracle).map_err(|fault| fault.into_error(self.rules, &question.source))
     }
 
+    /// The same, where the free names may be of any type.
+    pub fn answer_for(&mut self, question: &Question, free: &[Value], oracle: &mut dyn Oracle) -> Result<Value> {
+        let mut frame = frame(free.iter().cloned(), question.slots.len());
+        let value = self.evaluator(Some(oracle)).final_value(&question.expr, &mut frame);
+        value.map_err(|fault| fault.into_error(self.rules, &question.source))
+    }
+
     /// Like [`Interpreter::answer`], but `None` in place of an error where it meets a part that does not exist.
     pub fn answer_if_parts_exist(
         &mut self,

@@ -3,6 +3,7 @@
 mod expression;
 mod lexer;
 mod number;
+mod problem;
 mod rule;
 mod statement;
 pub(crate) mod syntax;

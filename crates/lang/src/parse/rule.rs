@@ -6,7 +6,8 @@ use super::Parser;
 use super::lexer::Token;
 use super::syntax::{Clause, FieldSyntax, PieceSyntax, RuleSyntax};
 
-const STATEMENT_WORDS: [&str; 8] = ["param", "fn", "position", "misere", "claim", "players", "payoff", "loopy"];
+const STATEMENT_WORDS: [&str; 12] =
+    ["param", "fn", "position", "misere", "claim", "players", "payoff", "loopy", "cases", "input", "require", "output"];
 
 impl Parser<'_> {
     pub(super) fn rule(&mut self) -> Result<RuleSyntax> {

@@ -3,7 +3,7 @@
 use grundy_core::Result;
 
 use super::Parser;
-use super::lexer::Token;
+use super::lexer::{Lexeme, Token};
 use super::syntax::{ClaimSyntax, File, FunctionSyntax, KindSyntax, Name};
 use crate::FieldType;
 
@@ -44,6 +44,9 @@ impl Parser<'_> {
         let names_a_kind = self.symbol_at(1) == "(";
         match word {
             "claim" if !(names_a_kind && self.has_arrow(0)) => file.claims.push(self.claim()?),
+            "cases" | "total" | "input" | "require" | "output" if !self.has_arrow(0) => {
+                self.problem_statement(&mut file.problem)?;
+            }
             _ if names_a_kind => file.rules.push(self.rule()?),
             "param" => {
                 self.advance();
@@ -75,7 +78,13 @@ impl Parser<'_> {
         self.expect("(", &format!("and the {sort}'s {}", if sort == "kind" { "fields" } else { "arguments" }))?;
         let arguments = self.list(")", |parser| parser.name("an argument's name"))?;
         self.expect("=", if sort == "kind" { "and the score" } else { "and the function's result" })?;
-        Ok(FunctionSyntax { name, arguments, body: self.expression()? })
+        let (first, body) = (self.next, self.expression()?);
+        let callee = |pair: &[Lexeme]| match (&pair[0].token, &pair[1].token) {
+            (Token::Name(name), Token::Symbol("(")) => Some(name.clone()),
+            _ => None,
+        };
+        let callees = self.lexemes[first..self.next].windows(2).filter_map(callee).collect();
+        Ok(FunctionSyntax { name, arguments, body, callees })
     }
 
     fn kind(&mut self) -> Result<KindSyntax> {

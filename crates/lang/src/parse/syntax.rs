@@ -1,6 +1,7 @@
 //! The syntax tree: what was written, before names and types are checked.
 
 use grundy_core::{Int, Span};
+use rustc_hash::FxHashSet;
 
 use crate::FieldType;
 
@@ -88,6 +89,8 @@ pub(crate) struct FunctionSyntax {
     pub name: Name,
     pub arguments: Vec<Name>,
     pub body: Syntax,
+    /// The name before each opening bracket in the body.
+    pub callees: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -104,6 +107,53 @@ pub(crate) struct ClaimSyntax {
     pub span: Span,
 }
 
+#[derive(Debug)]
+pub(crate) struct ItemSyntax {
+    pub name: Name,
+    pub sizes: Vec<Syntax>,
+    pub content: ContentSyntax,
+    pub shapes: Vec<Name>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum ContentSyntax {
+    In(Syntax),
+    Of(Syntax),
+    Record(Vec<ItemSyntax>),
+}
+
+#[derive(Debug)]
+pub(crate) enum CasesSyntax {
+    Counted(Syntax),
+    UntilEnd,
+    Until(Syntax),
+}
+
+/// An `output` or a `require`.
+#[derive(Debug)]
+pub(crate) struct LineSyntax {
+    pub items: Vec<Syntax>,
+    pub clauses: Vec<Clause>,
+    /// Every name that is written in it.
+    pub words: FxHashSet<String>,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct ProblemSyntax {
+    /// The word that starts its first statement.
+    pub start: Option<Span>,
+    pub inputs: Vec<Vec<ItemSyntax>>,
+    /// How many of the inputs stand above `cases`.
+    pub shared: usize,
+    pub cases: Option<CasesSyntax>,
+    /// The two sides of each `total`.
+    pub totals: Vec<(Syntax, Syntax)>,
+    pub promises: Vec<LineSyntax>,
+    pub outputs: Vec<LineSyntax>,
+}
+
 /// The statements of a file, by sort, each in the order written.
 #[derive(Debug, Default)]
 pub(crate) struct File {
@@ -118,4 +168,5 @@ pub(crate) struct File {
     pub players: Option<[Name; 2]>,
     pub misere: Option<Span>,
     pub loopy: Option<Span>,
+    pub problem: ProblemSyntax,
 }
