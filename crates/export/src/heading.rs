@@ -25,13 +25,13 @@ pub(crate) fn lines(rules: &Rules, law: &Law, standing: &Standing) -> Vec<String
         if standing.status.is_certain() { "It holds at every size," } else { "It is NOT proved, only" }.to_owned(),
     );
     lines.push(format!("{}.", standing.basis));
-    lines.extend(game(rules));
+    lines.extend(quoted_rules(rules));
     lines.extend(["Law:".to_owned(), format!("  {}", grundy_discover::text_of(law))]);
     lines
 }
 
 /// The statements of the rules, and the params that were set.
-pub(crate) fn game(rules: &Rules) -> Vec<String> {
+pub fn quoted_rules(rules: &Rules) -> Vec<String> {
     let statements = rules.source().text().lines().filter_map(|line| line.split('#').next());
     let mut statements = statements.map(str::trim_end).filter(|line| !line.is_empty());
     let mut lines = vec![if set_params(rules).is_empty() {
@@ -51,7 +51,7 @@ pub(crate) fn set_params(rules: &Rules) -> Vec<String> {
 }
 
 /// The lines as comments that start with `mark`.
-pub(crate) fn comment(mark: &str, lines: &[String]) -> String {
+pub fn comment(mark: &str, lines: &[String]) -> String {
     lines.iter().map(|line| format!("{mark} {}\n", inert(line))).collect()
 }
 

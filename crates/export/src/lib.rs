@@ -30,7 +30,7 @@ mod heading;
 mod mona;
 
 pub use certificate::Certificate;
-pub use code::{Language, code};
+pub use code::{Language, LawFunctions, code, functions};
 pub use dot::dot;
-pub use heading::Standing;
+pub use heading::{Standing, comment, quoted_rules};
 pub use mona::mona;

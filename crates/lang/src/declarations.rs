@@ -148,6 +148,8 @@ pub struct Function {
     pub arguments: Vec<Type>,
     /// How many slots it needs.
     pub slots: usize,
+    /// The name of each.
+    pub names: Vec<String>,
     /// Its result.
     pub body: Expr,
     /// How many nodes the body has with every call written out. `None` if it recurses, reaches a function that does,

@@ -68,7 +68,7 @@ impl Type {
     }
 
     /// The type of each item, if this is a tuple.
-    pub(crate) fn members(self) -> Option<Vec<Type>> {
+    pub fn members(self) -> Option<Vec<Type>> {
         let (Scalar::Tuple(all), 0) = (self.scalar, self.lists) else { return None };
         Some(all.into_iter().flatten().map(|(simple, lists)| Type::of(simple, lists)).collect())
     }
@@ -108,7 +108,8 @@ impl Type {
         self.holds(Simple::Int)
     }
 
-    pub(crate) fn holds_positions(self) -> bool {
+    /// Whether a position or an ending may stand anywhere in it.
+    pub fn holds_positions(self) -> bool {
         self.holds(Simple::Position) || self.holds(Simple::Result)
     }
 

@@ -33,17 +33,27 @@ struct Program {
     remarks: Vec<String>,
 }
 
-/// A self-contained function `grundy(fields...)` that gives the values of a law, or `wins(fields...)` that gives its
-/// outcomes, under a comment that says how sure the law is and up to what size the integers are wide enough.
+/// The functions of a law, with no heading.
+#[derive(Clone, Debug)]
+pub struct LawFunctions {
+    /// The name of the last one: `grundy` for a law of values, and `wins` for one of outcomes.
+    pub name: &'static str,
+    /// Their source.
+    pub text: String,
+    /// No fixed-width integer overflows while every field is at most this.
+    pub largest: Int,
+    /// Sentences on what is slow or deep in them.
+    pub remarks: Vec<String>,
+}
+
+/// A function `grundy(fields...)` that gives the values of a law, or `wins(fields...)` that gives its outcomes, after
+/// those that it needs.
 ///
 /// It is out of reach in C++ and Rust if 64-bit fields are of no use, as when a constant of the law is too large.
-pub fn code(rules: &Rules, law: &Law, standing: &Standing, language: Language) -> Result<String> {
-    let (subject, fields) = (law.subject(), identifiers(law.subject().names(), &[]));
-    let (name, meaning) = match subject.about() {
-        About::Value => ("grundy", format!("the Grundy value of {subject}")),
-        About::Outcome => ("wins", format!("whether the player about to move wins {subject}")),
-    };
-    let signature = Signature { name, fields: &fields, about: subject.about() };
+pub fn functions(law: &Law, language: Language) -> Result<LawFunctions> {
+    let (about, fields) = (law.subject().about(), identifiers(law.subject().names(), &[]));
+    let name = if about == About::Value { "grundy" } else { "wins" };
+    let signature = Signature { name, fields: &fields, about };
     let mut program = Program::new(language);
     with_deep_stack(|| match grundy_discover::formula_of(law) {
         Some(formula) => program.formula(&signature, formula.term()),
@@ -54,17 +64,29 @@ pub fn code(rules: &Rules, law: &Law, standing: &Standing, language: Language) -
             "the numbers in this law do not fit fixed-width integers; export it to Python",
         ));
     }
+    let (largest, remarks) = (program.largest.clone(), std::mem::take(&mut program.remarks));
+    Ok(LawFunctions { name, text: program.finish(), largest, remarks })
+}
+
+/// The [`functions`] of a law, under a comment that says how sure it is and up to what size the integers are wide
+/// enough.
+pub fn code(rules: &Rules, law: &Law, standing: &Standing, language: Language) -> Result<String> {
+    let (subject, LawFunctions { name, text, largest, remarks }) = (law.subject(), functions(law, language)?);
+    let meaning = match subject.about() {
+        About::Value => format!("the Grundy value of {subject}"),
+        About::Outcome => format!("whether the player about to move wins {subject}"),
+    };
     let mut lines = heading::lines(rules, law, standing);
-    lines.push(format!("{name}({}) is {meaning}.", fields.join(", ")));
+    lines.push(format!("{name}({}) is {meaning}.", identifiers(subject.names(), &[]).join(", ")));
     lines.push(match language {
         Language::Python => "The fields may be natural numbers of any size.".to_owned(),
-        _ => format!("Nothing overflows while each field is from 0 to {}.", program.largest),
+        _ => format!("Nothing overflows while each field is from 0 to {largest}."),
     });
     if subject.kinds().iter().any(|&kind| rules.kinds()[kind].condition.is_some()) {
         lines.push("Call it only for parts that the rules allow.".to_owned());
     }
-    lines.append(&mut program.remarks);
-    Ok(heading::comment(language.comment_mark(), &lines) + &program.finish())
+    lines.extend(remarks);
+    Ok(heading::comment(language.comment_mark(), &lines) + &text)
 }
 
 impl Program {

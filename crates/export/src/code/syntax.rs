@@ -39,7 +39,8 @@ pub(super) enum Level {
 }
 
 impl Language {
-    pub(super) fn comment_mark(self) -> &'static str {
+    /// What starts a comment.
+    pub fn comment_mark(self) -> &'static str {
         if self == Language::Python { "#" } else { "//" }
     }
 

@@ -37,7 +37,7 @@ pub fn mona(rules: &Rules, laws: &[Law], budget: &Budget) -> Result<String> {
             "If it aborts or prints nothing, the proof is too large for MONA, and may still be right.".to_owned(),
         );
         lines.push("A number is the set of the positions of its 1 bits.".to_owned());
-        lines.extend(heading::game(rules));
+        lines.extend(heading::quoted_rules(rules));
         let file = File::new(&heading::comment("#", &lines));
         let mut proof = Proof { rules, budget, known, translator, file, obligations: Vec::new() };
         inductive.iter().try_for_each(|law| proof.state(law).map_err(|error| obstacle::in_law(law, error)))?;

@@ -124,8 +124,15 @@ impl Checker<'_> {
         let (inlined_size, inlined_depth) = self.inlined(&body).map_or((None, 0), |(size, depth)| (Some(size), depth));
         let (name, slots, ty) = (syntax.name.text.clone(), self.frame.slots.len(), body.ty);
         let arguments = signature.1.clone();
-        self.staging.drafts[index].finished =
-            Some(Function { name, arguments, slots, body, inlined_size, inlined_depth });
+        self.staging.drafts[index].finished = Some(Function {
+            name,
+            arguments,
+            slots,
+            names: self.frame.slots.clone(),
+            body,
+            inlined_size,
+            inlined_depth,
+        });
         self.staging.results.insert(signature, ty);
         Ok(ty)
     }

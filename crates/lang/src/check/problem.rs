@@ -73,6 +73,11 @@ impl Rules {
         self.0.names.is_problem
     }
 
+    /// The functions that an expression calls, itself or through others.
+    pub fn functions_called_by(&self, expr: &Expr) -> FxHashSet<FunctionId> {
+        calls(expr, |id| self.function(id))
+    }
+
     /// The contest problem that the text states.
     ///
     /// ```
@@ -139,7 +144,7 @@ impl Problem {
 
     /// Whether an expression of the general setting reaches a param that the input sets, and so cannot be run.
     pub fn needs_params(&self, expr: &Expr) -> bool {
-        calls(expr, |id| self.general.rules.function(id)).into_iter().any(|id| self.input_of(id).is_some())
+        self.general.rules.functions_called_by(expr).into_iter().any(|id| self.input_of(id).is_some())
     }
 
     /// The setting of a case. It depends only on the names that are params, and those are no free names in it.
@@ -177,7 +182,6 @@ fn like(own: &Rules, rules: Rules) -> Rules {
     rules.under(convention)
 }
 
-/// The functions that an expression calls, itself or through others.
 fn calls<'a>(expr: &'a Expr, function: impl Fn(FunctionId) -> &'a Function) -> FxHashSet<FunctionId> {
     let (mut pending, mut called) = (vec![expr], FxHashSet::default());
     while let Some(expr) = pending.pop() {
@@ -234,9 +238,16 @@ impl Checker<'_> {
                 body
             }
         };
-        let (name, slots) = (own.name.clone(), self.frame.slots.len());
-        let id =
-            functions.push(Function { name, arguments: vec![], slots, body, inlined_size: None, inlined_depth: 0 });
+        let (name, slots, names) = (own.name.clone(), self.frame.slots.len(), self.frame.slots.clone());
+        let id = functions.push(Function {
+            name,
+            arguments: vec![],
+            slots,
+            names,
+            body,
+            inlined_size: None,
+            inlined_depth: 0,
+        });
         open.insert(index, id);
         self.instances.open_params = Some(open.clone());
         Ok(own.clone())

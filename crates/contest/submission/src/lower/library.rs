@@ -1,0 +1,268 @@
+//! The built-in functions as terms. Those that are a short loop become that loop.
+
+use grundy_core::{Int, Result};
+use grundy_rules::ir::{ArithOp, CompareOp, Expr, LibraryOp, ListOp, Node, UnaryOp};
+
+use super::{Frame, Lowering, coerced};
+use crate::model::{Vars, unsupported};
+use crate::term::{Builtin, Fold, Op, Term, Ty};
+
+pub(super) fn unary(op: UnaryOp, operand: Term, ty: Ty) -> Term {
+    let builtin = match op {
+        UnaryOp::Neg => return Term::int(0).minus(operand),
+        UnaryOp::Abs => Builtin::Abs,
+        UnaryOp::Isqrt => Builtin::Isqrt,
+        UnaryOp::Popcount => Builtin::Popcount,
+        UnaryOp::BitLength => Builtin::BitLength,
+        UnaryOp::Lowbit => Builtin::Lowbit,
+        UnaryOp::TrailingZeros => Builtin::TrailingZeros,
+        UnaryOp::IsPrime => Builtin::IsPrime,
+        UnaryOp::Divisors => Builtin::Divisors,
+        UnaryOp::PrimeFactors => Builtin::PrimeFactors,
+        UnaryOp::Primes => Builtin::Primes,
+    };
+    Term::apply(builtin, [operand], ty)
+}
+
+/// `whole % modulus`, reduced on the way wherever a power or a count of choices would grow large.
+pub(super) fn remainder(mut whole: Term, modulus: &Term) -> Term {
+    let may_be_huge =
+        |op: &Op| matches!(op, Op::Arith(ArithOp::Pow) | Op::Apply(Builtin::CountTuples | Builtin::CountBags));
+    let is_usable = modulus.as_int().map_or(modulus.is_atom(), |modulus| *modulus > Int::ZERO);
+    let reduced = |term: &mut Term| *term = remainder(term.clone(), modulus);
+    match whole.op {
+        _ if !is_usable || !whole.has(may_be_huge) => {}
+        Op::Arith(ArithOp::Pow) => {
+            reduced(&mut whole.args[0]);
+            whole.args.push(modulus.clone());
+            return Term::apply(Builtin::PowerMod, whole.args, Ty::Int);
+        }
+        Op::Apply(Builtin::CountTuples | Builtin::CountBags) if whole.args[3].as_index() == Some(0) => {
+            whole.args[3] = modulus.clone();
+        }
+        Op::Arith(ArithOp::Add | ArithOp::Sub | ArithOp::Mul) => whole.args.iter_mut().for_each(reduced),
+        Op::If | Op::Let(_) => whole.args[1..].iter_mut().for_each(reduced),
+        Op::Fold(Fold::Numbers(ArithOp::Add)) => {
+            let stream =
+                whole.args.remove(0).with_leaves(&mut |mut leaf| remainder(leaf.args.remove(0), modulus).yielded());
+            whole.args.push(stream);
+        }
+        _ => {}
+    }
+    whole.arith(ArithOp::Mod, modulus.clone())
+}
+
+/// A letter, or the cell of a grid as one.
+pub(super) fn letter_of(term: &Term) -> Option<Term> {
+    match (&term.op, &term.args[..]) {
+        _ if term.ty == Ty::Letter => Some(term.clone()),
+        (Op::Apply(Builtin::Cell), args) => Some(Term::apply(Builtin::LetterAt, args, Ty::Letter)),
+        _ => None,
+    }
+}
+
+fn only_letter(text: Term) -> Term {
+    if text.ty == Ty::Letter { text } else { text.at(Term::int(0)) }
+}
+
+fn indices(list: Term) -> Term {
+    Term::int(0).up_to(list.length())
+}
+
+/// The `[r, c]` of each cell that holds one of the letters.
+fn cells(vars: &mut Vars, grid: Term, letters: Term) -> Term {
+    let stream = vars.with_named("", grid, |vars, grid| {
+        vars.with_named("", letters, |vars, letters| {
+            vars.for_each("r", indices(grid.clone()), |vars, r| {
+                vars.for_each("c", indices(grid.clone().at(r.clone())), |_, c| {
+                    let letter = grid.at(r.clone()).at(c.clone());
+                    let is_wanted = match letters.ty {
+                        Ty::Letter => letter.compare(CompareOp::Eq, letters),
+                        _ => Term::apply(Builtin::Contains, [letters, letter], Ty::Bool),
+                    };
+                    is_wanted.guarding(Term::new(Op::Items, [r, c], Ty::Int.list()).yielded())
+                })
+            })
+        })
+    });
+    stream.collected(Ty::Int.list())
+}
+
+/// Each way to take an item of every list in a tuple.
+fn choices(vars: &mut Vars, lists: &Term, count: usize, taken: Vec<Term>, ty: &Ty) -> Term {
+    if taken.len() == count {
+        let own = |index: usize| if let Ty::Tuple(members) = ty { members[index].clone() } else { ty.item() };
+        let items = Vec::from_iter(taken.into_iter().enumerate().map(|(index, item)| coerced(vars, item, &own(index))));
+        return Term::new(Op::Items, items, ty.clone()).yielded();
+    }
+    vars.for_each("", lists.clone().at(Term::int(taken.len())), |vars, item| {
+        choices(vars, lists, count, taken.into_iter().chain([item]).collect(), ty)
+    })
+}
+
+/// A function of a graph, as a look-up in groups that do not depend on the vertex.
+fn graph(vars: &mut Vars, op: LibraryOp, mut args: Vec<Term>, ty: Ty) -> Term {
+    let (edges, vertex) = (args.remove(0), args.remove(0));
+    let stream = vars.for_each("edge", edges, |vars, edge| {
+        let mut end = |index: usize| coerced(vars, edge.clone().at(Term::int(index)), &vertex.ty);
+        let pairs = match op {
+            LibraryOp::EdgesFrom => vec![(end(0), edge.clone())],
+            LibraryOp::Successors => vec![(end(0), end(1))],
+            _ => vec![(end(0), end(1)), (end(1), end(0))],
+        };
+        Term::each(pairs.into_iter().map(|(key, item)| Term::tuple(vec![key, item]).yielded()))
+    });
+    let groups = Term::new(Op::Fold(Fold::Groups), [stream], Ty::Groups(vertex.ty.clone().into(), ty.item().into()));
+    let groups = if op == LibraryOp::EdgesFrom { groups } else { groups.changed(Builtin::SortedGroups, []) };
+    let groups = if op == LibraryOp::Children { groups.changed(Builtin::Rooted, args) } else { groups };
+    vars.with_named("adjacent", groups, |_, groups| Term::apply(Builtin::Group, [groups, vertex], ty))
+}
+
+impl<'p> Lowering<'p> {
+    pub(super) fn list_op(&mut self, op: ListOp, operands: &'p [Expr], ty: Ty, frame: &mut Frame<'_>) -> Result<Term> {
+        let list = match op {
+            ListOp::Len | ListOp::Index => self.whole(&operands[0], frame)?,
+            _ => self.typed(&operands[0], &ty, frame)?,
+        };
+        if let (ListOp::Len, Ty::Tuple(members)) = (op, &list.ty) {
+            return Ok(Term::int(members.len()));
+        }
+        let is_list = matches!(list.ty, Ty::List(_) | Ty::Tuple(_));
+        let list = if is_list { list } else { Term::filler(&ty.clone().list()) };
+        let mut rest = operands[1..].iter().map(|operand| self.term(operand, frame)).collect::<Result<Vec<_>>>()?;
+        Ok(match op {
+            ListOp::Len => list.length(),
+            ListOp::Index => list.at(rest.remove(0)),
+            ListOp::Select if rest[0].op == Op::Range => list.changed(Builtin::Slice, rest.remove(0).args),
+            ListOp::Select => {
+                let select = |vars: &mut Vars, list: Term| {
+                    vars.for_each("", rest.remove(0), |_, index| list.at(index).yielded())
+                };
+                self.vars.with_named("", list, select).collected(ty.item())
+            }
+            ListOp::Join => list.changed(Builtin::Join, [coerced(&mut self.vars, rest.remove(0), &ty)]),
+            ListOp::Sorted => list.changed(Builtin::Sorted, []),
+            ListOp::Reversed => list.changed(Builtin::Reversed, []),
+            ListOp::Distinct => list.changed(Builtin::Distinct, []),
+            ListOp::Drop => list.changed(Builtin::Drop, rest),
+            ListOp::Put => {
+                let (index, item) = (rest.remove(0), rest.remove(0));
+                if ty != Ty::text() || item.ty == Ty::Letter {
+                    return Ok(list.changed(Builtin::Put, [index, coerced(&mut self.vars, item, &ty.item())]));
+                }
+                // A text of any length may take the place of a letter.
+                self.vars.with_named("", list, |vars, text| {
+                    vars.with_named("", index, |_, index| {
+                        let before = text.clone().changed(Builtin::Slice, [Term::int(0), index.clone()]);
+                        let after = text.clone().changed(Builtin::Slice, [index.plus(Term::int(1)), text.length()]);
+                        before.changed(Builtin::Join, [item]).changed(Builtin::Join, [after])
+                    })
+                })
+            }
+        })
+    }
+
+    /// The letters of a list of texts. Where each is one letter, no text is made for it.
+    fn joined(&mut self, texts: &'p Expr, frame: &mut Frame<'_>) -> Result<Term> {
+        let letters = |vars: &mut Vars, text: Term| match text.ty {
+            Ty::List(_) => vars.for_each("letter", text, |_, letter| letter.yielded()),
+            _ => coerced(vars, text, &Ty::Letter).yielded(),
+        };
+        let stream = match &texts.node {
+            Node::Collect(inner) => self.clauses(&inner.clauses, frame, &mut |this, frame| {
+                let text = this.term(&inner.item, frame)?;
+                Ok(letters(&mut this.vars, text))
+            })?,
+            _ => {
+                let texts = self.looped(texts, frame)?;
+                self.vars.for_each("", texts, letters)
+            }
+        };
+        Ok(stream.collected(Ty::Letter))
+    }
+
+    pub(super) fn library(
+        &mut self,
+        op: LibraryOp,
+        operands: &'p [Expr],
+        ty: Ty,
+        frame: &mut Frame<'_>,
+    ) -> Result<Term> {
+        use LibraryOp::*;
+        if op == Join {
+            return self.joined(&operands[0], frame);
+        }
+        let keeps_letter = |index: usize| matches!((op, index), (Occurs | Ord, 0) | (Cells | Regions, 1));
+        let lowered =
+            |(index, operand)| if keeps_letter(index) { self.term(operand, frame) } else { self.whole(operand, frame) };
+        let mut args = operands.iter().enumerate().map(lowered).collect::<Result<Vec<_>>>()?;
+        let (vars, grid, first) = (&mut self.vars, Ty::text().list(), args[0].clone());
+        let builtin = match op {
+            Letters | OfLength => return Ok(first),
+            Occurs => {
+                let occurs = |text: Term, stretch: Term| match stretch.ty {
+                    Ty::Letter => Term::apply(Builtin::Contains, [text, stretch], Ty::Bool),
+                    _ => Term::apply(Builtin::Occurs, [text, stretch], Ty::Bool),
+                };
+                let within = args.remove(1);
+                return Ok(match within.ty == grid {
+                    true => vars
+                        .with_named("", first, |vars, it| {
+                            vars.for_each("row", within, |_, row| occurs(row, it).yielded())
+                        })
+                        .any(),
+                    false => occurs(within, first),
+                });
+            }
+            Ord => return Ok(Term::apply(Builtin::Ord, [only_letter(first)], ty)),
+            Gcd => return Ok(vars.for_each("", first, |_, number| number.yielded()).combined(ArithOp::Gcd)),
+            Choices if let Ty::Tuple(members) = first.ty.clone() => {
+                let stream =
+                    vars.with_named("", first, |vars, it| choices(vars, &it, members.len(), Vec::new(), &ty.item()));
+                return Ok(stream.collected(ty.item()));
+            }
+            Choices => return Ok(coerced(vars, first, &ty).changed(Builtin::Choices, [])),
+            Grid if args.len() == 2 => {
+                let mut repeated = |count: Term, item: Term| {
+                    let ty = item.ty.clone();
+                    vars.for_each("", Term::int(0).up_to(count), |_, _| item.yielded()).collected(ty)
+                };
+                let row = repeated(args.remove(1), Term::new(Op::Letter('.'), [], Ty::Letter));
+                return Ok(repeated(first, row));
+            }
+            Grid if first.ty == Ty::text() => return Ok(Term::apply(Builtin::Split, [first, Term::text("|")], ty)),
+            Grid => return Ok(first),
+            Width => {
+                return Ok(vars.with_named("", first, |_, grid| {
+                    let is_empty = grid.clone().length().compare(CompareOp::Eq, Term::int(0));
+                    is_empty.choose(Term::int(0), grid.at(Term::int(0)).length())
+                }));
+            }
+            Cells => return Ok(cells(vars, first, args.remove(1))),
+            Rewrites | RotatedRewrites => {
+                let is_text = first.ty == Ty::text();
+                args[0] = if is_text { Term::new(Op::Items, [first], grid.clone()) } else { first };
+                args.push(Term::truth(op == RotatedRewrites));
+                let all = Term::apply(Builtin::Rewrites, args, grid.list());
+                let row = |_: &mut Vars, grid: Term| grid.at(Term::int(0)).yielded();
+                return Ok(if is_text { vars.for_each("", all, row).collected(Ty::text()) } else { all });
+            }
+            Regions => {
+                args[1] = only_letter(args[1].clone());
+                Builtin::Regions
+            }
+            Successors | Neighbours | Children | EdgesFrom => return Ok(graph(vars, op, args, ty)),
+            Split => Builtin::Split,
+            Text => Builtin::Text,
+            Number if first.ty == Ty::text() => Builtin::Number,
+            Number => Builtin::FromDigits,
+            Digits => Builtin::Digits,
+            Subsets if args.len() == 1 => Builtin::Subsets,
+            Subsets => Builtin::SubsetsOfSize,
+            Transposed => Builtin::Transposed,
+            Cell => Builtin::Cell,
+            Join | Order | Find | Pieces => return Err(unsupported("the rules were derived from others")),
+        };
+        Ok(Term::apply(builtin, args, ty))
+    }
+}
