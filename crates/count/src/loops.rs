@@ -1,8 +1,9 @@
 //! The loops that plans are sought for.
 
-use grundy_core::Span;
-use grundy_rules::Value;
-use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp};
+use grundy_core::{Source, Span};
+use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, Node};
+use grundy_rules::{Question, Type, Value};
+use rustc_hash::FxHashMap;
 
 /// A loop that may be met many times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +22,30 @@ pub(crate) enum Site {
     Rule(usize),
     /// The value of one part of a kind.
     Kind(usize),
+}
+
+/// Sites are told apart by their text, but each call of a function that asks about positions has a copy of its body.
+/// So the text of each later copy is made to end a little further on.
+pub(crate) fn separate_sites(question: &mut Question) {
+    let (text, mut pending) = (question.source.text(), vec![&mut question.expr]);
+    // For each span that is taken, the last end that has been tried in its place.
+    let (mut taken, mut length) = (FxHashMap::<Span, u32>::default(), text.len());
+    while let Some(expr) = pending.pop() {
+        if expr.ty == Type::POSITION || matches!(expr.node, Node::Fold(..) | Node::Collect(_) | Node::Choices(..)) {
+            let own = expr.span;
+            expr.span.end = taken.get(&own).copied().unwrap_or(own.end);
+            let splits_a_letter = |end: usize| end < text.len() && !text.is_char_boundary(end);
+            while taken.contains_key(&expr.span) || splits_a_letter(expr.span.end as usize) {
+                expr.span.end += 1;
+            }
+            taken.extend([(own, expr.span.end), (expr.span, expr.span.end)]);
+            length = length.max(expr.span.end as usize);
+        }
+        pending.extend(expr.children_mut());
+    }
+    if length > text.len() {
+        question.source = Source::new(question.source.name(), text.to_owned() + &" ".repeat(length - text.len()));
+    }
 }
 
 /// How much a site has been asked for.

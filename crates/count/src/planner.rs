@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::automata::Jobs;
 use crate::columns::Totals;
 use crate::effort::Effort;
-use crate::loops::{Load, Site};
+use crate::loops::{Load, Site, separate_sites};
 use crate::periodic::Classes;
 use crate::plan::Plan;
 use crate::syntax::count_lengths;
@@ -55,6 +55,7 @@ impl Prepared {
     /// A question that is checked against `rules`. Plans are built when an answer first needs them.
     pub fn new(rules: &Rules, mut question: Question) -> Prepared {
         count_lengths(&mut question.expr);
+        separate_sites(&mut question);
         Prepared { rules: rules.clone(), question, memory: Memory::default() }
     }
 
@@ -79,9 +80,14 @@ impl Prepared {
     ///
     /// It may rest on whatever an earlier answer has, unless [`Prepared::forget_totals`] has been called since.
     pub fn answer(&mut self, free: &[Int], backend: &mut dyn Backend, budget: &Budget) -> Result<Value> {
+        self.answer_for(&Vec::from_iter(free.iter().cloned().map(Value::Int)), backend, budget)
+    }
+
+    /// The same, where the free names may be of any type.
+    pub fn answer_for(&mut self, free: &[Value], backend: &mut dyn Backend, budget: &Budget) -> Result<Value> {
         let budget = &*counting_steps(budget);
         let mut planner = Planner::new(&self.rules, &self.question, &mut self.memory, backend, budget);
-        Interpreter::new(&self.rules, budget).answer(&self.question, free, &mut planner)
+        Interpreter::new(&self.rules, budget).answer_for(&self.question, free, &mut planner)
     }
 
     /// Counts the winning moves of a question that is a position, and lists up to `limit`. It may be a sum over a

@@ -68,3 +68,25 @@ pub(crate) fn count_lengths(question: &mut Expr) {
         pending.extend(expr.children_mut());
     }
 }
+
+/// Whether two expressions are plainly the same, wherever they stand in the text.
+pub(crate) fn is_same(one: &Expr, other: &Expr) -> bool {
+    one.walk().zip(other.walk()).all(|(one, other)| {
+        let is_alike = match (&one.node, &other.node) {
+            (Node::Const(a), Node::Const(b)) => a == b,
+            (Node::Local(a), Node::Local(b))
+            | (Node::Call(a, _), Node::Call(b, _))
+            | (Node::Part(a, _), Node::Part(b, _)) => a == b,
+            (Node::Unary(a, _), Node::Unary(b, _)) => a == b,
+            (Node::Arith(a, ..), Node::Arith(b, ..)) => a == b,
+            (Node::Compare(a, ..), Node::Compare(b, ..)) => a == b,
+            (Node::ListOp(a, _), Node::ListOp(b, _)) => a == b,
+            (Node::Library(a, _), Node::Library(b, _)) => a == b,
+            (Node::Query(a, _), Node::Query(b, _)) => a == b,
+            (Node::Measure(a, ..), Node::Measure(b, ..)) => a == b,
+            (Node::Let { .. } | Node::Collect(_) | Node::Fold(..) | Node::Choices(..), _) => false,
+            (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
+        };
+        is_alike && one.children().len() == other.children().len()
+    })
+}

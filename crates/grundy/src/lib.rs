@@ -49,6 +49,7 @@ mod manual;
 mod method;
 mod methods;
 mod period;
+mod plans;
 mod play;
 mod policy;
 mod position;

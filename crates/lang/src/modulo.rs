@@ -2,7 +2,8 @@
 
 use grundy_core::Int;
 
-use crate::ir::{ArithOp, Comprehension, Expr, FoldOp, ListOp, Node, Query, UnaryOp};
+use crate::ir::{ArithOp, Comprehension, Expr, FoldOp, ListOp, Node, Query, Slot, UnaryOp};
+use crate::limits::MAX_DEPTH;
 use crate::{Question, Type, Value, arithmetic};
 
 impl Question {
@@ -15,6 +16,44 @@ impl Question {
         self.expr = reduction.of(self.expr);
         self
     }
+
+    /// The same question, in which each remainder by a positive constant that the answer shows has moved inward as in
+    /// [`Question::modulo`]. A free name counts as a constant if it is among `moduli`, with its value.
+    #[must_use]
+    pub fn with_remainders_inside(mut self, moduli: &[(Slot, Int)]) -> Question {
+        let mut pending = vec![&mut self.expr];
+        while let Some(expr) = pending.pop() {
+            let value_of =
+                |name: &Expr| moduli.iter().find(|it| matches!(name.node, Node::Local(slot) if slot == it.0));
+            if let Node::Arith(ArithOp::Mod, left, right) = &expr.node
+                && let Some(modulus) = right.as_int().or(value_of(right).map(|it| &it.1)).filter(|it| **it > Int::ZERO)
+                && left.walk().any(Expr::is_reducible)
+                && left.depth() < MAX_DEPTH / 4
+            {
+                *expr = Reduction { modulus, slots: &mut self.slots }.number((**left).clone());
+            } else if !expr.is_query() && !matches!(expr.node, Node::Fold(..)) {
+                // A remainder in a condition is left where the planner looks for it.
+                let is_list = matches!(expr.node, Node::Collect(_));
+                pending.extend(expr.children_mut().into_iter().filter(|it| !is_list || it.ty != Type::BOOL));
+            }
+        }
+        self
+    }
+
+    /// The free names by which it reduces numbers that may be too large to hold.
+    pub fn moduli(&self) -> Vec<Slot> {
+        let modulus = |expr: &Expr| match &expr.node {
+            Node::Arith(ArithOp::Mod, left, right) if let Node::Local(slot) = right.node => {
+                (slot < self.free && may_be_huge(left)).then_some(slot)
+            }
+            _ => None,
+        };
+        self.expr.walk().filter_map(modulus).collect()
+    }
+}
+
+fn may_be_huge(expr: &Expr) -> bool {
+    expr.walk().any(|inner| matches!(inner.node, Node::Arith(ArithOp::Pow, ..) | Node::Choices(..)))
 }
 
 impl Expr {
@@ -54,9 +93,6 @@ impl Reduction<'_> {
         if let Some(reduced) = expr.as_int().and_then(|number| arithmetic(ArithOp::Mod, number, self.modulus)) {
             return Expr::new(Node::Const(Value::Int(reduced)), Type::INT, span);
         }
-        let may_be_huge = |expr: &Expr| {
-            expr.walk().any(|inner| matches!(inner.node, Node::Arith(ArithOp::Pow, ..) | Node::Choices(..)))
-        };
         let node = match expr.node {
             Node::If(condition, then, otherwise) => Node::If(condition, self.boxed(*then), self.boxed(*otherwise)),
             Node::Unary(UnaryOp::Neg, operand) => Node::Unary(UnaryOp::Neg, self.boxed(*operand)),

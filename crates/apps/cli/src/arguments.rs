@@ -88,6 +88,11 @@ impl GameArguments {
         self.setup().game(&self.game, budget)
     }
 
+    /// Whether it is a name alone, with nothing that changes the game.
+    pub fn is_bare(&self) -> bool {
+        self.params.is_empty() && !self.misere && self.first.is_none()
+    }
+
     fn setup(&self) -> Setup {
         let mut setup = Setup::default();
         (setup.params, setup.misere, setup.first) = (self.params.clone(), self.misere, self.first.clone());

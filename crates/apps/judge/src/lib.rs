@@ -7,21 +7,18 @@
 //! # Ok::<(), grundy_core::Error>(())
 //! ```
 
-mod chocolate;
+mod catalog;
 mod gra;
 mod interval;
-mod io;
-mod legendre;
-mod paper;
-mod questions;
 mod stones;
+mod tree;
 mod tree_tac_toe;
 mod tree_tokens;
 
 use std::io::{Read, Write};
 
 use grundy_core::{Budget, Error, Result};
-use io::{Reader, Writer};
+use grundy_input::{Reader, Writer};
 
 /// A contest problem that [`run`] solves.
 #[derive(Debug)]
@@ -33,7 +30,16 @@ pub struct Problem {
     pub summary: &'static str,
     /// Its input, in one line.
     pub format: &'static str,
-    solve: fn(&mut Reader<'_>, &mut Writer<'_>, &Budget) -> Result<()>,
+    solver: Solver,
+}
+
+#[derive(Debug)]
+enum Solver {
+    /// The catalog's problem file of the same name. The numbers of a case are at least this, and below 2^64.
+    File {
+        least: u64,
+    },
+    Own(fn(&mut Reader<'_>, &mut Writer<'_>, &Budget) -> Result<()>),
 }
 
 /// Every problem, by name.
@@ -42,49 +48,49 @@ pub static PROBLEMS: &[Problem] = &[
         name: "chocolate",
         summary: "Luogu P9387: count the winning bites from up to 10^18 bars of chocolate",
         format: "`T`, then T cases `N M`",
-        solve: chocolate::solve,
+        solver: Solver::File { least: 0 },
     },
     Problem {
         name: "gra",
         summary: "POI 2004: count the winning jumps of pawns on a long board",
         format: "`m n`, then the n occupied squares in increasing order",
-        solve: gra::solve,
+        solver: Solver::Own(gra::solve),
     },
     Problem {
         name: "interval",
         summary: "AtCoder ABC278 G: beat the judge at removing runs of cards, interactively",
         format: "`N L R`, then the judge's moves `x y`, and `0 0` or `-1 -1` to end the game",
-        solve: interval::solve,
+        solver: Solver::Own(interval::solve),
     },
     Problem {
         name: "legendre",
         summary: "Codeforces 603C: who wins when a pile can lose one item or split into k halves",
         format: "`n k`, then the n piles",
-        solve: legendre::solve,
+        solver: Solver::File { least: 0 },
     },
     Problem {
         name: "paper",
         summary: "CodeChef SHGAME: count the cells of a sheet whose marking wins the cutting game",
         format: "`T`, then T cases `N M`",
-        solve: paper::solve,
+        solver: Solver::File { least: 1 },
     },
     Problem {
         name: "stones",
         summary: "ICPC 2020 Nanjing J: count winning Nim moves on ranges of piles that keep rising",
         format: "`n q`, the n piles, then q operations `1 l r x` or `2 l r x`",
-        solve: stones::solve,
+        solver: Solver::Own(stones::solve),
     },
     Problem {
         name: "tree-tac-toe",
         summary: "Codeforces 1110G: who wins three in a row on a tree",
         format: "`T`, then for each case `n`, n - 1 edges `u v`, and n letters `W` or `N`",
-        solve: tree_tac_toe::solve,
+        solver: Solver::Own(tree_tac_toe::solve),
     },
     Problem {
         name: "tree-tokens",
         summary: "CTT 2021: count the safe roots of a tree while tokens are added",
         format: "a subtask number, `n m`, n - 1 edges `u v`, n token counts, then m rounds `x y`",
-        solve: tree_tokens::solve,
+        solver: Solver::Own(tree_tokens::solve),
     },
 ];
 
@@ -98,8 +104,14 @@ pub fn run(problem: &str, input: &mut dyn Read, output: &mut dyn Write, budget: 
         let error = Error::input(format!("there is no problem `{problem}`"));
         return Err(error.hint(format!("the problems are {}", names.join(", "))).suggest(problem, names));
     };
-    let (mut reader, mut writer) = (Reader::new(input, problem.format, budget), Writer::new(output));
-    (problem.solve)(&mut reader, &mut writer, budget)?;
-    reader.finish()?;
+    let mut writer = Writer::new(output);
+    match problem.solver {
+        Solver::File { least } => writer.text(&catalog::solve(problem.name, least, input, budget)?),
+        Solver::Own(solve) => {
+            let mut reader = Reader::new(input, problem.format, budget);
+            solve(&mut reader, &mut writer, budget)?;
+            reader.finish()?;
+        }
+    }
     writer.flush()
 }

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Result};
 use grundy_games::TreeVerdict;
 
-use crate::io::{MOST_VERTICES, read_tree};
+use crate::tree::{MOST_VERTICES, read_tree};
 use crate::{Reader, Writer};
 
 pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, budget: &Budget) -> Result<()> {

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Result};
 use grundy_games::TokenTree;
 
-use crate::io::{MOST_VERTICES, read_tree, read_vertex};
+use crate::tree::{MOST_VERTICES, read_tree, read_vertex};
 use crate::{Reader, Writer};
 
 /// Rounds are read this many at a time.

@@ -63,7 +63,7 @@ fn legendre_agrees_with_the_closed_form() {
 #[test]
 fn bad_input_names_its_line_and_cause() {
     for (problem, input, line, cause) in [
-        ("chocolate", "2 / 3 0 / 3 -1", 3, "the length M"),
+        ("chocolate", "2 / 3 0 / 3 -1", 3, "m of case 2 cannot be negative"),
         ("paper", "1 / 0 4", 2, "at least 1"),
         ("gra", "5 2 / 3 3", 2, "two pawns are on square 3"),
         ("gra", "5 2 / 3 1", 2, "increasing"),

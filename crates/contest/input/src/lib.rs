@@ -1,3 +1,17 @@
 //! Reads the input of a contest problem, and prints its output.
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
+
+mod input;
+mod items;
+mod reader;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod words;
+mod writer;
+
+pub use input::Input;
+pub use reader::Reader;
+pub use words::push_line;
+pub use writer::Writer;

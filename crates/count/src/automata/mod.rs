@@ -91,7 +91,7 @@ impl Planner<'_> {
         let mut job = match self.memory.jobs.jobs[index].take() {
             Some(job) => job,
             None => {
-                let template = Template::new(describe(), request.frame.len(), self.rules, &self.question.source)?;
+                let template = Template::new(describe(), request.frame.len(), self.rules)?;
                 Box::new(Job { template, variants: Vec::new(), compilations: 0 })
             }
         };

@@ -1,12 +1,12 @@
 //! A loop with everything that does not vary taken out as an input.
 
 use dashu_int::ops::Abs;
-use grundy_core::{Error, Int, Result, Source};
+use grundy_core::{Error, Int, Result};
 use grundy_rules::ir::{ArithOp, CompareOp, Comprehension, Expr, FoldOp, Node, Query, Slot, UnaryOp};
 use grundy_rules::{Impartial, Rules, Type, Value};
 
 use crate::polynomial::reduce_factors;
-use crate::syntax::{declared_slot, free_slots, sum_of, summands, value_of};
+use crate::syntax::{declared_slot, free_slots, is_same, sum_of, summands, value_of};
 
 /// Constants up to this size cost an automaton less than a track would.
 const SMALL: u32 = 64;
@@ -38,8 +38,7 @@ pub(super) struct Template {
     pub inputs: Vec<Input>,
 }
 
-struct Lifter<'l> {
-    source: &'l Source,
+struct Lifter {
     impartial: Option<Impartial>,
     /// The slots that the loop declares.
     own_slots: Vec<Slot>,
@@ -49,7 +48,7 @@ struct Lifter<'l> {
 
 impl Template {
     /// `slots` is the size of the frame around the loop.
-    pub fn new(original: Comprehension, slots: usize, rules: &Rules, source: &Source) -> Result<Template> {
+    pub fn new(original: Comprehension, slots: usize, rules: &Rules) -> Result<Template> {
         if original.exprs().flat_map(Expr::walk).nth(MAX_NODES).is_some() {
             return Err(Error::out_of_reach("it is too long to compile"));
         }
@@ -63,8 +62,7 @@ impl Template {
                 _ => {}
             }
         }
-        let mut lifter =
-            Lifter { source, impartial: rules.impartial(), own_slots, first_input: slots, inputs: Vec::new() };
+        let mut lifter = Lifter { impartial: rules.impartial(), own_slots, first_input: slots, inputs: Vec::new() };
         let mut body = original.clone();
         body.exprs_mut().for_each(|expr| lifter.lift(expr, true));
         Ok(Template { original, body, first_input: slots, inputs: lifter.inputs })
@@ -75,7 +73,7 @@ fn is_small(number: &Int) -> bool {
     number.abs() <= SMALL.into()
 }
 
-impl Lifter<'_> {
+impl Lifter {
     fn varies(&self, expr: &Expr) -> bool {
         free_slots(expr).iter().any(|slot| self.own_slots.contains(slot))
     }
@@ -149,12 +147,7 @@ impl Lifter<'_> {
         match (&expr.node, &other.node) {
             (Node::Const(Value::Int(a)), Node::Const(Value::Int(b))) => Some(a - b).filter(is_small),
             (Node::Local(a), Node::Local(b)) => (a == b).then_some(Int::ZERO),
-            (Node::Arith(a, ..), Node::Arith(b, ..)) if a == b => {
-                let is_same_text = self.source.slice(expr.span) == self.source.slice(other.span);
-                // A remainder that was put in has the text of its first operand.
-                let has_same_constants = expr.walk().map(Expr::as_int).eq(other.walk().map(Expr::as_int));
-                (is_same_text && has_same_constants && free_slots(expr) == free_slots(other)).then_some(Int::ZERO)
-            }
+            (Node::Arith(..), Node::Arith(..)) => is_same(expr, other).then_some(Int::ZERO),
             _ => None,
         }
     }

@@ -1,6 +1,9 @@
 //! A contest problem that a file of rules states.
 
 mod answers;
+mod instance;
+mod judge;
+mod order;
 
 use grundy_core::{Budget, Result};
 

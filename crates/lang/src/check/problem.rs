@@ -55,10 +55,12 @@ pub struct Statement {
 impl Statement {
     /// The values of its free names in a case, whose number counts from 1.
     pub fn arguments(&self, case: &[Value], number: usize) -> Vec<Value> {
-        self.reads
-            .iter()
-            .map(|name| name.map_or_else(|| Value::Int(number.into()), |name| case[name].clone()))
-            .collect()
+        self.values(case, number).collect()
+    }
+
+    /// The same, one by one.
+    pub fn values(&self, case: &[Value], number: usize) -> impl Iterator<Item = Value> {
+        self.reads.iter().map(move |name| name.map_or_else(|| Value::Int(number.into()), |name| case[name].clone()))
     }
 
     /// Whether it is an `output` with a line for each pass of some clauses.

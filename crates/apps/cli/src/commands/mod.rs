@@ -103,6 +103,7 @@ impl Command {
             Command::Analyze(_) => &["laws", "claims"],
             Command::Verify(_) => &["laws", "counterexample"],
             Command::Export(_) => &["law", "text"],
+            Command::Judge(_) => &["lines"],
             _ => &[],
         }
     }

@@ -2,8 +2,7 @@
 
 use grundy_core::{Budget, Error, Result};
 use grundy_games::Tree;
-
-use super::Reader;
+use grundy_input::Reader;
 
 pub(crate) const MOST_VERTICES: u64 = Tree::MAX_VERTICES as u64;
 

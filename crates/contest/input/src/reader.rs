@@ -1,9 +1,11 @@
 //! Reading numbers and words from a stream, and knowing where they stood.
 
+use std::fmt::Display;
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Error, Place, Result, Source, TextStream};
+use grundy_core::{Budget, Error, Int, Place, Result, Source, TextStream};
+use grundy_rules::limits::MAX_BITS;
 
 const CAPACITY: usize = TextStream::<()>::LONGEST_PIECE;
 /// The fast path looks this far past the start of a number.
@@ -12,11 +14,11 @@ const LOOKAHEAD: usize = 32;
 const SENTINEL: u8 = 0xFF;
 
 /// Tokens separated by white space.
-pub(crate) struct Reader<'a> {
+pub struct Reader<'a> {
     text: TextStream<&'a mut dyn Read>,
     budget: &'a Budget,
     /// The problem's input format, for hints.
-    format: &'static str,
+    format: &'a str,
     buffer: Box<[u8; CAPACITY + LOOKAHEAD]>,
     at: usize,
     end: usize,
@@ -24,9 +26,11 @@ pub(crate) struct Reader<'a> {
     /// The bytes before the buffer's first.
     passed: usize,
     line: usize,
-    /// Where in the stream the current line starts, and the last token.
+    /// Where in the stream the current line starts.
     line_start: usize,
-    token_start: usize,
+    /// Where the last token is. The column is 0 before the first.
+    token_line: usize,
+    token_column: usize,
     token: Vec<u8>,
 }
 
@@ -41,6 +45,10 @@ fn is_space(byte: u8) -> bool {
         table
     };
     SPACES[usize::from(byte)]
+}
+
+fn are_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The number that the leading digits of eight bytes spell, and how many digits there are.
@@ -59,9 +67,10 @@ fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
 
 impl<'a> Reader<'a> {
     /// A number is not read past this many bytes.
-    pub(crate) const LONGEST_TOKEN: usize = 40;
+    pub const LONGEST_TOKEN: usize = 40;
 
-    pub(crate) fn new(input: &'a mut dyn Read, format: &'static str, budget: &'a Budget) -> Reader<'a> {
+    /// `format` says in a line what the input holds, for hints.
+    pub fn new(input: &'a mut dyn Read, format: &'a str, budget: &'a Budget) -> Reader<'a> {
         let mut buffer: Box<[u8; CAPACITY + LOOKAHEAD]> =
             vec![0; CAPACITY + LOOKAHEAD].try_into().expect("the lengths are the same");
         buffer[0] = SENTINEL;
@@ -76,27 +85,49 @@ impl<'a> Reader<'a> {
             passed: 0,
             line: 1,
             line_start: 0,
-            token_start: 0,
+            token_line: 1,
+            token_column: 0,
             token: Vec::new(),
         }
     }
 
     /// The next token as a number in `range`. Errors call it `what`, such as "the number of cases".
     #[inline(always)]
-    pub(crate) fn number(&mut self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
-        let number = match self.buffered_number() {
-            Some(number) => number,
-            None => self.any_number(what)?,
+    pub fn number(&mut self, what: impl Display, range: RangeInclusive<u64>) -> Result<u64> {
+        let number = match self.buffered_number::<false>() {
+            Some((number, _)) => number,
+            None => self.any_number(&what)?,
         };
-        if range.contains(&number) { Ok(number) } else { Err(self.out_of_range(what, number, range)) }
+        if range.contains(&number) { Ok(number) } else { Err(self.out_of_range(&what, number, range)) }
+    }
+
+    /// The next token as an integer of either sign and any size that the rules allow.
+    #[inline(always)]
+    pub fn integer(&mut self, what: impl Display) -> Result<Int> {
+        match self.buffered_number::<true>() {
+            Some((size, false)) => Ok(size.into()),
+            Some((size, true)) => Ok(-Int::from(size)),
+            None => self.any_integer(&what),
+        }
+    }
+
+    /// Whether a token is left.
+    pub fn has_more(&mut self) -> Result<bool> {
+        loop {
+            (self.at, self.line, self.line_start) = self.after_buffered_spaces();
+            if self.at < self.end {
+                return Ok(true);
+            }
+            if !self.refill()? {
+                return Ok(false);
+            }
+        }
     }
 
     /// The next token. At most `longest + 1` bytes of it are read.
-    pub(crate) fn word(&mut self, what: &str, longest: usize) -> Result<&[u8]> {
-        let (line, column) = (self.line, self.column());
+    pub fn word(&mut self, what: impl Display, longest: usize) -> Result<&[u8]> {
         if !self.read_token(longest)? {
-            let error =
-                Error::input(format!("the input ends where {what} should be")).at(Reader::place_at(line, column));
+            let error = self.error(format!("the input ends where {what} should be"));
             return Err(error.hint(format!("the input is {}", self.format)));
         }
         Ok(&self.token)
@@ -104,36 +135,43 @@ impl<'a> Reader<'a> {
 
     /// The line of the last token.
     #[inline]
-    pub(crate) fn line(&self) -> usize {
+    pub fn line(&self) -> usize {
+        self.token_line
+    }
+
+    /// The line of the next token, once [`Reader::has_more`] has found one.
+    pub fn next_line(&self) -> usize {
         self.line
+    }
+
+    /// What changes with each token.
+    pub(crate) fn mark(&self) -> (usize, usize) {
+        (self.token_line, self.token_column)
     }
 
     /// Bad input at the last token.
     #[cold]
-    pub(crate) fn error(&self, message: impl Into<String>) -> Error {
+    pub fn error(&self, message: impl Into<String>) -> Error {
         Error::input(message).at(self.place())
     }
 
     /// The place of the last token.
-    pub(crate) fn place(&self) -> Place {
-        Reader::place_at(self.line, self.column())
+    pub fn place(&self) -> Place {
+        Reader::place_at(self.token_line, self.token_column.max(1))
     }
 
-    fn column(&self) -> usize {
-        self.token_start - self.line_start + 1
-    }
-
-    pub(crate) fn place_at(line: usize, column: usize) -> Place {
+    /// A place in the input.
+    pub fn place_at(line: usize, column: usize) -> Place {
         Place::in_stream("input", line, column)
     }
 
     /// Reads no further, as at the end of a dialogue whose other side keeps the stream open.
-    pub(crate) fn hang_up(&mut self) {
+    pub fn hang_up(&mut self) {
         (self.at, self.has_ended) = (self.end, true);
     }
 
     /// Refuses any token that is left.
-    pub(crate) fn finish(&mut self) -> Result<()> {
+    pub fn finish(&mut self) -> Result<()> {
         if !self.read_token(Self::LONGEST_TOKEN)? {
             return Ok(());
         }
@@ -154,11 +192,14 @@ impl<'a> Reader<'a> {
         (at, line, line_start)
     }
 
-    /// The fast path: a number of up to 19 digits that lies in the buffer, with the space after it.
+    /// The fast path: a number of up to 19 digits that lies in the buffer, with the space after it. It gives the size,
+    /// and whether there was a minus sign.
     #[inline(always)]
-    fn buffered_number(&mut self) -> Option<u64> {
+    fn buffered_number<const IS_SIGNED: bool>(&mut self) -> Option<(u64, bool)> {
         const POWERS: [u64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-        let (at, line, line_start) = self.after_buffered_spaces();
+        let (start, line, line_start) = self.after_buffered_spaces();
+        let is_negative = IS_SIGNED && self.buffer[start] == b'-';
+        let at = start + usize::from(is_negative);
         let text: &[u8; LOOKAHEAD] = self.buffer[at..].first_chunk()?;
         let (words, _) = text.as_chunks();
         let (mut number, mut length) = leading_digits(words[0]);
@@ -169,45 +210,66 @@ impl<'a> Reader<'a> {
             let (more, count) = leading_digits(word);
             (number, length) = (number.wrapping_mul(POWERS[count]).wrapping_add(more), length + count);
         }
-        if length > 19 || !is_space(text[length]) {
+        if length > 19 || !is_space(text[length]) || is_negative && length == 0 {
             return None;
         }
-        (self.at, self.line, self.line_start, self.token_start) = (at + length, line, line_start, self.passed + at);
-        Some(number)
+        (self.at, self.line, self.line_start) = (at + length, line, line_start);
+        (self.token_line, self.token_column) = (line, self.passed + start - line_start + 1);
+        Some((number, is_negative))
     }
 
     #[cold]
-    fn any_number(&mut self, what: &str) -> Result<u64> {
+    fn any_number(&mut self, what: &dyn Display) -> Result<u64> {
         self.word(what, Self::LONGEST_TOKEN)?;
         self.token_as_number(what)
     }
 
+    #[cold]
+    fn any_integer(&mut self, what: &dyn Display) -> Result<Int> {
+        // A decimal digit takes less than ten thirds of a bit.
+        const MOST_DIGITS: usize = MAX_BITS * 3 / 10;
+        self.word(what, MOST_DIGITS)?;
+        let text = String::from_utf8_lossy(&self.token);
+        if text.len() > MOST_DIGITS || !are_digits(text.strip_prefix(['-', '+']).unwrap_or(&text)) {
+            return Err(self.not_a_number(what));
+        }
+        self.budget.spend(text.len() as u64)?;
+        text.parse().map_err(|_| self.not_a_number(what))
+    }
+
     /// The last [`Reader::word`] as a number.
-    pub(crate) fn token_as_number(&self, what: &str) -> Result<u64> {
-        let (text, shown) = (String::from_utf8_lossy(&self.token), self.shown_token());
-        let are_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    pub fn token_as_number(&self, what: impl Display) -> Result<u64> {
+        let text = String::from_utf8_lossy(&self.token);
         match text.parse() {
             Ok(number) if text.len() <= Self::LONGEST_TOKEN => Ok(number),
-            _ if text.contains(char::REPLACEMENT_CHARACTER) => Err(self
-                .error(format!("expected {what}, but this is not a whole number in UTF-8 or UTF-16"))
-                .hint("save the input as UTF-8")),
-            _ if are_digits(&text) => Err(self.error(format!("`{shown}` is too large for {what}"))),
             _ if text.strip_prefix('-').is_some_and(are_digits) => {
-                Err(self.error(format!("{what} cannot be negative, but it is {shown}")))
+                Err(self.error(format!("{what} cannot be negative, but it is {}", self.shown_token())))
             }
-            _ => Err(self
-                .error(format!("expected {what}, but `{shown}` is not a whole number"))
-                .hint(format!("write plain digits with white space between numbers; the input is {}", self.format))),
+            _ => Err(self.not_a_number(&what)),
         }
     }
 
+    fn not_a_number(&self, what: &dyn Display) -> Error {
+        let (text, shown) = (String::from_utf8_lossy(&self.token), self.shown_token());
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            let error = self.error(format!("expected {what}, but this is not a whole number in UTF-8 or UTF-16"));
+            return error.hint("save the input as UTF-8");
+        }
+        if are_digits(text.strip_prefix('-').unwrap_or(&text)) {
+            return self.error(format!("`{shown}` is too large for {what}"));
+        }
+        self.error(format!("expected {what}, but `{shown}` is not a whole number"))
+            .hint(format!("write plain digits with white space between numbers; the input is {}", self.format))
+    }
+
     #[cold]
-    fn out_of_range(&self, what: &str, number: u64, range: RangeInclusive<u64>) -> Error {
+    fn out_of_range(&self, what: &dyn Display, number: u64, range: RangeInclusive<u64>) -> Error {
         let (side, bound) = if number < *range.start() { ("least", range.start()) } else { ("most", range.end()) };
         self.error(format!("{what} is {number}, but it must be at {side} {bound}"))
     }
 
-    fn shown_token(&self) -> String {
+    /// The last [`Reader::word`], cut short for a message.
+    pub(crate) fn shown_token(&self) -> String {
         let text = String::from_utf8_lossy(&self.token[..self.token.len().min(Self::LONGEST_TOKEN)]);
         format!("{}{}", text.escape_debug(), if self.token.len() > Self::LONGEST_TOKEN { "…" } else { "" })
     }
@@ -215,14 +277,10 @@ impl<'a> Reader<'a> {
     /// Returns whether there was a token.
     fn read_token(&mut self, longest: usize) -> Result<bool> {
         self.token.clear();
-        (self.at, self.line, self.line_start) = self.after_buffered_spaces();
-        while self.at == self.end {
-            if !self.refill()? {
-                return Ok(false);
-            }
-            (self.at, self.line, self.line_start) = self.after_buffered_spaces();
+        if !self.has_more()? {
+            return Ok(false);
         }
-        self.token_start = self.passed + self.at;
+        (self.token_line, self.token_column) = (self.line, self.passed + self.at - self.line_start + 1);
         loop {
             let rest = &self.buffer[self.at..self.end];
             let length = rest.iter().take(longest + 1 - self.token.len()).take_while(|&&byte| !is_space(byte)).count();

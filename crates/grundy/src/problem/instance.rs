@@ -1,0 +1,91 @@
+//! A problem's game and outputs for one setting of its params.
+
+use grundy_core::{Budget, Int, Meter, Result};
+use grundy_input::push_line;
+use grundy_rules::ir::{Expr, Node, Slot};
+use grundy_rules::{Question, Statement, Type, Value};
+use smallvec::SmallVec;
+
+use super::Problem;
+use crate::Game;
+use crate::evidence::Evidence;
+use crate::plans::Plans;
+use crate::solver::Solver;
+
+/// What the cases that set the params alike have in common.
+pub(super) struct Instance {
+    game: Game,
+    outputs: Vec<Output>,
+}
+
+struct Output {
+    statement: Statement,
+    /// The free names that its plans take for constant moduli.
+    moduli: Vec<Slot>,
+    /// With the values of those.
+    plans: Option<(Vec<(Slot, Int)>, Plans)>,
+}
+
+/// Answers cases of one instance, with one solver.
+pub(super) struct Answering<'a, 's> {
+    outputs: &'a mut [Output],
+    solver: &'a mut Solver<'s>,
+    meter: Meter,
+}
+
+impl Instance {
+    pub fn new(problem: &Problem, case: &[Value], budget: &Budget) -> Result<Instance> {
+        let setting = problem.stated.setting(case, budget)?;
+        let game = if setting.rules.is(&problem.game.rules) { problem.game.clone() } else { Game::of(setting.rules) };
+        let output = |statement: Statement| Output { moduli: statement.question.moduli(), statement, plans: None };
+        Ok(Instance { game, outputs: setting.outputs.into_iter().map(output).collect() })
+    }
+
+    /// Lets `work` answer cases, and returns what the answers rest on.
+    pub fn answer(
+        &mut self,
+        budget: &Budget,
+        work: impl FnOnce(&mut Answering<'_, '_>) -> Result<()>,
+    ) -> Result<Evidence> {
+        self.game.with_solver(budget, |solver| {
+            work(&mut Answering { outputs: &mut self.outputs, solver, meter: budget.meter() })?;
+            Ok(std::mem::take(&mut solver.evidence))
+        })
+    }
+}
+
+impl Answering<'_, '_> {
+    /// Appends the lines of a case, whose number counts from 1.
+    pub fn case(&mut self, case: &[Value], number: usize, text: &mut String) -> Result<()> {
+        self.meter.add(100)?;
+        for Output { statement, moduli, plans } in &mut *self.outputs {
+            let free = SmallVec::<[Value; 4]>::from_iter(statement.values(case, number));
+            let moduli = moduli.iter().filter_map(|&slot| Some((slot, free[slot].as_int()?.clone())));
+            let moduli = Vec::from_iter(moduli);
+            plans.take_if(|(own, _)| *own != moduli);
+            let (_, plans) = plans.get_or_insert_with(|| {
+                let question = for_plans(statement.question.clone()).with_remainders_inside(&moduli);
+                (moduli, Plans::new(self.solver.rules, question))
+            });
+            let value = plans.answer(&free, self.solver, self.meter.budget())?;
+            let lines = value.as_list().filter(|_| statement.has_clauses()).unwrap_or(std::slice::from_ref(&value));
+            lines.iter().try_for_each(|line| push_line(line, text, &mut self.meter))?;
+        }
+        Ok(())
+    }
+}
+
+/// An output that prints the same, in the forms that the planner knows: a lone item is not in a list, and a line of
+/// numbers has that type.
+fn for_plans(mut question: Question) -> Question {
+    let line: &mut Expr = match &mut question.expr.node {
+        Node::Collect(inner) => &mut inner.item,
+        _ => &mut question.expr,
+    };
+    match &mut line.node {
+        Node::List(items) if items.len() == 1 => *line = items.remove(0),
+        Node::List(items) if items.iter().all(|item| item.ty == Type::INT) => line.ty = Type::INT_LIST,
+        _ => {}
+    }
+    question
+}
