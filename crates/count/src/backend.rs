@@ -22,6 +22,11 @@ pub trait Backend {
     /// The Grundy value.
     fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int>;
 
+    /// The value of a sum of parts of a kind that has one field and no condition.
+    fn value_of_heaps(&mut self, impartial: Impartial, kind: KindId, heaps: &[u64]) -> Result<Int> {
+        self.value(impartial, &heaps.iter().map(|&heap| Part::of_ints(kind, [heap])).collect())
+    }
+
     /// Whether the player about to move wins.
     fn wins(&mut self, position: &Position) -> Result<bool>;
 

@@ -2,7 +2,7 @@
 
 use grundy_core::{Error, Int, Result, Span};
 use grundy_rules::Value;
-use grundy_rules::ir::Clause;
+use grundy_rules::ir::{Clause, Node};
 use grundy_rules::limits::MAX_LOOP;
 use smallvec::SmallVec;
 
@@ -76,7 +76,15 @@ impl<'a> Planner<'a> {
             false => in_all.max(least_steps),
         };
         let effort = if is_hopeless { Effort::UNBOUNDED } else { Effort { in_all, now } };
-        let is_tried = |plan: &Plan| self.memory.forced.map_or(*plan == Plan::Automaton || !is_short, |it| it == *plan);
+        // An automaton that holds a list takes longer to build than the list does to go through.
+        let mut lists = target.clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).map(Clause::expr);
+        let is_one_list = match (lists.next().map(|list| &list.node), lists.next()) {
+            (Some(Node::Const(_)), None) => load.meetings < often,
+            (Some(Node::Local(slot)), None) => target.scope == Scope::Question && *slot < self.question.free,
+            _ => false,
+        };
+        let suits = |plan: Plan| if plan == Plan::Automaton { !is_one_list } else { !is_short };
+        let is_tried = |plan: &Plan| self.memory.forced.map_or(suits(*plan), |it| it == *plan);
         let (plans, before) = (plans.iter().copied().filter(is_tried).collect(), self.budget.steps_spent());
         match self.try_plans(target, plans, effort, &mut attempt)? {
             Ok((plan, found)) => {

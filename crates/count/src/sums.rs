@@ -3,7 +3,7 @@
 use dashu_int::ops::BitTest;
 use grundy_core::{Int, Result, Span};
 use grundy_logic::Need;
-use grundy_rules::ir::{Comprehension, Expr, FoldOp, KindId, Node, Query};
+use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, KindId, Node, Query};
 use grundy_rules::{Impartial, Oracle, Part, Position, Type, Value};
 
 use crate::LawBody;
@@ -135,6 +135,9 @@ impl Planner<'_> {
 
     fn value_of_family(&mut self, impartial: Impartial, family: &Family<'_>, frame: &[Value]) -> Result<Int> {
         let (site, inner, budget) = (Site::Fold(family.span), family.inner, self.budget);
+        if let Some((kind, heaps)) = self.listed_heaps(inner, frame) {
+            return self.backend.value_of_heaps(impartial, kind, &heaps);
+        }
         let walk = |this: &mut Self, skipping: Option<Skipping<'_>>| {
             let mut total = Int::ZERO;
             this.walk_question(&inner.clauses, frame, skipping, &mut |this, frame, weight| {
@@ -157,6 +160,22 @@ impl Planner<'_> {
             }
         })?;
         planned.map_or_else(|| walk(self, None), Ok)
+    }
+
+    /// The kind and the sizes of `heap(x) for x in list`, if the list is at hand and they all exist and fit in words.
+    fn listed_heaps(&self, inner: &Comprehension, frame: &[Value]) -> Option<(KindId, Vec<u64>)> {
+        let ([Clause::For(slot, list)], Node::Part(kind, fields)) = (&inner.clauses[..], &inner.item.node) else {
+            return None;
+        };
+        let list = match (&list.node, &fields[..]) {
+            (_, [field]) if !matches!(field.node, Node::Local(own) if own == *slot) => return None,
+            (Node::Const(list), [_]) => list,
+            (Node::Local(list), [_]) => &frame[*list],
+            _ => return None,
+        };
+        let declared = &self.rules.kinds()[*kind];
+        let items = list.as_list().filter(|_| declared.is_numeric() && declared.condition.is_none())?;
+        Some((*kind, items.iter().map(|item| item.as_int()?.try_into().ok()).collect::<Option<_>>()?))
     }
 
     /// The value of a position, if laws that the plans already use cover all of it. That spares the backend's choice

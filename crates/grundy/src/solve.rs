@@ -1,7 +1,6 @@
 //! Who wins a position, and how.
 
 use grundy_core::{Budget, Error, Int, Result, Solution, SolveOptions, Status, Winner};
-use grundy_kernel::Need;
 use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position};
 
 use crate::legal_move::{LegalMove, plain_ply};
@@ -28,7 +27,7 @@ impl Game {
             ));
         };
         self.with_solver(budget, |solver| {
-            let total = solver.value_of_heaps(impartial, heaps);
+            let total = solver.value_of_first_kind(impartial, heaps);
             Answer::of(total.map(Datum::Int), &solver.evidence, budget)
         })
     }
@@ -187,7 +186,7 @@ impl Solver<'_> {
         }
     }
 
-    fn value_of_heaps(&mut self, impartial: Impartial, heaps: &[u64]) -> Result<Int> {
+    fn value_of_first_kind(&mut self, impartial: Impartial, heaps: &[u64]) -> Result<Int> {
         if self.rules.kinds()[0].condition.is_some() {
             let mut interpreter = Interpreter::new(self.rules, &self.budget);
             for part in heaps.iter().map(|&heap| Part::of_ints(0, [heap])) {
@@ -196,17 +195,7 @@ impl Solver<'_> {
                 }
             }
         }
-        if let Some(&largest) = heaps.iter().max() {
-            self.part_value(impartial, &Part::of_ints(0, [largest]))?;
-        }
-        let law = self.adopted_law(&Need::Value(0)).cloned();
-        heaps.iter().try_fold(Int::ZERO, |total, &heap| {
-            Ok(total
-                ^ match &law {
-                    Some(law) => law.value(&[heap.into()], &self.budget)?,
-                    None => self.part_value(impartial, &Part::of_ints(0, [heap]))?,
-                })
-        })
+        self.total_of_heaps(impartial, 0, heaps)
     }
 }
 

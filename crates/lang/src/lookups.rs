@@ -14,6 +14,14 @@ const SHORTEST: usize = 8;
 const LARGEST_REPEATED: usize = 32;
 
 impl Rules {
+    /// Whether some constant list is long enough for [`Rules::with_lookups`] to change anything.
+    pub fn has_long_lists(&self) -> bool {
+        let of_kinds = self.kinds().iter().flat_map(|kind| kind.condition.iter().chain(&kind.payoff));
+        let of_rules = self.rules().iter().flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.result]));
+        let all = self.0.functions.iter().map(|(_, function)| &function.body).chain(of_kinds).chain(of_rules);
+        all.flat_map(Expr::walk).any(|expr| long_list(expr).is_some())
+    }
+
     /// The same game, with the same moves in the same order and the same errors, in which the sum of a slice of a
     /// constant list is a difference of prefix sums, and a filter of one by equality is a look-up. It is these very
     /// rules if they have neither, or if the budget runs out.

@@ -1,9 +1,10 @@
 //! Filling a region: a sweep in order, and a depth-first search for whatever the sweep needs early.
 //!
 //! Only the parts of the region and those that play reaches from them are ever worked out. So a loop or a run-time
-//! error that turns up is one that counts.
+//! error that turns up is one that counts, unless the region is filled for the sake of one part. Then a few parts
+//! that lead to a fault are left out, as rules often say nothing sensible of a field of 0.
 
-use grundy_core::{Budget, Meter, MexSet, Result};
+use grundy_core::{Budget, Error, Meter, MexSet, Result};
 use grundy_rules::ir::KindId;
 
 use crate::engine::{Engine, Session};
@@ -17,6 +18,9 @@ const RUN: u64 = 1 << 16;
 
 /// How often compiled code may stop at one missing option of a part, before all that are missing are listed at once.
 const SINGLE_REQUESTS: u8 = 4;
+
+/// What meeting a fault costs, in parts.
+const PARTS_PER_FAULT: u64 = 16;
 
 /// A part that has to be worked out before the sweep can go on.
 struct Pending {
@@ -34,12 +38,15 @@ pub struct Fill<'a, 'f> {
     values: MexSet,
     /// How many parts of the region, in the order of the sweep, are done.
     pub done: u64,
+    /// How many more parts may be tried in vain before a fault ends the sweep.
+    pub tolerance: u64,
+    pub has_left_out: bool,
 }
 
 impl<'a, 'f> Fill<'a, 'f> {
     pub fn new(engine: &'a mut Engine, valuer: Valuer<'a, 'f>, budget: &'a Budget) -> Fill<'a, 'f> {
         let session = engine.session(budget);
-        Fill { session, valuer, meter: budget.meter(), stack: Vec::new(), values: MexSet::default(), done: 0 }
+        Fill { session, valuer, meter: budget.meter(), stack: Vec::new(), values: MexSet::default(), done: 0, tolerance: 0, has_left_out: false }
     }
 
     fn has_cell(&self, part: &SmallPart) -> bool {
@@ -90,12 +97,18 @@ impl<'a, 'f> Fill<'a, 'f> {
     fn search(&mut self, part: SmallPart, obstacle: Obstacle) -> Result<()> {
         self.stack.push(Pending { part, tries: 0 });
         let outcome = self.overcome(obstacle).and_then(|()| self.empty_stack());
+        let wasted = PARTS_PER_FAULT + self.stack.len() as u64;
         for Pending { part, .. } in self.stack.drain(..) {
             if self.valuer.store.grid(part.kind).get(&part.fields) == Some(Cell::Open) {
                 self.valuer.store.set(part.kind, &part.fields, Cell::Unknown);
             }
         }
-        outcome
+        if !matches!(outcome, Err(Error::Input(_))) || self.tolerance < wasted {
+            return outcome;
+        }
+        (self.tolerance, self.has_left_out, self.values) = (self.tolerance - wasted, true, MexSet::default());
+        self.valuer.missing.clear();
+        Ok(())
     }
 
     fn empty_stack(&mut self) -> Result<()> {

@@ -17,6 +17,9 @@ use crate::{Fallback, Forecast, MovesTo, TableView, forecast, order};
 /// A table smaller than this is filled in whatever order it has, since choosing a better one would take longer.
 const WORTH_ORDERING: u64 = 2048;
 
+/// A table for one part may waste this many parts on faults, and as many more as it has.
+const TOLERANCE: u64 = 1024;
+
 /// Grundy values under normal play, for the kinds whose fields are all integers.
 ///
 /// What has been worked out is kept, also when a call ends in an error or runs out of budget.
@@ -33,6 +36,8 @@ pub struct Tables {
 struct KindState {
     /// The far corner of a box from zero that is worked out.
     filled: Option<Fields>,
+    /// Whether that box lacks some parts that lead to a fault.
+    has_gaps: bool,
     is_ordered: bool,
     heaps: Heaps,
     runs: Runs,
@@ -67,11 +72,15 @@ impl Tables {
         budget: &Budget,
     ) -> Result<TableView<'_>> {
         assert_eq!(max.len(), self.rules.kinds()[kind].fields.len(), "a table needs a bound for each field");
-        self.fill_region(kind, Region::up_to(max), fallback, budget)?;
+        if std::mem::take(&mut self.kinds[kind].has_gaps) {
+            self.kinds[kind].filled = None;
+        }
+        self.fill_region(kind, Region::up_to(max), 0, fallback, budget)?;
         Ok(TableView::new(self.store.grid(kind), max))
     }
 
-    /// The value of a part that exists, by filling the box below it. An input error may come from any part of that box.
+    /// The value of a part that exists, by filling the box below it. An input error may come from any part of that box,
+    /// if many lead to one.
     pub fn value(&mut self, part: &Part, fallback: &mut Fallback, budget: &Budget) -> Result<u64> {
         if let Some(value) = self.known(part) {
             return Ok(value);
@@ -79,7 +88,13 @@ impl Tables {
         let shown = || self.rules.show(part).to_string();
         let small = SmallPart::of(part).ok_or_else(|| Error::out_of_reach(format!("no table holds {}", shown())))?;
         self.check_kind(part.kind)?;
-        self.fill_region(part.kind, self.region_for(&small), fallback, budget)?;
+        let region = self.region_for(&small);
+        let tolerance = region.size().saturating_add(TOLERANCE);
+        self.fill_region(part.kind, region, tolerance, fallback, budget)?;
+        if self.known(part).is_none() {
+            let alone = Region { min: small.fields.clone(), max: small.fields };
+            with_deep_stack(|| self.sweep(part.kind, &alone, 0, fallback, budget).1)?;
+        }
         self.known(part).ok_or_else(|| Error::input(format!("{} does not exist", self.rules.show(part))))
     }
 
@@ -261,11 +276,11 @@ impl Tables {
         Ok(())
     }
 
-    fn fill_region(&mut self, kind: KindId, region: Region, fallback: &mut Fallback, budget: &Budget) -> Result<()> {
+    fn fill_region(&mut self, kind: KindId, region: Region, tolerance: u64, fallback: &mut Fallback, budget: &Budget) -> Result<()> {
         self.check_kind(kind)?;
         let Some(rest) = self.unfilled(kind, &region) else { return Ok(()) };
         let (done, outcome) = with_deep_stack(|| match self.make_room(kind, &region, budget) {
-            Ok(()) => self.sweep(kind, &rest, fallback, budget),
+            Ok(()) => self.sweep(kind, &rest, tolerance, fallback, budget),
             Err(error) => (0, Err(error)),
         });
         let is_from_zero = region.min.iter().all(|&min| min == 0);
@@ -296,7 +311,7 @@ impl Tables {
     }
 
     /// Fills a region, and says how many of its parts are done.
-    fn sweep(&mut self, kind: KindId, region: &Region, fallback: &mut Fallback, budget: &Budget) -> (u64, Result<()>) {
+    fn sweep(&mut self, kind: KindId, region: &Region, tolerance: u64, fallback: &mut Fallback, budget: &Budget) -> (u64, Result<()>) {
         let Tables { rules, store, engine, in_use, kinds } = self;
         if let ([first], [last], heaps) = (&region.min[..], &region.max[..], &mut kinds[kind].heaps) {
             match heaps.applies(rules, kind, last + 1, budget) {
@@ -307,7 +322,9 @@ impl Tables {
         }
         let valuer = Valuer { rules, store, fallback, budget, in_use, missing: Vec::new() };
         let mut fill = Fill::new(engine, valuer, budget);
+        fill.tolerance = tolerance;
         let outcome = fill.sweep(kind, region);
+        kinds[kind].has_gaps |= fill.has_left_out;
         (fill.done, outcome)
     }
 }

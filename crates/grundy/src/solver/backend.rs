@@ -55,6 +55,10 @@ impl Backend for Solver<'_> {
         Oracle::value(self, impartial, position)
     }
 
+    fn value_of_heaps(&mut self, impartial: Impartial, kind: KindId, heaps: &[u64]) -> Result<Int> {
+        self.total_of_heaps(impartial, kind, heaps)
+    }
+
     fn wins(&mut self, position: &Position) -> Result<bool> {
         Oracle::wins(self, position)
     }

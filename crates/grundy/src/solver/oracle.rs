@@ -2,14 +2,16 @@
 
 use dashu_int::ops::BitTest;
 use grundy_core::{Int, Result};
+use grundy_count::UNKNOWN;
 use grundy_kernel::{Law, Need};
 use grundy_minimax::Aim;
-use grundy_rules::ir::Measure;
+use grundy_rules::ir::{KindId, Measure};
 use grundy_rules::{Impartial, Oracle, Part, Position, State};
 
 use super::Solver;
 use crate::evidence::Evidence;
 use crate::goal::Goal;
+use crate::policy;
 
 impl Solver<'_> {
     /// The law that meets a need, among those that the answer already rests on.
@@ -39,6 +41,29 @@ impl Solver<'_> {
 
     pub fn part_value(&mut self, impartial: Impartial, part: &Part) -> Result<Int> {
         self.value_at_hand(impartial, part)?.map_or_else(|| self.settle(Goal::Value(impartial, part.clone())), Ok)
+    }
+
+    /// The value of a sum of existing parts that have one field. The table or law of the largest serves the rest.
+    pub fn total_of_heaps(&mut self, impartial: Impartial, kind: KindId, heaps: &[u64]) -> Result<Int> {
+        if let Some(&largest) = heaps.iter().max() {
+            self.part_value(impartial, &Part::of_ints(kind, [largest]))?;
+        }
+        let (law, mut total) = (self.adopted_law(&Need::Value(kind)).cloned(), Int::ZERO);
+        for heaps in heaps.chunks(256) {
+            self.budget.spend(heaps.len() as u64 * if law.is_some() { policy::STEPS_BY_LAW } else { 1 })?;
+            let (mut sizes, mut values) = ([UNKNOWN; 256], [UNKNOWN; 256]);
+            sizes.iter_mut().zip(heaps).for_each(|(size, &heap)| *size = heap.try_into().unwrap_or(UNKNOWN));
+            let tables = self.store.exact.values(impartial).tables();
+            tables.read(kind, &[&sizes[..heaps.len()]], &mut values[..heaps.len()], UNKNOWN);
+            for (&heap, value) in heaps.iter().zip(values) {
+                total ^= match (value, &law) {
+                    (UNKNOWN, Some(law)) => law.value(&[heap.into()], &self.budget)?,
+                    (UNKNOWN, None) => self.part_value(impartial, &Part::of_ints(kind, [heap]))?,
+                    _ => value.into(),
+                };
+            }
+        }
+        Ok(total)
     }
 
     /// Whether the value of a part is not zero.

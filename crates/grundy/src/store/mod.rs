@@ -66,7 +66,10 @@ impl Store {
         let constant_fields = (0..rules.kinds().len()).map(|kind| rules.constant_fields(kind)).collect();
         let (laws, learners, faults, nim_heaps, claims, misses, has_checkpoint, is_a_setting, related, recent) =
             Default::default();
-        let quick = rules.with_lookups(&Budget::unlimited().with_steps(LOOKUP_STEPS));
+        let quick = match rules.has_long_lists() {
+            true => rules.with_lookups(&Budget::unlimited().with_steps(LOOKUP_STEPS)),
+            false => rules.clone(),
+        };
         Store {
             rules: rules.clone(),
             exact: Exact::new(&quick),

@@ -33,6 +33,36 @@ fn check(rules: &Rules, compile_after: u64, max: &[u64], expected: Option<&[Opti
     }
 }
 
+/// Asks for parts one by one in rules that have a fault somewhere, and says how many had a value all the same.
+fn check_beside_faults(rules: &Rules, compile_after: u64, max: &[u64]) -> usize {
+    let (budget, mut found) = (&Budget::unlimited().with_steps(3_000_000), 0);
+    let (mut tables, search) = (tables_of(rules).compiling_after(compile_after), &mut Reference::new(rules, budget));
+    for part in parts_up_to(max).into_iter().rev().step_by(5).take(8) {
+        if let Ok(value) = tables.value(&part, &mut |part| search.part_value(part), budget) {
+            let expected = Reference::new(rules, &Budget::unlimited()).part_value(&part);
+            assert_eq!(Ok(value), expected, "{part:?} in\n{}", rules.source().text());
+            found += 1;
+        }
+    }
+    assert!(tables.fill(0, max, &mut |part| search.part_value(part), budget).is_err(), "{}", rules.source().text());
+    found
+}
+
+#[test]
+fn a_fault_that_play_never_reaches_leaves_the_table_in_use() {
+    for (text, max) in [
+        ("h(n) -> h(n - d) for d in divisors(n) if 1 < d < n", &[3000][..]),
+        ("h(n) -> h(m) for m in max(1, n - 9 / n - 20)..<n", &[3000]),
+        ("h(n) -> h(m) for m in 1..<n; h(n) -> h(n) if n == 0", &[500]),
+        ("h(n) -> h(n - t) for t in [1, 3, 4] if n - t > 0 * (1 / n)", &[3000]),
+        ("h(a, b) -> h(a - t, b) for t in 1..a / b; h(a, b) -> h(a, t) for t in 1..<b", &[60, 50]),
+    ] {
+        for compile_after in [0, 100, u64::MAX] {
+            assert_eq!(check_beside_faults(&rules(text), compile_after, max), 8, "{text}");
+        }
+    }
+}
+
 #[test]
 fn random_rules_mean_what_the_interpreter_says() {
     let games = std::env::var("GRUNDY_TEST_GAMES").map_or(GAMES, |games| games.parse().unwrap());
@@ -50,6 +80,9 @@ fn random_rules_mean_what_the_interpreter_says() {
         let budget = notes.budget().with_steps(10_000_000);
         for compile_after in [0, 100, u64::MAX] {
             check(&rules, compile_after, &max, expected.as_deref().ok(), &budget);
+            if expected.is_err() {
+                check_beside_faults(&rules, compile_after, &max);
+            }
         }
     }
     assert!(sound > games / 2 && faulty > games / 20, "{sound} sound and {faulty} faulty games");
