@@ -18,6 +18,9 @@ mod own_game {}
 #[doc = include_str!("../../../docs/positional-games.md")]
 mod positional_games {}
 
+#[doc = include_str!("../../../docs/problem-files.md")]
+mod problem_files {}
+
 #[doc = include_str!("../../../docs/problems/chocolate.md")]
 mod chocolate {}
 

@@ -122,6 +122,9 @@ const fn round(number: usize) -> Round {
 /// The steps of a first look at a whole position.
 const LOOK: u64 = 100_000;
 
+/// The same where many games differ only in their params, and compiling them has proved cheap.
+pub(crate) const SHORTEST_LOOK: u64 = 2000;
+
 const fn compiled(way: Way, is_for_winners: bool, after: u64) -> compiled::Compiled {
     compiled::Compiled { way, is_for_winners, after }
 }

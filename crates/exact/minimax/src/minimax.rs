@@ -113,6 +113,11 @@ impl Minimax {
         }
     }
 
+    /// Whether the rules are compiled for some states.
+    pub fn has_packing(&self) -> bool {
+        self.compiled.is_some()
+    }
+
     /// Whether the present packing holds a state.
     pub fn is_packed(&self, state: &State) -> bool {
         self.packed(state).is_some()

@@ -1,6 +1,6 @@
 //! Whether a table is the right method, and what it would cost.
 
-use grundy_rules::ir::KindId;
+use grundy_rules::ir::{ArithOp, KindId};
 
 use crate::parts::SmallPart;
 use crate::plan::{Method, Plan, Shape};
@@ -126,7 +126,9 @@ fn walks(nest: &Nest, field: usize, facts: &Facts) -> bool {
     let is_divisor = |term: &Term| {
         steps.iter().any(|step| matches!(step, Step::Each(var, List::Divisors { .. }) if *term == Term::Var(*var)))
     };
+    // A number has few quotients, whatever divides it.
+    let is_quotient = |term: &Term| matches!(term, Term::Arith(ArithOp::Div, whole, _) if **whole == Term::Var(field));
     let is_near = |term: &Term| (own.saturating_sub(inside.range(term).high) as f64) <= near;
     let changed = nest.target.parts().into_iter().flat_map(|(_, fields)| fields.get(field));
-    changed.filter(|&term| *term != Term::Var(field)).any(|term| is_near(term) && !is_divisor(term))
+    changed.filter(|&term| *term != Term::Var(field)).any(|term| is_near(term) && !is_divisor(term) && !is_quotient(term))
 }

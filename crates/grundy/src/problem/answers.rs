@@ -7,16 +7,18 @@ use grundy_rules::Value;
 use super::Problem;
 use super::instance::Instance;
 use crate::evidence::Evidence;
+use crate::store::Experience;
 
 /// Answers cases one by one, and keeps the tables and laws that it finds until the params change.
 pub(super) struct Answers<'p> {
     problem: &'p Problem,
     last: Option<(Vec<Value>, Instance)>,
+    experience: Option<Experience>,
 }
 
 impl<'p> Answers<'p> {
     pub fn new(problem: &'p Problem) -> Answers<'p> {
-        Answers { problem, last: None }
+        Answers { problem, last: None, experience: None }
     }
 
     /// The lines of output for a case, whose number counts from 1, and what they rest on.
@@ -29,7 +31,7 @@ impl<'p> Answers<'p> {
             None => (params, Instance::new(self.problem, case, budget)?),
         };
         let mut text = String::new();
-        let evidence = self.last.insert(last).1.answer(budget, |answering| answering.case(case, number, &mut text))?;
+        let evidence = self.last.insert(last).1.answer(&mut self.experience, budget, |answering| answering.case(case, number, &mut text))?;
         Ok((text, evidence))
     }
 }

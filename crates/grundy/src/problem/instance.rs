@@ -7,7 +7,8 @@ use grundy_rules::{Question, Statement, Type, Value};
 use smallvec::SmallVec;
 
 use super::Problem;
-use crate::Game;
+use crate::{Game, policy};
+use crate::store::Experience;
 use crate::evidence::Evidence;
 use crate::plans::Plans;
 use crate::solver::Solver;
@@ -41,14 +42,17 @@ impl Instance {
         Ok(Instance { game, outputs: setting.outputs.into_iter().map(output).collect() })
     }
 
-    /// Lets `work` answer cases, and returns what the answers rest on.
+    /// Lets `work` answer cases, and returns what the answers rest on. `experience` passes from one instance to the next.
     pub fn answer(
         &mut self,
+        experience: &mut Option<Experience>,
         budget: &Budget,
         work: impl FnOnce(&mut Answering<'_, '_>) -> Result<()>,
     ) -> Result<Evidence> {
         self.game.with_solver(budget, |solver| {
+            experience.iter().for_each(|&earlier| solver.store.whole.learn_from(earlier));
             work(&mut Answering { outputs: &mut self.outputs, solver, meter: budget.meter() })?;
+            *experience = Some(solver.store.whole.experience(policy::SHORTEST_LOOK));
             Ok(std::mem::take(&mut solver.evidence))
         })
     }

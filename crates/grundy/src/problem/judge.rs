@@ -58,10 +58,11 @@ impl Problem {
 
     fn output(&self, input: &Input, evidence: &mut Evidence, budget: &Budget) -> Result<String> {
         let (mut text, mut places, mut done) = (String::new(), vec![0..0; input.count()], 0);
+        let mut experience = None;
         for group in groups(&self.stated.format, input, budget)? {
             let (first, locate) = (group[0], |index: usize, error: Error| self.in_case(error, index, input));
             let mut instance = Instance::new(self, input.case(first), budget).map_err(|error| locate(first, error))?;
-            let own = instance.answer(budget, |answering| {
+            let own = instance.answer(&mut experience, budget, |answering| {
                 for &index in &group {
                     if input.count() > 1 && done % (1 + input.count() / 1024) == 0 {
                         budget.progress("cases", done as u64, Some(input.count() as u64));

@@ -20,6 +20,7 @@ use grundy_rules::ir::KindId;
 use grundy_rules::{FixedFields, Part, Rules, Verdicts};
 use grundy_solve::Exact;
 use rustc_hash::FxHashMap;
+pub(crate) use whole::Experience;
 
 use crate::goal::{Goal, Relation};
 

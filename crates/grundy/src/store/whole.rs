@@ -11,11 +11,35 @@ pub(crate) struct WholePositions {
     pub interpreted_steps: u64,
     /// What the searches for winners have spent, one goal after another.
     winner_steps: u64,
+    /// The most steps that the interpreter gets for a result before the rules are first compiled.
+    pub patience: u64,
+}
+
+/// What the same rules with other params have shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Experience {
+    patience: u64,
 }
 
 impl WholePositions {
     pub fn new(rules: &Rules) -> WholePositions {
-        WholePositions { minimax: Minimax::new(rules), packing_steps: 0, interpreted_steps: 0, winner_steps: 0 }
+        WholePositions { minimax: Minimax::new(rules), packing_steps: 0, interpreted_steps: 0, winner_steps: 0, patience: u64::MAX }
+    }
+
+    /// Compiling that has proved cheap comes sooner next time. While the interpreter does all the work, and that is
+    /// more than `least` steps, its time is cut down until compiling has been tried.
+    pub fn experience(&self, least: u64) -> Experience {
+        let patience = match self.minimax.has_packing() {
+            true => self.packing_steps.saturating_mul(2).max(least),
+            false if self.packing_steps > 0 => u64::MAX,
+            false if self.interpreted_steps > 2 * least => (self.interpreted_steps / 4).min(self.patience / 2).max(least),
+            false => self.patience,
+        };
+        Experience { patience }
+    }
+
+    pub fn learn_from(&mut self, experience: Experience) {
+        self.patience = experience.patience;
     }
 
     /// The steps that other methods get before the rules are compiled again. So questions about ever new shapes spend

@@ -34,7 +34,8 @@ fn declarations(random: &mut Rng) -> String {
     let a = list(random, |random| random.i64(-3..9).to_string());
     let e = list(random, |random| format!("[{}, {}]", random.i64(low..6) * scale, random.i64(low..6)));
     let words = list(random, |random| format!("'{}{}'", random.u8(..4), random.u8(..4)));
-    format!("position h(n: int); param a = {a}; param e = {e}; param words = {words}")
+    let arcs = list(random, |random| format!("({}, {}, '{}')", random.u8(..9), random.u8(..6), random.u8(..3)));
+    format!("position h(n: int); param a = {a}; param e = {e}; param words = {words}; param arcs = {arcs}")
 }
 
 #[test]
@@ -58,10 +59,18 @@ fn lookups_keep_the_moves_and_the_faults() {
         "h(number(w)) for w in words if w[..<1] == text(@)",
         "h(i[0]) for i in e if i == [@, 1]",
         "h(i[0]) for i in e if i == (@)..2",
+        "h(v) for (u, v, c) in arcs if u == @ and c != '1' gain ord(c)",
+        "h(v + len(c)) for (u, v, c) in arcs if v > 0 if 6 / v < @",
+        "h(6 / v) for (u, v, c) in arcs + arcs if u == @ if v != 0 or n == 5",
+        "h(number(c + text(@))) for (u, v, c) in arcs let d = c + c if len(d) > u",
+        "h(x + y) for (x, y) in [e[..<i] + e[..<i] for i in 0..<len(e)][@]",
+        "h(r[@]) for r in edges_from(e + [[9, 9]], @)",
+        "h(y) for (x, y) in [if i % 2 == 0 then [e[i]] else [e[i], [i]] for i in 0..<len(e)][@]",
+        "h(count(for w in words if w[0] == v[1])) for v in words for (a, b, c) in arcs if a == @ if c < v",
         "g(@); position g(k: int) if any(u == 1 for (u, v) in e if v == k)",
     ];
     let mut changed = 0;
-    for seed in 0..600 {
+    for seed in 0..1200 {
         let random = &mut Rng::with_seed(seed);
         let mut pieces = pick(random, RULES).split('@');
         let first = pieces.next().unwrap().to_owned();
@@ -71,7 +80,7 @@ fn lookups_keep_the_moves_and_the_faults() {
         changed += u32::from(!fast.is(&plain));
         with_deep_stack(|| assert_same(&plain, &fast));
     }
-    assert!(changed > 200, "too few games have a look-up: {changed}");
+    assert!(changed > 400, "too few games have a look-up: {changed}");
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! The best of a range of moves, by a sliding window.
 //!
 //! Where a loop's moves lead to evenly spaced cells, and what each gains depends only on where it leads, the best move
-//! is a maximum over a stretch of a line. Stretches that move forward along their line cost O(1) each on average. Any
-//! other is still right, and costs its length.
+//! is a maximum over a stretch of a line. Stretches that move forward along their line, or only grow backward, cost
+//! O(1) each on average. Any other is still right, and costs its length.
 
 use std::collections::VecDeque;
 
-use grundy_rules::ir::CompareOp;
+use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::grid::Grid;
 use crate::code::Writer;
@@ -121,8 +121,10 @@ impl Range {
         writer.when(is_some, |writer| {
             let [from, to, index] =
                 [first, last, self.place].map(|place| writer.terms.add_times(self.origin, self.stride, place));
+            // So many places are known at the start, or if it is negative at the end.
             let covered = writer.call(OPEN, [site, from, to, stride]);
-            let first = writer.terms.add(first, covered);
+            let [at_start, at_end] = [ArithOp::Max, ArithOp::Min].map(|op| writer.terms.binary(op, covered, ZERO));
+            let (first, last) = (writer.terms.add(first, at_start), writer.terms.add(last, at_end));
             writer.repeat(self.place, first, last, |writer| {
                 writer.when(self.is_move, |writer| {
                     let value = value(writer, self.gain_there, index);
@@ -143,6 +145,8 @@ struct Window {
     /// The indices of its first cell, and of the one after its last.
     covered: (i64, i64),
     leaders: VecDeque<(i64, i64)>,
+    /// Whether it has grown backward. Only its best cell is kept then, so it cannot slide on.
+    is_ray: bool,
 }
 
 /// The windows of every line of every loop.
@@ -160,10 +164,23 @@ impl Windows {
             self.sites[site].resize(stride as usize, Window::default());
             self.line = a.rem_euclid(stride) as usize;
         }
-        let Window { covered, leaders } = &mut self.sites[site][self.line];
+        let Window { covered, leaders, is_ray } = &mut self.sites[site][self.line];
         match function {
+            OPEN if covered.1 == b + stride && covered.0 < covered.1 && (a < covered.0 || a == covered.0 && *is_ray) => {
+                let known = (covered.1 - covered.0) / stride;
+                leaders.truncate(1);
+                (covered.0, *is_ray) = (a, true);
+                -known
+            }
+            PUSH if *is_ray => {
+                if leaders.front().is_none_or(|best| best.1 < b) {
+                    leaders.clear();
+                    leaders.push_back((a, b));
+                }
+                0
+            }
             OPEN => {
-                let goes_on = covered.0 <= a && a < covered.1 && covered.1 <= b + stride;
+                let goes_on = !std::mem::take(is_ray) && covered.0 <= a && a < covered.1 && covered.1 <= b + stride;
                 while leaders.pop_front_if(|leader| !goes_on || leader.0 < a).is_some() {}
                 let known = if goes_on { (covered.1 - a) / stride } else { 0 };
                 *covered = (a, b + stride);

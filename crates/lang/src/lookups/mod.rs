@@ -1,4 +1,6 @@
-//! Loops over long constant lists, replaced by tables that are made once: prefix sums and indices.
+//! Loops over long constant lists, replaced by tables that are made once: prefix sums, indices and columns.
+
+mod columns;
 
 use std::collections::BTreeMap;
 
@@ -23,8 +25,8 @@ impl Rules {
     }
 
     /// The same game, with the same moves in the same order and the same errors, in which the sum of a slice of a
-    /// constant list is a difference of prefix sums, and a filter of one by equality is a look-up. It is these very
-    /// rules if they have neither, or if the budget runs out.
+    /// constant list is a difference of prefix sums, a filter of one by equality is a look-up, and a loop over
+    /// records runs over numbers. It is these very rules if they have none of these, or if the budget runs out.
     ///
     /// ```
     /// use grundy_rules::Rules;
@@ -56,6 +58,7 @@ impl Rules {
                         .map(Clause::expr_mut)
                         .chain([&mut rule.result])
                         .for_each(|expr| rewriter.expr(expr));
+                    rewriter.columns_of_rule(rule);
                 }
             })
         });
