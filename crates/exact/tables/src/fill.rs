@@ -46,7 +46,16 @@ pub struct Fill<'a, 'f> {
 impl<'a, 'f> Fill<'a, 'f> {
     pub fn new(engine: &'a mut Engine, valuer: Valuer<'a, 'f>, budget: &'a Budget) -> Fill<'a, 'f> {
         let session = engine.session(budget);
-        Fill { session, valuer, meter: budget.meter(), stack: Vec::new(), values: MexSet::default(), done: 0, tolerance: 0, has_left_out: false }
+        Fill {
+            session,
+            valuer,
+            meter: budget.meter(),
+            stack: Vec::new(),
+            values: MexSet::default(),
+            done: 0,
+            tolerance: 0,
+            has_left_out: false,
+        }
     }
 
     fn has_cell(&self, part: &SmallPart) -> bool {

@@ -130,5 +130,7 @@ fn walks(nest: &Nest, field: usize, facts: &Facts) -> bool {
     let is_quotient = |term: &Term| matches!(term, Term::Arith(ArithOp::Div, whole, _) if **whole == Term::Var(field));
     let is_near = |term: &Term| (own.saturating_sub(inside.range(term).high) as f64) <= near;
     let changed = nest.target.parts().into_iter().flat_map(|(_, fields)| fields.get(field));
-    changed.filter(|&term| *term != Term::Var(field)).any(|term| is_near(term) && !is_divisor(term) && !is_quotient(term))
+    changed
+        .filter(|&term| *term != Term::Var(field))
+        .any(|term| is_near(term) && !is_divisor(term) && !is_quotient(term))
 }

@@ -276,7 +276,14 @@ impl Tables {
         Ok(())
     }
 
-    fn fill_region(&mut self, kind: KindId, region: Region, tolerance: u64, fallback: &mut Fallback, budget: &Budget) -> Result<()> {
+    fn fill_region(
+        &mut self,
+        kind: KindId,
+        region: Region,
+        tolerance: u64,
+        fallback: &mut Fallback,
+        budget: &Budget,
+    ) -> Result<()> {
         self.check_kind(kind)?;
         let Some(rest) = self.unfilled(kind, &region) else { return Ok(()) };
         let (done, outcome) = with_deep_stack(|| match self.make_room(kind, &region, budget) {
@@ -311,7 +318,14 @@ impl Tables {
     }
 
     /// Fills a region, and says how many of its parts are done.
-    fn sweep(&mut self, kind: KindId, region: &Region, tolerance: u64, fallback: &mut Fallback, budget: &Budget) -> (u64, Result<()>) {
+    fn sweep(
+        &mut self,
+        kind: KindId,
+        region: &Region,
+        tolerance: u64,
+        fallback: &mut Fallback,
+        budget: &Budget,
+    ) -> (u64, Result<()>) {
         let Tables { rules, store, engine, in_use, kinds } = self;
         if let ([first], [last], heaps) = (&region.min[..], &region.max[..], &mut kinds[kind].heaps) {
             match heaps.applies(rules, kind, last + 1, budget) {

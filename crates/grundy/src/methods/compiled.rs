@@ -46,7 +46,8 @@ impl Method for Compiled {
             }
             _ => return Ok(None),
         };
-        let after = if self.is_for_winners { self.after } else { self.after.min(store.whole.patience.saturating_mul(2)) };
+        let after =
+            if self.is_for_winners { self.after } else { self.after.min(store.whole.patience.saturating_mul(2)) };
         let forecast = Some(store.whole.price_of_packing(after));
         let mut work = Work { method: *self, aim, state, forecast };
         let minimax = &store.whole.minimax;

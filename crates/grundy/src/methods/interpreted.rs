@@ -25,7 +25,8 @@ struct Work {
 impl Method for Interpreted {
     fn start(&self, goal: &Goal, store: &mut Store, _: &Budget) -> Result<Option<Box<dyn Task>>> {
         let Goal::Result(aim, state) = goal.clone() else { return Ok(None) };
-        let forecast = Some(if store.whole.minimax.is_packed(&state) { IN_WAITING } else { self.look.min(store.whole.patience) });
+        let forecast =
+            Some(if store.whole.minimax.is_packed(&state) { IN_WAITING } else { self.look.min(store.whole.patience) });
         Ok(Some(Box::new(Work { aim, state, forecast })))
     }
 }

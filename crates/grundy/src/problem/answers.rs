@@ -31,7 +31,11 @@ impl<'p> Answers<'p> {
             None => (params, Instance::new(self.problem, case, budget)?),
         };
         let mut text = String::new();
-        let evidence = self.last.insert(last).1.answer(&mut self.experience, budget, |answering| answering.case(case, number, &mut text))?;
+        let evidence = self
+            .last
+            .insert(last)
+            .1
+            .answer(&mut self.experience, budget, |answering| answering.case(case, number, &mut text))?;
         Ok((text, evidence))
     }
 }

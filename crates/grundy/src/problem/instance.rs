@@ -7,11 +7,11 @@ use grundy_rules::{Question, Statement, Type, Value};
 use smallvec::SmallVec;
 
 use super::Problem;
-use crate::{Game, policy};
-use crate::store::Experience;
 use crate::evidence::Evidence;
 use crate::plans::Plans;
 use crate::solver::Solver;
+use crate::store::Experience;
+use crate::{Game, policy};
 
 /// What the cases that set the params alike have in common.
 pub(super) struct Instance {

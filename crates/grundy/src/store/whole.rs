@@ -23,7 +23,13 @@ pub(crate) struct Experience {
 
 impl WholePositions {
     pub fn new(rules: &Rules) -> WholePositions {
-        WholePositions { minimax: Minimax::new(rules), packing_steps: 0, interpreted_steps: 0, winner_steps: 0, patience: u64::MAX }
+        WholePositions {
+            minimax: Minimax::new(rules),
+            packing_steps: 0,
+            interpreted_steps: 0,
+            winner_steps: 0,
+            patience: u64::MAX,
+        }
     }
 
     /// Compiling that has proved cheap comes sooner next time. While the interpreter does all the work, and that is
@@ -32,7 +38,9 @@ impl WholePositions {
         let patience = match self.minimax.has_packing() {
             true => self.packing_steps.saturating_mul(2).max(least),
             false if self.packing_steps > 0 => u64::MAX,
-            false if self.interpreted_steps > 2 * least => (self.interpreted_steps / 4).min(self.patience / 2).max(least),
+            false if self.interpreted_steps > 2 * least => {
+                (self.interpreted_steps / 4).min(self.patience / 2).max(least)
+            }
             false => self.patience,
         };
         Experience { patience }

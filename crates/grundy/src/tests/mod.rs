@@ -7,6 +7,7 @@ mod fill_ahead;
 mod games;
 mod mutants;
 mod pitfalls;
+mod problems;
 mod random;
 mod related;
 mod schedule;

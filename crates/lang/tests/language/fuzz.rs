@@ -1,7 +1,8 @@
 //! Seeded fuzzing of the parser, checker and interpreter. `GRUNDY_FUZZ_ROUNDS` makes it longer.
 
 use fastrand::Rng;
-use grundy_core::Budget;
+use grundy_core::{Budget, Source};
+use grundy_rules::Rules;
 
 use crate::ask_within;
 
@@ -39,20 +40,50 @@ fn answers(rules: &str, question: &str) -> bool {
     outcome.is_ok()
 }
 
+fn mutant(random: &mut Rng, seeds: &[&str], pieces: &[&str]) -> String {
+    let mut text = seeds[random.usize(..seeds.len())].to_owned();
+    for _ in 0..random.usize(1..4) {
+        let start = text.floor_char_boundary(random.usize(..text.len()));
+        let end = text.floor_char_boundary(start + random.usize(..4));
+        text.replace_range(start..end, if random.bool() { pieces[random.usize(..pieces.len())] } else { "" });
+    }
+    text
+}
+
 #[test]
 fn mutated_rules_never_panic() {
     let mut answered = 0;
     for seed in 0..rounds() {
         let mut random = Rng::with_seed(seed);
-        let mut text = SEEDS[random.usize(..SEEDS.len())].to_owned();
-        for _ in 0..random.usize(1..4) {
-            let start = text.floor_char_boundary(random.usize(..text.len()));
-            let end = text.floor_char_boundary(start + random.usize(..4));
-            text.replace_range(start..end, if random.bool() { PIECES[random.usize(..PIECES.len())] } else { "" });
-        }
-        answered += u64::from(answers(&text, "winning_moves(h(4))"));
+        answered += u64::from(answers(&mutant(&mut random, &SEEDS, PIECES), "winning_moves(h(4))"));
     }
     assert!(answered > rounds() / 50, "too few mutants reach the interpreter: {answered}");
+}
+
+#[test]
+fn mutated_problems_never_panic() {
+    const PROBLEMS: [&str; 4] = [
+        "param k = 1 if k > 0; param s = [k, 2]\ninput k in 1..9\ncases in 1..k total n <= 9\ninput n in 1..9, a[n] in 0..<n distinct\noutput case, wins(sum(h(x) for x in a + s))",
+        "cases until n == 0; input n in 1..9, w of ['a', 'b']; input g[n][n] of '.#'; require g[0][0] == '.'; output c, w for c in g[0]",
+        "param e = [[1, 2]]; fn f(v) = value(h(len(successors(e, v)))); input m in 0..9, e[m][2] in 1..9 tree; output f(v) for v in 1..m",
+        "param t = 'a'; cases until end; input t[1..9] of 'ab', r[0..2] = (u in 1..9, v in u..9, c of t) simple; output len(t) % 7, r",
+    ];
+    let words = ["input ", "output ", "cases ", "require ", " total ", " until ", " of ", " end", " tree", "case", "k"];
+    let (pieces, mut checked) = ([PIECES, &words].concat(), 0);
+    for seed in 0..rounds() {
+        let text = format!("h(n) -> h(n - 1)\n{}", mutant(&mut Rng::with_seed(seed), &PROBLEMS, &pieces));
+        let budget = &Budget::unlimited().with_steps(30_000);
+        let check = || Rules::new(Source::new("rules", text.as_str()), &[], budget)?.problem(budget);
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(check)) {
+            Ok(Ok(_)) => checked += 1,
+            Ok(Err(error)) => {
+                let is_placed = error.place().is_some() || error.message().contains("no `output`");
+                assert!(is_placed || error.stop_reason().is_some(), "no place in `{error}` for:\n{text}");
+            }
+            Err(_) => panic!("panic on:\n{text}"),
+        }
+    }
+    assert!(checked > rounds() / 50, "too few mutants are problems: {checked}");
 }
 
 /// A well-formed expression with no regard for types.

@@ -6,6 +6,7 @@ mod fuzz;
 mod limits;
 mod lookups;
 mod meaning;
+mod problems;
 mod texts;
 
 use grundy_core::{Budget, Result, Source, with_deep_stack};

@@ -88,5 +88,6 @@ groups!(
     sums,
     measures,
     solving_sides,
-    minimax
+    minimax,
+    problems
 );

@@ -6,6 +6,7 @@ mod docs;
 mod files;
 mod heaps;
 mod imports;
+mod judging;
 mod play;
 mod random_games;
 mod released;

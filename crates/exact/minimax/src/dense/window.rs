@@ -166,7 +166,10 @@ impl Windows {
         }
         let Window { covered, leaders, is_ray } = &mut self.sites[site][self.line];
         match function {
-            OPEN if covered.1 == b + stride && covered.0 < covered.1 && (a < covered.0 || a == covered.0 && *is_ray) => {
+            OPEN if covered.1 == b + stride
+                && covered.0 < covered.1
+                && (a < covered.0 || a == covered.0 && *is_ray) =>
+            {
                 let known = (covered.1 - covered.0) / stride;
                 leaders.truncate(1);
                 (covered.0, *is_ray) = (a, true);

@@ -61,6 +61,8 @@ const FAMILIES: &[Family] = &[
             ("p(x, y)", "p(x - t, y - t)", "for t in #..min(x, y)", "t"),
             ("p(x, y)", "p(x - t, y - 2 * t)", "for t in 1..x", "y"),
             ("p(x, y)", "p(x - #, y - # + 1)", "", "x * y"),
+            ("p(x, y)", "p(x - t, t)", "for t in 1..2 * y", "a[(x - t) % 12] - x"),
+            ("p(x, y)", "p(x - t, 0)", "for t in 1 + y / 4..y + #", "a[(x - t) % 12]"),
             ("p(x, y)", "p(x - 1, m)", "for m in 0..y + 1", "m * x"),
             ("p(x, y)", "p(x, y - t)", "for t in 1..#", "t"),
             ("p(x, y)", "p(x, y - t)", "for t in 1..6 if min(y - t, x) >= # - 1", "(y - t) % 3"),

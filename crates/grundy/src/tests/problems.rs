@@ -1,0 +1,90 @@
+//! Whole inputs against the definition, case by case.
+
+use fastrand::Rng;
+use grundy_core::{Budget, Status, with_deep_stack};
+use grundy_input::{Input, push_line};
+use grundy_rules::{Interpreter, Reference, Rules};
+
+use crate::Game;
+
+fn judged(text: &str, input: &str, budget: &Budget) -> (Option<String>, Status) {
+    let problem = Game::new(text, &[], budget).and_then(|game| game.problem(budget)).unwrap();
+    let answer = problem.judge(&mut input.as_bytes(), budget).unwrap_or_else(|error| panic!("{text}\n{error}"));
+    (answer.value, answer.status)
+}
+
+fn by_definition(text: &str, input: &str) -> String {
+    let (budget, mut output) = (&Budget::unlimited(), String::new());
+    let problem = Rules::from_text(text).unwrap().problem(budget).unwrap();
+    let input = Input::read(&problem, &mut input.as_bytes(), None, budget).unwrap();
+    for index in 0..input.count() {
+        let setting = problem.setting(input.case(index), budget).unwrap();
+        let reference = &mut Reference::new(&setting.rules, budget);
+        for statement in &setting.outputs {
+            let free = statement.arguments(input.case(index), index + 1);
+            let value = Interpreter::new(&setting.rules, budget).answer_for(&statement.question, &free, reference);
+            let value = value.unwrap();
+            for line in value.as_list().filter(|_| statement.has_clauses()).unwrap_or(std::slice::from_ref(&value)) {
+                push_line(line, &mut output, &mut budget.meter()).unwrap();
+            }
+        }
+    }
+    output
+}
+
+#[test]
+fn shared_work_gives_each_case_its_own_answer() {
+    const FORMAT: &str = "param k = 1; param a = [1]; cases until end; input k in 1..3, n in 1..60, m in 1..9";
+    const HEAPS: &str = "h(n) -> h(n - t) for t in [1, k + 1, 6]; input xs[m] in 1..60";
+    const ENDS: &str = "r(i, j) -> r(i + 1, j) if i < j gain a[i] * k; r(i, j) -> r(i, j - 1) if i < j gain a[j - 1]";
+    for (seed, (game, outputs)) in [
+        (HEAPS, "output case, wins(h(n)); output value(sum(h(x) for x in xs)), value(sum(h(x) for x in xs + xs))"),
+        (HEAPS, "output value(sum(h(x) for x in ys)) let ys = [x * y % 97 for x in 1..20 for y in xs]"),
+        (HEAPS, "output i, value(h(i)) for i in 1..n if i in xs"),
+        (HEAPS, "output sum(x * i for x in xs for i in 1..n if loses(h(i + x))) % m, (2 ** n - 1) % m"),
+        (HEAPS, "output (winning_tuples(2, h(x) for x in xs) - 3 ** n) % (m - 11), winning_moves(h(n) + h(m)) % 2"),
+        (HEAPS, "fn f(n, d) = count(for i in 1..n if loses(h(i + d))); output f(9 * n, 0), f(n, m), f(5 * n, 1)"),
+        (&format!("{ENDS}; input a[m] in 1..60"), "output score(r(0, m))"),
+        (
+            &format!("{ENDS}; input a[m] in 1..60; param b = a * 5").replace("a[i]", "b[i]").replace("a[j", "b[j"),
+            "output score(r(0, 5 * m))",
+        ),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (text, random) = (format!("{FORMAT}; {game}; {outputs}"), &mut Rng::with_seed(seed as u64));
+        let case = |_| {
+            let (k, n, m) = (random.u8(1..=3), random.u8(1..=60), random.usize(1..=9));
+            (0..m).fold(format!("\n{k} {n} {m}"), |line, _| format!("{line} {}", random.u8(1..=60)))
+        };
+        let input = String::from_iter((0..120).map(case));
+        let expected = with_deep_stack(|| by_definition(&text, &input));
+        assert_eq!(judged(&text, &input, &Budget::unlimited()).0, Some(expected), "{text}");
+    }
+}
+
+#[test]
+fn each_call_of_a_function_that_asks_has_plans_of_its_own() {
+    let rules = "h(n) -> h(n - t) for t in 1..2
+        fn zeros(n, step) = count(for i in 1..n if loses(h(step * i)))
+        fn sums(n) = sum(i for i in 1..n if wins(h(i))) - sum(2 * i for i in 1..n if loses(h(i)))";
+    let (budget, question) = (&Budget::unlimited(), "[zeros(3e17, 1), zeros(6e17, 3), zeros(9e17, 2), sums(3e9)]");
+    let counts = "100000000000000000 600000000000000000 300000000000000000 -3000000000";
+    let answer = Game::new(rules, &[], budget).unwrap().ask(question, None, budget).unwrap();
+    assert_eq!(answer.value.unwrap().to_string(), format!("[{}]", counts.replace(' ', ", ")));
+    assert_eq!(judged(&format!("{rules}; output {question}"), "", budget).0, Some(format!("{counts}\n")));
+}
+
+#[test]
+fn a_further_case_takes_few_steps() {
+    let text = "p(a, b) -> p(a - t * t, b) for t in 1..isqrt(a); p(a, b) -> p(a - t, b - t * t) for t in 1..isqrt(b)
+        cases until end; input a in 0..300, b in 0..300; output wins(p(a, b))";
+    let steps = |count: usize| {
+        let (random, budget) = (&mut Rng::with_seed(1), Budget::unlimited().with_steps(u64::MAX));
+        let input = String::from_iter((0..2 * count).map(|_| format!("{} ", random.u32(..=300))));
+        assert_eq!(judged(text, &input, &budget).1, Status::Computed);
+        budget.steps_spent()
+    };
+    assert!(steps(20_000) < steps(2000) + 18_000 * 300);
+}
