@@ -66,7 +66,7 @@ fn lookups_keep_the_moves_and_the_faults() {
         "h(x + y) for (x, y) in [e[..<i] + e[..<i] for i in 0..<len(e)][@]",
         "h(r[@]) for r in edges_from(e + [[9, 9]], @)",
         "h(y) for (x, y) in [if i % 2 == 0 then [e[i]] else [e[i], [i]] for i in 0..<len(e)][@]",
-        "h(count(for w in words if w[0] == v[1])) for v in words for (a, b, c) in arcs if a == @ if c < v",
+        "h(count(for w in words if w[0] == v[1])) for v in words for (u, b, c) in arcs if u == @ if c < v",
         "g(@); position g(k: int) if any(u == 1 for (u, v) in e if v == k)",
     ];
     let mut changed = 0;
