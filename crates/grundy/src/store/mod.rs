@@ -20,6 +20,7 @@ use grundy_rules::ir::KindId;
 use grundy_rules::{FixedFields, Part, Rules, Verdicts};
 use grundy_solve::Exact;
 use rustc_hash::FxHashMap;
+pub(crate) use whole::Experience;
 
 use crate::goal::{Goal, Relation};
 
@@ -66,7 +67,10 @@ impl Store {
         let constant_fields = (0..rules.kinds().len()).map(|kind| rules.constant_fields(kind)).collect();
         let (laws, learners, faults, nim_heaps, claims, misses, has_checkpoint, is_a_setting, related, recent) =
             Default::default();
-        let quick = rules.with_lookups(&Budget::unlimited().with_steps(LOOKUP_STEPS));
+        let quick = match rules.has_long_lists() {
+            true => rules.with_lookups(&Budget::unlimited().with_steps(LOOKUP_STEPS)),
+            false => rules.clone(),
+        };
         Store {
             rules: rules.clone(),
             exact: Exact::new(&quick),

@@ -1,4 +1,6 @@
-//! Loops over long constant lists, replaced by tables that are made once: prefix sums and indices.
+//! Loops over long constant lists, replaced by tables that are made once: prefix sums, indices and columns.
+
+mod columns;
 
 use std::collections::BTreeMap;
 
@@ -14,9 +16,17 @@ const SHORTEST: usize = 8;
 const LARGEST_REPEATED: usize = 32;
 
 impl Rules {
+    /// Whether some constant list is long enough for [`Rules::with_lookups`] to change anything.
+    pub fn has_long_lists(&self) -> bool {
+        let of_kinds = self.kinds().iter().flat_map(|kind| kind.condition.iter().chain(&kind.payoff));
+        let of_rules = self.rules().iter().flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.result]));
+        let all = self.0.functions.iter().map(|(_, function)| &function.body).chain(of_kinds).chain(of_rules);
+        all.flat_map(Expr::walk).any(|expr| long_list(expr).is_some())
+    }
+
     /// The same game, with the same moves in the same order and the same errors, in which the sum of a slice of a
-    /// constant list is a difference of prefix sums, and a filter of one by equality is a look-up. It is these very
-    /// rules if they have neither, or if the budget runs out.
+    /// constant list is a difference of prefix sums, a filter of one by equality is a look-up, and a loop over
+    /// records runs over numbers. It is these very rules if they have none of these, or if the budget runs out.
     ///
     /// ```
     /// use grundy_rules::Rules;
@@ -48,6 +58,7 @@ impl Rules {
                         .map(Clause::expr_mut)
                         .chain([&mut rule.result])
                         .for_each(|expr| rewriter.expr(expr));
+                    rewriter.columns_of_rule(rule);
                 }
             })
         });
