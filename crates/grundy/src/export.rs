@@ -65,6 +65,15 @@ impl Target {
             Target::Dot => "dot",
         }
     }
+
+    pub(crate) fn language(self) -> Option<Language> {
+        match self {
+            Target::Cpp => Some(Language::Cpp),
+            Target::Python => Some(Language::Python),
+            Target::Rust => Some(Language::Rust),
+            Target::Mona | Target::Dot => None,
+        }
+    }
 }
 
 impl FromStr for Target {
@@ -101,18 +110,15 @@ impl Game {
         let rules = &self.rules;
         let finding = self.with_solver(budget, |solver| solver.law_to_export(target, options))?;
         let (law, status) = (finding.law(), finding.status());
-        let (laws, basis) = match &finding {
-            Finding::Proved(proved) => (proved.premises(), format!("by {}", proved.method())),
-            Finding::Conjectured(conjecture) => (vec![law.clone()], conjecture.evidence.clone()),
-        };
-        let standing = Standing { status, basis };
-        let text = match target {
-            Target::Cpp => grundy_export::code(rules, law, &standing, Language::Cpp),
-            Target::Python => grundy_export::code(rules, law, &standing, Language::Python),
-            Target::Rust => grundy_export::code(rules, law, &standing, Language::Rust),
-            Target::Mona => grundy_export::mona(rules, &laws, budget).map_err(|error| with_alternative(error, status)),
+        let laws = if let Finding::Proved(proved) = &finding { proved.premises() } else { vec![law.clone()] };
+        let standing = standing(&finding);
+        let text = match target.language() {
+            Some(language) => grundy_export::code(rules, law, &standing, language),
+            None if target == Target::Mona => {
+                grundy_export::mona(rules, &laws, budget).map_err(|error| with_alternative(error, status))
+            }
             // The law that was proved from the rules has an automaton even where a recurrence follows from it.
-            Target::Dot => grundy_export::dot(rules, &laws[0], &standing, budget),
+            None => grundy_export::dot(rules, &laws[0], &standing, budget),
         }?;
         Ok(Exported { status, law: text_of(law), text })
     }
@@ -131,13 +137,7 @@ impl Solver<'_> {
         };
         let laws = Vec::from_iter(self.store.laws.all().iter().map(|stored| stored.finding.clone()));
         let first = laws.iter().find(is_wanted).ok_or_else(|| self.no_law("no law was found"))?;
-        // As code, a long period is a long table, so a formula that says the same is better.
-        let says_the_same = |other: &&Finding| {
-            (other.status(), other.law().subject()) == (first.status(), first.law().subject())
-                && formula_of(other.law()).is_some()
-        };
-        let is_code = matches!(target, Target::Cpp | Target::Python | Target::Rust);
-        Ok(laws.iter().find(says_the_same).filter(|_| is_code && first.status().is_certain()).unwrap_or(first).clone())
+        Ok(if target.language().is_some() { as_code(first, &laws) } else { first }.clone())
     }
 
     /// The stop for a search that ended without the law that was wanted.
@@ -147,6 +147,23 @@ impl Solver<'_> {
         let reason = reason.as_deref().unwrap_or("`grundy analyze` says what was tried");
         stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; {reason}")))
     }
+}
+
+/// As code, a long period is a long table, so a formula that says the same is better.
+pub(crate) fn as_code<'f>(finding: &'f Finding, all: &'f [Finding]) -> &'f Finding {
+    let says_the_same = |other: &&Finding| {
+        (other.status(), other.law().subject()) == (finding.status(), finding.law().subject())
+            && formula_of(other.law()).is_some()
+    };
+    all.iter().find(says_the_same).filter(|_| finding.status().is_certain()).unwrap_or(finding)
+}
+
+pub(crate) fn standing(finding: &Finding) -> Standing {
+    let basis = match finding {
+        Finding::Proved(proved) => format!("by {}", proved.method()),
+        Finding::Conjectured(conjecture) => conjecture.evidence.clone(),
+    };
+    Standing { status: finding.status(), basis }
 }
 
 /// Adds what to do with a law that is out of MONA's reach.

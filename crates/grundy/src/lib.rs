@@ -86,7 +86,7 @@ pub use period::Period;
 pub use play::{Choice, Ending, Match, Side};
 pub use position::{Field, Part, PartMove, Position};
 pub use prepared::Prepared;
-pub use problem::Problem;
+pub use problem::{Problem, Submission};
 pub use report::{Report, error_json, status_text};
 pub use rules_position::RulesPosition;
 pub use setup::{BuiltinGame, Setup, builtin_games};

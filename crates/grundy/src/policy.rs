@@ -25,6 +25,9 @@ pub(crate) const KEPT_BACK_BY_ANALYSIS: f32 = 0.05;
 /// What a plot spends on finding a period to mark.
 pub(crate) const LAW_FUEL_FOR_A_PLOT: u64 = SECOND;
 
+/// What a submission spends on a law where a table or a search would suit a contest too.
+pub(crate) const LAW_FUEL_BESIDE_A_PROGRAM: u64 = SECOND / 2;
+
 /// Once a law has settled the winner, the value and the moves each get this much, since exact work on them may never
 /// end. Most of it may go to a law of their own.
 pub(crate) const FURTHER_FUEL: u64 = 4 * SECOND;

@@ -59,6 +59,8 @@ pub struct Source {
     pub status: Status,
     /// The word for its method: `law`, `table`, `search` or `retrograde`.
     pub method: &'static str,
+    /// The law that it holds, if it holds one.
+    pub law: Option<String>,
     /// Its cost at the limits, in a sentence.
     pub cost: String,
     /// Why it may fail in a contest.
@@ -74,8 +76,8 @@ impl<'p> Plan<'p> {
     }
 
     /// The law that would answer a problem, if one could.
-    pub fn law_need(problem: &Problem) -> Result<Option<LawNeed>> {
-        with_deep_stack(|| Program::law_need(problem))
+    pub fn law_need(problem: &Problem, budget: &Budget) -> Result<Option<LawNeed>> {
+        with_deep_stack(|| Program::law_need(problem, budget))
     }
 
     /// The plan for a law that meets that need, and reads as `text`, unless the input passes what its code can take.
@@ -95,6 +97,11 @@ impl<'p> Plan<'p> {
     /// Whether its cost at the limits is known to suit a contest.
     pub fn is_affordable(&self, language: Language) -> bool {
         Heading { program: &self.program, language }.excess().is_none()
+    }
+
+    /// Whether it may take hours at the limits, or more memory than a computer has.
+    pub fn is_hopeless(&self) -> bool {
+        self.program.cost.steps_for_states > 1e11 || self.program.cost.bytes > 1e10
     }
 
     /// The program, under a comment that gives its status, its method and its cost.
@@ -119,7 +126,14 @@ impl<'p> Plan<'p> {
         lines.extend(grundy_export::quoted_rules(&self.problem.own));
         let text = grundy_export::comment(language.comment_mark(), &lines) + &code;
         match text.len() {
-            ..=MOST_BYTES => Ok(Source { status, method: heading.method().0, cost, warnings, text }),
+            ..=MOST_BYTES => Ok(Source {
+                status,
+                method: heading.method().0,
+                law: self.law.as_ref().map(|it| it.2.clone()),
+                cost,
+                warnings,
+                text,
+            }),
             _ => Err(model::unsupported("the program would be longer than 64 KB")),
         }
     }

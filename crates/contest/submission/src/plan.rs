@@ -1,16 +1,16 @@
 //! The choice among a law, a table, a search and retrograde analysis.
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Int, Result};
 use grundy_kernel::Proved;
 use grundy_rules::Problem;
 use grundy_rules::ir::{KindId, Measure};
 
 use crate::cost::Cost;
 use crate::lower::{Asked, Reading, model};
-use crate::model::{Model, Scale};
+use crate::model::{Global, Model, Scale};
 use crate::ranges::{Bounds, Ranges, analyse};
 use crate::table::{Table, survey};
-use crate::term::{Op, Term};
+use crate::term::{Op, Term, Ty};
 
 /// A larger table cannot be filled at all, whereas a search may reach only a few of its cells.
 const LARGEST_TABLE_BYTES: f64 = 1.5e9;
@@ -23,8 +23,8 @@ pub struct LawNeed {
     pub kind: KindId,
     /// Whether it has to give values, and not only winners.
     pub needs_values: bool,
-    /// The params that the input sets. It has to take them as its last fields.
-    pub params: Vec<String>,
+    /// The params that the input sets, each with the least value that it may have. They are the law's last fields.
+    pub params: Vec<(String, Int)>,
     /// Whether it is a law of the safe game.
     pub is_safe_play: bool,
 }
@@ -50,6 +50,11 @@ fn read(problem: &Problem, prefers_safe_play: bool, wants_values: bool) -> Resul
         }
         None => Ok((whole, asked, false)),
     }
+}
+
+/// The indices of the names that are params.
+fn params_of(problem: &Problem) -> impl Iterator<Item = usize> {
+    (0..problem.format.names.len()).filter(|&index| problem.format.names[index].param.is_some())
 }
 
 impl Model {
@@ -95,23 +100,21 @@ impl Program {
         Ok(Program { cost: model.cost(&ranges, None), model, ranges, table: None, is_safe_play })
     }
 
-    pub fn law_need(problem: &Problem) -> Result<Option<LawNeed>> {
+    pub fn law_need(problem: &Problem, budget: &Budget) -> Result<Option<LawNeed>> {
         let (model, asked, is_safe_play) = read(problem, true, false)?;
-        let (rules, params) = (&problem.general.rules, problem.format.names.iter().filter(|name| name.param.is_some()));
-        let [kind] = asked.kinds[..] else { return Ok(None) };
-        let is_plain = (is_safe_play || rules.convention().is_plain()) && rules.kinds()[kind].is_numeric();
+        let ([kind], rules) = (&asked.kinds[..], &problem.general.rules) else { return Ok(None) };
+        let is_plain = (is_safe_play || rules.convention().is_plain()) && rules.kinds()[*kind].is_numeric();
         let is_of_one_part = model.scale == Scale::Values || model.scale == Scale::Outcomes && !asked.has_sums;
-        let is_fit = is_plain
-            && is_of_one_part
-            && !model.counts_moves()
-            && params.clone().all(|it| it.ty == grundy_rules::Type::INT);
+        if !is_plain || !is_of_one_part || model.counts_moves() {
+            return Ok(None);
+        }
+        analyse(&model, &Bounds::default(), &[], budget)?;
+        let params = params_of(problem).map(|index| {
+            let Global { name, value, .. } = &model.globals[index];
+            (value.ty == Ty::Int && value.range.get().low >= 0).then(|| (name.clone(), value.range.get().low.into()))
+        });
         let needs_values = asked.asks_of_sums || asked.asks_values;
-        Ok(is_fit.then(|| LawNeed {
-            kind,
-            needs_values,
-            params: params.map(|it| it.name.clone()).collect(),
-            is_safe_play,
-        }))
+        Ok(params.collect::<Option<_>>().map(|params| LawNeed { kind: *kind, needs_values, params, is_safe_play }))
     }
 
     /// The program for a law that meets the need, unless a number that it takes may be negative or above `largest`.
@@ -122,8 +125,7 @@ impl Program {
         budget: &Budget,
     ) -> Result<Option<Program>> {
         let (mut model, asked, is_safe_play) = read(problem, true, gives_values)?;
-        let params = (0..problem.format.names.len()).filter(|&index| problem.format.names[index].param.is_some());
-        let params = Vec::from_iter(params.map(|index| model.global(index)));
+        let params = Vec::from_iter(params_of(problem).map(|index| model.global(index)));
         // A law of winners for a game whose moves split tells only whether a value is 0, which is all that is asked.
         (model.moves, model.exists, model.law) =
             (Term::each([]), Term::truth(true), Some((asked.columns.clone(), params.clone())));

@@ -42,6 +42,8 @@ pub struct LawFunctions {
     pub text: String,
     /// No fixed-width integer overflows while every field is at most this.
     pub largest: Int,
+    /// Whether a call may take time that grows like a power of a field.
+    pub is_slow: bool,
     /// Sentences on what is slow or deep in them.
     pub remarks: Vec<String>,
 }
@@ -65,13 +67,14 @@ pub fn functions(law: &Law, language: Language) -> Result<LawFunctions> {
         ));
     }
     let (largest, remarks) = (program.largest.clone(), std::mem::take(&mut program.remarks));
-    Ok(LawFunctions { name, text: program.finish(), largest, remarks })
+    let is_slow = program.helpers.iter().any(|helper| helper.is_slow());
+    Ok(LawFunctions { name, text: program.finish(), largest, is_slow, remarks })
 }
 
 /// The [`functions`] of a law, under a comment that says how sure it is and up to what size the integers are wide
 /// enough.
 pub fn code(rules: &Rules, law: &Law, standing: &Standing, language: Language) -> Result<String> {
-    let (subject, LawFunctions { name, text, largest, remarks }) = (law.subject(), functions(law, language)?);
+    let (subject, LawFunctions { name, text, largest, remarks, .. }) = (law.subject(), functions(law, language)?);
     let meaning = match subject.about() {
         About::Value => format!("the Grundy value of {subject}"),
         About::Outcome => format!("whether the player about to move wins {subject}"),

@@ -4,8 +4,10 @@ mod answers;
 mod instance;
 mod judge;
 mod order;
+mod submission;
 
 use grundy_core::{Budget, Result};
+pub use submission::Submission;
 
 use crate::Game;
 

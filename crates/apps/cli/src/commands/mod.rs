@@ -49,7 +49,7 @@ pub enum Command {
     Analyze(analyze::Arguments),
     /// Check a certificate afresh
     Verify(verify::Arguments),
-    /// Print a game's law as code to paste, as a graph, or as a proof for MONA
+    /// Print a game's law as code, a graph or a proof for MONA, or a problem's whole submission
     Export(export::Arguments),
     /// Play against perfect play
     Play(play::Arguments),

@@ -16,6 +16,9 @@ use crate::term::{Op, Term, Ty};
 /// A shorter loop is as quick.
 const SHORTEST: i128 = 32;
 
+/// The most steps along its line at which a rule's first move is sought.
+const FARTHEST_START: usize = 16;
+
 impl Model {
     /// Gives each such rule a line, and returns for each the test of the case under which it is used.
     pub(super) fn make_lines(&mut self) -> Vec<Term> {
@@ -37,7 +40,7 @@ impl Model {
             guards.pop();
             return stream;
         }
-        let Some(line) = self.line(&stream, guards) else { return stream };
+        let Some(line) = [1, -1].into_iter().find_map(|sign| self.line(&stream, guards, sign)) else { return stream };
         let of_case = guards.iter().take_while(|guard| guard.reads_only(&[]) && guard.args.iter().all(Term::is_cheap));
         used_where.push(of_case.cloned().fold(Term::truth(true), Term::and));
         self.lines.push(guards.iter().rev().fold(line, |line, guard| guard.clone().guarding(line)));
@@ -45,7 +48,8 @@ impl Model {
         Term::new(Op::Stored(Some(self.lines.len() - 1)), fields, Ty::Int).yielded()
     }
 
-    fn line(&mut self, rule: &Term, guards: &[Term]) -> Option<Term> {
+    /// With the sign -1, the rule's last move is the nearest.
+    fn line(&mut self, rule: &Term, guards: &[Term], sign: i8) -> Option<Term> {
         let (Op::For(var), [range, body]) = (&rule.op, &rule.args[..]) else { return None };
         let mut body = Some(body.clone()).filter(|_| range.op == Op::Range && range.range.get().high >= SHORTEST)?;
         while let Op::Let(own) = body.op {
@@ -61,7 +65,7 @@ impl Model {
         // `next` is the state one step along the line, with the same mover.
         let fields = Vec::from_iter(self.fields.iter().map(|&field| self.vars.term(field)));
         let slopes =
-            target.args.iter().map(|field| Some(Affine::of(field).split(*var)?.0)).collect::<Option<Vec<Int>>>()?;
+            target.args.iter().map(|field| Some(Affine::of(field).split(*var)?.0 * sign)).collect::<Option<Vec<Int>>>()?;
         let next = Vec::from_iter(
             fields.iter().zip(&slopes).map(|(field, slope)| field.clone().plus(Term::int(slope.clone()))),
         );
@@ -69,7 +73,10 @@ impl Model {
             (Vec::from_iter(self.fields.iter().copied().zip(next.clone())), self.vars.add("", Ty::Int));
         let vars = &mut self.vars;
         let mut simple = |term: Term| simplified(vars, term);
-        let at = |term: &Term, steps: Term| term.clone().substituted(&[(*var, first.clone().plus(steps))]);
+        let at = |term: &Term, steps: Term| {
+            let own = if sign > 0 { first.clone().plus(steps) } else { end.clone().minus(Term::int(1)).minus(steps) };
+            term.clone().substituted(&[(*var, own)])
+        };
         // How a term of a move from `s` differs from that of the same move from `next`.
         let mut change = |term: &Term| {
             let (from_here, from_next) =
@@ -79,11 +86,12 @@ impl Model {
         let (is_same_line, more) = (target.args.iter().all(|it| change(it).as_index() == Some(0)), change(gain));
         let nearest = Vec::from_iter(target.args.iter().map(|field| simple(at(field, Term::int(0)))));
         let own = fields.len() - usize::from(self.has_mover);
-        let starts_next = nearest
-            .iter()
-            .zip(&next)
-            .take(own)
-            .all(|(a, b)| Affine::difference(a, b).as_constant().is_some_and(Int::is_zero));
+        // The region is convex, so `next` is in it wherever a further cell is. It is filled if it exists.
+        let is_at = |steps: usize| {
+            let gap = |index: usize| Affine::difference(&nearest[index], &fields[index]);
+            (0..own).all(|index| gap(index).as_constant() == Some(&(&slopes[index] * steps)))
+        };
+        let starts_next = (1..=if self.exists.op == Op::Bool(true) { FARTHEST_START } else { 1 }).any(is_at);
         let keeps_guards = guards.iter().all(|guard| simple(guard.clone().substituted(&moved)).is_same(guard));
         let count = end.clone().minus(first.clone());
         let [count, later] = [count.clone(), count.substituted(&moved).plus(Term::int(1))].map(simple);

@@ -257,7 +257,9 @@ impl<'m> Writer<'m> {
         let (scope, names) = (self.names.scope(), ["step", "result"].map(|name| self.names.take(&[name])));
         let (step, (declared, result)) =
             (Code::place(names[0].clone(), Ty::Stream), self.argument(&names[1], &Ty::Int));
-        let own = self.pick(format!("const Move& {}", step.text), step.text.clone(), format!("{}: &Move", step.text));
+        let in_cpp =
+            if has_gain || has_again { format!("const Move& {}", step.text) } else { "const Move&".to_owned() };
+        let own = self.pick(in_cpp, step.text.clone(), format!("{}: &Move", step.text));
         self.comment("What a move is worth to its maker, given the result where it leads.");
         self.function("worth", vec![own, declared], Some(&Ty::Int), |this| {
             let gain = if has_gain { Code::place(this.member(&step, 1), Ty::Int) } else { this.number(&0.into()) };

@@ -1,0 +1,90 @@
+//! Which plan a problem gets, and what its heading says.
+
+use grundy_export::Language;
+
+use crate::running::check_all;
+use crate::{LANGUAGES, Trial, problem, written};
+
+const ENDS: &str =
+    "param x = [1]; row(i, j) -> row(i + 1, j) if i < j gain x[i]; row(i, j) -> row(i, j - 1) if i < j gain x[j - 1]";
+
+fn cpp(text: &str) -> grundy_submission::Source {
+    written(&problem(text), Language::Cpp).unwrap()
+}
+
+#[test]
+fn a_table_is_planned_only_where_every_cell_is_safe() {
+    let input = "input n in 1..50, x[n] in 1..9; output score(row(0, n))";
+    assert_eq!(cpp(&format!("{ENDS}; {input}")).method, "table");
+    // Play never reaches an odd `j - i` here, and in those cells the rule divides by 0.
+    let even = "param x = [1]; row(i, j) -> row(i + 2, j) if i + 1 < j gain 6 / ((j - i + 1) % 2)";
+    assert_eq!(cpp(&format!("{even}; {}", input.replace("0, n", "0, 2 * n"))).method, "search");
+    let by_input = "param e = [[1, 2]]; at(v) -> at(u) for u in successors(e, v); input e[9][2] in 1..9 acyclic; output wins(at(1))";
+    assert_eq!(cpp(by_input).method, "search");
+    assert_eq!(cpp(&format!("loopy; {by_input}")).method, "retrograde");
+}
+
+#[test]
+fn the_integers_are_as_wide_as_the_ranges_need() {
+    let stored = |most: &str| {
+        let text = cpp(&format!("{ENDS}; input n in 1..50, x[n] in 1..{most}; output score(row(0, n))")).text;
+        text.split("using Stored = ").nth(1).unwrap().split(';').next().unwrap().to_owned()
+    };
+    assert_eq!(
+        ["1", "100", "1e6", "1e9", "1e18"].map(stored),
+        ["signed char", "short", "int", "long long", "__int128"]
+    );
+}
+
+#[test]
+fn a_cost_that_is_too_high_gets_a_warning_for_its_language() {
+    let with_limit =
+        |most: &str| problem(&format!("{ENDS}; input n in 1..{most}, x[n] in 1..9; output score(row(0, n))"));
+    let warned =
+        |most: &str| LANGUAGES.map(|language| !written(&with_limit(most), language).unwrap().warnings.is_empty());
+    assert_eq!(["300", "5000", "1e5"].map(warned), [[false; 3], [false, true, false], [true; 3]]);
+    assert!(
+        cpp(&format!("{ENDS}; input n in 1..9, x[n] in 1..9; output score(row(0, n))"))
+            .text
+            .starts_with("// Status: computed\n// Cost")
+    );
+}
+
+#[test]
+fn long_ranges_of_moves_and_long_sums_take_constant_time() {
+    for text in [
+        "param a = [1]; at(i) -> at(j) for j in i + 1..len(a) gain sum(a[..<j]); input n in 1..1e6, a[n] in -9..9; output score(at(0))",
+        "position p(xs: list); p(u + [x] + v) -> p(u + [y] + v) for y in 0..<x; input n in 1..2, a[n] in 0..5000; output wins(p(a))",
+    ] {
+        let source = cpp(text);
+        assert!(source.text.contains("line1") && source.warnings.is_empty(), "{}", source.text);
+    }
+}
+
+#[test]
+fn a_long_play_needs_no_deep_stack() {
+    let chain = "param next = [0]; at(i) -> at(next[i]) if i > 0; input n in 1..2e5, next[n] in 0..<n";
+    let input = format!("100000 0 {}", Vec::from_iter((0..99_999).map(|it| it.to_string())).join(" "));
+    let trials = ["wins(at(n - 1))", "value(at(n - 1))", "wins(at(n - 1)); loopy"].map(|asked| {
+        let (problem, output) =
+            (problem(&format!("{chain}; output {asked}")), if asked.starts_with('w') { "true" } else { "1" });
+        Trial { problem, input: input.clone(), output: output.to_owned() }
+    });
+    LANGUAGES.into_iter().for_each(|language| check_all(&trials, language));
+}
+
+#[test]
+fn what_cannot_be_written_is_out_of_reach() {
+    let long = format!("output {:?}[n]", Vec::from_iter(0..20_000));
+    for (rest, cause) in [
+        ("fn many(k) = if k == 0 then nothing else h(k) + many(k - 1); output wins(many(n))", "calls itself"),
+        ("output h(n) == h(2)", "positions are compared"),
+        ("output wins([h(1), h(2)][n % 2])", "positions are compared"),
+        ("output len('ä' * n)", "outside ASCII"),
+        ("output n * 1e60", "126 bits"),
+        (&long, "64 KB"),
+    ] {
+        let stop = written(&problem(&format!("h(n) -> h(n - 1); input n in 0..9; {rest}")), Language::Cpp).unwrap_err();
+        assert!(stop.stop_reason().is_some() && stop.to_string().contains(cause), "{stop}");
+    }
+}

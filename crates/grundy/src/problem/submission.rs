@@ -1,0 +1,126 @@
+//! A problem as a whole program, by a law where there is one.
+
+use grundy_core::{Budget, Error, Int, Result, Span, Status};
+use grundy_discover::{Effort, Finding, text_of};
+use grundy_export::Language;
+use grundy_kernel::{Need, Proved};
+use grundy_rules::ir::{CompareOp, Expr, Node};
+use grundy_rules::{Rules, Type, conjunction};
+use grundy_submission::{LawNeed, Plan, Source};
+use serde_json::{Value, json};
+
+use super::Problem;
+use crate::export::{as_code, standing};
+use crate::goal::Goal;
+use crate::solver::keeping_back;
+use crate::{Game, Report, Target, policy};
+
+/// A program that reads a problem's input and prints its output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Submission {
+    /// How sure its answers are, for input within the problem's ranges.
+    pub status: Status,
+    /// `law`, `table`, `search` or `retrograde`.
+    pub method: String,
+    /// The law in one line, if it holds one.
+    pub law: Option<String>,
+    /// A sentence on its cost at the limits.
+    pub cost: String,
+    /// Sentences on why it may fail in a contest.
+    pub warnings: Vec<String>,
+    /// The file. It ends with a line break.
+    pub text: String,
+}
+
+impl Problem {
+    /// One file of C++, Python or Rust that solves the problem, and needs only the standard library.
+    ///
+    /// It holds a proved law if one is found, and otherwise a table, a search or retrograde analysis. A conjectured law
+    /// is used only where those are hopeless.
+    ///
+    /// ```
+    /// use grundy::{Budget, Game, Status, Target};
+    ///
+    /// let budget = Budget::unlimited();
+    /// let rules = "heap(n) -> heap(n - t) for t in 1..3; input n in 0..1e18; output wins(heap(n))";
+    /// let submission = Game::new(rules, &[], &budget)?.problem(&budget)?.submission(Target::Python, &budget)?;
+    /// assert_eq!(submission.status, Status::Proved);
+    /// assert!(submission.text.contains("return n % 4"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn submission(&self, target: Target, budget: &Budget) -> Result<Submission> {
+        let no_language = || {
+            Error::input(format!("`{}` cannot be a whole program", target.as_str())).hint("write cpp, python or rust")
+        };
+        let language = target.language().ok_or_else(no_language)?;
+        let exact = Plan::exact(&self.stated, budget)?;
+        let plan = self.plan_by_law(&exact, language, budget)?.unwrap_or(exact);
+        let Source { status, method, law, cost, warnings, text } = plan.write(language)?;
+        Ok(Submission { status, method: method.to_owned(), law, cost, warnings, text })
+    }
+
+    fn plan_by_law(&self, exact: &Plan<'_>, language: Language, budget: &Budget) -> Result<Option<Plan<'_>>> {
+        let Some(need) = Plan::law_need(&self.stated, budget)? else { return Ok(None) };
+        let Some(rules) = self.rules_of_law(&need, budget) else { return Ok(None) };
+        let is_affordable = exact.is_affordable(language);
+        let fuel = if is_affordable { policy::LAW_FUEL_BESIDE_A_PROGRAM } else { policy::LAW_FUEL };
+        let attempt = keeping_back(budget, policy::KEPT_BACK).attempt().with_steps(fuel);
+        let wanted = if need.needs_values { Need::Value(need.kind) } else { Need::Outcome(vec![need.kind]) };
+        // A fault may lie in a part that no input reaches, so it rules out only the law.
+        let findings = Game::of(rules).with_solver(&attempt, |solver| {
+            solver.pursue(vec![Goal::Readable(wanted.clone(), Effort::Quick)], u64::MAX).ok()?;
+            let all = solver.store.laws.all().into_iter().map(|stored| stored.finding.clone());
+            Some(Vec::from_iter(all.filter(|finding| finding.law().subject().meets(&wanted))))
+        });
+        budget.check()?;
+        let findings = findings.unwrap_or_default();
+        let is_usable = |finding: &&Finding| finding.status().is_certain() || exact.is_hopeless();
+        let Some(finding) = findings.first().filter(is_usable).map(|first| as_code(first, &findings)) else {
+            return Ok(None);
+        };
+        let law = (finding.law().clone(), standing(finding), text_of(finding.law()));
+        let plan = Plan::by_law(&self.stated, law, language, budget)?;
+        let is_slow = grundy_export::functions(finding.law(), language).is_ok_and(|functions| functions.is_slow);
+        Ok(plan.filter(|plan| !is_affordable || !is_slow && plan.is_affordable(language)))
+    }
+
+    /// The game in which the params that the input sets are fields, each from its least value up.
+    fn rules_of_law(&self, need: &LawNeed, budget: &Budget) -> Option<Rules> {
+        let names = Vec::from_iter(need.params.iter().map(|(name, _)| name.as_str()));
+        let rules = match names[..] {
+            [] => self.game.rules.clone(),
+            _ => self.game.rules.with_params_as_fields(&names, budget).ok()?.edited(|kinds, _| {
+                for kind in kinds {
+                    let own = (kind.fields.len() - names.len()..)
+                        .zip(&need.params)
+                        .filter(|(_, (_, least))| !least.is_zero());
+                    let bounds = Vec::from_iter(own.map(|(slot, (_, least))| at_least(slot, least)));
+                    kind.condition = conjunction(bounds.iter().chain(&kind.condition));
+                    kind.condition_slots = kind.condition_slots.max(kind.fields.len());
+                }
+            }),
+        };
+        if need.is_safe_play { Proved::safe_play(&rules).map(|proof| proof.safe.clone()) } else { Some(rules) }
+    }
+}
+
+fn at_least(slot: usize, least: &Int) -> Expr {
+    let [field, least] = [Expr::local(slot, Type::INT, Span::default()), Expr::int(least.clone(), Span::default())];
+    Expr::new(Node::Compare(CompareOp::Ge, field.into(), least.into()), Type::BOOL, Span::default())
+}
+
+impl Report for Submission {
+    fn status(&self) -> Status {
+        self.status
+    }
+
+    fn to_json(&self) -> Value {
+        let Submission { status, method, law, cost, warnings, text } = self;
+        json!({"status": status.as_str(), "method": method, "law": law, "cost": cost, "warnings": warnings, "text": text})
+    }
+
+    fn to_text(&self) -> String {
+        self.text.trim_end().to_owned()
+    }
+}
