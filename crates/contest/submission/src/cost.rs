@@ -4,11 +4,14 @@ use crate::extent::Extent;
 use crate::model::{Cases, Model, Stage};
 use crate::ranges::Ranges;
 use crate::table::Table;
-use crate::term::{Builtin, Op, Term, Ty};
+use crate::term::{Builtin, Fold, Op, Term, Ty, Var};
 
 /// What a look-up in a hash table takes beside one in an array, and making a list beside copying one item.
 const HASHING: f64 = 20.0;
 const ALLOCATING: f64 = 10.0;
+
+/// Numbers up to this are factored by a sieve.
+const SIEVED: f64 = 2e7;
 
 /// An input that does not say how many cases it has is taken to have this many.
 const UNSTATED_CASES: f64 = 100.0;
@@ -33,6 +36,25 @@ fn most(term: &Term) -> f64 {
     term.range.get().high.max(0) as f64
 }
 
+/// The groups of all keys together are one list, so each takes its share. Other keys than numbers are taken to be many.
+fn usual_length(list: &Term) -> f64 {
+    match (&list.op, &list.args[..]) {
+        (Op::Apply(Builtin::Group), [_, key]) if key.ty == Ty::Int => most(list) / key.range.get().size().max(1.0),
+        (Op::Apply(Builtin::Group), _) => most(list).min(100.0),
+        _ => most(list),
+    }
+    .max(1.0)
+}
+
+fn usual_count(stream: &Term) -> f64 {
+    match (&stream.op, &stream.args[..]) {
+        (Op::For(_), [list, body]) => usual_length(list) * usual_count(body),
+        (Op::If | Op::Let(_), [_, branches @ ..]) => branches.iter().map(usual_count).fold(0.0, f64::max),
+        (Op::Each, all) => all.iter().map(usual_count).sum(),
+        _ => 1.0,
+    }
+}
+
 /// The bytes of the narrowest integer that holds the results and one number below them.
 pub fn result_bytes(ranges: &Ranges) -> u32 {
     [1, 2, 4, 8].into_iter().find(|bytes| ranges.results.range().magnitude() < (1 << (8 * bytes - 1)) - 1).unwrap_or(16)
@@ -49,17 +71,25 @@ impl Model {
                     + HASHING * f64::from(u8::from(self.functions[index].is_recursive));
             }
         }
-        let counts = (0..self.fields.len())
-            .map(|it| pricing.count(&ranges.fields[it], &self.vars.0[self.fields[it]].1, self.traits[it].is_bag));
+        let counts = (0..self.fields.len()).map(|index| {
+            let count =
+                pricing.count(&ranges.fields[index], &self.vars.0[self.fields[index]].1, self.traits[index].is_bag);
+            self.shrinking_length(index).map_or(count, |length| 2f64.powf(length as f64).min(count))
+        });
         let states = if self.law.is_some() { 0.0 } else { counts.product::<f64>() };
         let per_state = self.of_states().map(|term| pricing.steps(term)).sum::<f64>();
         let bytes = match table {
-            Some(table) => states * f64::from(result_bytes(ranges)) * (1 + table.line_sizes.len()) as f64,
+            Some(table) => {
+                let (cell, windows) = (f64::from(result_bytes(ranges)), table.strides.len() as f64);
+                states * (cell * (1 + table.line_sizes.len()) as f64 + windows * (2.0 * cell + cell.max(6.0)))
+            }
             None => {
                 let own = ranges.fields.iter().map(|field| {
                     if let Extent::Number(_) = field { 8.0 } else { 40.0 + 8.0 * field.range().high as f64 }
                 });
-                states * (3.0 * (own.sum::<f64>() + 8.0) + if self.is_loopy { 4.0 * most(&self.moves) } else { 0.0 })
+                states
+                    * (3.0 * (own.sum::<f64>() + 8.0)
+                        + if self.is_loopy { 4.0 * usual_count(&self.moves) } else { 0.0 })
             }
         };
         let (cases, largest) = self.cases();
@@ -75,6 +105,20 @@ impl Model {
             + of_globals(false)
             + cases;
         Cost { states, steps_for_states, steps, bytes }
+    }
+
+    /// The length that a field starts with, if moves only take items from it. Each of those is then there or not.
+    pub fn shrinking_length(&self, field: usize) -> Option<i128> {
+        let mut known = vec![self.fields[field]];
+        for term in self.moves.walk() {
+            match term.op {
+                Op::Let(var) if is_sublist(&term.args[0], &known) => known.push(var),
+                Op::Lookup if !is_sublist(&term.args[field], &known) => return None,
+                _ => {}
+            }
+        }
+        let starts = self.output.walk().filter(|term| term.op == Op::Lookup).map(|start| &start.args[field]);
+        starts.filter(|list| matches!(list.ty, Ty::List(_))).map(|list| list.range.get().high).max()
     }
 
     /// How many cases there may be, and how many of the largest size.
@@ -93,17 +137,7 @@ impl Pricing<'_> {
         let inner = |args: &[Term]| args.iter().map(|arg| self.steps(arg)).sum::<f64>();
         let own = match (&term.op, &term.args[..]) {
             (Op::For(_), [list, body]) => {
-                // The groups of all keys together are one list, so one takes its share.
-                let keys =
-                    if list.op == Op::Apply(Builtin::Group) { list.args[1].range.get().size().max(1.0) } else { 1.0 };
-                let keys = if list.args.get(1).is_some_and(|key| key.ty != Ty::Int) {
-                    keys.max(most(list) / 100.0)
-                } else {
-                    keys
-                };
-                return inner(&list.args)
-                    + self.own_steps(list)
-                    + (most(list) / keys).max(1.0) * (1.0 + self.steps(body));
+                return inner(&list.args) + self.own_steps(list) + usual_length(list) * (1.0 + self.steps(body));
             }
             (Op::If, [test, then, otherwise]) => return self.steps(test) + self.steps(then).max(self.steps(otherwise)),
             _ if term.is_read() => return 10.0 + if term.ty == Ty::Int { 0.0 } else { most(term) },
@@ -121,15 +155,12 @@ impl Pricing<'_> {
             Op::Lookup | Op::Apply(Group | ContainsSorted) => HASHING,
             Op::MoveResults => self.steps(&self.model.moves),
             Op::Stored(_) => 1.0,
+            Op::BestOf(_) => 4.0 * most(&term.args[1]).max(2.0).log2(),
             Op::Arith(_) | Op::Compare(_) => 0.2,
             Op::Apply(Len | Index | LetterAt) | Op::Range | Op::Var(_) | Op::Global(_) | Op::Member(_) => 0.0,
-            Op::Apply(Divisors | PrimeFactors | IsPrime) => {
-                if first() < 1e7 {
-                    100.0
-                } else {
-                    first().sqrt()
-                }
-            }
+            Op::Apply(Divisors | PrimeFactors | IsPrime) if first() > SIEVED => first().sqrt(),
+            Op::Apply(Divisors | PrimeFactors) => 100.0,
+            Op::Apply(IsPrime) => 2.0,
             Op::Apply(Contains | Mex | Occurs) => first(),
             Op::Apply(Sorted | Distinct) => ALLOCATING + first() * first().max(2.0).log2(),
             Op::Apply(CountTuples | CountBags) => first() * 1000.0,
@@ -147,8 +178,6 @@ impl Pricing<'_> {
             }
             // A cell of a board is empty, or has the mark of a side.
             (Ty::Letter, _) => self.model.alphabet.max(3) as f64,
-            // Where moves only take items away, each of the first is there or not.
-            (Ty::List(_), _) if !self.model.moves.walk().any(|term| makes_items(term, ty)) => 2f64.powf(length),
             (Ty::List(own), _) => {
                 let items = self.count(&item, own, false) + f64::from(u8::from(extent.range().size() > 1.0));
                 let bags = (1..=length.min(200.0) as u32).map(f64::from).map(|size| (items - 1.0 + size) / size);
@@ -159,15 +188,15 @@ impl Pricing<'_> {
     }
 }
 
-/// Whether a term gives a list of this type that may be more than a part of a field.
-fn makes_items(term: &Term, list: &Ty) -> bool {
-    let keeps = matches!(
-        term.op,
-        Op::Var(_)
-            | Op::Let(_)
-            | Op::If
-            | Op::Range
-            | Op::Apply(Builtin::Drop | Builtin::Slice | Builtin::Sorted | Builtin::Join)
-    );
-    term.ty == *list && !keeps || term.ty == list.clone().list()
+/// Whether a list has only some of the items of one that is `known` to.
+fn is_sublist(list: &Term, known: &[Var]) -> bool {
+    match (&list.op, &list.args[..]) {
+        (Op::Var(var), _) => known.contains(var),
+        (Op::Apply(Builtin::Drop | Builtin::Slice | Builtin::Sorted), [whole, ..]) => is_sublist(whole, known),
+        (Op::Apply(Builtin::Join), both) => both.iter().all(|part| is_sublist(part, known)),
+        (Op::Fold(Fold::List), [stream]) if let Op::For(item) = stream.op => {
+            is_sublist(&stream.args[0], known) && stream.leaves().iter().all(|leaf| leaf.args[0].op == Op::Var(item))
+        }
+        _ => false,
+    }
 }

@@ -55,7 +55,7 @@ impl Heading<'_> {
         match &self.program.table {
             Some(table) if is_python => {
                 cost.states
-                    * (1 + table.line_sizes.len()) as f64
+                    * (1 + table.line_sizes.len() + 3 * table.strides.len()) as f64
                     * if self.program.model.scale == Scale::Scores { 40.0 } else { 8.0 }
             }
             _ => cost.bytes * if is_python { 2.0 } else { 1.0 },

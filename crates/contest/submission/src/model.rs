@@ -33,6 +33,8 @@ pub struct Model {
     pub stuck: Term,
     /// Further tables, each of which holds the best of a stream of results. See `lines.rs`.
     pub lines: Vec<Term>,
+    /// Each yields what a move to the state is worth in some rule. See `windows.rs`.
+    pub windows: Vec<Term>,
     /// Yields the words of one case.
     pub output: Term,
     /// Set where a law takes the place of the moves: the fields that it is a function of, and then these globals.
@@ -146,7 +148,7 @@ impl Scale {
 impl Model {
     /// The terms that may use the fields.
     pub fn of_states(&self) -> impl Iterator<Item = &Term> {
-        [&self.exists, &self.moves, &self.stuck].into_iter().chain(&self.lines)
+        [&self.exists, &self.moves, &self.stuck].into_iter().chain(&self.lines).chain(&self.windows)
     }
 
     /// Every term but those that read the input, with the variables.
@@ -154,7 +156,7 @@ impl Model {
         let derived = self.globals.iter_mut().filter(|global| global.read.is_none()).map(|global| &mut global.value);
         let bodies = self.functions.iter_mut().map(|function| &mut function.body);
         let own = [&mut self.exists, &mut self.moves, &mut self.stuck, &mut self.output];
-        (derived.chain(bodies).chain(own).chain(&mut self.lines).collect(), &mut self.vars)
+        (derived.chain(bodies).chain(own).chain(&mut self.lines).chain(&mut self.windows).collect(), &mut self.vars)
     }
 
     pub fn change_terms(&mut self, mut change: impl FnMut(&mut Vars, Term) -> Term) {
@@ -162,6 +164,10 @@ impl Model {
         for term in terms {
             *term = change(vars, std::mem::replace(term, Term::int(0)));
         }
+    }
+
+    pub fn field_terms(&self) -> Vec<Term> {
+        self.fields.iter().map(|&field| self.vars.term(field)).collect()
     }
 
     pub fn global(&self, index: usize) -> Term {

@@ -70,7 +70,7 @@ impl Program {
     pub fn exact(problem: &Problem, budget: &Budget) -> Result<Program> {
         let (mut model, _, is_safe_play) = read(problem, false, false)?;
         let ranges = model.tidy(&Bounds::default(), budget)?;
-        if let Some(unrolled) = model.with_list_unrolled(&ranges) {
+        if let Some(unrolled) = model.with_list_unrolled(&ranges).or_else(|| model.with_loops_unrolled()) {
             let program = Program::of(unrolled, is_safe_play, budget)?;
             if program.table.is_some() {
                 return Ok(program);
@@ -97,7 +97,9 @@ impl Program {
                 return Ok(Program { model, ranges, table, cost, is_safe_play });
             }
         }
-        Ok(Program { cost: model.cost(&ranges, None), model, ranges, table: None, is_safe_play })
+        let (priced, lengths) = (model.clone(), (0..model.fields.len()).map(|it| model.shrinking_length(it)).collect());
+        let cost = priced.cost(&analyse(&priced, &Bounds { lengths, ..found.bounds }, &[], budget)?, None);
+        Ok(Program { model, ranges, table: None, cost, is_safe_play })
     }
 
     pub fn law_need(problem: &Problem, budget: &Budget) -> Result<Option<LawNeed>> {

@@ -26,6 +26,8 @@ pub struct Bounds {
     /// For each field that is a number.
     pub fields: Vec<Option<Interval>>,
     pub longest_play: Option<i128>,
+    /// For some fields that are lists, how long they get. It is a guess, and serves only to estimate the cost.
+    pub lengths: Vec<Option<i128>>,
 }
 
 /// What the analysis found, besides what it has noted on each term.
@@ -67,6 +69,12 @@ pub fn analyse(model: &Model, bounds: &Bounds, more: &[&Term], budget: &Budget) 
         for (index, (new, old)) in next.fields.iter_mut().zip(&last.fields).enumerate() {
             grow(new, old);
             *new = bounds.fields.get(index).copied().flatten().map_or(new.clone(), Extent::Number);
+            *new = bounds
+                .lengths
+                .get(index)
+                .copied()
+                .flatten()
+                .map_or(new.clone(), |most| Extent::list(up_to(most), new.item()));
         }
         for ((arguments, result), old) in next.functions.iter_mut().zip(&last.functions) {
             arguments.iter_mut().zip(&old.0).for_each(|(new, old)| grow(new, old));
@@ -106,7 +114,7 @@ impl Analysis<'_> {
         self.value(&model.exists);
         self.assume(&model.exists, true);
         let (moves, _) = self.stream(&model.moves);
-        model.lines.iter().for_each(|line| drop(self.stream(line)));
+        model.lines.iter().chain(&model.windows).for_each(|line| drop(self.stream(line)));
         let stuck = self.value(&model.stuck).range();
         let results = match model.scale {
             Scale::Values if model.law.is_some() => up_to(i64::MAX.into()),
@@ -118,7 +126,9 @@ impl Analysis<'_> {
                     |field: &Extent| if let Extent::Number(range) = field { range.size() } else { f64::INFINITY };
                 let states = self.last.fields.iter().map(count).map(|count| count.max(1.0)).product::<f64>();
                 let moves = (states as i128).min(bounds.longest_play.unwrap_or(LONGEST_PLAY));
-                let most = up_to(moves).times(up_to(self.gains.magnitude())).plus(up_to(stuck.magnitude()));
+                // A window splits a gain in two.
+                let gain = up_to(self.gains.magnitude()).times(up_to(if model.windows.is_empty() { 1 } else { 2 }));
+                let most = up_to(moves).times(gain).plus(up_to(stuck.magnitude()));
                 most.hull(most.negated())
             }
         };

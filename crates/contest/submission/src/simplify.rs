@@ -10,6 +10,9 @@ use crate::term::{Builtin, Fold, Op, Term, Ty, Var, mirror, negation};
 /// The most rounds of a loop that are written out.
 const MOST_UNROLLED: usize = 8;
 
+/// The operands of a larger least or greatest are not compared, since the ways to choose among them multiply.
+const MOST_COMPARED: usize = 40;
+
 pub struct Simplifier<'v> {
     pub vars: &'v mut Vars,
     /// Whether short loops are written out.
@@ -235,12 +238,24 @@ fn arithmetic(whole: &Term, op: ArithOp, a: &Term, b: &Term) -> Option<Term> {
         ArithOp::Mul if a.as_int().or(b.as_int()).is_some() => Some(Affine::of(whole).to_term()),
         ArithOp::BitXor if a.as_index() == Some(0) => Some(b.clone()),
         ArithOp::BitXor if b.as_index() == Some(0) => Some(a.clone()),
-        ArithOp::Min | ArithOp::Max => {
-            let is_less = *Affine::difference(a, b).as_constant()? < Int::ZERO;
-            Some(if is_less == (op == ArithOp::Min) { a } else { b }.clone())
+        ArithOp::Min | ArithOp::Max if whole.walk().count() <= MOST_COMPARED => {
+            let (less, more) = [(a, b), (b, a)].into_iter().find(|(a, b)| is_natural(Affine::difference(b, a)))?;
+            Some(if op == ArithOp::Min { less } else { more }.clone())
         }
         _ => None,
     }
+}
+
+/// Whether a sum is a natural constant, once each greatest that it adds or least that it takes is one of its operands.
+fn is_natural(mut sum: Affine) -> bool {
+    let is_choice = |(term, factor): &(Term, Int)| {
+        term.op == Op::Arith(if *factor > Int::ZERO { ArithOp::Max } else { ArithOp::Min })
+    };
+    let Some(index) = sum.terms.iter().position(is_choice) else {
+        return sum.as_constant().is_some_and(|it| *it >= Int::ZERO);
+    };
+    let (choice, factor) = sum.terms.remove(index);
+    choice.args.iter().any(|operand| is_natural(sum.clone().plus(operand, &factor)))
 }
 
 /// A loop's body without one test that bounds its variable, whether that bound is the range's end, and the bound.

@@ -94,6 +94,8 @@ pub enum Op {
     Worth,
     /// The item at an index of the table, or of the line with this number.
     Stored(Option<usize>),
+    /// An index and a count: the best of that many cells in a row, in the window with this number.
+    BestOf(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -318,6 +320,10 @@ impl Term {
 
     pub fn for_each(self, var: Var, stream: Term) -> Term {
         Term::new(Op::For(var), [self, stream], Ty::Stream)
+    }
+
+    pub fn worth(gain: Term, keeps_turn: bool, result: Term) -> Term {
+        Term::new(Op::Worth, [gain, Term::truth(keeps_turn), result], Ty::Int)
     }
 
     pub fn yielded(self) -> Term {

@@ -103,6 +103,7 @@ pub fn model(problem: &Problem, reading: Reading<'_>) -> Result<(Model, Asked)> 
         moves,
         stuck,
         lines,
+        windows: Vec::new(),
         output,
         law: None,
     };

@@ -5,18 +5,24 @@
 
 mod linear;
 mod lines;
+mod long_rule;
 mod region;
 mod symbolic;
 mod unroll;
+mod windows;
 
 use grundy_core::Int;
 use grundy_rules::ir::ArithOp;
+use long_rule::LongRule;
 use region::FieldRange;
 pub use region::survey;
 
-use crate::model::Model;
+use crate::model::{Model, Scale};
 use crate::simplify::simplified;
-use crate::term::{Op, Term};
+use crate::term::{Op, Term, Var};
+
+/// A shorter loop is quicker than a window.
+const SHORTEST_WINDOW: i128 = 300;
 
 pub struct Table {
     /// One for each field, the outermost first.
@@ -28,6 +34,8 @@ pub struct Table {
     /// For each of the model's lines, the test of the case under which it is used, and how many cells it then has.
     pub used_where: Vec<Term>,
     pub line_sizes: Vec<Term>,
+    /// For each of its windows, how far the index moves in one step along the line.
+    pub strides: Vec<Term>,
 }
 
 pub struct Loop {
@@ -40,14 +48,18 @@ pub struct Loop {
 impl Table {
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let ends = self.loops.iter().flat_map(|own| &own.ends);
-        ends.chain([&self.size, &self.index]).chain(&self.used_where).chain(&self.line_sizes)
+        ends.chain([&self.size, &self.index]).chain(&self.used_where).chain(&self.line_sizes).chain(&self.strides)
     }
 }
 
 impl Model {
     /// Makes each look-up one in the table.
     pub fn lay_out(&mut self, ranges: Vec<FieldRange>) -> Table {
-        let used_where = self.make_lines();
+        let mut found = Shortcuts { order: &ranges, guards: Vec::new(), used_where: Vec::new(), steps: Vec::new() };
+        if matches!(self.scale, Scale::Outcomes | Scale::Scores) && !self.counts_moves() {
+            self.moves = found.within(self.moves.clone(), self);
+        }
+        let Shortcuts { used_where, steps, .. } = found;
         let (mut size, mut index, mut loops) = (Term::int(1), Term::int(0), Vec::new());
         for FieldRange { field, is_ascending, low, high, least, most, may_be_empty } in ranges {
             // A few idle cells are better than an offset in every index.
@@ -66,9 +78,13 @@ impl Model {
             used_where.iter().map(|test| simple(test.clone().choose(size.clone(), Term::int(0)))).collect();
         let (size, index, used_where) = (simple(size), simple(index), used_where.into_iter().map(simple).collect());
         let fields = self.fields.clone();
+        let at = |step: Vec<Int>| index_at(&fields, &index, step.into_iter().map(Term::int));
+        let strides =
+            steps.into_iter().map(|step| simplified(&mut self.vars, at(step).minus(at(vec![Int::ZERO; fields.len()]))));
+        let strides = strides.collect();
         self.change_terms(|_, term| stored(term, &fields, &index));
         self.simplify(false);
-        Table { loops, size, index, used_where, line_sizes }
+        Table { loops, size, index, used_where, line_sizes, strides }
     }
 
     /// A number of the case that every index needs.
@@ -82,13 +98,52 @@ impl Model {
     }
 }
 
-/// Until here, a line is read by fields, as the table is.
-fn stored(mut term: Term, fields: &[usize], index: &Term) -> Term {
+/// The lines and windows that the rules have been given.
+struct Shortcuts<'r> {
+    order: &'r [FieldRange],
+    /// The tests around the rule at hand.
+    guards: Vec<Term>,
+    used_where: Vec<Term>,
+    steps: Vec<Vec<Int>>,
+}
+
+impl Shortcuts<'_> {
+    fn within(&mut self, mut stream: Term, model: &mut Model) -> Term {
+        if stream.op == Op::Each {
+            return Term::each(stream.args.into_iter().map(|rule| self.within(rule, model)));
+        }
+        if let Some((test, inner)) = stream.as_guarded() {
+            self.guards.push(test.clone());
+            stream.args[1] = self.within(inner.clone(), model);
+            self.guards.pop();
+            return stream;
+        }
+        let Some(rule) = LongRule::of(&stream) else { return stream };
+        if let Some(line) = model.add_line(&rule, &self.guards) {
+            let of_case = self.guards.iter().take_while(|it| it.reads_only(&[]) && it.args.iter().all(Term::is_cheap));
+            self.used_where.push(of_case.cloned().fold(Term::truth(true), Term::and));
+            return line;
+        }
+        let is_long = stream.args[0].range.get().high >= SHORTEST_WINDOW;
+        let Some((window, step)) = is_long.then(|| model.add_window(&rule, self.order)).flatten() else {
+            return stream;
+        };
+        self.steps.push(step);
+        window
+    }
+}
+
+fn index_at(fields: &[Var], index: &Term, values: impl IntoIterator<Item = Term>) -> Term {
+    index.clone().substituted(&Vec::from_iter(fields.iter().copied().zip(values)))
+}
+
+/// Until here, lines and windows are read by fields, as the table is.
+fn stored(mut term: Term, fields: &[Var], index: &Term) -> Term {
     term.args = std::mem::take(&mut term.args).into_iter().map(|arg| stored(arg, fields, index)).collect();
-    let op = match term.op {
-        Op::Lookup => Op::Stored(None),
-        Op::Stored(line) => Op::Stored(line),
-        _ => return term,
-    };
-    Term::new(op, [index.clone().substituted(&Vec::from_iter(fields.iter().copied().zip(term.args)))], term.ty)
+    if matches!(term.op, Op::Lookup | Op::Stored(_) | Op::BestOf(_)) {
+        let at = index_at(fields, index, term.args.drain(..fields.len()));
+        term.args.insert(0, at);
+        term.op = if term.op == Op::Lookup { Op::Stored(None) } else { term.op };
+    }
+    term
 }

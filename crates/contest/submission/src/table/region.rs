@@ -69,7 +69,7 @@ pub fn survey(model: &Model, ranges: &Ranges, budget: &Budget) -> Result<Survey>
     let Record { states: steps, tests, needs, may_fail } = std::mem::take(&mut walk.record);
 
     let mut prover = Prover { model, walk, fields, kept: Vec::new(), work: 0 };
-    let guesses = prover.guesses(&starts, tests.iter().map(|test| &test.what.2));
+    let guesses = prover.guesses(&starts, &steps, tests.iter().map(|test| &test.what.2));
     prover.keep_what_holds(guesses, &starts, &steps, budget)?;
     let is_safe = !may_fail && needs.iter().all(|need| prover.proves(&need.facts, &need.what));
     let loops = prover.order(&steps).filter(|_| is_safe && !model.is_loopy).and_then(|order| prover.loops(&order));
@@ -117,6 +117,7 @@ impl Prover<'_> {
     fn guesses<'t>(
         &self,
         starts: &[State],
+        steps: &[State],
         tests: impl Iterator<Item = &'t Linear>,
     ) -> BTreeMap<Linear, BTreeSet<i128>> {
         let without_fields = |number: &Linear| {
@@ -130,9 +131,17 @@ impl Prover<'_> {
             terms: it.terms.into_iter().filter(|(atom, _)| self.is_of_the_case(&Linear::atom(*atom))).collect(),
             ..it
         });
+        // A field that becomes a multiple of something may be bounded by that multiple.
+        let factors = steps.iter().flat_map(|step| step.what.iter().flatten()).flat_map(|it| &it.terms);
+        let factors = BTreeSet::from_iter(factors.map(|(_, factor)| *factor).filter(|factor| *factor > 1));
         let all = (at_start().cloned().chain(extremes.map(Linear::constant)).chain([Linear::constant(0)]))
             .chain((0..self.walk.atoms.len()).map(Linear::atom))
-            .chain(of_tests.flat_map(|it| [it.times(-1), it]));
+            .chain(of_tests.flat_map(|it| [it.times(-1), it]))
+            .chain(
+                factors
+                    .iter()
+                    .flat_map(|&factor| (0..self.walk.atoms.len()).map(move |it| Linear::atom(it).times(factor))),
+            );
         let mut bounds = BTreeMap::<Linear, BTreeSet<i128>>::new();
         for bound in all.filter(|bound| bound.is_small() && self.is_of_the_case(bound)) {
             let sum = bound.shifted(-bound.constant);
@@ -360,7 +369,11 @@ impl Prover<'_> {
             self.proves(&step.facts, &Fact::IsNatural(total))
         });
         let width = one_way.iter().filter_map(|(field, _)| fields[*field]).map(Interval::size).sum::<f64>();
-        Bounds { fields, longest_play: advances.then(|| (width as i128).saturating_add(1).min(LONGEST_PLAY)) }
+        Bounds {
+            fields,
+            lengths: Vec::new(),
+            longest_play: advances.then(|| (width as i128).saturating_add(1).min(LONGEST_PLAY)),
+        }
     }
 }
 

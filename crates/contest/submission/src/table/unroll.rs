@@ -1,6 +1,6 @@
-//! A short list whose length no move changes, as one field for each item, so that it can index a table.
+//! Writing out short lists and short loops, so that the moves become linear and can fill a table.
 
-use grundy_rules::ir::CompareOp;
+use grundy_rules::ir::{ArithOp, CompareOp};
 
 use crate::model::{Model, Traits};
 use crate::ranges::Ranges;
@@ -9,8 +9,31 @@ use crate::term::{Op, Term, Ty};
 
 const MOST_ITEMS: i128 = 4;
 
+/// The largest rules that are written out, in terms, and the largest that they may become.
+const MOST_TERMS: usize = 300;
+const MOST_UNROLLED_TERMS: usize = 1500;
+
 impl Model {
-    /// The rules are written out for each length, and the fields past the length stay 0. The ranges have to be fresh.
+    /// Where a short loop chooses a direction and a longer one a distance, each direction becomes a rule.
+    pub fn with_loops_unrolled(&self) -> Option<Model> {
+        let is_product =
+            |term: &Term| term.op == Op::Arith(ArithOp::Mul) && term.args.iter().all(|it| it.as_int().is_none());
+        let lookups = self.moves.walk().filter(|term| matches!(term.op, Op::Lookup | Op::Let(_)));
+        let has_products =
+            lookups.flat_map(|term| &term.args).any(|field| field.ty == Ty::Int && field.walk().any(is_product));
+        (has_products && self.is_short()).then_some(())?;
+        let mut model = self.clone();
+        model.moves = Simplifier { vars: &mut model.vars, unrolls: true, tightens: false }.term(model.moves);
+        Some(model).filter(|model| model.moves.walk().count() <= MOST_UNROLLED_TERMS)
+    }
+
+    fn is_short(&self) -> bool {
+        self.moves.walk().nth(MOST_TERMS).is_none() && self.of_states().all(|term| loop_depth(term) <= 4)
+    }
+
+    /// A short list whose length no move changes, as one field for each item.
+    ///
+    /// The rules are written out for each length, and the fields past it stay 0. The ranges have to be fresh.
     pub fn with_list_unrolled(&self, ranges: &Ranges) -> Option<Model> {
         let place = self.fields.iter().position(|&field| self.vars.0[field].1 == Ty::Int.list())?;
         let starts =
@@ -20,7 +43,7 @@ impl Model {
             start.reads_only(&[]) && self.is_total(start) && starts.iter().all(|other| other.is_same(start));
         let lengths = start.range.get();
         let is_short = lengths.high <= MOST_ITEMS && ranges.fields[place].item().range().low >= 0;
-        (is_one_list && is_short && !self.counts_moves()).then_some(())?;
+        (is_one_list && is_short && self.is_short() && !self.counts_moves()).then_some(())?;
 
         let mut model = self.clone();
         let (name, most) = (self.vars.name(list), usize::try_from(lengths.high).ok()?);
@@ -54,8 +77,12 @@ impl Model {
         model.fields.splice(place..=place, vars);
         model.traits.splice(place..=place, vec![Traits { is_natural: true, is_bag: false }; most]);
         model.simplify(false);
-        Some(model)
+        Some(model).filter(|model| model.moves.walk().count() <= MOST_UNROLLED_TERMS)
     }
+}
+
+fn loop_depth(term: &Term) -> usize {
+    usize::from(matches!(term.op, Op::For(_))) + term.args.iter().map(loop_depth).max().unwrap_or(0)
 }
 
 /// The term in which each state has several fields in the place of one.

@@ -35,12 +35,13 @@ struct Writer<'m> {
     language: Language,
     int_bytes: u32,
     names: Names,
-    /// The code of each variable in scope, and the names of the globals, the functions, their caches and the lines.
+    /// The code of each variable in scope, and the names of the globals, the functions, their caches and the tables.
     vars: Vec<Option<Code>>,
     globals: Vec<String>,
     functions: Vec<String>,
     caches: Vec<String>,
     lines: Vec<String>,
+    windows: Vec<String>,
     law_name: Option<&'static str>,
     /// Whether a look-up is one of a move, which a search for values may not know yet.
     is_in_moves: bool,
@@ -62,6 +63,7 @@ pub fn source(program: &Program, law: Option<&LawFunctions>, language: Language)
     let caches = functions.iter().map(|name| names.take(&[&format!("{name} cache")])).collect();
     let lines = Vec::from_iter((1..=model.lines.len()).map(|number| names.take(&[&format!("line{number}")])));
     lines.iter().for_each(|line| drop(names.take(&[&format!("{line}_at")])));
+    let windows = Vec::from_iter((1..=model.windows.len()).map(|number| names.take(&[&format!("window{number}")])));
     let int_bytes = if program.ranges.widest > i64::MAX.into() { 16 } else { 8 };
     let (vars, law_name, (is_in_moves, text, depth, deepest)) =
         (vec![None; model.vars.0.len()], law.map(|it| it.name), Default::default());
@@ -76,6 +78,7 @@ pub fn source(program: &Program, law: Option<&LawFunctions>, language: Language)
         functions,
         caches,
         lines,
+        windows,
         law_name,
         is_in_moves,
         text,
@@ -233,6 +236,7 @@ impl<'m> Writer<'m> {
         }
         let tables = self.program.table.iter().flat_map(|_| self.lines.iter().cloned().chain(["table".to_owned()]));
         all.extend(tables.map(|name| (name, self.list_type("Stored"), Some("[]"))));
+        all.extend(self.windows.iter().map(|name| (name.clone(), "Window<Stored>".to_owned(), Some("Window()"))));
         match self.language {
             Language::Cpp => all.iter().for_each(|(name, ty, _)| self.statement(&format!("{ty} {name}"))),
             Language::Python => {

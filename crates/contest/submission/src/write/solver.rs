@@ -112,6 +112,10 @@ impl<'m> Writer<'m> {
                 let cell = Code::place(self.table_name(*line) + &self.subscript(&index), ty);
                 if self.is_rust() { self.cast(&cell, "Int") } else { Code { form: Form::Literal, ..cell } }
             }
+            (Op::BestOf(window), _) => {
+                let (name, stretch) = (self.of_data(&self.windows[*window]) + ".best_of", self.values(&term.args));
+                self.cast(&self.call(&name, stretch.into_iter().map(|it| it.text), ty), "Int")
+            }
             (Op::Lookup, Some((columns, params))) => {
                 let arguments =
                     Vec::from_iter(columns.iter().map(|&column| term.args[column].clone()).chain(params.clone()));
@@ -302,6 +306,16 @@ impl<'m> Writer<'m> {
                     format!("{name} = vec![0; {}]", this.cast(&size, "usize").text),
                 ));
             }
+            for (window, stride) in table.strides.iter().enumerate() {
+                let (name, [size, stride]) =
+                    (this.of_data(&this.windows[window]), [&table.size, stride].map(|it| this.value(it).text));
+                let made = this.pick(
+                    format!("{name}.reset({size}, {stride})"),
+                    format!("{name}.reset({size}, {stride})"),
+                    format!("{name} = Window::new({size}, {stride})"),
+                );
+                this.statement(&made);
+            }
             let seen = this.names.take(&["seen"]);
             if model.scale == Scale::Values && !this.is_python() {
                 this.statement(&this.pick(
@@ -358,7 +372,13 @@ impl<'m> Writer<'m> {
             self.stream(stream, None, &mut |this, _| keep(this, Some(line), best.clone()));
         }
         if model.scale != Scale::Values {
-            return keep(self, None, self.own_call("evaluate", names.to_vec(), Ty::Int));
+            keep(self, None, self.own_call("evaluate", names.to_vec(), Ty::Int));
+            for (window, worth) in model.windows.iter().enumerate() {
+                let (name, worth) = (self.of_data(&self.windows[window]), self.value(&worth.args[0]));
+                let worth = if self.is_rust() { self.cast(&worth, "Stored") } else { worth };
+                self.statement(&format!("{name}.set({}, {})", index.text, worth.text));
+            }
+            return;
         }
         self.statement(&if self.is_python() { format!("{seen} = set()") } else { format!("{seen}.clear()") });
         self.stream(&model.moves, None, &mut |this, leaf| {

@@ -38,6 +38,7 @@ const FAMILIES: &[Family] = &[
             "h(i) ; h(i - t) ; for t in 1..i ; count(for c in w[i - t..] if c == 'a')",
             "h(i) ; h(i - t) ; for t in #..i + 1 ; t",
             "h(i) ; h(i - t) ; for t in 1..k * # ; t",
+            "h(i) ; h(j) ; for j in i / 3..i - k ; sum(a[j..<i]) + j",
             "h(i) ; h(j) ; for j in 0..<i if j % 3 != # % 3 ; j * i",
             "h(i) ; h(i - t * t) ; for t in 1..isqrt(i) ; t",
             "h(i) ; h(i - # * t) ; for t in 1..i ; t",
@@ -71,6 +72,7 @@ const FAMILIES: &[Family] = &[
             "p(x, y) ; p(x - 1, j) ; for j in 0..min(y + 1, 7) ; j * x",
             "p(x, y) ; p(x - t, y + t) ; for t in 1..x if y + t <= 9 ; y + t",
             "p(x, y) ; p(x, y - t) ; for t in 1..6 if min(y - t, x) >= # - 1 ; (y - t) % 3",
+            "p(x, y) ; p(x - t * u, y - t * v) ; for (u, v) in [(1, 0), (1, 1), (0, 2)] for t in 1..x + y ; t * u",
             "p(x, y) ; q(y) ; if x == # ; x",
         ],
         circles: &["p(x, y) -> p(y, x)", "p(x, y) -> p((x + #) % 7, y - t) for t in 0..1"],
@@ -84,6 +86,7 @@ const FAMILIES: &[Family] = &[
             "r(i, j) ; r(i, j - 1) ; if i < j ; a[j - 1]",
             "r(i, j) ; r(i, j - 1) ; ; j",
             "r(i, j) ; r(i + t, j) ; for t in 1..j - i ; sum(a[max(i, 0)..<i + t])",
+            "r(i, j) ; r(i, t) ; for t in max(i, j / 2)..<j ; a[t] - i",
             "r(i, j) ; r(t, j) ; for t in i + 1..j ; sum(a[i..<t])",
             "r(i, j) ; r(i, t) ; for t in 0..<j if w[t] == 'a' ; sum(a[..t])",
             "r(i, j) ; r(i + #, j - 1) ; if i != j ; a[i]",
@@ -197,13 +200,14 @@ fn random_problem(random: &mut Rng) -> String {
         '#' | '@' => random.u8(1..4).to_string(),
         _ => letter.to_string(),
     };
+    // Loops are cut short only where they may be long.
+    lines[0] = lines[0].replace(
+        "1..40, m in 0..5, k in 1..4",
+        pick(random, &["1..40, m in 0..5, k in 1..4", "1..400, m in 0..5, k in 1..4"]),
+    );
     let text: String = lines.join("\n").chars().map(fill).collect();
     // With nothing of the case in the rules, the states are shared.
-    if random.u8(..3) > 0 {
-        text
-    } else {
-        text.replace("n in 1..40, m in 0..5, k in", "n in 1..40, m in 0..5, own_k in").replace("[2][k]", "[2][own_k]")
-    }
+    if random.u8(..3) > 0 { text } else { text.replace("0..5, k in", "0..5, own_k in").replace("[2][k]", "[2][own_k]") }
 }
 
 fn random_case(random: &mut Rng) -> String {
