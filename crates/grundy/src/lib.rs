@@ -87,6 +87,7 @@ pub use play::{Choice, Ending, Match, Side};
 pub use position::{Field, Part, PartMove, Position};
 pub use prepared::Prepared;
 pub use problem::Problem;
+pub use problem::{Cause, Counterexample, Coverage, Run, StressReport, Test, TestOptions, TestSet, Trial};
 pub use report::{Report, error_json, status_text};
 pub use rules_position::RulesPosition;
 pub use setup::{BuiltinGame, Setup, builtin_games};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use grundy::graph::{Format, Header};
 use grundy::heaps::Checkpoint;
-use grundy::{Budget, Game, Playable, Result, Setup};
+use grundy::{Budget, Game, Playable, Result, Setup, TestOptions};
 
 use crate::common::parse_seconds;
 use crate::session::Session;
@@ -30,6 +30,28 @@ impl CheckpointArguments {
             self.checkpoint_every.into_iter().fold(Checkpoint::new(path), Checkpoint::every),
             &session.start(),
         )
+    }
+}
+
+/// How the tests of a problem are chosen.
+#[derive(Args)]
+pub struct TestArguments {
+    /// How many inputs [default: 100 for stress, 30 for generate]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    tests: Option<u32>,
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// About how much work goes into the inputs and their answers [default: 10 for each 100 tests, and at least 10]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    effort: Option<Duration>,
+}
+
+impl TestArguments {
+    pub fn options(&self) -> TestOptions {
+        let mut options = TestOptions::default();
+        (options.tests, options.seed, options.effort) = (self.tests.map(|it| it as usize), self.seed, self.effort);
+        options
     }
 }
 

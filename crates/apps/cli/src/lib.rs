@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod common;
+mod process;
 mod progress;
 mod session;
 mod watchdog;
@@ -22,10 +23,13 @@ const BAD_INPUT: u8 = 2;
 
 /// Runs the command with these arguments, the first of which is the program's name, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let arguments: Vec<OsString> = arguments.into_iter().map(|argument| unlike_an_option(argument.into())).collect();
+    let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    // What follows `--` is no option, and may be another program's.
+    let options = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
+    arguments[..options].iter_mut().for_each(|argument| *argument = unlike_an_option(std::mem::take(argument)));
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
-        Err(misuse) => return report_misuse(&misuse, arguments.iter().any(|argument| argument == "--json")),
+        Err(misuse) => return report_misuse(&misuse, arguments[..options].iter().any(|it| it == "--json")),
     };
     let session = Session::new(&cli.common, cli.command.answer_keys());
     let outcome = cli.command.run(&session).or_else(|error| match error {

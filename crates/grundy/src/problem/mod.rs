@@ -1,11 +1,19 @@
 //! A contest problem that a file of rules states.
 
 mod answers;
+mod coverage;
+mod generate;
 mod instance;
 mod judge;
 mod order;
+mod referee;
+mod stress;
+mod test_files;
 
+pub use coverage::Coverage;
+pub use generate::{Test, TestOptions, TestSet};
 use grundy_core::{Budget, Result};
+pub use stress::{Cause, Counterexample, Run, StressReport, Trial};
 
 use crate::Game;
 

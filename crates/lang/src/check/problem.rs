@@ -10,7 +10,7 @@ use super::statements::{ParamMaker, Parsed};
 use super::{Checker, Frame, Instances};
 use crate::format::{Cases, Format, InputName, Item};
 use crate::ir::{Comprehension, Expr, FunctionId, ListOp, Node};
-use crate::parse::syntax::LineSyntax;
+use crate::parse::syntax::{LineSyntax, Syntax};
 use crate::rules::Origin;
 use crate::{Function, Param, Question, Rules, Type, Value};
 
@@ -24,6 +24,8 @@ pub struct Problem {
     /// The rules, promises and outputs for every input at once. There a param that the input sets is a call with no
     /// arguments, which fails if it is run. A param that follows from one, or is long, is a call of its definition.
     pub general: Setting,
+    /// The conditions of the params, as promises of the general setting.
+    pub param_conditions: Vec<Statement>,
     /// The rules with the params that they were given.
     pub own: Rules,
     parsed: Arc<Parsed>,
@@ -113,7 +115,11 @@ impl Problem {
         let rules = like(own, parsed.check(make, instances, Origin::Other, budget)?);
         let format = rules.with_checker(budget, |checker| checker.format(syntax))?;
         let general = Setting::new(rules, &parsed, &format, |_| true, budget)?;
-        let problem = Problem { format, general, own: own.clone(), parsed: parsed.into(), open_params };
+        let condition =
+            |(_, syntax): &(_, _)| general.rules.with_checker(budget, |it| it.promise_of_params(syntax, &format));
+        let param_conditions = parsed.file.param_conditions.iter().map(condition).collect::<Result<_>>()?;
+        let problem =
+            Problem { format, general, param_conditions, own: own.clone(), parsed: parsed.into(), open_params };
         problem.refuse_hidden_reads().map(|()| problem)
     }
 
@@ -267,6 +273,18 @@ impl Checker<'_> {
         }
         let expr = if is_output { self.output(line)? } else { self.condition(&line.items[0])? };
         let slots = std::mem::take(&mut self.frame.slots);
+        Ok(Statement { question: Question { source: source.clone(), slots, free: reads.len(), expr }, reads })
+    }
+
+    /// A condition in which the params that the input sets are free names.
+    fn promise_of_params(&mut self, condition: &Syntax, format: &Format) -> Result<Statement> {
+        let (source, mut reads) = (self.declared.source, Vec::new());
+        self.frame = Frame::new(source);
+        for (index, name) in format.names.iter().enumerate().filter(|(_, name)| name.param.is_some()) {
+            self.frame.declare(&name.name, name.ty);
+            reads.push(Some(index));
+        }
+        let (expr, slots) = (self.condition(condition)?, std::mem::take(&mut self.frame.slots));
         Ok(Statement { question: Question { source: source.clone(), slots, free: reads.len(), expr }, reads })
     }
 

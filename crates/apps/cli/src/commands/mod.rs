@@ -4,11 +4,13 @@ mod analyze;
 mod ask;
 mod export;
 mod games;
+mod generate;
 mod judge;
 mod manuals;
 mod play;
 mod serve;
 mod solve;
+mod stress;
 mod table;
 mod verify;
 
@@ -57,6 +59,10 @@ pub enum Command {
     Serve(serve::Arguments),
     /// Solve a contest problem in its own format, from standard input
     Judge(judge::Arguments),
+    /// Test a solution of a contest problem, and shrink an input that it fails on
+    Stress(stress::Arguments),
+    /// Write a test set for a contest problem
+    Generate(generate::Arguments),
     /// List the games, or print the rules of one
     Games(games::Arguments),
     /// Print a script that completes grundy's arguments in a shell
@@ -77,6 +83,8 @@ impl Command {
             Command::Play(arguments) => arguments.run(session),
             Command::Serve(arguments) => arguments.run(session),
             Command::Judge(arguments) => arguments.run(session),
+            Command::Stress(arguments) => arguments.run(session),
+            Command::Generate(arguments) => arguments.run(session),
             Command::Games(arguments) => arguments.run(session),
             Command::Completions(arguments) => arguments.run(Cli::command(), session),
             Command::Man => manuals::man(&Cli::command(), session),
@@ -104,6 +112,8 @@ impl Command {
             Command::Verify(_) => &["laws", "counterexample"],
             Command::Export(_) => &["law", "text"],
             Command::Judge(_) => &["lines"],
+            Command::Stress(_) => &["tests", "counterexample", "coverage"],
+            Command::Generate(_) => &["tests", "coverage"],
             _ => &[],
         }
     }

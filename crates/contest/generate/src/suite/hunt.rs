@@ -1,0 +1,262 @@
+//! Looking for a case with a given verdict at one scale.
+//!
+//! Random positions are nearly all won, so most ways start from a case that has been answered and change a little of
+//! it. A way is taken the more often, the more it has led to that verdict before.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use grundy_core::{Budget, Error, Int, Result};
+use grundy_rules::Value;
+use rustc_hash::FxBuildHasher;
+
+use super::known::{Found, Known};
+use crate::draft::{Draft, Fill, Leaves, Recipe, Room, weight};
+use crate::layout::Condition;
+use crate::patterns::Pattern;
+use crate::{Case, Layout, Referee};
+
+/// What a try costs besides the steps that it counts.
+const OVERHEAD: u64 = 1500;
+
+/// A hunt ends with so many cases to choose from, or after so many tries.
+const CHOICES: usize = 3;
+const MOST_TRIES: usize = 80;
+
+/// It also ends if so many ways in a row give no new case.
+const MOST_FAILURES: usize = 12;
+
+const LONGEST_SCAN: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Draw,
+    /// With the patterns of an earlier case that had the verdict.
+    DrawAlike,
+    /// Along a winning move.
+    Follow,
+    Nudge,
+    /// A nudge of an earlier case that had the verdict.
+    NudgeAlike,
+    /// One number through its neighbours.
+    Scan,
+    /// One number to where the verdict changes, which is where ties are.
+    Bisect,
+}
+
+/// Each way, with its yield before it has been tried.
+const WAYS: [(Way, f64); 7] = [
+    (Way::Draw, 0.5),
+    (Way::DrawAlike, 0.2),
+    (Way::Follow, 0.7),
+    (Way::Nudge, 0.4),
+    (Way::NudgeAlike, 0.1),
+    (Way::Scan, 0.2),
+    (Way::Bisect, 0.1),
+];
+
+pub(super) struct Hunt<'h> {
+    pub layout: &'h Layout<'h>,
+    pub known: &'h mut Known,
+    pub referee: &'h mut dyn Referee,
+    pub budget: &'h Budget,
+    pub room: &'h Room,
+    pub fill: Fill,
+    /// The steps that one case may take.
+    pub cap: u64,
+    /// The cases that have been answered.
+    pub cases: Vec<Rc<Found>>,
+    /// The steps of each case that was drawn afresh, and whether it was answered.
+    pub costs: Vec<(u64, bool)>,
+    pub tries: usize,
+}
+
+/// Does some work within `cap` steps and charges it. The outer error is the end of the budget itself.
+pub(super) fn attempt<T>(
+    spent: &mut u64,
+    cap: u64,
+    budget: &Budget,
+    work: impl FnOnce(&Budget) -> Result<T>,
+) -> Result<Result<T>> {
+    let own = budget.keeping_back(0.5).with_steps(cap);
+    let result = work(&own);
+    *spent += OVERHEAD + own.steps_spent().min(cap);
+    budget.check().map(|()| result)
+}
+
+impl<'h> Hunt<'h> {
+    /// Collects cases until some have the verdict, or about `steps` are spent.
+    pub fn run(&mut self, wanted: usize, steps: u64) -> Result<()> {
+        let (start, mut failures, mut latest) = (self.known.spent, 0, 0);
+        while self.tries < MOST_TRIES && failures < MOST_FAILURES {
+            let (hits, spent, count) = (self.hits(wanted), self.known.spent - start, self.cases.len());
+            let is_short = if count == 0 { spent > steps.min(self.cap / 2) } else { spent + latest > steps };
+            if is_short || hits >= CHOICES || hits > 0 && (4 * (spent + latest) > steps || self.tries > 2 * CHOICES) {
+                break;
+            }
+            let (way, tries) = (if count == 0 || hits > 0 { 0 } else { self.some_way(wanted) }, self.tries);
+            self.go(WAYS[way].0, wanted, start + steps)?;
+            self.tries = self.tries.max(tries + 1);
+            let rate = f64::from(self.hits(wanted) > hits) / (self.tries - tries) as f64;
+            let known = self.known.yields.entry((wanted, way)).or_insert(WAYS[way].1);
+            *known += (rate - *known) / 4.0;
+            failures = if self.cases.len() > count { 0 } else { failures + 1 };
+            latest = (self.known.spent - start - spent) / (self.tries - tries) as u64;
+        }
+        Ok(())
+    }
+
+    fn hits(&self, wanted: usize) -> usize {
+        self.cases.iter().filter(|found| self.known.is_hit(found, wanted)).count()
+    }
+
+    fn some_way(&mut self, wanted: usize) -> usize {
+        let example = self.known.examples.get(&wanted);
+        let odds = |way: usize| match WAYS[way].0 {
+            Way::DrawAlike if example.is_none() || self.layout.items.iter().all(|it| it.sizes.is_empty()) => 0.0,
+            Way::NudgeAlike if example.is_none_or(|it| it.room.scale != self.room.scale || !it.fits(self.room)) => 0.0,
+            _ => self.known.yields.get(&(wanted, way)).unwrap_or(&WAYS[way].1).powi(2) + 0.002,
+        };
+        let odds = Vec::from_iter((0..WAYS.len()).map(odds));
+        let mut point = self.known.rng.f64() * odds.iter().sum::<f64>();
+        let passes = |odds: &f64| {
+            point -= odds;
+            point < 0.0
+        };
+        odds.iter().position(passes).unwrap_or(0)
+    }
+
+    fn go(&mut self, way: Way, wanted: usize, end: u64) -> Result<()> {
+        let example = self.known.examples.get(&wanted).cloned();
+        let base = self.cases.get(self.known.rng.usize(..self.cases.len().max(1))).cloned();
+        match (way, base, example) {
+            (Way::Follow, Some(base), _) => self.follow(&base, wanted, end),
+            (Way::Nudge, Some(base), _) | (Way::NudgeAlike, _, Some(base)) => {
+                self.change(&base, |draft| draft.some_name().and_then(|name| draft.nudge(name))).map(drop)
+            }
+            (Way::Scan | Way::Bisect, Some(base), _) => self.vary_a_number(&base, way, wanted, end),
+            (Way::DrawAlike, _, Some(example)) => self.draw(example.patterns.clone(), None),
+            _ => {
+                let patterns = self.known.deal(self.layout);
+                self.draw(patterns, None)
+            }
+        }
+    }
+
+    /// Draws one case, if possible so that a condition has some truth.
+    pub fn draw(&mut self, patterns: Vec<Pattern>, aim: Option<(&'h Condition, bool)>) -> Result<()> {
+        let (start, recipe, room) = (self.known.spent, Recipe { fill: self.fill, patterns }, self.room);
+        let case = self.make(&room.fixed, aim, |draft| draft.draw(&recipe))?;
+        let is_answered = self.answer(case, recipe.patterns)?.is_some();
+        self.costs.push((self.known.spent - start, is_answered));
+        Ok(())
+    }
+
+    /// The verdict of a changed case, if it can be answered.
+    fn change(&mut self, base: &Found, change: impl FnOnce(&mut Draft<'_>) -> Result<()>) -> Result<Option<usize>> {
+        let case = self.make(&base.case, None, |draft| change(draft).and_then(|()| draft.settle()))?;
+        self.answer(case, base.patterns.clone())
+    }
+
+    fn make(
+        &mut self,
+        start: &[Value],
+        aim: Option<(&'h Condition, bool)>,
+        work: impl FnOnce(&mut Draft<'_>) -> Result<()>,
+    ) -> Result<Option<Case>> {
+        let (layout, room, seed) = (self.layout, self.room, self.known.rng.u64(..));
+        self.tries += 1;
+        let made = attempt(&mut self.known.spent, self.cap, self.budget, |budget| {
+            let mut draft = Draft::new(layout, room, start, seed, budget);
+            draft.aim = aim;
+            work(&mut draft).and_then(|()| draft.finish())
+        })?;
+        Ok(made.map_err(|why| self.known.obstacle = Some(why)).ok())
+    }
+
+    fn answer(&mut self, case: Option<Case>, patterns: Vec<Pattern>) -> Result<Option<usize>> {
+        let Some(case) = case else { return Ok(None) };
+        let (hash, weight) = (FxBuildHasher.hash_one(&case), case.iter().map(weight).sum());
+        if let Some(same) = self.cases.iter().find(|found| found.hash == hash) {
+            return Ok(Some(same.verdict));
+        }
+        let (layout, room, known) = (self.layout, self.room.clone(), &mut *self.known);
+        let answered = attempt(&mut known.spent, self.cap, self.budget, |budget| {
+            let broken = || Error::out_of_reach("a promise about positions or params does not hold");
+            let ruling = self.referee.rule(&case, 1, budget)?.ok_or_else(broken)?;
+            let mut draft = Draft::new(layout, &room, &case, 0, budget);
+            let forks = Vec::from_iter(layout.forks.iter().map(|fork| draft.holds(fork).ok()));
+            Ok((ruling, forks, layout.most_copies(&case, &budget.uncharged())?))
+        })?;
+        match answered {
+            Ok((ruling, forks, copies)) => {
+                let verdict = known.verdicts.of(&ruling.output);
+                let found = Rc::new(Found { case, hash, weight, copies, ruling, verdict, room, patterns, forks });
+                known.examples.insert(verdict, found.clone());
+                self.cases.push(found);
+                return Ok(Some(verdict));
+            }
+            Err(fault @ Error::Input(_)) if known.fault.as_ref().is_none_or(|lightest| weight < lightest.0) => {
+                known.fault = Some((weight, case, fault));
+            }
+            Err(Error::Input(_)) => {}
+            Err(stop) => known.obstacle = Some(stop),
+        }
+        Ok(None)
+    }
+
+    fn follow(&mut self, base: &Found, wanted: usize, end: u64) -> Result<()> {
+        let cap = self.cap.min(end.saturating_sub(self.known.spent));
+        let changes = |budget: &Budget| self.referee.losing_changes(&base.case, budget);
+        let mut changes = attempt(&mut self.known.spent, cap, self.budget, changes)?.unwrap_or_default();
+        self.known.rng.shuffle(&mut changes);
+        for change in changes.iter().take(CHOICES) {
+            if self.change(base, |draft| draft.follow(change))? == Some(wanted) || self.known.spent > end {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn vary_a_number(&mut self, base: &Found, way: Way, wanted: usize, end: u64) -> Result<()> {
+        let mut draft = Draft::new(self.layout, self.room, &base.case, self.known.rng.u64(..), self.budget);
+        let Some(name) = draft.some_name().ok().filter(|&name| weight(&base.case[name]) > 0) else { return Ok(()) };
+        let leaves = Leaves::of(&base.case[name]);
+        let leaf = draft.some_leaf(&leaves);
+        let Ok((window, _)) = draft.choices(name, &leaves, leaf) else { return Ok(()) };
+        // The verdict with this number, unless the search is over.
+        let with = |this: &mut Self, number: &Int| -> Result<Option<usize>> {
+            let set = |_: &mut Draft<'_>, leaves: &mut Leaves| {
+                leaves.all[leaf] = number.clone();
+                Ok(())
+            };
+            let verdict = this.change(base, |draft| draft.edit(name, set))?;
+            Ok(verdict.filter(|&verdict| verdict != wanted && this.known.spent < end))
+        };
+        let mut near = leaves.all[leaf].clone();
+        if way == Way::Scan {
+            let step = if &window.most - &near > &near - &window.least { 1 } else { -1 };
+            for _ in 0..LONGEST_SCAN {
+                near += step;
+                if !window.contains(&near) || with(self, &near)?.is_none() {
+                    break;
+                }
+            }
+            return Ok(());
+        }
+        // Halving a size would give up the scale.
+        for mut far in [window.least, window.most].into_iter().filter(|_| !self.layout.is_size[name]) {
+            match with(self, &far)? {
+                None => break,
+                Some(verdict) if verdict == base.verdict => continue,
+                Some(_) => {}
+            }
+            while let Some(middle) = Some(&near + (&far - &near) / 2u8).filter(|middle| *middle != near) {
+                let Some(verdict) = with(self, &middle)? else { break };
+                *(if verdict == base.verdict { &mut near } else { &mut far }) = middle;
+            }
+            break;
+        }
+        Ok(())
+    }
+}
