@@ -37,7 +37,8 @@ pub(super) fn without_progress(budget: &Budget) -> Budget {
         }
     }
 
-    budget.clone().with_observer(Arc::new(OnlyNotes(budget.clone())))
+    // Counting the cores reads several files, which is too slow to do for each case.
+    budget.clone().with_threads(budget.threads()).with_observer(Arc::new(OnlyNotes(budget.clone())))
 }
 
 pub(super) struct ByTheRules<'p> {

@@ -11,6 +11,7 @@ mod random_games;
 mod released;
 mod rows;
 mod stopping;
+mod stress;
 mod writing;
 
 use std::io::Write;

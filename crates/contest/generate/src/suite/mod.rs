@@ -89,7 +89,9 @@ impl<'a> Suite<'a> {
                 }
             }
             self.tally.add(self.layout, &cases);
-            budget.note(|| format!("test {}: {} cases ({} steps in all)", self.tally.tests, cases.len(), self.known.spent));
+            budget.note(|| {
+                format!("test {}: {} cases ({} steps in all)", self.tally.tests, cases.len(), self.known.spent)
+            });
             Ok(Some(test))
         })
     }
