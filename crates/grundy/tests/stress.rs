@@ -13,7 +13,7 @@ fn problem(rules: &str) -> Problem {
 
 fn options(tests: usize) -> TestOptions {
     let mut options = TestOptions::default();
-    (options.tests, options.effort) = (Some(tests), Some(Duration::from_millis(500)));
+    (options.tests, options.effort) = (Some(tests), Some(Duration::from_secs(1)));
     options
 }
 

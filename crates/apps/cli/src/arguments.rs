@@ -42,7 +42,7 @@ pub struct TestArguments {
     /// The same seed gives the same inputs
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// About how much work goes into the inputs and their answers [default: 10 for each 100 tests, and at least 10]
+    /// About how much work goes into the inputs and their answers [default: 6 for each 100 tests, and at least 6]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
     effort: Option<Duration>,
 }

@@ -154,6 +154,7 @@ impl Shrinker<'_> {
     fn shrink_case(&mut self, index: usize) -> Result<()> {
         let names = 0..self.layout.items.len();
         names.clone().try_for_each(|name| self.shorten(index, name))?;
+        self.numeric_names(index).into_iter().try_for_each(|name| self.merge(index, name))?;
         names.clone().try_for_each(|name| self.drop_vertices(index, name))?;
         self.lower_all(index)?;
         names.clone().try_for_each(|name| self.lower_each(index, name))?;
@@ -169,6 +170,27 @@ impl Shrinker<'_> {
                 lines.iter().filter_map(length).max().unwrap_or(0)
             };
             self.by_stretches(count, |this, places| this.edit(index, |draft| draft.cut(name, depth, places)))?;
+        }
+        Ok(())
+    }
+
+    /// Replaces stretches of a list by their xor or their sum, which is often all that a game makes of them.
+    fn merge(&mut self, index: usize, name: usize) -> Result<()> {
+        if self.layout.items[name].sizes.len() != 1 {
+            return Ok(());
+        }
+        let folds: [fn(Int, &Int) -> Int; 2] = [|all, number| all ^ number, |all, number| all + number];
+        for fold in folds {
+            let merge = |this: &mut Self, places: std::ops::Range<usize>| {
+                this.edit(index, |draft| {
+                    draft.edit(name, |_, leaves| {
+                        leaves.all[places.start] = leaves.all[places.start..=places.end].iter().fold(Int::ZERO, fold);
+                        Ok(())
+                    })?;
+                    draft.cut(name, 0, places.start + 1..places.end + 1)
+                })
+            };
+            self.by_stretches(|this| weight(&this.cases[index][name]).saturating_sub(1), merge)?;
         }
         Ok(())
     }

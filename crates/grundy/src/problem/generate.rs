@@ -13,11 +13,14 @@ use crate::{Report, status_text};
 
 const DEFAULT_TESTS: usize = 30;
 
-/// The effort for up to a hundred tests. It fills a table that a contest allows several times over.
-const DEFAULT_EFFORT: Duration = Duration::from_secs(10);
+/// The effort for up to a hundred tests. One answer may have a third of it, which fills any table that a contest allows.
+const DEFAULT_EFFORT: Duration = Duration::from_secs(6);
+
+/// A step of a search over lists, texts or grids takes this many times as long as others do.
+const SLOW_STEPS: f64 = 3.0;
 
 /// The effort is at most this share of a time limit, since steps may be slow and a solution has to run too.
-const SHARE_OF_TIME_LIMIT: u32 = 3;
+const SHARE_OF_TIME_LIMIT: u32 = 5;
 
 /// How the tests of [`Problem::generate`] and [`Problem::stress`] are chosen.
 #[derive(Clone, Debug, Default)]
@@ -28,22 +31,10 @@ pub struct TestOptions {
     /// The same seed gives the same inputs, unless a limit of the budget cuts the work short.
     pub seed: u64,
     /// About how much work goes into the inputs and their answers, counted in steps and not by the clock. The default
-    /// is 10 s for each 100 tests, and no less than 10 s.
+    /// is 6 s for each 100 tests, and no less than 6 s.
     pub effort: Option<Duration>,
     /// Whether a test set may hold conjectured answers. A stress test never does.
     pub allows_conjectured: bool,
-}
-
-impl TestOptions {
-    pub(super) fn suite<'a>(&self, layout: &'a Layout<'a>, tests: usize, budget: &Budget) -> Result<Suite<'a>> {
-        if tests == 0 {
-            return Err(Error::input("there has to be at least one test"));
-        }
-        let effort =
-            self.effort.map_or(DEFAULT_EFFORT.as_secs_f64() * tests.max(100) as f64 / 100.0, |it| it.as_secs_f64());
-        let most = budget.time_limit().map_or(1e9, |limit| (limit / SHARE_OF_TIME_LIMIT).as_secs_f64().min(1e9));
-        Ok(Suite::new(layout, tests, self.seed, (effort.min(most) * SECOND as f64) as u64))
-    }
 }
 
 /// An input and its right output.
@@ -73,6 +64,23 @@ pub struct TestSet {
 pub(super) const SURE_ANSWERS: &str = "Every answer is worked out from the rules, or by a law that is proved.";
 
 impl Problem {
+    pub(super) fn suite<'a>(
+        &self,
+        layout: &'a Layout<'a>,
+        tests: usize,
+        options: &TestOptions,
+        budget: &Budget,
+    ) -> Result<Suite<'a>> {
+        if tests == 0 {
+            return Err(Error::input("there has to be at least one test"));
+        }
+        let default = DEFAULT_EFFORT.as_secs_f64() * tests.max(100) as f64 / 100.0;
+        let most = budget.time_limit().map_or(1e9, |limit| (limit / SHARE_OF_TIME_LIMIT).as_secs_f64().min(1e9));
+        let seconds = options.effort.map_or(default, |effort| effort.as_secs_f64()).min(most);
+        let pace = if self.game.rules.kinds().iter().all(|kind| kind.is_numeric()) { 1.0 } else { SLOW_STEPS };
+        Ok(Suite::new(layout, tests, options.seed, (seconds / pace * SECOND as f64) as u64))
+    }
+
     /// Makes tests that keep every promise of the problem, reach its limits as far as there are answers, and hold
     /// each verdict about equally often.
     ///
@@ -90,7 +98,8 @@ impl Problem {
         let (layout, count) = (Layout::new(&self.stated), options.tests.unwrap_or(DEFAULT_TESTS));
         let accepts = if options.allows_conjectured { Status::Conjectured } else { Status::Proved };
         let mut referee = ByTheRules::new(self, accepts, layout.defers_promises());
-        let (mut suite, mut tests, mut status) = (options.suite(&layout, count, budget)?, Vec::new(), Status::Computed);
+        let (mut suite, mut tests, mut status) =
+            (self.suite(&layout, count, options, budget)?, Vec::new(), Status::Computed);
         let quiet = without_progress(budget);
         while let Some(test) = suite
             .next_test(&mut referee, &quiet)

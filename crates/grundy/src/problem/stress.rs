@@ -142,7 +142,7 @@ impl Problem {
         let (referee, quiet) =
             (ByTheRules::new(self, Status::Proved, layout.defers_promises()), without_progress(budget));
         let mut bench = Bench { layout: &layout, referee, solution: &mut solution };
-        let (mut suite, mut tests) = (options.suite(&layout, count, budget)?, 0);
+        let (mut suite, mut tests) = (self.suite(&layout, count, options, budget)?, 0);
         let (mut reasons, mut counterexample) = (vec![SURE_ANSWERS.to_owned()], None);
         while counterexample.is_none() {
             let so_far = move |stop: Error| stop.reached(|| format!("{tests} of {count} tests were passed"));

@@ -6,7 +6,7 @@ use grundy_rules::format::Size;
 
 use super::form::Domain;
 use super::{Draft, impossible};
-use crate::interval::{Interval, saturated};
+use crate::interval::{Interval, bits, saturated};
 use crate::layout::{columns, content_exprs};
 
 /// How many numbers and letters a value has.
@@ -123,10 +123,15 @@ impl Draft<'_> {
             for _ in 0..[1, 1, 1, 2, 3][draft.rng.usize(..5)].min(leaves.all.len()) {
                 let (leaf, other) = (draft.some_leaf(leaves), draft.some_leaf(leaves));
                 let ((window, random), step) = (draft.choices(name, leaves, leaf)?, [-1, 1][draft.rng.usize(..2)]);
-                let new = match draft.rng.u8(..if is_size { 2 } else { 7 }) {
+                let new = match draft.rng.u8(..if is_size { 2 } else { 9 }) {
                     0 | 1 => &leaves.all[leaf] + step,
                     2 => &leaves.all[other] + draft.rng.i8(-1..=1),
                     3 => leaves.all.iter().fold(leaves.all[leaf].clone(), |all, number| all ^ number),
+                    // A high bit is what a narrow type drops.
+                    4 | 5 => {
+                        let width = bits(&window.most).max(1);
+                        &leaves.all[leaf] ^ (Int::ONE << draft.rng.usize(width * 3 / 4..width))
+                    }
                     _ => random.clone(),
                 };
                 let new = window.nearest(new);

@@ -106,6 +106,11 @@ impl Suite<'_> {
             if rung == top && plan.ray == Ray::Both {
                 self.tally.obstacle = self.tally.obstacle.take().or(self.known.obstacle.clone());
             }
+            if plan.at_limits == Some(0) && round == 0 {
+                // Short of the limits, much more work buys only slightly larger cases.
+                self.effort -= self.effort.saturating_sub(self.known.spent) / 3 * 2;
+                cap /= 2;
+            }
             (wanted, cap) = (rung.saturating_sub(1), (cap / 4).max(order.steps));
         }
         Ok((wanted, Vec::new()))

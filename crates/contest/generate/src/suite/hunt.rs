@@ -21,6 +21,7 @@ const OVERHEAD: u64 = 1500;
 
 /// A hunt ends with so many cases to choose from, or after so many tries.
 const CHOICES: usize = 3;
+const CHOICES_AMONG_CLASSES: usize = 8;
 const MOST_TRIES: usize = 80;
 
 /// It also ends if so many ways in a row give no new case.
@@ -31,7 +32,7 @@ const LONGEST_SCAN: usize = 12;
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
     Draw,
-    /// With the patterns of an earlier case that had the verdict.
+    /// With the patterns of an earlier case that had the verdict, and one of its branches of the output.
     DrawAlike,
     /// Along a winning move.
     Follow,
@@ -88,10 +89,15 @@ impl<'h> Hunt<'h> {
     /// Collects cases until some have the verdict, or about `steps` are spent.
     pub fn run(&mut self, wanted: usize, steps: u64) -> Result<()> {
         let (start, mut failures, mut latest) = (self.known.spent, 0, 0);
+        if self.known.rng.u8(..4) == 0 && self.cross_over(wanted)? {
+            return Ok(());
+        }
         while self.tries < MOST_TRIES && failures < MOST_FAILURES {
             let (hits, spent, count) = (self.hits(wanted), self.known.spent - start, self.cases.len());
             let is_short = if count == 0 { spent > steps.min(self.cap / 2) } else { spent + latest > steps };
-            if is_short || hits >= CHOICES || hits > 0 && (4 * (spent + latest) > steps || self.tries > 2 * CHOICES) {
+            let has_classes = self.cases.last().is_some_and(|found| found.ruling.branches.iter().any(|it| it.among.is_some()));
+            let choices = if has_classes { CHOICES_AMONG_CLASSES } else { CHOICES };
+            if is_short || hits >= choices || hits > 0 && (12 * (spent + latest) > steps || self.tries > 2 * choices) {
                 break;
             }
             let (way, tries) = (if count == 0 || hits > 0 { 0 } else { self.some_way(wanted) }, self.tries);
@@ -106,15 +112,37 @@ impl<'h> Hunt<'h> {
         Ok(())
     }
 
+    /// Tries for a case that only just has the verdict, by a nudge of one that has another. Random wins are seldom so
+    /// close that a small mistake loses them.
+    fn cross_over(&mut self, wanted: usize) -> Result<bool> {
+        let verdict = self.known.rng.usize(..self.known.verdicts.names.len().max(1));
+        let Some(base) = self.example_here(verdict).filter(|_| verdict != wanted) else { return Ok(false) };
+        let count = self.cases.len();
+        self.nudge(&base)?;
+        let is_hit = self.cases.get(count).is_some_and(|found| self.known.is_hit(found, wanted));
+        // The rest of a hunt is for cases that are new throughout.
+        self.cases.drain(if is_hit { 0..count } else { count..self.cases.len() });
+        Ok(is_hit)
+    }
+
+    /// The latest case with a verdict, if it suits this hunt.
+    fn example_here(&self, verdict: usize) -> Option<Rc<Found>> {
+        self.known.examples.get(&verdict).filter(|it| it.room.scale == self.room.scale && it.fits(self.room)).cloned()
+    }
+
+    fn nudge(&mut self, base: &Found) -> Result<()> {
+        self.change(base, |draft| draft.some_name().and_then(|name| draft.nudge(name))).map(drop)
+    }
+
     fn hits(&self, wanted: usize) -> usize {
         self.cases.iter().filter(|found| self.known.is_hit(found, wanted)).count()
     }
 
     fn some_way(&mut self, wanted: usize) -> usize {
-        let example = self.known.examples.get(&wanted);
+        let has_likeness = !self.layout.forks.is_empty() || self.layout.items.iter().any(|it| !it.sizes.is_empty());
         let odds = |way: usize| match WAYS[way].0 {
-            Way::DrawAlike if example.is_none() || self.layout.items.iter().all(|it| it.sizes.is_empty()) => 0.0,
-            Way::NudgeAlike if example.is_none_or(|it| it.room.scale != self.room.scale || !it.fits(self.room)) => 0.0,
+            Way::DrawAlike if !has_likeness || !self.known.examples.contains_key(&wanted) => 0.0,
+            Way::NudgeAlike if self.example_here(wanted).is_none() => 0.0,
             _ => self.known.yields.get(&(wanted, way)).unwrap_or(&WAYS[way].1).powi(2) + 0.002,
         };
         let odds = Vec::from_iter((0..WAYS.len()).map(odds));
@@ -131,11 +159,15 @@ impl<'h> Hunt<'h> {
         let base = self.cases.get(self.known.rng.usize(..self.cases.len().max(1))).cloned();
         match (way, base, example) {
             (Way::Follow, Some(base), _) => self.follow(&base, wanted, end),
-            (Way::Nudge, Some(base), _) | (Way::NudgeAlike, _, Some(base)) => {
-                self.change(&base, |draft| draft.some_name().and_then(|name| draft.nudge(name))).map(drop)
-            }
+            (Way::Nudge, Some(base), _) | (Way::NudgeAlike, _, Some(base)) => self.nudge(&base),
             (Way::Scan | Way::Bisect, Some(base), _) => self.vary_a_number(&base, way, wanted, end),
-            (Way::DrawAlike, _, Some(example)) => self.draw(example.patterns.clone(), None),
+            (Way::DrawAlike, _, Some(example)) => {
+                let fork = self.known.rng.usize(..example.forks.len().max(1));
+                self.draw(
+                    example.patterns.clone(),
+                    self.layout.forks.get(fork).zip(example.forks.get(fork).and_then(|it| *it)),
+                )
+            }
             _ => {
                 let patterns = self.known.deal(self.layout);
                 self.draw(patterns, None)
@@ -208,7 +240,8 @@ impl<'h> Hunt<'h> {
     fn follow(&mut self, base: &Found, wanted: usize, end: u64) -> Result<()> {
         let cap = self.cap.min(end.saturating_sub(self.known.spent));
         let changes = |budget: &Budget| self.referee.losing_changes(&base.case, budget);
-        let mut changes = attempt(&mut self.known.spent, cap, self.budget, changes)?.unwrap_or_default();
+        let mut changes = attempt(&mut self.known.spent, cap, self.budget, changes)?.map_err(|e| self.budget.note(|| format!("DBG {cap} {}", e.message()))).unwrap_or_default();
+self.budget.note(|| format!("DBG {} w{} {:?}", changes.len(), base.weight, self.room.scale));
         self.known.rng.shuffle(&mut changes);
         for change in changes.iter().take(CHOICES) {
             if self.change(base, |draft| draft.follow(change))? == Some(wanted) || self.known.spent > end {

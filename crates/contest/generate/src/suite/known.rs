@@ -46,6 +46,8 @@ impl Found {
         let band = (self.room.scale.values.max(self.room.scale.sizes) > 200, self.verdict);
         let mut all = vec![FxBuildHasher.hash_one(self.ruling.output.get(..64).unwrap_or(&self.ruling.output))];
         all.extend(self.ruling.branches.iter().map(|branch| FxBuildHasher.hash_one((band.0, branch))));
+        // A branch of a law that no test has had outweighs the rest.
+        all.extend(self.ruling.branches.iter().flat_map(|branch| (0..4).map(move |copy| FxBuildHasher.hash_one((branch, copy)))));
         all.extend(self.forks.iter().enumerate().map(|fork| FxBuildHasher.hash_one((band, fork))));
         for (name, value) in self.case.iter().enumerate() {
             let Value::Int(number) = value else {

@@ -118,8 +118,8 @@ impl<'a> Suite<'a> {
         let steps = match plan.at_limits {
             Some(_) => left / (self.tests - index) as u64,
             // The way up leaves most of the effort to the limits.
-            None => (left.saturating_sub(self.effort / 10 * 7) / (plan::ascent(self.tests) - index) as u64)
-                .min(self.effort / 60),
+            None => (left.saturating_sub(self.effort / 20 * 17) / (plan::ascent(self.tests) - index) as u64)
+                .min(self.effort / 120),
         };
         let steps = steps.max(self.floor);
         Order { plan, room, steps, cap: (2 * steps).max((left as f64 * plan.stake()) as u64) }
