@@ -35,8 +35,8 @@ pub struct Coverage {
     pub has_full_scale: bool,
     /// What stood in the way of the first such case that was given up.
     pub obstacle: Option<Error>,
-    /// Whether later tests were kept small to end within the time limit.
-    pub is_hurried: bool,
+    /// Whether the clock has ended some work, or kept later tests small.
+    pub has_met_the_clock: bool,
     /// An input that was left out since the rules fail on it, and how they do.
     pub fault: Option<(String, Error)>,
 }
@@ -139,7 +139,7 @@ impl Tally {
             branches: groups.into_iter().map(|(group, (count, among))| (group, count, among)).collect(),
             has_full_scale: self.has_full_scale,
             obstacle: self.obstacle.clone(),
-            is_hurried: self.is_hurried,
+            has_met_the_clock: self.is_hurried,
             ..Coverage::default()
         }
     }

@@ -69,18 +69,20 @@ impl Coverage {
 
     /// A sentence for each thing that is not covered.
     pub(super) fn gaps(&self) -> Vec<String> {
-        let grundy_generate::Coverage { unseen_words, obstacle, is_hurried, fault, .. } = &self.details;
+        let grundy_generate::Coverage { unseen_words, obstacle, has_met_the_clock, fault, .. } = &self.details;
         let mut all = Vec::new();
         if !self.reaches_limits {
             let why = match obstacle {
-                Some(stop) if stop.stop_reason() != Some(StopReason::Steps) => stop.message(),
+                Some(stop) if !matches!(stop.stop_reason(), Some(StopReason::Steps | StopReason::Time)) => {
+                    stop.message()
+                }
                 _ => "that takes more than the effort allowed".to_owned(),
             };
             let why = why.trim_start_matches("out of reach: ");
             all.push(format!("No case is at all the limits together: {why}."));
         }
-        if *is_hurried {
-            all.push("The later tests were kept small, to end within the time limit.".to_owned());
+        if *has_met_the_clock {
+            all.push("The clock cut some work short, so the same seed may give other tests on another run.".to_owned());
         }
         if !unseen_words.is_empty() {
             all.push(format!("No case was found whose output has `{}`.", unseen_words.join("` or `")));

@@ -16,9 +16,6 @@ use crate::layout::Condition;
 use crate::patterns::Pattern;
 use crate::{Case, Layout, Referee};
 
-/// What a try costs besides the steps that it counts.
-const OVERHEAD: u64 = 1500;
-
 /// A hunt ends with so many cases to choose from, or after so many tries.
 const CHOICES: usize = 3;
 const CHOICES_AMONG_CLASSES: usize = 8;
@@ -45,7 +42,7 @@ enum Way {
     Bisect,
 }
 
-/// Each way, with its yield before it has been tried.
+/// Each way in order, with its yield before it has been tried.
 const WAYS: [(Way, f64); 7] = [
     (Way::Draw, 0.5),
     (Way::DrawAlike, 0.2),
@@ -72,57 +69,71 @@ pub(super) struct Hunt<'h> {
     pub tries: usize,
 }
 
-/// Does some work within `cap` steps and charges it. The outer error is the end of the budget itself.
-pub(super) fn attempt<T>(
-    spent: &mut u64,
-    cap: u64,
-    budget: &Budget,
-    work: impl FnOnce(&Budget) -> Result<T>,
-) -> Result<Result<T>> {
-    let own = budget.keeping_back(0.5).with_steps(cap);
-    let result = work(&own);
-    *spent += OVERHEAD + own.steps_spent().min(cap);
-    budget.check().map(|()| result)
-}
-
 impl<'h> Hunt<'h> {
     /// Collects cases until some have the verdict, or about `steps` are spent.
     pub fn run(&mut self, wanted: usize, steps: u64) -> Result<()> {
         let (start, mut failures, mut latest) = (self.known.spent, 0, 0);
-        if self.known.rng.u8(..4) == 0 && self.cross_over(wanted)? {
+        if self.opens_with_a_hard_case(wanted, start + steps)? {
             return Ok(());
         }
         while self.tries < MOST_TRIES && failures < MOST_FAILURES {
             let (hits, spent, count) = (self.hits(wanted), self.known.spent - start, self.cases.len());
             let is_short = if count == 0 { spent > steps.min(self.cap / 2) } else { spent + latest > steps };
-            let has_classes = self.cases.last().is_some_and(|found| found.ruling.branches.iter().any(|it| it.among.is_some()));
+            let has_classes =
+                self.cases.last().is_some_and(|found| found.ruling.branches.iter().any(|it| it.among.is_some()));
             let choices = if has_classes { CHOICES_AMONG_CLASSES } else { CHOICES };
             if is_short || hits >= choices || hits > 0 && (12 * (spent + latest) > steps || self.tries > 2 * choices) {
                 break;
             }
-            let (way, tries) = (if count == 0 || hits > 0 { 0 } else { self.some_way(wanted) }, self.tries);
-            self.go(WAYS[way].0, wanted, start + steps)?;
-            self.tries = self.tries.max(tries + 1);
-            let rate = f64::from(self.hits(wanted) > hits) / (self.tries - tries) as f64;
-            let known = self.known.yields.entry((wanted, way)).or_insert(WAYS[way].1);
-            *known += (rate - *known) / 4.0;
+            let (way, tries) = (if count == 0 || hits > 0 { Way::Draw } else { self.some_way(wanted) }, self.tries);
+            self.take(way, wanted, start + steps)?;
             failures = if self.cases.len() > count { 0 } else { failures + 1 };
             latest = (self.known.spent - start - spent) / (self.tries - tries) as u64;
         }
         Ok(())
     }
 
-    /// Tries for a case that only just has the verdict, by a nudge of one that has another. Random wins are seldom so
-    /// close that a small mistake loses them.
-    fn cross_over(&mut self, wanted: usize) -> Result<bool> {
-        let verdict = self.known.rng.usize(..self.known.verdicts.names.len().max(1));
-        let Some(base) = self.example_here(verdict).filter(|_| verdict != wanted) else { return Ok(false) };
-        let count = self.cases.len();
-        self.nudge(&base)?;
-        let is_hit = self.cases.get(count).is_some_and(|found| self.known.is_hit(found, wanted));
-        // The rest of a hunt is for cases that are new throughout.
-        self.cases.drain(if is_hit { 0..count } else { count..self.cases.len() });
+    /// Often tries first for a case that drawing would not give. Drawn wins are seldom so close that a small mistake
+    /// loses them, and drawn losses are mostly plain ones, such as equal pairs.
+    fn opens_with_a_hard_case(&mut self, wanted: usize, end: u64) -> Result<bool> {
+        let (waiting, other) =
+            (std::mem::take(&mut self.cases), self.known.rng.usize(..self.known.verdicts.names.len().max(1)));
+        match (self.known.rng.u8(..6), self.example_here(other)) {
+            (0..2, Some(base)) if other != wanted => {
+                self.nudge(&base)?;
+                // The rest of a hunt is for cases that are new throughout.
+                self.cases.retain(|found| self.known.is_hit(found, wanted));
+            }
+            (2.., _) if self.yield_of(Way::Follow, wanted) > 0.3 && !self.known.verdicts.names.is_empty() => {
+                self.take(Way::Draw, wanted, end)?;
+                if !self.cases.is_empty() && self.hits(wanted) == 0 {
+                    self.take(Way::Follow, wanted, end)?;
+                }
+            }
+            _ => {}
+        }
+        let is_hit = self.hits(wanted) > 0;
+        if is_hit {
+            self.known.keep_waiting(waiting.into_iter())
+        } else {
+            self.cases.extend(waiting)
+        }
         Ok(is_hit)
+    }
+
+    fn yield_of(&self, way: Way, wanted: usize) -> f64 {
+        self.known.yields.get(&(wanted, way as usize)).copied().unwrap_or(WAYS[way as usize].1)
+    }
+
+    /// Goes one way, and learns from that.
+    fn take(&mut self, way: Way, wanted: usize, end: u64) -> Result<()> {
+        let (hits, tries) = (self.hits(wanted), self.tries);
+        self.go(way, wanted, end)?;
+        self.tries = self.tries.max(tries + 1);
+        let (old, new) =
+            (self.yield_of(way, wanted), f64::from(self.hits(wanted) > hits) / (self.tries - tries) as f64);
+        self.known.yields.insert((wanted, way as usize), old + (new - old) / 5.0);
+        Ok(())
     }
 
     /// The latest case with a verdict, if it suits this hunt.
@@ -138,25 +149,25 @@ impl<'h> Hunt<'h> {
         self.cases.iter().filter(|found| self.known.is_hit(found, wanted)).count()
     }
 
-    fn some_way(&mut self, wanted: usize) -> usize {
+    fn some_way(&mut self, wanted: usize) -> Way {
         let has_likeness = !self.layout.forks.is_empty() || self.layout.items.iter().any(|it| !it.sizes.is_empty());
-        let odds = |way: usize| match WAYS[way].0 {
+        let odds = |(way, _)| match way {
             Way::DrawAlike if !has_likeness || !self.known.examples.contains_key(&wanted) => 0.0,
             Way::NudgeAlike if self.example_here(wanted).is_none() => 0.0,
-            _ => self.known.yields.get(&(wanted, way)).unwrap_or(&WAYS[way].1).powi(2) + 0.002,
+            _ => self.yield_of(way, wanted).powi(2) + 0.002,
         };
-        let odds = Vec::from_iter((0..WAYS.len()).map(odds));
+        let odds = WAYS.map(odds);
         let mut point = self.known.rng.f64() * odds.iter().sum::<f64>();
         let passes = |odds: &f64| {
             point -= odds;
             point < 0.0
         };
-        odds.iter().position(passes).unwrap_or(0)
+        WAYS[odds.iter().position(passes).unwrap_or(0)].0
     }
 
     fn go(&mut self, way: Way, wanted: usize, end: u64) -> Result<()> {
         let example = self.known.examples.get(&wanted).cloned();
-        let base = self.cases.get(self.known.rng.usize(..self.cases.len().max(1))).cloned();
+        let base = self.known.rng.choice(&self.cases).cloned();
         match (way, base, example) {
             (Way::Follow, Some(base), _) => self.follow(&base, wanted, end),
             (Way::Nudge, Some(base), _) | (Way::NudgeAlike, _, Some(base)) => self.nudge(&base),
@@ -198,7 +209,7 @@ impl<'h> Hunt<'h> {
     ) -> Result<Option<Case>> {
         let (layout, room, seed) = (self.layout, self.room, self.known.rng.u64(..));
         self.tries += 1;
-        let made = attempt(&mut self.known.spent, self.cap, self.budget, |budget| {
+        let made = self.known.attempt(self.cap, self.budget, |budget| {
             let mut draft = Draft::new(layout, room, start, seed, budget);
             draft.aim = aim;
             work(&mut draft).and_then(|()| draft.finish())
@@ -213,7 +224,7 @@ impl<'h> Hunt<'h> {
             return Ok(Some(same.verdict));
         }
         let (layout, room, known) = (self.layout, self.room.clone(), &mut *self.known);
-        let answered = attempt(&mut known.spent, self.cap, self.budget, |budget| {
+        let answered = known.attempt(self.cap, self.budget, |budget| {
             let broken = || Error::out_of_reach("a promise about positions or params does not hold");
             let ruling = self.referee.rule(&case, 1, budget)?.ok_or_else(broken)?;
             let mut draft = Draft::new(layout, &room, &case, 0, budget);
@@ -240,8 +251,7 @@ impl<'h> Hunt<'h> {
     fn follow(&mut self, base: &Found, wanted: usize, end: u64) -> Result<()> {
         let cap = self.cap.min(end.saturating_sub(self.known.spent));
         let changes = |budget: &Budget| self.referee.losing_changes(&base.case, budget);
-        let mut changes = attempt(&mut self.known.spent, cap, self.budget, changes)?.map_err(|e| self.budget.note(|| format!("DBG {cap} {}", e.message()))).unwrap_or_default();
-self.budget.note(|| format!("DBG {} w{} {:?}", changes.len(), base.weight, self.room.scale));
+        let mut changes = self.known.attempt(cap, self.budget, changes)?.unwrap_or_default();
         self.known.rng.shuffle(&mut changes);
         for change in changes.iter().take(CHOICES) {
             if self.change(base, |draft| draft.follow(change))? == Some(wanted) || self.known.spent > end {

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::rc::Rc;
+use std::time::Duration;
 
 use fastrand::Rng;
-use grundy_core::Error;
+use grundy_core::{Budget, Error, Result, StopReason};
 use grundy_rules::Value;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -18,6 +19,14 @@ use crate::{Case, Layout, Ruling};
 /// Answered cases wait for a turn, up to this many and this many numbers and letters.
 const MOST_WAITING: usize = 64;
 const MOST_WAITING_WEIGHT: usize = 3_000_000;
+
+/// What an attempt costs besides the steps that it counts.
+const OVERHEAD: u64 = 1500;
+
+/// The steps of some searches take ten times as long as they should. So the clock too ends an attempt, but only once
+/// it has had this much time and this much for each step, by when it is all but sure to run out of steps anyway.
+const GRACE: Duration = Duration::from_secs(4);
+const NANOS_PER_STEP: u64 = 40;
 
 /// An answered case that keeps every promise.
 pub(crate) struct Found {
@@ -47,7 +56,12 @@ impl Found {
         let mut all = vec![FxBuildHasher.hash_one(self.ruling.output.get(..64).unwrap_or(&self.ruling.output))];
         all.extend(self.ruling.branches.iter().map(|branch| FxBuildHasher.hash_one((band.0, branch))));
         // A branch of a law that no test has had outweighs the rest.
-        all.extend(self.ruling.branches.iter().flat_map(|branch| (0..4).map(move |copy| FxBuildHasher.hash_one((branch, copy)))));
+        all.extend(
+            self.ruling
+                .branches
+                .iter()
+                .flat_map(|branch| (0..4).map(move |copy| FxBuildHasher.hash_one((branch, copy)))),
+        );
         all.extend(self.forks.iter().enumerate().map(|fork| FxBuildHasher.hash_one((band, fork))));
         for (name, value) in self.case.iter().enumerate() {
             let Value::Int(number) = value else {
@@ -65,6 +79,7 @@ pub(super) struct Known {
     pub rng: Rng,
     /// The steps that have gone into all of it.
     pub spent: u64,
+    pub has_met_the_clock: bool,
     pub verdicts: Verdicts,
     /// For each verdict, its latest case and how well each way has led to it.
     pub examples: FxHashMap<usize, Rc<Found>>,
@@ -85,6 +100,7 @@ impl Known {
         Known {
             rng: Rng::with_seed(seed),
             spent: 0,
+            has_met_the_clock: false,
             verdicts: Verdicts::default(),
             examples: FxHashMap::default(),
             yields: FxHashMap::default(),
@@ -94,6 +110,24 @@ impl Known {
             obstacle: None,
             fault: None,
         }
+    }
+
+    /// Does some work within `cap` steps and charges it. The outer error is the end of the budget itself.
+    pub fn attempt<T>(
+        &mut self,
+        cap: u64,
+        budget: &Budget,
+        work: impl FnOnce(&Budget) -> Result<T>,
+    ) -> Result<Result<T>> {
+        let time = GRACE + Duration::from_nanos(cap.saturating_mul(NANOS_PER_STEP));
+        let own = budget.keeping_back(0.5).with_time_limit(time).with_steps(cap);
+        let result = work(&own);
+        let reason = result.as_ref().err().and_then(Error::stop_reason);
+        self.has_met_the_clock |= reason == Some(StopReason::Time);
+        // Either limit costs the same, so that later choices do not depend on which came first.
+        let is_used_up = reason == Some(StopReason::Time) || reason.is_some() && own.steps_spent() > cap / 4 * 3;
+        self.spent += OVERHEAD + if is_used_up { cap } else { own.steps_spent().min(cap) };
+        budget.check().map(|()| result)
     }
 
     /// A pattern for each name.

@@ -12,7 +12,6 @@ use std::rc::Rc;
 
 use choose::Order;
 use grundy_core::{Budget, Error, Result, Status, with_deep_stack};
-use hunt::attempt;
 pub(crate) use known::Found;
 use known::Known;
 use ladder::{Ladder, Ray};
@@ -100,6 +99,7 @@ impl<'a> Suite<'a> {
     pub fn coverage(&self, budget: &Budget) -> Result<Coverage> {
         let Verdicts { names, unseen, .. } = &self.known.verdicts;
         let mut coverage = self.tally.coverage(self.layout, names);
+        coverage.has_met_the_clock |= self.known.has_met_the_clock;
         coverage.unseen_words = unseen.iter().cloned().collect();
         if let Some((_, case, fault)) = &self.known.fault {
             coverage.fault = Some((self.layout.write(std::slice::from_ref(case), budget)?, fault.clone()));
@@ -207,7 +207,7 @@ impl<'a> Suite<'a> {
             if number > 1 && self.layout.numbers_its_cases() {
                 let cap = steps.saturating_sub(self.known.spent - start);
                 let rule = |budget: &Budget| referee.rule(&found.case, number, budget);
-                let Ok(Some(own)) = attempt(&mut self.known.spent, cap, budget, rule)? else { break };
+                let Ok(Some(own)) = self.known.attempt(cap, budget, rule)? else { break };
                 ruling = own;
             }
             test.cases.push(found.case.clone());
