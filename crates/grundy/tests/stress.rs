@@ -134,6 +134,22 @@ fn limits_that_are_out_of_reach_are_owned_up_to() {
 }
 
 #[test]
+fn a_conjecture_refutes_nothing_and_is_written_only_on_request() {
+    let rules = "h(n) -> h(n - 1) if is_prime(n) or n > 0; input n in 1..1e18; output wins(h(n))";
+    let (problem, mut options, budget) = (problem(rules), options(5), Budget::unlimited());
+    let is_huge = |input: &str| numbers(input)[0] > 1 << 40;
+    options.allows_conjectured = true;
+    let set = problem.generate(&options, &budget).unwrap();
+    assert!(set.status == Status::Conjectured && set.tests.iter().any(|test| is_huge(&test.input)), "{set:?}");
+    let wrong_if_huge = |input: &str| Run::finished((numbers(input)[0] % 2 == 1 && !is_huge(input)).to_string());
+    let report = problem.stress(|trial| Ok(wrong_if_huge(trial.input)), &options, &budget).unwrap();
+    assert!(report.status == Status::Computed && !report.coverage.reaches_limits, "{report:?}");
+    options.allows_conjectured = false;
+    let set = problem.generate(&options, &budget).unwrap();
+    assert!(set.status.is_certain() && !set.tests.iter().any(|test| is_huge(&test.input)), "{set:?}");
+}
+
+#[test]
 fn a_promise_may_ask_about_positions() {
     let set = generate("h(n) -> h(n - t) for t in 1..3; input n in 0..999; require loses(h(n)); output n / 4", 10);
     assert!(set.tests.iter().all(|test| numbers(&test.input)[0] % 4 == 0));

@@ -9,7 +9,7 @@ use grundy_rules::format::{Cases, Content, Item, Size};
 use grundy_rules::ir::Expr;
 use rustc_hash::FxHashSet;
 
-use crate::draft::{Scale, length};
+use crate::draft::length;
 use crate::layout::columns;
 use crate::suite::Found;
 use crate::{Branch, Layout};
@@ -31,7 +31,7 @@ pub struct Coverage {
     pub shapes: Vec<&'static str>,
     /// For each group of branches, how many were taken and how many there are.
     pub branches: Vec<(&'static str, usize, Option<u64>)>,
-    /// Whether some case was drawn with the whole of every range.
+    /// Whether a random case is among them that has every size and range at its limit, as far as promises allow.
     pub has_full_scale: bool,
     /// What stood in the way of the first such case that was given up.
     pub obstacle: Option<Error>,
@@ -65,7 +65,7 @@ pub(crate) struct Tally {
     shapes: BTreeSet<crate::patterns::Pattern>,
     branches: BTreeSet<Branch>,
     forks: BTreeSet<(usize, bool)>,
-    has_full_scale: bool,
+    pub has_full_scale: bool,
 }
 
 /// What can be measured of the value of an item: a name, the greatest number if it has one, and the bound.
@@ -95,7 +95,6 @@ impl Tally {
     pub fn add(&mut self, layout: &Layout<'_>, cases: &[Rc<Found>]) {
         (self.tests, self.most_cases) = (self.tests + 1, self.most_cases.max(cases.len()));
         cases.iter().for_each(|found| *self.verdicts.entry(found.verdict).or_default() += 1);
-        self.has_full_scale |= cases.iter().any(|found| found.room.scale == Scale::FULL);
         let new = Vec::from_iter(cases.iter().filter(|found| self.seen.insert(found.hash)));
         for found in &new {
             let is_long = |&name: &usize| length(&found.case[name]) > Some(2);

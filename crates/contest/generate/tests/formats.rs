@@ -92,7 +92,7 @@ fn validate(format: &str, short: &[&str], validator: fn(&mut Lines<'_>)) -> Cove
         assert!(is_valid.unwrap_or(false) && text.ends_with('\n'), "{format}\n{}", &text[..text.len().min(500)]);
         text.len()
     };
-    let (mut suite, mut index) = (Suite::new(&layout, 25, 7, 10_000_000), 0);
+    let (mut suite, mut index) = (Suite::new(&layout, 25, 7, 30_000_000), 0);
     while let Some(mut test) = suite.next_test(&mut ByChecksum, &budget).unwrap() {
         let length = check(&test.cases);
         if index % 8 == 7 {

@@ -12,7 +12,7 @@ pub struct Coverage {
     pub cases: usize,
     /// Each verdict and how many cases have it. `...` stands for a word that varies too much to count, such as a score.
     pub verdicts: Vec<(String, usize)>,
-    /// Whether some case was drawn from the whole of every range at once.
+    /// Whether a random case is among them that has every size and range at its limit, as far as promises allow.
     pub reaches_limits: bool,
     details: grundy_generate::Coverage,
 }
@@ -79,7 +79,7 @@ impl Coverage {
                 _ => "that takes more than the effort allowed".to_owned(),
             };
             let why = why.trim_start_matches("out of reach: ");
-            all.push(format!("No case is at all the limits together: {why}."));
+            all.push(format!("There is no random case at all the limits together: {why}."));
         }
         if *has_met_the_clock {
             all.push("The clock cut some work short, so the same seed may give other tests on another run.".to_owned());

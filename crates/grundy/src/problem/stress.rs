@@ -1,6 +1,6 @@
 //! Running someone's solution against the rules.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use grundy_core::{Budget, Error, Result, Status};
 use grundy_generate::{Case, Layout, Referee, shrink};
@@ -196,13 +196,10 @@ impl Bench<'_> {
         reasons: &mut Vec<String>,
         budget: &Budget,
     ) -> Result<Counterexample> {
-        let (layout, start, mut runs) = (self.layout, Instant::now(), 0);
+        let (layout, mut runs) = (self.layout, 0);
         // The solution has failed whatever happens now, so some time is kept to say so.
-        let budget = &budget.keeping_back(0.1);
+        let budget = &budget.keeping_back(0.1).with_time_limit(SHRINKING_TIME);
         let mut fails = |cases: &[Case]| {
-            if start.elapsed() > SHRINKING_TIME {
-                return Err(Error::stopped(grundy_core::StopReason::Time));
-            }
             let Some(outputs) = self.outputs(cases, budget) else { return Ok(false) };
             runs += 1;
             budget.progress("smaller inputs", runs, None);

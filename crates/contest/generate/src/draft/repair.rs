@@ -114,7 +114,9 @@ impl<'a> Draft<'a> {
                 Ok(())
             }),
             (0..3 | 6, _, Some(difference), _) => self.shift(name, difference),
-            (3..5 | 7, ..) if weight(&self.frame[name]) > 1 => self.convert(name, *gap as usize),
+            (3..5 | 7, ..) if weight(&self.frame[name]) > 1 => {
+                self.convert(name, difference.map_or(*gap as usize, |it| saturated(it).max(saturated(&-it))))
+            }
             (8, ..) => {
                 let pattern = self.rng.choice(patterns_of(self.layout.items[name])).expect("every item has a pattern");
                 self.redraw(name, pattern, Fill::Any)
@@ -176,16 +178,18 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// Turns up to `most` equal leaves into another value, which mends a count of them.
+    /// Turns up to `most` equal leaves into one other value, or two by turns, which mends a count of them.
     fn convert(&mut self, name: usize, most: usize) -> Result<()> {
         self.edit(name, |draft, leaves| {
-            let model = draft.rng.usize(..leaves.all.len());
+            // The least and the greatest leaf may be rare letters that there should be none of.
+            let model = draft.some_leaf(leaves);
             let (old, (_, new)) = (leaves.all[model].clone(), draft.choices(name, leaves, model)?);
+            let other = if draft.rng.bool() { new.clone() } else { draft.choices(name, leaves, model)?.1 };
             let mut places = Vec::from_iter((0..leaves.all.len()).filter(|&leaf| leaves.all[leaf] == old));
             draft.rng.shuffle(&mut places);
             let fewer = saturated(&Interval::new(1, most.max(1)).of_any_magnitude(&mut draft.rng));
             places.truncate([most, most / 2, fewer][draft.rng.usize(..3)].max(1));
-            places.into_iter().for_each(|leaf| leaves.all[leaf] = new.clone());
+            places.into_iter().zip([new, other].iter().cycle()).for_each(|(leaf, new)| leaves.all[leaf] = new.clone());
             Ok(())
         })
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use grundy_core::{Budget, Result};
 
-use super::hunt::Hunt;
+use super::hunt::{Fate, Hunt};
 use super::ladder::Ray;
 use super::plan::Plan;
 use super::{Found, Suite};
@@ -95,7 +95,7 @@ impl Suite<'_> {
             // Balancing takes several answers, and the first tests at the limits are for their size above all.
             let each = if cap > 2 * order.steps { cap } else { order.steps / 2 };
             let rung = match round {
-                0 if wanted == top && !ladder.is_tried(top) && plan.at_limits.is_some() => top,
+                0 if wanted == top && plan.at_limits.is_some() && (plan.gambles || !ladder.is_tried(top)) => top,
                 3 => ladder.safe(wanted, each),
                 _ => ladder.promising(wanted, each),
             };
@@ -146,16 +146,24 @@ impl Suite<'_> {
             let patterns = hunt.known.deal(layout);
             hunt.draw(patterns, Some((&layout.forks[fork], truth)))?;
         }
-        if hunt.cases.is_empty() && hunt.costs.iter().all(|&(steps, _)| steps < cap / 2) {
+        if hunt.cases.is_empty() && hunt.costs.iter().all(|&(_, fate)| fate == Fate::Invalid) {
             hunt.fill = if plan.at_limits.is_some() || hunt.known.rng.bool() { Fill::Large } else { Fill::Any };
             hunt.cases = hunt.known.call_up(&room);
             hunt.run(wanted, order.steps.max(cap / 3))?;
         }
         let Hunt { cases, costs, .. } = hunt;
         let ladder = &mut self.ladders[plan.ray as usize];
-        for (steps, is_answered) in costs.into_iter().filter(|_| room.scale == scale || cases.is_empty()) {
-            if is_answered { ladder.record_answer(rung, steps) } else { ladder.record_failure(rung, steps, cap) }
+        // A few cases that happen to be easy say nothing of their rung.
+        let is_telling = cases.is_empty() || room.scale == scale && !(plan.gambles && rung == ladder.top());
+        for (steps, fate) in costs.into_iter().filter(|_| is_telling) {
+            match fate {
+                Fate::Answered(_) => ladder.record_answer(rung, steps),
+                Fate::OutOfReach => ladder.record_failure(rung, steps.max(cap / 4), cap),
+                Fate::Invalid => ladder.record_failure(rung, steps, cap),
+            }
         }
+        self.tally.has_full_scale |=
+            plan.first == Some(Plan::LARGEST) && room.scale == Scale::FULL && !cases.is_empty();
         Ok(cases)
     }
 

@@ -53,6 +53,15 @@ const WAYS: [(Way, f64); 7] = [
     (Way::Bisect, 0.1),
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    /// It could not be made to keep its promises, or the rules fail on it.
+    Invalid,
+    OutOfReach,
+    /// With this verdict.
+    Answered(usize),
+}
+
 pub(super) struct Hunt<'h> {
     pub layout: &'h Layout<'h>,
     pub known: &'h mut Known,
@@ -64,8 +73,8 @@ pub(super) struct Hunt<'h> {
     pub cap: u64,
     /// The cases that have been answered.
     pub cases: Vec<Rc<Found>>,
-    /// The steps of each case that was drawn afresh, and whether it was answered.
-    pub costs: Vec<(u64, bool)>,
+    /// The steps of each case that was drawn afresh, and what became of it.
+    pub costs: Vec<(u64, Fate)>,
     pub tries: usize,
 }
 
@@ -190,15 +199,16 @@ impl<'h> Hunt<'h> {
     pub fn draw(&mut self, patterns: Vec<Pattern>, aim: Option<(&'h Condition, bool)>) -> Result<()> {
         let (start, recipe, room) = (self.known.spent, Recipe { fill: self.fill, patterns }, self.room);
         let case = self.make(&room.fixed, aim, |draft| draft.draw(&recipe))?;
-        let is_answered = self.answer(case, recipe.patterns)?.is_some();
-        self.costs.push((self.known.spent - start, is_answered));
+        let fate = self.answer(case, recipe.patterns)?;
+        let steps = self.known.spent - start;
+        self.costs.push((steps, if fate == Fate::Invalid && steps >= self.cap { Fate::OutOfReach } else { fate }));
         Ok(())
     }
 
     /// The verdict of a changed case, if it can be answered.
     fn change(&mut self, base: &Found, change: impl FnOnce(&mut Draft<'_>) -> Result<()>) -> Result<Option<usize>> {
         let case = self.make(&base.case, None, |draft| change(draft).and_then(|()| draft.settle()))?;
-        self.answer(case, base.patterns.clone())
+        Ok(if let Fate::Answered(verdict) = self.answer(case, base.patterns.clone())? { Some(verdict) } else { None })
     }
 
     fn make(
@@ -217,35 +227,38 @@ impl<'h> Hunt<'h> {
         Ok(made.map_err(|why| self.known.obstacle = Some(why)).ok())
     }
 
-    fn answer(&mut self, case: Option<Case>, patterns: Vec<Pattern>) -> Result<Option<usize>> {
-        let Some(case) = case else { return Ok(None) };
+    fn answer(&mut self, case: Option<Case>, patterns: Vec<Pattern>) -> Result<Fate> {
+        let Some(case) = case else { return Ok(Fate::Invalid) };
         let (hash, weight) = (FxBuildHasher.hash_one(&case), case.iter().map(weight).sum());
         if let Some(same) = self.cases.iter().find(|found| found.hash == hash) {
-            return Ok(Some(same.verdict));
+            return Ok(Fate::Answered(same.verdict));
         }
         let (layout, room, known) = (self.layout, self.room.clone(), &mut *self.known);
         let answered = known.attempt(self.cap, self.budget, |budget| {
-            let broken = || Error::out_of_reach("a promise about positions or params does not hold");
-            let ruling = self.referee.rule(&case, 1, budget)?.ok_or_else(broken)?;
+            let Some(ruling) = self.referee.rule(&case, 1, budget)? else { return Ok(None) };
             let mut draft = Draft::new(layout, &room, &case, 0, budget);
             let forks = Vec::from_iter(layout.forks.iter().map(|fork| draft.holds(fork).ok()));
-            Ok((ruling, forks, layout.most_copies(&case, &budget.uncharged())?))
+            Ok(Some((ruling, forks, layout.most_copies(&case, &budget.uncharged())?)))
         })?;
         match answered {
-            Ok((ruling, forks, copies)) => {
+            Ok(Some((ruling, forks, copies))) => {
                 let verdict = known.verdicts.of(&ruling.output);
                 let found = Rc::new(Found { case, hash, weight, copies, ruling, verdict, room, patterns, forks });
                 known.examples.insert(verdict, found.clone());
                 self.cases.push(found);
-                return Ok(Some(verdict));
+                return Ok(Fate::Answered(verdict));
             }
+            Ok(None) => known.obstacle = Some(Error::out_of_reach("a promise about positions or params does not hold")),
             Err(fault @ Error::Input(_)) if known.fault.as_ref().is_none_or(|lightest| weight < lightest.0) => {
                 known.fault = Some((weight, case, fault));
             }
             Err(Error::Input(_)) => {}
-            Err(stop) => known.obstacle = Some(stop),
+            Err(stop) => {
+                known.obstacle = Some(stop);
+                return Ok(Fate::OutOfReach);
+            }
         }
-        Ok(None)
+        Ok(Fate::Invalid)
     }
 
     fn follow(&mut self, base: &Found, wanted: usize, end: u64) -> Result<()> {

@@ -20,6 +20,8 @@ pub(super) struct Plan {
     pub count: Count,
     /// Its first case is drawn in this way, whatever verdict comes of that.
     pub first: Option<(Fill, Sequence)>,
+    /// It tries the top of its ladder even where most cases there are out of reach.
+    pub gambles: bool,
     /// Its index among the tests at the limits.
     pub at_limits: Option<usize>,
 }
@@ -33,6 +35,9 @@ pub(super) fn ascent(tests: usize) -> usize {
 }
 
 impl Plan {
+    /// The case that stands for the limits.
+    pub const LARGEST: (Fill, Sequence) = (Fill::Top, Sequence::Random);
+
     /// The plan of one test in a set.
     pub fn of(index: usize, tests: usize) -> Plan {
         let Some(rank) = index.checked_sub(ascent(tests)) else {
@@ -40,11 +45,18 @@ impl Plan {
             // Most wrong solutions fail on small cases, and those are easy to read.
             let progress = index as f64 / ascent(tests) as f64;
             let count = Count::UpTo((1 + index * index).min(MOST_SMALL_CASES));
-            return Plan { ray, height: progress * (0.5 + progress / 2.0), count, first: None, at_limits: None };
+            return Plan {
+                ray,
+                height: progress * (0.5 + progress / 2.0),
+                count,
+                first: None,
+                gambles: false,
+                at_limits: None,
+            };
         };
         let (any, few) = (Count::UpTo(usize::MAX), Count::UpTo(3));
         let (ray, count, first) = match rank {
-            0 => (Ray::Both, any, Some((Fill::Top, Sequence::Random))),
+            0 => (Ray::Both, any, Some(Plan::LARGEST)),
             1 => (Ray::Both, any, None),
             2 => (Ray::Values, Count::Most, None),
             3 => (Ray::Both, any, Some((Fill::Top, Sequence::Greatest))),
@@ -53,7 +65,7 @@ impl Plan {
             _ if rank % 6 == 2 => (Ray::Values, any, None),
             _ => (Ray::Both, if rank % 6 == 4 { few } else { any }, None),
         };
-        Plan { ray, height: 1.0, count, first, at_limits: Some(rank) }
+        Plan { ray, height: 1.0, count, first, gambles: rank % 6 == 1 && rank > 1, at_limits: Some(rank) }
     }
 
     /// The share of the effort that is left which one case may take. Only the first tests at the limits get enough
