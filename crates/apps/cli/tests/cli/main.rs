@@ -12,6 +12,7 @@ mod random_games;
 mod released;
 mod rows;
 mod stopping;
+mod stress;
 mod writing;
 
 use std::io::Write;
