@@ -28,6 +28,11 @@ pub(crate) const LAW_FUEL_FOR_A_PLOT: u64 = SECOND;
 /// What a submission spends on a law where a table or a search would suit a contest too.
 pub(crate) const LAW_FUEL_BESIDE_A_PROGRAM: u64 = SECOND / 2;
 
+/// Before a submission is written, the rules are tried on the smallest few tests of a set, for at most this long.
+pub(crate) const TRIAL_TESTS: usize = 8;
+pub(crate) const TRIAL_OUT_OF: usize = 100;
+pub(crate) const TRIAL_FUEL: u64 = SECOND / 4;
+
 /// Once a law has settled the winner, the value and the moves each get this much, since exact work on them may never
 /// end. Most of it may go to a law of their own.
 pub(crate) const FURTHER_FUEL: u64 = 4 * SECOND;

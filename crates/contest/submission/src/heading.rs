@@ -2,6 +2,7 @@
 
 use grundy_export::Language;
 
+use crate::lower::Theorem;
 use crate::model::Scale;
 use crate::plan::Program;
 use crate::term::Op;
@@ -45,7 +46,11 @@ impl Heading<'_> {
             }
             _ => ("search", format!("a search that remembers {what}, on a stack of its own")),
         };
-        let safe = if self.program.is_safe_play { ", in the game without the moves that hand over a win" } else { "" };
+        let safe = match self.program.theorem {
+            Some(Theorem::SafePlay) => ", in the game without the moves that hand over a win",
+            Some(Theorem::Pieces) => ", for the runs or regions that no move can span",
+            None => "",
+        };
         let shared = if model.shares_states() && word != "law" { ", shared by all cases" } else { "" };
         (word, format!("{how}{safe}{shared}."))
     }

@@ -14,7 +14,7 @@
 //! let budget = Default::default();
 //! let rules = Rules::from_text("heap(n) -> heap(n - t) for t in [1, 3]; input n in 0..100; output wins(heap(n))")?;
 //! let problem = rules.problem(&budget)?;
-//! assert!(Plan::exact(&problem, &budget)?.write(Language::Cpp)?.text.contains("void fill_table()"));
+//! assert!(Plan::exact(&problem, &budget)?.write(Language::Cpp, vec![])?.text.contains("void fill_table()"));
 //! # Ok::<(), grundy_core::Error>(())
 //! ```
 
@@ -39,6 +39,7 @@ use grundy_export::{Language, Standing};
 use grundy_kernel::{About, Law};
 use grundy_rules::Problem;
 use heading::Heading;
+pub use lower::Theorem;
 pub use plan::LawNeed;
 use plan::Program;
 
@@ -105,7 +106,8 @@ impl<'p> Plan<'p> {
     }
 
     /// The program, under a comment that gives its status, its method and its cost.
-    pub fn write(&self, language: Language) -> Result<Source> {
+    /// Each of `doubts` is a further warning.
+    pub fn write(&self, language: Language, doubts: Vec<String>) -> Result<Source> {
         let (program, heading) = (&self.program, Heading { program: &self.program, language });
         if language != Language::Python && with_deep_stack(|| letters::has_wide_letters(self.problem, &program.model)) {
             return Err(model::unsupported("the game has letters outside ASCII, except in Python"));
@@ -113,7 +115,7 @@ impl<'p> Plan<'p> {
         let functions = self.law.as_ref().map(|(law, ..)| grundy_export::functions(law, language)).transpose()?;
         let (code, numbers) = with_deep_stack(|| write::source(program, functions.as_ref(), language))?;
         let status = self.law.as_ref().map_or(Status::Computed, |(_, standing, _)| standing.status);
-        let (cost, warnings) = (heading.cost(), heading.warnings(&numbers));
+        let (cost, warnings) = (heading.cost(), [heading.warnings(&numbers), doubts].concat());
         // Python reads its encoding from the first two lines, so those hold none of the user's text.
         let mut lines = vec![format!("Status: {status}"), format!("Cost at the limits: {cost}")];
         lines.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));

@@ -6,7 +6,7 @@ use grundy_rules::Problem;
 use grundy_rules::ir::{KindId, Measure};
 
 use crate::cost::Cost;
-use crate::lower::{Asked, Reading, model};
+use crate::lower::{Asked, Reading, Theorem, model};
 use crate::model::{Global, Model, Scale};
 use crate::ranges::{Bounds, Ranges, analyse};
 use crate::table::{Table, survey};
@@ -25,8 +25,8 @@ pub struct LawNeed {
     pub needs_values: bool,
     /// The params that the input sets, each with the least value that it may have. They are the law's last fields.
     pub params: Vec<(String, Int)>,
-    /// Whether it is a law of the safe game.
-    pub is_safe_play: bool,
+    /// Set if it is a law of the game that this makes.
+    pub theorem: Option<Theorem>,
 }
 
 /// A program that is ready to be written.
@@ -35,21 +35,24 @@ pub struct Program {
     pub ranges: Ranges,
     pub table: Option<Table>,
     pub cost: Cost,
-    pub is_safe_play: bool,
+    pub theorem: Option<Theorem>,
 }
 
-/// The model under the problem's own rules, or under its safe game where that makes sums xor.
-fn read(problem: &Problem, prefers_safe_play: bool, wants_values: bool) -> Result<(Model, Asked, bool)> {
-    let own = Reading { rules: &problem.general.rules, is_safe_play: false, wants_values };
+/// The model under the problem's own rules, or under those that a theorem makes of them where that helps.
+fn read(problem: &Problem, seeks_law: bool, wants_values: bool) -> Result<(Model, Asked, Option<Theorem>)> {
+    let own = Reading { rules: &problem.general.rules, theorem: None, free: "", wants_values };
     let (whole, asked) = model(problem, own)?;
     let asks_winners = asked.measures.iter().all(|it| matches!(it, Measure::Wins | Measure::Loses | Measure::Draws));
-    let may_help = own.rules.impartial().is_none() && asks_winners && (asked.has_sums || prefers_safe_play);
-    match may_help.then(|| Proved::safe_play(own.rules)).flatten() {
-        Some(proof) => {
-            model(problem, Reading { rules: &proof.safe, is_safe_play: true, ..own }).map(|it| (it.0, it.1, true))
-        }
-        None => Ok((whole, asked, false)),
-    }
+    let is_impartial = own.rules.impartial().is_some();
+    let safe = (asks_winners && !is_impartial && (asked.has_sums || seeks_law)).then(|| Proved::safe_play(own.rules));
+    let pieces = (asks_winners && is_impartial && own.rules.kinds().len() == 1).then(|| Proved::pieces(own.rules, 0));
+    let (safe, pieces) = (safe.flatten(), pieces.flatten());
+    let reading = match (&safe, &pieces) {
+        (Some(proof), _) => Reading { rules: &proof.safe, theorem: Some(Theorem::SafePlay), ..own },
+        (_, Some(proof)) => Reading { rules: &proof.game, theorem: Some(Theorem::Pieces), free: &proof.free, ..own },
+        _ => return Ok((whole, asked, None)),
+    };
+    model(problem, reading).map(|(model, asked)| (model, asked, reading.theorem))
 }
 
 /// The indices of the names that are params.
@@ -68,18 +71,18 @@ impl Model {
 impl Program {
     /// A table if one can be filled, and otherwise a search or retrograde analysis.
     pub fn exact(problem: &Problem, budget: &Budget) -> Result<Program> {
-        let (mut model, _, is_safe_play) = read(problem, false, false)?;
+        let (mut model, _, theorem) = read(problem, false, false)?;
         let ranges = model.tidy(&Bounds::default(), budget)?;
         if let Some(unrolled) = model.with_list_unrolled(&ranges).or_else(|| model.with_loops_unrolled()) {
-            let program = Program::of(unrolled, is_safe_play, budget)?;
+            let program = Program::of(unrolled, theorem, budget)?;
             if program.table.is_some() {
                 return Ok(program);
             }
         }
-        Program::of(model, is_safe_play, budget)
+        Program::of(model, theorem, budget)
     }
 
-    fn of(mut model: Model, is_safe_play: bool, budget: &Budget) -> Result<Program> {
+    fn of(mut model: Model, theorem: Option<Theorem>, budget: &Budget) -> Result<Program> {
         model.tidy(&Bounds::default(), budget)?;
         model.prepare_lookups();
         model.simplify(false);
@@ -94,18 +97,22 @@ impl Program {
             let ranges = analyse(&model, &found.bounds, &Vec::from_iter(table.iter().flat_map(Table::terms)), budget)?;
             let cost = model.cost(&ranges, table.as_ref());
             if cost.bytes <= LARGEST_TABLE_BYTES && cost.steps_for_states <= LONGEST_FILL {
-                return Ok(Program { model, ranges, table, cost, is_safe_play });
+                return Ok(Program { model, ranges, table, cost, theorem });
             }
         }
         let (priced, lengths) = (model.clone(), (0..model.fields.len()).map(|it| model.shrinking_length(it)).collect());
         let cost = priced.cost(&analyse(&priced, &Bounds { lengths, ..found.bounds }, &[], budget)?, None);
-        Ok(Program { model, ranges, table: None, cost, is_safe_play })
+        Ok(Program { model, ranges, table: None, cost, theorem })
     }
 
     pub fn law_need(problem: &Problem, budget: &Budget) -> Result<Option<LawNeed>> {
-        let (model, asked, is_safe_play) = read(problem, true, false)?;
+        let (model, asked, theorem) = read(problem, true, false)?;
         let ([kind], rules) = (&asked.kinds[..], &problem.general.rules) else { return Ok(None) };
-        let is_plain = (is_safe_play || rules.convention().is_plain()) && rules.kinds()[*kind].is_numeric();
+        let is_numeric = asked
+            .columns
+            .iter()
+            .all(|&column| model.fields.get(column).is_some_and(|&it| model.vars.0[it].1 == Ty::Int));
+        let is_plain = (theorem.is_some() || rules.convention().is_plain()) && is_numeric;
         let is_of_one_part = model.scale == Scale::Values || model.scale == Scale::Outcomes && !asked.has_sums;
         if !is_plain || !is_of_one_part || model.counts_moves() {
             return Ok(None);
@@ -116,7 +123,7 @@ impl Program {
             (value.ty == Ty::Int && value.range.get().low >= 0).then(|| (name.clone(), value.range.get().low.into()))
         });
         let needs_values = asked.asks_of_sums || asked.asks_values;
-        Ok(params.collect::<Option<_>>().map(|params| LawNeed { kind: *kind, needs_values, params, is_safe_play }))
+        Ok(params.collect::<Option<_>>().map(|params| LawNeed { kind: *kind, needs_values, params, theorem }))
     }
 
     /// The program for a law that meets the need, unless a number that it takes may be negative or above `largest`.
@@ -126,7 +133,7 @@ impl Program {
         largest: Option<i128>,
         budget: &Budget,
     ) -> Result<Option<Program>> {
-        let (mut model, asked, is_safe_play) = read(problem, true, gives_values)?;
+        let (mut model, asked, theorem) = read(problem, true, gives_values)?;
         let params = Vec::from_iter(params_of(problem).map(|index| model.global(index)));
         // A law of winners for a game whose moves split tells only whether a value is 0, which is all that is asked.
         (model.moves, model.exists, model.law) =
@@ -138,6 +145,6 @@ impl Program {
         let of_params = params.iter().map(|param| model.definition(&param.op).range.get());
         let fits = (asked.columns.iter().map(|&column| ranges.fields[column].range()).chain(of_params))
             .all(|range| range.low >= 0 && largest.is_none_or(|largest| range.high <= largest));
-        Ok(fits.then(|| Program { cost: model.cost(&ranges, None), model, ranges, table: None, is_safe_play }))
+        Ok(fits.then(|| Program { cost: model.cost(&ranges, None), model, ranges, table: None, theorem }))
     }
 }

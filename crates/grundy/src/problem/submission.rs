@@ -3,13 +3,15 @@
 use grundy_core::{Budget, Error, Int, Result, Span, Status};
 use grundy_discover::{Effort, Finding, text_of};
 use grundy_export::Language;
+use grundy_generate::{Layout, Suite};
 use grundy_kernel::{Need, Proved};
 use grundy_rules::ir::{CompareOp, Expr, Node};
 use grundy_rules::{Rules, Type, conjunction};
-use grundy_submission::{LawNeed, Plan, Source};
+use grundy_submission::{LawNeed, Plan, Source, Theorem};
 use serde_json::{Value, json};
 
 use super::Problem;
+use super::referee::{ByTheRules, without_progress};
 use crate::export::{as_code, standing};
 use crate::goal::Goal;
 use crate::solver::keeping_back;
@@ -55,9 +57,26 @@ impl Problem {
         };
         let language = target.language().ok_or_else(no_language)?;
         let exact = Plan::exact(&self.stated, budget)?;
+        let doubts = Vec::from_iter(self.small_fault(budget)?);
         let plan = self.plan_by_law(&exact, language, budget)?.unwrap_or(exact);
-        let Source { status, method, law, cost, warnings, text } = plan.write(language)?;
+        let Source { status, method, law, cost, warnings, text } = plan.write(language, doubts)?;
         Ok(Submission { status, method: method.to_owned(), law, cost, warnings, text })
+    }
+
+    /// A program checks no rule, so the rules are first tried on small inputs. Failing on all of those is bad input.
+    fn small_fault(&self, budget: &Budget) -> Result<Option<String>> {
+        let (layout, attempt) =
+            (Layout::new(&self.stated), without_progress(budget).attempt().with_steps(policy::TRIAL_FUEL));
+        let mut referee = ByTheRules::new(self, Status::Proved, layout.defers_promises());
+        let mut suite = Suite::new(&layout, policy::TRIAL_OUT_OF, 0, policy::TRIAL_FUEL);
+        match (0..policy::TRIAL_TESTS).try_for_each(|_| suite.next_test(&mut referee, &attempt).map(drop)) {
+            Err(fault @ Error::Input(_)) => return Err(fault),
+            _ => budget.check()?,
+        }
+        Ok(suite.coverage(budget)?.fault.map(|(input, fault)| {
+            let input = Vec::from_iter(input.split_whitespace().take(30)).join(" ");
+            format!("it may print anything where the rules fail, as on the input `{input}`: {}.", fault.message())
+        }))
     }
 
     fn plan_by_law(&self, exact: &Plan<'_>, language: Language, budget: &Budget) -> Result<Option<Plan<'_>>> {
@@ -101,7 +120,13 @@ impl Problem {
                 }
             }),
         };
-        if need.is_safe_play { Proved::safe_play(&rules).map(|proof| proof.safe.clone()) } else { Some(rules) }
+        match need.theorem {
+            Some(Theorem::SafePlay) => Proved::safe_play(&rules).map(|proof| proof.safe.clone()),
+            Some(Theorem::Pieces) => {
+                Proved::pieces(&rules, 0).filter(|_| names.is_empty()).map(|proof| proof.game.clone())
+            }
+            None => Some(rules),
+        }
     }
 }
 

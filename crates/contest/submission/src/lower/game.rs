@@ -5,6 +5,7 @@ use grundy_rules::ir::{ArithOp, Clause, CompareOp, KindId, ListOp, Measure, Node
 use grundy_rules::{Problem, Rule, Rules};
 
 use super::input::alphabet;
+use super::library::pieces;
 use super::parts::Game;
 use super::states::{Layout, branches, is_single, parts_of};
 use super::{Frame, Lowering};
@@ -12,12 +13,23 @@ use crate::model::{FAR, Model, Scale, Vars, unsupported};
 use crate::simplify::simplified;
 use crate::term::{Builtin, Op, Term, Ty};
 
+/// A theorem of the kernel that turns a game into one whose parts have Grundy values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Theorem {
+    /// The safe game lacks the parts that are won at once.
+    SafePlay,
+    /// A text or a grid is the sum of its runs or regions.
+    Pieces,
+}
+
 /// The rules by which a problem is solved.
 #[derive(Clone, Copy)]
 pub struct Reading<'p> {
     pub rules: &'p Rules,
-    /// Whether they are the safe game of the problem's own, which lacks the parts that are won at once.
-    pub is_safe_play: bool,
+    /// What makes them of the problem's own, if they differ.
+    pub theorem: Option<Theorem>,
+    /// For a game of pieces, the letters that those are made of.
+    pub free: &'p str,
     /// Whether Grundy values are used even where winners would do.
     pub wants_values: bool,
 }
@@ -40,11 +52,14 @@ pub struct Asked {
 pub fn model(problem: &Problem, reading: Reading<'_>) -> Result<(Model, Asked)> {
     let (rules, convention) = (reading.rules, reading.rules.convention());
     let (vars, globals, functions, known, size) = Default::default();
-    let mut lowering = Lowering { problem, rules, vars, globals, functions, known, size };
+    let mut lowering = Lowering { problem, rules: &problem.general.rules, vars, globals, functions, known, size };
     let (cases, totals) = lowering.input()?;
     let (case, number) = lowering.vars.add("case", Ty::Int);
     let outputs = problem.general.outputs.iter().map(|output| lowering.output(output, &number));
     let output = Term::each(outputs.collect::<Result<Vec<_>>>()?);
+    lowering.rules = rules;
+    let output =
+        if reading.theorem == Some(Theorem::Pieces) { lowering.in_pieces(output, reading.free) } else { output };
     let output = simplified(&mut lowering.vars, output);
 
     let questions = Vec::from_iter(output.walk().filter(|term| matches!(term.op, Op::Ask(_) | Op::AskValue)));
@@ -78,7 +93,8 @@ pub fn model(problem: &Problem, reading: Reading<'_>) -> Result<(Model, Asked)> 
         layout.hold_sums(&mut lowering.vars);
     }
 
-    let mut game = Game { lowering, layout, scale, is_safe_play: reading.is_safe_play, sorted: Vec::new() };
+    let mut game =
+        Game { lowering, layout, scale, is_safe_play: reading.theorem == Some(Theorem::SafePlay), sorted: Vec::new() };
     game.find_sorted(&moves);
     let moves = game.each_part(moves, |game, leaf| game.step(leaf))?;
     let (output, exists, stuck) = (game.answered(output)?, game.exists()?, game.stuck()?);
@@ -119,6 +135,17 @@ pub fn model(problem: &Problem, reading: Reading<'_>) -> Result<(Model, Asked)> 
 }
 
 impl<'p> Lowering<'p> {
+    /// The term with each part as the sum of its pieces, which in a game of heaps are lengths.
+    fn in_pieces(&mut self, mut term: Term, free: &str) -> Term {
+        term.args = std::mem::take(&mut term.args).into_iter().map(|arg| self.in_pieces(arg, free)).collect();
+        let Op::Part(_) = term.op else { return term };
+        let (is_heap, pieces) = (self.rules.kinds()[0].is_numeric(), pieces(&mut self.vars, term.args.remove(1), free));
+        self.vars.for_each("piece", pieces, |_, piece| {
+            term.args.push(if is_heap { piece.length() } else { piece });
+            term
+        })
+    }
+
     fn rule(&mut self, rule: &'p Rule, layout: &Layout, counts: bool) -> Result<Term> {
         let frame = &mut Frame::new(&rule.slots, layout.fields_of(rule.kind, &self.vars));
         let mover = layout.mover.map_or(Term::int(0), |mover| self.vars.term(mover));

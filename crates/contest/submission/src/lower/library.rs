@@ -88,6 +88,22 @@ fn cells(vars: &mut Vars, grid: Term, letters: Term) -> Term {
     stream.collected(Ty::Int.list())
 }
 
+/// The runs or regions of some letters. A run may be empty, and symmetries are not sought.
+pub(super) fn pieces(vars: &mut Vars, whole: Term, free: &str) -> Term {
+    let wall = ('#'..=char::MAX).find(|&letter| !free.contains(letter)).unwrap_or('#');
+    let letter = Term::new(Op::Letter(wall), [], Ty::Letter);
+    let walled = |vars: &mut Vars, text: Term| {
+        let is_free = |own: &Term| Term::apply(Builtin::Contains, [Term::text(free), own.clone()], Ty::Bool);
+        vars.for_each("letter", text, |_, own| is_free(&own).choose(own, letter.clone()).yielded())
+            .collected(Ty::Letter)
+    };
+    if whole.ty == Ty::text() {
+        return Term::apply(Builtin::Split, [walled(vars, whole), Term::text(&wall.to_string())], Ty::text().list());
+    }
+    let grid = vars.for_each("row", whole, |vars, row| walled(vars, row).yielded()).collected(Ty::text());
+    Term::apply(Builtin::Regions, [grid, letter, Term::int(4)], Ty::text().list().list())
+}
+
 /// Each way to take an item of every list in a tuple.
 fn choices(vars: &mut Vars, lists: &Term, count: usize, taken: Vec<Term>, ty: &Ty) -> Term {
     if taken.len() == count {
@@ -261,6 +277,7 @@ impl<'p> Lowering<'p> {
             Subsets => Builtin::SubsetsOfSize,
             Transposed => Builtin::Transposed,
             Cell => Builtin::Cell,
+            Pieces if let Op::Text(free) = &args[1].op => return Ok(pieces(vars, first, free)),
             Join | Order | Find | Pieces => return Err(unsupported("the rules were derived from others")),
         };
         Ok(Term::apply(builtin, args, ty))

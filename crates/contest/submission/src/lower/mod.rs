@@ -6,7 +6,7 @@ mod library;
 mod parts;
 mod states;
 
-pub use game::{Asked, Reading, model};
+pub use game::{Asked, Reading, Theorem, model};
 use grundy_core::{Int, Result};
 use grundy_rules::ir::{
     ArithOp, Choice, Clause, CompareOp, Comprehension, Expr, FoldOp, FunctionId, LibraryOp, Measure, Node, Query,
@@ -21,6 +21,7 @@ const MOST_TERMS: usize = 12_000;
 
 struct Lowering<'p> {
     problem: &'p Problem,
+    /// Those whose kinds are meant. The functions are always the problem's own.
     rules: &'p Rules,
     vars: Vars,
     globals: Vec<Global>,
@@ -330,7 +331,7 @@ impl<'p> Lowering<'p> {
         if let Some(input) = self.problem.input_of(id) {
             return Ok(Term::new(Op::Global(input), [], ty_of(self.problem.format.names[input].ty)));
         }
-        let (function, is_recursive) = (self.rules.function(id), self.is_recursive(id));
+        let (function, is_recursive) = (self.problem.general.rules.function(id), self.is_recursive(id));
         if function.body.ty.holds_positions() || arguments.iter().any(|it| it.ty.holds(&Ty::Stream)) {
             if is_recursive {
                 return Err(unsupported(&format!("a function of positions, `{}`, calls itself", function.name)));
@@ -356,12 +357,12 @@ impl<'p> Lowering<'p> {
 
     /// A param becomes a global, and any other function stays one.
     fn define(&mut self, id: FunctionId, types: Vec<Ty>, is_recursive: bool) -> Result<Term> {
-        let function = self.rules.function(id);
+        let function = self.problem.general.rules.function(id);
         let (name, ty) = (function.name.clone(), ty_of(function.body.ty));
         let declare = |(name, ty): (&String, &Ty)| self.vars.add(name, ty.clone());
         let (arguments, named): (Vec<_>, Vec<_>) = function.names.iter().zip(&types).map(declare).unzip();
         let frame = &mut Frame::new(&function.names, named);
-        if self.rules.params().iter().any(|param| param.name == name) {
+        if self.problem.own.params().iter().any(|param| param.name == name) {
             let value = self.whole(&function.body, frame)?;
             let global = Term::new(Op::Global(self.globals.len()), [], ty);
             self.globals.push(Global { name, value, read: None });
@@ -377,7 +378,8 @@ impl<'p> Lowering<'p> {
     }
 
     fn is_recursive(&self, id: FunctionId) -> bool {
-        self.rules.functions_called_by(&self.rules.function(id).body).contains(&id)
+        let rules = &self.problem.general.rules;
+        rules.functions_called_by(&rules.function(id).body).contains(&id)
     }
 }
 

@@ -26,7 +26,7 @@ fn problem(text: &str) -> Problem {
 }
 
 fn written(problem: &Problem, language: Language) -> Result<Source> {
-    Plan::exact(problem, &Budget::unlimited())?.write(language)
+    Plan::exact(problem, &Budget::unlimited())?.write(language, Vec::new())
 }
 
 fn by_definition(problem: &Problem, input: &str, budget: &Budget) -> Result<String> {

@@ -69,6 +69,30 @@ fn long_ranges_of_moves_and_long_sums_take_no_loop() {
 }
 
 #[test]
+fn runs_and_regions_are_solved_apart() {
+    let trials = [
+        (
+            "position p(s: text); p(u + 'II' + v) -> p(u + 'XX' + v); p(u + 'I' + v) -> p(u + 'X' + v)",
+            "s[1..300] of 'IX'",
+            "IIXIII X IIIIXIIIIXI",
+        ),
+        ("position p(s: text); p(u + 'ab' + v) -> p(u + 'ca' + v)", "s[1..99] of 'abc'", "abbcabab c aabbbcbab"),
+        (
+            "position p(g: grid); p(g) -> p(h) for h in rotated_rewrites(g, '..', 'xx')",
+            "s[3][4] of '.x'",
+            "..x. ..x. x... .... .... .... x.x. .x.x ....",
+        ),
+    ];
+    let trials = trials.map(|(rules, item, input)| {
+        Trial::new(&format!("{rules}; cases until end; input {item}; output value(p(s))"), input)
+    });
+    assert!(
+        trials.iter().all(|trial| written(&trial.problem, Language::Cpp).unwrap().text.contains("runs or regions"))
+    );
+    LANGUAGES.into_iter().for_each(|language| check_all(&trials, language));
+}
+
+#[test]
 fn a_long_play_needs_no_deep_stack() {
     let chain = "param next = [0]; at(i) -> at(next[i]) if i > 0; input n in 1..2e5, next[n] in 0..<n";
     let input = format!("100000 0 {}", Vec::from_iter((0..99_999).map(|it| it.to_string())).join(" "));

@@ -31,6 +31,8 @@ const REVERSAL: Symmetry = Symmetry(2);
 pub struct Pieces {
     /// That game.
     pub game: Rules,
+    /// The letters that pieces are made of.
+    pub free: String,
     kind: KindId,
     cut: Cut,
 }
@@ -62,7 +64,7 @@ impl Proved<Pieces> {
             }
         };
         let method = format!("the theorem of independent {}", if is_text { "runs" } else { "regions" });
-        Some(Proved::new(rules, Pieces { game, kind, cut }, method, Vec::new()))
+        Some(Proved::new(rules, Pieces { game, free: free.into_iter().collect(), kind, cut }, method, Vec::new()))
     }
 }
 
