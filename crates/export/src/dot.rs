@@ -21,7 +21,7 @@ pub fn dot(rules: &Rules, law: &Law, standing: &Standing, budget: &Budget) -> Re
     let title = format!("The {} of {} ({})", about.as_str(), law.subject(), standing.status);
     let key = format!("Read the digits of {tracks} in {}, most significant first.", automaton.numeration());
     let mut text = heading::comment("//", &heading::lines(rules, law, standing));
-    text += &format!("digraph law {{\n    label = \"{}\\n{}\";\n", inert(&title), inert(&key));
+    text += &format!("digraph law {{\n    label = \"{}\\n{}\";\n", in_label(&title), in_label(&key));
     text += "    rankdir = LR;\n    node [shape = circle];\n    start [shape = point];\n    start -> s0;\n";
     let shown = if automaton.reads_value() { live_states(&automaton) } else { vec![true; automaton.states()] };
     for state in (0..automaton.states()).filter(|&state| shown[state]) {
@@ -69,4 +69,8 @@ pub(crate) fn live_states(automaton: &OutputAutomaton) -> Vec<bool> {
         }
     }
     live
+}
+
+fn in_label(text: &str) -> String {
+    inert(text, "\\\"?")
 }

@@ -52,12 +52,12 @@ pub(crate) fn set_params(rules: &Rules) -> Vec<String> {
 
 /// The lines as comments that start with `mark`.
 pub fn comment(mark: &str, lines: &[String]) -> String {
-    lines.iter().map(|line| format!("{mark} {}\n", inert(line))).collect()
+    lines.iter().map(|line| format!("{mark} {}\n", inert(line, "\\?"))).collect()
 }
 
-/// The text without anything that could end a comment or a quoted label, continue it, or hide a part of it.
-pub(crate) fn inert(text: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || (c.is_ascii_graphic() && !"\\\"?".contains(c));
+/// The text without anything that could end a comment, continue it or hide a part of it, and without `special`.
+pub(crate) fn inert(text: &str, special: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || (c.is_ascii_graphic() && !special.contains(c));
     let mut inert: String = text.chars().take(LONGEST_LINE).map(|c| if is_plain(c) { c } else { ' ' }).collect();
     inert.extend(text.chars().nth(LONGEST_LINE).map(|_| " ..."));
     inert.trim_end().to_owned()

@@ -34,7 +34,7 @@ mod table;
 mod term;
 mod write;
 
-use grundy_core::{Budget, Result, Status, with_deep_stack};
+use grundy_core::{Budget, Int, Result, Status, with_deep_stack};
 use grundy_export::{Language, Standing};
 use grundy_kernel::{About, Law};
 use grundy_rules::Problem;
@@ -79,6 +79,14 @@ impl<'p> Plan<'p> {
     /// The law that would answer a problem, if one could.
     pub fn law_need(problem: &Problem, budget: &Budget) -> Result<Option<LawNeed>> {
         with_deep_stack(|| Program::law_need(problem, budget))
+    }
+
+    /// The least that play makes of each field, in a game of one kind of numbers that is solved as it is written.
+    pub fn least_fields(&self) -> Option<Vec<Int>> {
+        let [kind] = self.problem.own.kinds() else { return None };
+        let fields = self.program.ranges.fields.iter().take(kind.fields.len()).map(|field| field.range());
+        let are_known = kind.is_numeric() && self.program.theorem.is_none() && self.law.is_none();
+        fields.map(|range| (are_known && !range.is_empty()).then(|| range.low.into())).collect()
     }
 
     /// The plan for a law that meets that need, and reads as `text`, unless the input passes what its code can take.

@@ -6,7 +6,7 @@ use grundy_export::Language;
 use grundy_generate::{Layout, Suite};
 use grundy_kernel::{Need, Proved};
 use grundy_rules::ir::{CompareOp, Expr, Node};
-use grundy_rules::{Rules, Type, conjunction};
+use grundy_rules::{Kind, Rules, Type, conjunction};
 use grundy_submission::{LawNeed, Plan, Source, Theorem};
 use serde_json::{Value, json};
 
@@ -81,17 +81,19 @@ impl Problem {
 
     fn plan_by_law(&self, exact: &Plan<'_>, language: Language, budget: &Budget) -> Result<Option<Plan<'_>>> {
         let Some(need) = Plan::law_need(&self.stated, budget)? else { return Ok(None) };
-        let Some(rules) = self.rules_of_law(&need, budget) else { return Ok(None) };
         let is_affordable = exact.is_affordable(language);
         let fuel = if is_affordable { policy::LAW_FUEL_BESIDE_A_PROGRAM } else { policy::LAW_FUEL };
         let attempt = keeping_back(budget, policy::KEPT_BACK).attempt().with_steps(fuel);
         let wanted = if need.needs_values { Need::Value(need.kind) } else { Need::Outcome(vec![need.kind]) };
-        // A fault may lie in a part that no input reaches, so it rules out only the law.
-        let findings = Game::of(rules).with_solver(&attempt, |solver| {
-            solver.pursue(vec![Goal::Readable(wanted.clone(), Effort::Quick)], u64::MAX).ok()?;
-            let all = solver.store.laws.all().into_iter().map(|stored| stored.finding.clone());
-            Some(Vec::from_iter(all.filter(|finding| finding.law().subject().meets(&wanted))))
-        });
+        let laws = |least_fields: &[Int]| {
+            Game::of(self.rules_of_law(&need, least_fields, budget)?).with_solver(&attempt, |solver| {
+                solver.pursue(vec![Goal::Readable(wanted.clone(), Effort::Quick)], u64::MAX).ok()?;
+                let all = solver.store.laws.all().into_iter().map(|stored| stored.finding.clone());
+                Some(Vec::from_iter(all.filter(|finding| finding.law().subject().meets(&wanted))))
+            })
+        };
+        // A fault rules out a law of all parts, but may lie below those that play reaches.
+        let findings = laws(&[]).or_else(|| laws(&exact.least_fields().filter(|_| need.theorem.is_none())?));
         budget.check()?;
         let findings = findings.unwrap_or_default();
         let is_usable = |finding: &&Finding| finding.status().is_certain() || exact.is_hopeless();
@@ -104,22 +106,19 @@ impl Problem {
         Ok(plan.filter(|plan| !is_affordable || !is_slow && plan.is_affordable(language)))
     }
 
-    /// The game in which the params that the input sets are fields, each from its least value up.
-    fn rules_of_law(&self, need: &LawNeed, budget: &Budget) -> Option<Rules> {
-        let names = Vec::from_iter(need.params.iter().map(|(name, _)| name.as_str()));
-        let rules = match names[..] {
-            [] => self.game.rules.clone(),
-            _ => self.game.rules.with_params_as_fields(&names, budget).ok()?.edited(|kinds, _| {
-                for kind in kinds {
-                    let own = (kind.fields.len() - names.len()..)
-                        .zip(&need.params)
-                        .filter(|(_, (_, least))| !least.is_zero());
-                    let bounds = Vec::from_iter(own.map(|(slot, (_, least))| at_least(slot, least)));
-                    kind.condition = conjunction(bounds.iter().chain(&kind.condition));
-                    kind.condition_slots = kind.condition_slots.max(kind.fields.len());
-                }
-            }),
+    /// The game in which the params that the input sets are fields. Those, and the first fields, have least values.
+    fn rules_of_law(&self, need: &LawNeed, least_fields: &[Int], budget: &Budget) -> Option<Rules> {
+        let (names, own) = (Vec::from_iter(need.params.iter().map(|(name, _)| name.as_str())), &self.game.rules);
+        let rules = if names.is_empty() { own.clone() } else { own.with_params_as_fields(&names, budget).ok()? };
+        let restrict = |kind: &mut Kind| {
+            let of_params = (kind.fields.len() - names.len()..).zip(need.params.iter().map(|(_, least)| least));
+            let all = least_fields.iter().enumerate().chain(of_params).filter(|(_, least)| **least > Int::ZERO);
+            let bounds = Vec::from_iter(all.map(|(slot, least)| at_least(slot, least)));
+            kind.condition = conjunction(bounds.iter().chain(&kind.condition));
+            kind.condition_slots = kind.condition_slots.max(kind.fields.len());
         };
+        let is_whole = names.is_empty() && least_fields.is_empty();
+        let rules = if is_whole { rules } else { rules.edited(|kinds, _| kinds.iter_mut().for_each(restrict)) };
         match need.theorem {
             Some(Theorem::SafePlay) => Proved::safe_play(&rules).map(|proof| proof.safe.clone()),
             Some(Theorem::Pieces) => {

@@ -79,6 +79,7 @@ groups!(
     errors,
     faults,
     structures,
+    submissions,
     laws,
     counting,
     heaps,

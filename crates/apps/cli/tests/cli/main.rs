@@ -13,6 +13,7 @@ mod released;
 mod rows;
 mod stopping;
 mod stress;
+mod submissions;
 mod writing;
 
 use std::io::Write;

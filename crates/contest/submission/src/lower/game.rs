@@ -1,17 +1,17 @@
-//! The model of a problem: its moves, and its questions as look-ups of states.
+//! The model of a problem: what its states are, and what their moves yield.
 
-use grundy_core::{Int, Result};
-use grundy_rules::ir::{ArithOp, Clause, CompareOp, KindId, ListOp, Measure, Node};
-use grundy_rules::{Problem, Rule, Rules};
+use grundy_core::Result;
+use grundy_rules::ir::{ArithOp, CompareOp, KindId, Measure};
+use grundy_rules::{Problem, Rules};
 
 use super::input::alphabet;
 use super::library::pieces;
 use super::parts::Game;
-use super::states::{Layout, branches, is_single, parts_of};
+use super::states::{Layout, branches, is_single};
 use super::{Frame, Lowering};
-use crate::model::{FAR, Model, Scale, Vars, unsupported};
+use crate::model::{Model, Scale, Vars, unsupported};
 use crate::simplify::simplified;
-use crate::term::{Builtin, Op, Term, Ty};
+use crate::term::{Op, Term, Ty};
 
 /// A theorem of the kernel that turns a game into one whose parts have Grundy values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub struct Asked {
     pub columns: Vec<usize>,
 }
 
-/// The model and what it asks. The leaves of a rule are first tuples of a result, a gain and `again`.
+/// The model and what it asks.
 pub fn model(problem: &Problem, reading: Reading<'_>) -> Result<(Model, Asked)> {
     let (rules, convention) = (reading.rules, reading.rules.convention());
     let (vars, globals, functions, known, size) = Default::default();
@@ -129,7 +129,7 @@ pub fn model(problem: &Problem, reading: Reading<'_>) -> Result<(Model, Asked)> 
     };
     let is_misused = |term: &Term| matches!(term.op, Op::Compare(_)) && term.args[0].ty == Ty::Stream;
     if model.terms_mut().0.iter().flat_map(|term| term.walk()).any(|term| holds_positions(term) || is_misused(term)) {
-        return Err(unsupported("positions are compared, or taken from a list by anything but a loop"));
+        return Err(super::position_as_value());
     }
     Ok((model, Asked { measures, kinds, has_sums, asks_of_sums, asks_values, columns }))
 }
@@ -145,63 +145,6 @@ impl<'p> Lowering<'p> {
             term
         })
     }
-
-    fn rule(&mut self, rule: &'p Rule, layout: &Layout, counts: bool) -> Result<Term> {
-        let frame = &mut Frame::new(&rule.slots, layout.fields_of(rule.kind, &self.vars));
-        let mover = layout.mover.map_or(Term::int(0), |mover| self.vars.term(mover));
-        rule.mover.into_iter().for_each(|slot| frame.set(slot, mover.clone()));
-        let moves = self.rule_clauses(rule, 0, counts, frame)?;
-        let is_own = rule.player.map_or(Term::truth(true), |player| mover.compare(CompareOp::Eq, Term::int(player)));
-        Ok(layout.is_of_kind(rule.kind, &self.vars).and(is_own).guarding(moves))
-    }
-
-    /// Unless moves are counted, one that repeats another may be kept or dropped, whichever is quicker.
-    fn rule_clauses(&mut self, rule: &'p Rule, index: usize, counts: bool, frame: &mut Frame<'_>) -> Result<Term> {
-        let Some(clause) = rule.clauses.get(index) else {
-            let slot = |slot: Option<usize>| slot.and_then(|slot| frame.values[slot].clone());
-            let (gain, again) =
-                (slot(rule.gain).unwrap_or(Term::int(0)), slot(rule.again).unwrap_or(Term::truth(false)));
-            return Ok(Term::tuple(vec![self.term(&rule.result, frame)?, gain, again]).yielded());
-        };
-        let rest = &mut |this: &mut Self, frame: &mut Frame<'_>| this.rule_clauses(rule, index + 1, counts, frame);
-        let (Clause::For(slot, list), false) = (clause, counts) else { return self.clause(clause, frame, rest) };
-        let is_bag =
-            |field: usize| self.rules.kinds()[rule.kind].fields.get(field).is_some_and(|it| it.1.bags() & 1 == 1);
-        let is_new = |bag: Term, at: Term| {
-            let before = bag.clone().at(at.clone().minus(Term::int(1)));
-            at.clone().compare(CompareOp::Eq, Term::int(0)).or(bag.at(at).compare(CompareOp::Ne, before))
-        };
-        if let Some(pattern) = rule.patterns.iter().find(|it| it.clauses.contains(&index) && is_bag(it.field)) {
-            // Each place is one of what the earlier places have left of the bag.
-            let named = |clause: &Clause| if let Clause::Let(slot, _) = clause { Some(*slot) } else { None };
-            let left = rule.clauses[pattern.clauses.start..index].iter().rev().find_map(named).unwrap_or(pattern.field);
-            return self.clause(clause, frame, &mut |this, frame| {
-                let [bag, at] = [left, *slot].map(|slot| frame.values[slot].clone().expect("both have values by now"));
-                Ok(is_new(bag, at).guarding(rest(this, frame)?))
-            });
-        }
-        let Node::ListOp(ListOp::Distinct, operands) = &list.node else { return self.clause(clause, frame, rest) };
-        let is_sorted = matches!(operands[0].node, Node::Local(field) if is_bag(field));
-        let list = self.looped(&operands[0], frame)?;
-        if !is_sorted {
-            return self.for_each(*slot, list, frame, rest);
-        }
-        let (var, at) = self.vars.add("", Ty::Int);
-        let round = self.bind(*slot, list.clone().at(at.clone()), frame, rest)?;
-        Ok(Term::int(0).up_to(list.clone().length()).for_each(var, is_new(list, at).guarding(round)))
-    }
-}
-
-fn is_odd(count: Term) -> Term {
-    count.arith(ArithOp::Mod, Term::int(2)).compare(CompareOp::Eq, Term::int(1))
-}
-
-fn positive(number: Term) -> Term {
-    number.compare(CompareOp::Gt, Term::int(0))
-}
-
-fn count_of(vars: &mut Vars, list: Term, is_wanted: impl FnOnce(Term) -> Term) -> Term {
-    vars.for_each("result", list, |_, item| is_wanted(item).guarding(Term::int(1).yielded())).combined(ArithOp::Add)
 }
 
 impl Game<'_> {
@@ -224,32 +167,6 @@ impl Game<'_> {
         })
     }
 
-    /// The xor of the values of a position's parts.
-    fn total(&mut self, position: Term) -> Result<Term> {
-        let values = parts_of(self, position, &mut |game, copies, kind, fields| {
-            let value = Term::new(Op::Lookup, game.layout.columns(kind, fields), Ty::Int);
-            Ok(is_odd(copies).choose(value, Term::int(0)).yielded())
-        })?;
-        Ok(values.combined(ArithOp::BitXor))
-    }
-
-    /// The result of a position, or those of its moves.
-    fn result_of(&mut self, position: Term, mover: Term, is_a_move: bool, op: Op) -> Result<Term> {
-        let ty = if op == Op::Lookup { Ty::Int } else { Ty::Int.list() };
-        Ok(match self.state(position, is_a_move)? {
-            Some(fields) => {
-                Term::new(op, Vec::from_iter(fields.into_iter().chain(self.layout.mover.map(|_| mover))), ty)
-            }
-            None if op == Op::Lookup => self.stuck_without_payoff(),
-            None => Term::filler(&ty),
-        })
-    }
-
-    fn stuck_without_payoff(&self) -> Term {
-        let sign = if self.lowering.rules.convention().stuck_mover_wins() { 1 } else { -1 };
-        Term::int(if self.scale == Scale::Scores { Int::ZERO } else { self.scale.result(sign, 0) })
-    }
-
     fn stuck(&mut self) -> Result<Term> {
         let (Scale::Scores, Some(mover)) = (self.scale, self.layout.mover) else {
             return Ok(self.stuck_without_payoff());
@@ -265,77 +182,5 @@ impl Game<'_> {
         let is_first = self.lowering.vars.term(mover).compare(CompareOp::Eq, Term::int(0));
         let signed = |_: &mut Vars, payoff: Term| is_first.choose(payoff.clone(), Term::int(0).minus(payoff));
         Ok(self.lowering.vars.with_named("payoff", total, signed))
-    }
-
-    /// The output with each question answered, the innermost first.
-    fn answered(&mut self, mut term: Term) -> Result<Term> {
-        term.args = std::mem::take(&mut term.args).into_iter().map(|arg| self.answered(arg)).collect::<Result<_>>()?;
-        let (Op::Ask(_) | Op::AskValue) = term.op else { return Ok(term) };
-        let (position, mover) = (term.args.remove(0), term.args.remove(0));
-        let position = self.with_bags_sorted(position);
-        let Op::Ask(measure) = term.op else { return self.total(position) };
-        if !self.is_safe_play {
-            return self.measure(measure, position, mover);
-        }
-        let is_hot = parts_of(self, position.clone(), &mut |game, copies, kind, fields| {
-            Ok(positive(copies).and(game.meets_condition(kind, fields)?.negated()).yielded())
-        })?;
-        let wins = is_hot.any().or(self.measure(Measure::Wins, position, mover)?);
-        Ok(match measure {
-            Measure::Wins => wins,
-            Measure::Loses => wins.negated(),
-            _ => Term::truth(false),
-        })
-    }
-
-    fn measure(&mut self, measure: Measure, position: Term, mover: Term) -> Result<Term> {
-        if self.scale == Scale::Values {
-            return self.measure_by_values(measure, position);
-        }
-        branches(self, position, &mut |game, position| {
-            let result = game.result_of(position.clone(), mover.clone(), false, Op::Lookup)?;
-            let moves = game.result_of(position, mover.clone(), false, Op::MoveResults)?;
-            let (vars, is_exact) = (&mut game.lowering.vars, game.scale == Scale::Scores);
-            let sign = |result: Term| result.arith(ArithOp::Min, Term::int(1)).arith(ArithOp::Max, Term::int(-1));
-            let level = |result: Term| if is_exact { result } else { sign(result) };
-            Ok(match measure {
-                Measure::Wins => positive(result),
-                Measure::Loses => result.compare(CompareOp::Lt, Term::int(0)),
-                Measure::Draws => result.compare(CompareOp::Eq, Term::int(0)),
-                Measure::Result => result,
-                Measure::WinningMoves => count_of(vars, moves, positive),
-                Measure::BestMoves => vars.with_named("best", level(result), |vars, best| {
-                    count_of(vars, moves, |result| level(result).compare(CompareOp::Eq, best))
-                }),
-                Measure::Remoteness => vars.with_named("result", result, |_, result| {
-                    let moves = Term::int(FAR).minus(result.clone().changed(Builtin::Abs, []));
-                    result.compare(CompareOp::Eq, Term::int(0)).choose(Term::int(-1), moves)
-                }),
-            })
-        })
-    }
-
-    fn measure_by_values(&mut self, measure: Measure, position: Term) -> Result<Term> {
-        let total = self.total(position.clone())?;
-        match measure {
-            Measure::Wins => return Ok(total.compare(CompareOp::Ne, Term::int(0))),
-            Measure::Loses => return Ok(total.compare(CompareOp::Eq, Term::int(0))),
-            Measure::Draws => return Ok(Term::truth(false)),
-            _ => {}
-        }
-        let (var, named) = self.lowering.vars.add("total", Ty::Int);
-        // In a lost position every move is as good as any other.
-        let is_lost =
-            named.clone().compare(CompareOp::Eq, Term::int(0)).and(Term::truth(measure == Measure::BestMoves));
-        let counts = parts_of(self, position, &mut |game, copies, kind, fields| {
-            let fields = game.layout.columns(kind, fields);
-            let wanted = named.clone().arith(ArithOp::BitXor, Term::new(Op::Lookup, fields.clone(), Ty::Int));
-            let count = game.lowering.vars.with_named("wanted", wanted, |vars, wanted| {
-                let values = Term::new(Op::MoveResults, fields, Ty::Int.list());
-                count_of(vars, values, |value| is_lost.clone().or(value.compare(CompareOp::Eq, wanted)))
-            });
-            Ok(copies.arith(ArithOp::Mul, count).yielded())
-        })?;
-        Ok(total.named(var, counts.combined(ArithOp::Add)))
     }
 }

@@ -132,6 +132,6 @@ type OfPart<'a, C> = &'a mut dyn FnMut(&mut C, Term, KindId, Vec<Term>) -> Resul
 pub(super) fn parts_of<C>(context: &mut C, position: Term, each: OfPart<'_, C>) -> Result<Term> {
     try_leaves(context, position, &mut |context, mut part| match part.op {
         Op::Part(kind) => each(context, part.args.remove(0), kind, part.args),
-        _ => Err(crate::model::unsupported("positions are compared, or taken from a list by anything but a loop")),
+        _ => Err(super::position_as_value()),
     })
 }

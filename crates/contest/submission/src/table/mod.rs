@@ -7,8 +7,9 @@ mod linear;
 mod lines;
 mod long_rule;
 mod region;
-mod symbolic;
+mod symbols;
 mod unroll;
+mod walk;
 mod windows;
 
 use grundy_core::Int;

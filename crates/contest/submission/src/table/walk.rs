@@ -6,33 +6,14 @@ use std::collections::HashMap;
 
 use grundy_rules::ir::{ArithOp, CompareOp};
 
-use super::linear::{Atom, Fact, LARGEST, Linear};
+use super::linear::{Atom, Fact, Linear};
+use super::symbols::{Knowledge, Symbol};
 use crate::interval::Interval;
 use crate::model::Model;
 use crate::term::{Builtin, Fold, Need, Op, Term, Ty, Var};
 
 /// The most terms that are walked, counting those of a function at each call.
 const MOST_TERMS: usize = 20_000;
-
-#[derive(Clone, Debug)]
-pub enum Symbol {
-    Number(Linear),
-    /// Within a list: any number that is at least all of these and at most all of those.
-    Between(Vec<Linear>, Vec<Linear>),
-    /// The length, and any item.
-    List(Box<Symbol>, Box<Symbol>),
-    Row(Vec<Symbol>),
-    Unknown,
-}
-
-#[derive(Clone)]
-pub struct AtomInfo {
-    pub range: Interval,
-    lows: Vec<Linear>,
-    highs: Vec<Linear>,
-    /// Its term, if it is known once a case has been read.
-    pub name: Option<Term>,
-}
 
 /// Something that was met, with the facts that hold there.
 pub struct Met<T> {
@@ -54,8 +35,7 @@ pub struct Record<'m> {
 
 pub struct Walk<'m> {
     model: &'m Model,
-    pub atoms: Vec<AtomInfo>,
-    pub facts: Vec<Fact>,
+    pub known: Knowledge,
     pub record: Record<'m>,
     vars: HashMap<Var, Symbol>,
     globals: Vec<Symbol>,
@@ -68,9 +48,9 @@ pub struct Walk<'m> {
 impl<'m> Walk<'m> {
     /// A walk that knows the globals, and has their facts.
     pub fn new(model: &'m Model) -> Walk<'m> {
-        let (atoms, facts, record, vars, seen, calls, walked) = Default::default();
+        let (known, record, vars, seen, calls, walked) = Default::default();
         let globals = vec![Symbol::Unknown; model.globals.len()];
-        let mut walk = Walk { model, atoms, facts, record, vars, globals, seen, calls, walked };
+        let mut walk = Walk { model, known, record, vars, globals, seen, calls, walked };
         for index in model.globals_in_order() {
             let (value, global) = (&model.globals[index].value, model.global(index));
             let symbol = walk.value(value);
@@ -81,7 +61,7 @@ impl<'m> Walk<'m> {
             if let Symbol::Number(Linear { terms, constant: 0 }) = number
                 && let [(atom, 1)] = terms[..]
             {
-                walk.atoms[atom].name.get_or_insert(name);
+                walk.known.atoms[atom].name.get_or_insert(name);
             }
             walk.globals[index] = symbol;
         }
@@ -91,9 +71,10 @@ impl<'m> Walk<'m> {
 
     /// Gives a variable an unknown value.
     pub fn declare(&mut self, var: Var, range: Option<Interval>) -> Option<Atom> {
-        let symbol = range.map_or(Symbol::Unknown, |range| Symbol::Number(self.atom(range, Vec::new(), Vec::new())));
+        let symbol =
+            range.map_or(Symbol::Unknown, |range| Symbol::Number(self.known.atom(range, Vec::new(), Vec::new())));
         self.vars.insert(var, symbol);
-        range.map(|_| self.atoms.len() - 1)
+        range.map(|_| self.known.atoms.len() - 1)
     }
 
     fn bind(&mut self, var: Var, value: Symbol) {
@@ -101,146 +82,24 @@ impl<'m> Walk<'m> {
         self.vars.insert(var, value);
     }
 
-    pub fn range_of(&self, number: &Linear) -> Interval {
-        let scaled = |(atom, factor): &(Atom, i128)| self.atoms[*atom].range.times(Interval::point(*factor));
-        number.terms.iter().map(scaled).fold(Interval::point(number.constant), Interval::plus)
-    }
-
-    fn atom(&mut self, range: Interval, mut lows: Vec<Linear>, mut highs: Vec<Linear>) -> Linear {
-        let range = if range.is_empty() { Interval::ANY } else { range };
-        lows.extend((range.low.abs() <= LARGEST).then(|| Linear::constant(range.low)));
-        highs.extend((range.high.abs() <= LARGEST).then(|| Linear::constant(range.high)));
-        let low = lows.iter().map(|low| self.range_of(low).low).fold(range.low, i128::max);
-        let high = highs.iter().map(|high| self.range_of(high).high).fold(range.high, i128::min);
-        let own = Linear::atom(self.atoms.len());
-        self.facts.extend(lows.iter().map(|low| low.at_most(&own)).chain(highs.iter().map(|high| own.at_most(high))));
-        self.atoms.push(AtomInfo { range: Interval::new(low, high), lows, highs, name: None });
-        own
-    }
-
     /// What `inner` gives, and the facts that it adds, which are then forgotten.
     pub fn scoped<T>(&mut self, assumed: Fact, inner: impl FnOnce(&mut Self) -> T) -> (T, Fact) {
-        let (facts, seen) = (self.facts.len(), self.seen.len());
-        self.facts.push(assumed);
+        let (facts, seen) = (self.known.facts.len(), self.seen.len());
+        self.known.facts.push(assumed);
         let found = inner(self);
         self.seen.truncate(seen);
-        (found, Fact::All(self.facts.split_off(facts)))
+        (found, Fact::All(self.known.facts.split_off(facts)))
     }
 
     fn met<T>(&self, what: T) -> Met<T> {
-        Met { facts: self.facts.clone(), what }
-    }
-
-    /// Bounds on a number by the atoms before `since` alone.
-    fn bounds(&self, number: &Linear, since: Atom, is_upper: bool) -> Vec<Linear> {
-        let (mut pending, mut found) = (vec![number.clone()], Vec::new());
-        for _ in 0..20 {
-            let Some(number) = pending.pop() else { break };
-            let Some(&(atom, factor)) = number.terms.last().filter(|(atom, _)| *atom >= since) else {
-                found.push(number);
-                continue;
-            };
-            let own = if is_upper == (factor > 0) { &self.atoms[atom].highs } else { &self.atoms[atom].lows };
-            let rest = number.plus_times(&Linear::atom(atom), -factor);
-            pending.extend(own.iter().rev().map(|bound| rest.plus_times(bound, factor)).filter(Linear::is_small));
-        }
-        found
-    }
-
-    /// What is known of a value once the atoms from `since` on are out of scope.
-    fn generalised(&self, symbol: &Symbol, since: Atom) -> Symbol {
-        let all =
-            |numbers: &[Linear], is_upper| numbers.iter().flat_map(|it| self.bounds(it, since, is_upper)).collect();
-        match symbol {
-            Symbol::Number(number) if number.terms.iter().all(|(atom, _)| *atom < since) => symbol.clone(),
-            Symbol::Number(number) => {
-                Symbol::Between(self.bounds(number, since, false), self.bounds(number, since, true))
-            }
-            Symbol::Between(lows, highs) => Symbol::Between(all(lows, false), all(highs, true)),
-            Symbol::List(length, item) => {
-                Symbol::List(self.generalised(length, since).into(), self.generalised(item, since).into())
-            }
-            Symbol::Row(items) => Symbol::Row(items.iter().map(|item| self.generalised(item, since)).collect()),
-            Symbol::Unknown => Symbol::Unknown,
-        }
-    }
-
-    fn instance(&mut self, symbol: &Symbol) -> Symbol {
-        match symbol {
-            Symbol::Between(lows, highs) => Symbol::Number(self.atom(Interval::ANY, lows.clone(), highs.clone())),
-            Symbol::List(length, item) => Symbol::List(self.instance(length).into(), item.clone()),
-            Symbol::Row(items) => Symbol::Row(items.iter().map(|item| self.instance(item)).collect()),
-            _ => symbol.clone(),
-        }
-    }
-
-    /// What is true of each of two values, which are generalised.
-    fn either(one: &Symbol, other: &Symbol) -> Symbol {
-        let sides = |symbol: &Symbol| match symbol {
-            Symbol::Number(number) => Some([vec![number.clone()], vec![number.clone()]]),
-            Symbol::Between(lows, highs) => Some([lows.clone(), highs.clone()]),
-            _ => None,
-        };
-        match (one, other, sides(one).zip(sides(other))) {
-            (.., Some((a, b))) => {
-                let [lows, highs] =
-                    [0, 1].map(|side| a[side].iter().filter(|it| b[side].contains(it)).cloned().collect());
-                Symbol::Between(lows, highs)
-            }
-            (Symbol::Row(a), Symbol::Row(b), _) if a.len() == b.len() => {
-                Symbol::Row(a.iter().zip(b).map(|(a, b)| Walk::either(a, b)).collect())
-            }
-            (Symbol::List(a, x), Symbol::List(b, y), _) => {
-                Symbol::List(Walk::either(a, b).into(), Walk::either(x, y).into())
-            }
-            _ => Symbol::Unknown,
-        }
-    }
-
-    /// A value that is one of several, each of which comes with its facts.
-    fn one_of(&mut self, ways: Vec<(Symbol, Fact)>, since: Atom) -> Symbol {
-        fn equal(one: &Symbol, other: &Symbol) -> Fact {
-            match (one, other) {
-                (Symbol::Number(a), Symbol::Number(b)) => a.equals(b),
-                (Symbol::List(a, _), Symbol::List(b, _)) => equal(a, b),
-                (Symbol::Row(a), Symbol::Row(b)) => Fact::All(a.iter().zip(b).map(|(a, b)| equal(a, b)).collect()),
-                _ => Fact::TRUE,
-            }
-        }
-        let common = ways.iter().map(|(symbol, _)| self.generalised(symbol, since)).reduce(|a, b| Walk::either(&a, &b));
-        let own = self.instance(&common.unwrap_or(Symbol::Unknown));
-        if ways.len() <= 8 {
-            self.facts.push(Fact::Any(
-                ways.into_iter().map(|(it, facts)| Fact::All(vec![facts, equal(&own, &it)])).collect(),
-            ));
-        }
-        own
-    }
-
-    fn item_of(&mut self, list: &Symbol, index: Option<usize>) -> Symbol {
-        match (list, index) {
-            (Symbol::List(_, item), _) => self.instance(item),
-            (Symbol::Row(items), Some(index)) if index < items.len() => items[index].clone(),
-            (Symbol::Row(items), _) if !items.is_empty() => {
-                self.one_of(items.iter().map(|it| (it.clone(), Fact::TRUE)).collect(), self.atoms.len())
-            }
-            _ => Symbol::Unknown,
-        }
-    }
-
-    fn items_of(list: &Symbol) -> Symbol {
-        match list {
-            Symbol::List(_, item) => (**item).clone(),
-            Symbol::Row(items) => items.iter().cloned().reduce(|a, b| Walk::either(&a, &b)).unwrap_or(Symbol::Unknown),
-            _ => Symbol::Unknown,
-        }
+        Met { facts: self.known.facts.clone(), what }
     }
 
     /// How many items a stream yields, if that is linear, and any one of them.
     pub fn stream(&mut self, term: &'m Term) -> (Option<Linear>, Option<Symbol>) {
-        let since = self.atoms.len();
+        let since = self.known.atoms.len();
         let join = |one: Option<Symbol>, other: Option<Symbol>| {
-            one.into_iter().chain(other).reduce(|a, b| Walk::either(&a, &b))
+            one.into_iter().chain(other).reduce(|a, b| Knowledge::either(&a, &b))
         };
         let ((count, item), _) = self.scoped(Fact::TRUE, |this| match (&term.op, &term.args[..]) {
             (Op::Yield, [item]) => (Some(Linear::constant(1)), Some(this.value(item))),
@@ -251,11 +110,11 @@ impl<'m> Walk<'m> {
             }
             (Op::For(var), [list, body]) => {
                 let list = this.value(list);
-                let item = this.item_of(&list, None);
-                let item = this.of_type(item, &this.model.vars.0[*var].1, Interval::ANY);
+                let item = this.known.item_of(&list, None);
+                let item = this.known.of_type(item, &this.model.vars.0[*var].1, Interval::ANY);
                 this.bind(*var, item);
                 let (each, item) = this.stream(body);
-                (Walk::length(&list).filter(|_| each == Some(Linear::constant(1))), item)
+                (Knowledge::length(&list).filter(|_| each == Some(Linear::constant(1))), item)
             }
             (Op::If, [test, then, otherwise]) => {
                 let [yes, no] = this.test(test);
@@ -265,15 +124,10 @@ impl<'m> Walk<'m> {
             }
             (_, all) => (None, all.iter().fold(None, |all, stream| join(all, this.stream(stream).1))),
         });
-        (count.filter(|it| it.terms.iter().all(|(atom, _)| *atom < since)), item.map(|it| self.generalised(&it, since)))
-    }
-
-    fn length(list: &Symbol) -> Option<Linear> {
-        match list {
-            Symbol::List(length, _) if let Symbol::Number(length) = &**length => Some(length.clone()),
-            Symbol::Row(items) => Some(Linear::constant(items.len() as i128)),
-            _ => None,
-        }
+        (
+            count.filter(|it| it.terms.iter().all(|(atom, _)| *atom < since)),
+            item.map(|it| self.known.generalised(&it, since)),
+        )
     }
 
     /// What is known if a test holds, and if it fails.
@@ -338,19 +192,6 @@ impl<'m> Walk<'m> {
         number
     }
 
-    /// Gives an atom to a number or a length that has none.
-    fn of_type(&mut self, symbol: Symbol, ty: &Ty, range: Interval) -> Symbol {
-        match (symbol, ty) {
-            (Symbol::Number(number), Ty::Int) if number.is_small() => Symbol::Number(number),
-            (_, Ty::Int) => Symbol::Number(self.atom(range, Vec::new(), Vec::new())),
-            (list, Ty::List(_)) if Walk::length(&list).is_none() => {
-                let length = self.atom(range.meet(Interval::NATURAL), Vec::new(), Vec::new());
-                Symbol::List(Symbol::Number(length).into(), Walk::items_of(&list).into())
-            }
-            (symbol, _) => symbol,
-        }
-    }
-
     pub fn value(&mut self, term: &'m Term) -> Symbol {
         self.walked += 1;
         if let Some((_, known)) =
@@ -358,7 +199,7 @@ impl<'m> Walk<'m> {
         {
             return Symbol::Number(known.clone());
         }
-        let (since, range) = (self.atoms.len(), term.range.get());
+        let (since, range) = (self.known.atoms.len(), term.range.get());
         let symbol = match term.op {
             _ if term.ty == Ty::Bool => {
                 self.test(term);
@@ -366,21 +207,22 @@ impl<'m> Walk<'m> {
             }
             _ => self.operation(term),
         };
-        let symbol = self.of_type(symbol, &term.ty, range);
+        let symbol = self.known.of_type(symbol, &term.ty, range);
         if let Symbol::Number(number) = &symbol {
-            let (known, [low, high]) = (self.range_of(number), [range.low, range.high].map(Linear::constant));
-            self.facts
+            let (known, [low, high]) = (self.known.range_of(number), [range.low, range.high].map(Linear::constant));
+            self.known
+                .facts
                 .extend((!range.is_empty() && range.low > known.low && low.is_small()).then(|| low.at_most(number)));
-            self.facts.extend(
+            self.known.facts.extend(
                 (!range.is_empty() && range.high < known.high && high.is_small()).then(|| number.at_most(&high)),
             );
-            self.seen.extend((self.atoms.len() > since).then(|| Some((term, number.clone()))));
+            self.seen.extend((self.known.atoms.len() > since).then(|| Some((term, number.clone()))));
         }
         symbol
     }
 
     fn operation(&mut self, term: &'m Term) -> Symbol {
-        let (since, range) = (self.atoms.len(), term.range.get());
+        let (since, range) = (self.known.atoms.len(), term.range.get());
         match (&term.op, &term.args[..]) {
             (Op::Let(var), [value, body]) => {
                 let value = self.value(value);
@@ -389,9 +231,9 @@ impl<'m> Walk<'m> {
             }
             (Op::If, [test, then, otherwise]) => {
                 let [yes, no] = self.test(test);
-                let since = self.atoms.len();
+                let since = self.known.atoms.len();
                 let ways = [(yes, then), (no, otherwise)].map(|(fact, it)| self.scoped(fact, |this| this.value(it)));
-                return if term.ty == Ty::Bool { Symbol::Unknown } else { self.one_of(ways.into(), since) };
+                return if term.ty == Ty::Bool { Symbol::Unknown } else { self.known.one_of(ways.into(), since) };
             }
             (Op::Call(_), _) => return self.call(term, Walk::value).unwrap_or(Symbol::Unknown),
             _ => {}
@@ -419,24 +261,26 @@ impl<'m> Walk<'m> {
                 .zip(number(1))
                 .map_or(Symbol::Unknown, |(a, b)| Symbol::Number(self.arithmetic(*op, term, a, b))),
             Op::Items => Symbol::Row(args),
-            Op::Member(index) => self.item_of(&args[0], Some(*index)),
+            Op::Member(index) => self.known.item_of(&args[0], Some(*index)),
             Op::Range => {
                 let count = number(1).zip(number(0)).map(|(end, first)| end.minus(&first));
                 list(
-                    count.filter(|it| self.range_of(it).low >= 0),
+                    count.filter(|it| self.known.range_of(it).low >= 0),
                     between(number(0), number(1).map(|end| end.shifted(-1))),
                 )
             }
             Op::ReadNumber => {
-                Symbol::Number(self.atom(range, number(0).into_iter().collect(), number(1).into_iter().collect()))
+                Symbol::Number(self.known.atom(range, number(0).into_iter().collect(), number(1).into_iter().collect()))
             }
             Op::ReadWord if number(0) == number(1) => list(number(0), Symbol::Unknown),
-            Op::ReadWord => self.instance(&Symbol::List(between(number(0), number(1)).into(), Symbol::Unknown.into())),
+            Op::ReadWord => {
+                self.known.instance(&Symbol::List(between(number(0), number(1)).into(), Symbol::Unknown.into()))
+            }
             Op::Fold(fold) => match (fold, self.stream(&term.args[0])) {
                 (Fold::List, (count, item)) => list(count, item.unwrap_or(Symbol::Unknown)),
                 (Fold::Groups, (_, Some(Symbol::Row(pair)))) => list(None, list(None, pair[1].clone())),
                 (Fold::Numbers(ArithOp::Min | ArithOp::Max), (_, Some(item))) => {
-                    self.instance(&self.generalised(&item, since))
+                    self.known.instance(&self.known.generalised(&item, since))
                 }
                 _ => Symbol::Unknown,
             },
@@ -446,14 +290,14 @@ impl<'m> Walk<'m> {
                 Symbol::Unknown
             }
             Op::Apply(builtin) => match builtin {
-                Builtin::Len => Walk::length(&args[0]).map_or(Symbol::Unknown, Symbol::Number),
-                Builtin::Index => self.item_of(&args[0], term.args[1].as_index()),
-                Builtin::Group => self.item_of(&args[0], None),
+                Builtin::Len => Knowledge::length(&args[0]).map_or(Symbol::Unknown, Symbol::Number),
+                Builtin::Index => self.known.item_of(&args[0], term.args[1].as_index()),
+                Builtin::Group => self.known.item_of(&args[0], None),
                 Builtin::SortedGroups | Builtin::Rooted => args[0].clone(),
-                Builtin::Sorted | Builtin::Reversed => list(Walk::length(&args[0]), Walk::items_of(&args[0])),
-                Builtin::Slice | Builtin::Drop | Builtin::Distinct => list(None, Walk::items_of(&args[0])),
+                Builtin::Sorted | Builtin::Reversed => list(Knowledge::length(&args[0]), Knowledge::items_of(&args[0])),
+                Builtin::Slice | Builtin::Drop | Builtin::Distinct => list(None, Knowledge::items_of(&args[0])),
                 Builtin::PrefixSums | Builtin::PrefixXors => {
-                    list(Walk::length(&args[0]).map(|it| it.shifted(1)), Symbol::Unknown)
+                    list(Knowledge::length(&args[0]).map(|it| it.shifted(1)), Symbol::Unknown)
                 }
                 Builtin::Divisors | Builtin::PrimeFactors | Builtin::Primes | Builtin::Digits => {
                     list(None, between(None, number(0)))
@@ -461,7 +305,7 @@ impl<'m> Walk<'m> {
                 Builtin::Isqrt | Builtin::Lowbit | Builtin::Popcount | Builtin::BitLength
                     if term.args[0].range.get().low >= 0 =>
                 {
-                    Symbol::Number(self.atom(range, Vec::new(), number(0).into_iter().collect()))
+                    Symbol::Number(self.known.atom(range, Vec::new(), number(0).into_iter().collect()))
                 }
                 _ => Symbol::Unknown,
             },
@@ -476,8 +320,10 @@ impl<'m> Walk<'m> {
                 Need::AtLeast(operand, least) if let Symbol::Number(number) = symbol(operand) => {
                     Some(Linear::constant(least).at_most(number))
                 }
-                Need::Inside(list, index) if let Symbol::Number(index) = symbol(index) => Walk::length(symbol(list))
-                    .map(|length| Fact::All(vec![Fact::IsNatural(index.clone()), index.below(&length)])),
+                Need::Inside(list, index) if let Symbol::Number(index) = symbol(index) => {
+                    Knowledge::length(symbol(list))
+                        .map(|length| Fact::All(vec![Fact::IsNatural(index.clone()), index.below(&length)]))
+                }
                 _ => None,
             };
             self.record.may_fail |= fact.is_none();
@@ -509,9 +355,9 @@ impl<'m> Walk<'m> {
             _ => {}
         }
         highs.extend((op == ArithOp::Mod && is_natural[1]).then(|| b.shifted(-1)));
-        let own = self.atom(range, lows, highs);
+        let own = self.known.atom(range, lows, highs);
         let unless = |fact: Fact, then: Fact| Fact::Any(vec![fact, then]);
-        self.facts.push(match (op, divisor) {
+        self.known.facts.push(match (op, divisor) {
             (ArithOp::Div | ArithOp::Shr, Some(by)) => {
                 Fact::All(vec![own.times(by).at_most(&a), a.below(&own.shifted(1).times(by))])
             }
