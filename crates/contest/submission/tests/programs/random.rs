@@ -195,16 +195,13 @@ fn random_problem(random: &mut Rng) -> String {
         Vec::from_iter(asked.iter().map(|it| format!("{it}({start}{mover})")).chain(value)).join(", ")
     ));
     lines.extend(lines.iter().any(|line| line.contains("q(")).then(|| "q(z) -> q(z - t) for t in 1..2".to_owned()));
+    // Loops are cut short only where they may be long.
+    lines[0] = lines[0].replace("n in 1..40", pick(random, &["n in 1..40", "n in 1..400"]));
     let fill = |letter: char| match letter {
         '@' if has_players => "mover".to_owned(),
         '#' | '@' => random.u8(1..4).to_string(),
         _ => letter.to_string(),
     };
-    // Loops are cut short only where they may be long.
-    lines[0] = lines[0].replace(
-        "1..40, m in 0..5, k in 1..4",
-        pick(random, &["1..40, m in 0..5, k in 1..4", "1..400, m in 0..5, k in 1..4"]),
-    );
     let text: String = lines.join("\n").chars().map(fill).collect();
     // With nothing of the case in the rules, the states are shared.
     if random.u8(..3) > 0 { text } else { text.replace("0..5, k in", "0..5, own_k in").replace("[2][k]", "[2][own_k]") }
