@@ -17,6 +17,8 @@ const FAULT: f64 = 1e30;
 #[derive(Default)]
 pub(super) struct Hints {
     pub culprits: Vec<Culprit>,
+    /// Whether some of those are to blame for being repeats.
+    pub has_repeats: bool,
     /// By how much a comparison has missed.
     pub differences: Vec<Int>,
     /// Values that a list or word lacks.
@@ -200,7 +202,8 @@ impl Gauge<'_, '_> {
                     };
                     let (items, mut seen) = (self.value(&list[0])?, FxHashSet::default());
                     let items = items.as_list().unwrap_or_default();
-                    self.meter.add(4 * items.len() as u64)?;
+                    self.meter.add(20 * items.len() as u64)?;
+                    self.hints.has_repeats = true;
                     self.blame(self.name(source), (0..items.len()).filter(|&index| !seen.insert(&items[index])), None);
                 }
                 // The names in these may have no value here.

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use grundy_core::{Error, Int, Result};
 use grundy_rules::Value;
+use rustc_hash::FxHashSet;
 
 use super::gap::{Culprit, Hints};
-use super::{Draft, Fill, Leaves, impossible, patterns_of, weight};
+use super::{Draft, Fill, Leaves, impossible, length, patterns_of, weight};
 use crate::interval::{Interval, saturated};
 use crate::layout::Condition;
 
@@ -38,7 +39,7 @@ impl<'a> Draft<'a> {
                 return self.return_towards(&start, &goals, fresh.end);
             }
             let (before, goal) = (self.frame.clone(), goals[now.failing[self.rng.usize(..now.failing.len())]]);
-            let changed = self.change(goal.0, &now).and_then(|()| self.fit(fresh.end));
+            let changed = self.change(goal.0, &now, idle).and_then(|()| self.fit(fresh.end));
             idle += 1;
             match changed.and_then(|()| self.standing(&goals)) {
                 Ok(next) if next.gap <= now.gap => {
@@ -94,8 +95,8 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// One change that may help a condition.
-    fn change(&mut self, condition: &Condition, Standing { gap, hints, .. }: &Standing) -> Result<()> {
+    /// One change that may help a condition, after `idle` that have not.
+    fn change(&mut self, condition: &Condition, Standing { gap, hints, .. }: &Standing, idle: usize) -> Result<()> {
         let free = self.free_names();
         let names = Vec::from_iter(condition.names.iter().copied().filter(|name| free.contains(name)));
         let last = *names.last().ok_or_else(|| self.broken(condition))?;
@@ -105,7 +106,9 @@ impl<'a> Draft<'a> {
             hints.culprits.get(self.rng.usize(..hints.culprits.len().max(1))).filter(|it| free.contains(&it.name));
         let difference = hints.differences.get(self.rng.usize(..hints.differences.len().max(1)));
         let missing = hints.missing.get(self.rng.usize(..hints.missing.len().max(1)));
-        match (self.rng.u8(..10), culprit, difference, missing) {
+        // A long case has time for only a few changes, so those that the hints call for go first.
+        match (self.rng.u8(..if idle < 3 && culprit.is_some() { 6 } else { 10 }), culprit, difference, missing) {
+            (0..3, Some(culprit), ..) if hints.has_repeats => self.replace_repeats(culprit.name, &hints.culprits),
             (0..6, Some(culprit), ..) => self.change_culprits(culprit.name, &hints.culprits),
             (0..6, _, _, Some(missing)) => self.edit(name, |draft, leaves| {
                 let missing = Leaves::of(missing).all;
@@ -148,6 +151,26 @@ impl<'a> Draft<'a> {
                         leaves.all[leaf] = if way == 5 { window.uniform(&mut draft.rng) } else { random };
                     }
                 }
+            }
+            Ok(())
+        })
+    }
+
+    /// Gives the culprits numbers that one column does not have yet, or random ones when those run out.
+    fn replace_repeats(&mut self, name: usize, culprits: &[Culprit]) -> Result<()> {
+        let count = length(&self.frame[name]).unwrap_or(0);
+        self.edit(name, |draft, leaves| {
+            let column = draft.rng.usize(..leaves.of_item(0).len().max(1));
+            let place = |index: usize| leaves.of_item(index).nth(column);
+            let mut places =
+                Vec::from_iter(culprits.iter().filter(|it| it.name == name).filter_map(|it| place(it.index)));
+            places.sort_unstable();
+            places.dedup();
+            let used = FxHashSet::from_iter((0..count).filter_map(place).map(|leaf| leaves.all[leaf].clone()));
+            let (window, _) = draft.choices(name, leaves, place(0).unwrap_or(0))?;
+            let mut unused = (0..window.count()).map(|offset| &window.least + offset).filter(|it| !used.contains(it));
+            for leaf in places {
+                leaves.all[leaf] = unused.next().unwrap_or_else(|| window.uniform(&mut draft.rng));
             }
             Ok(())
         })

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Error, Result};
 
 use super::hunt::{Fate, Hunt};
 use super::ladder::Ray;
@@ -103,6 +103,8 @@ impl Suite<'_> {
             if !cases.is_empty() {
                 return Ok((rung, cases));
             }
+            let why = || self.known.obstacle.as_ref().map(Error::message).unwrap_or_default();
+            budget.note(|| format!("test {}: no case at scale {rung} of {top}: {}", self.tally.tests + 1, why()));
             if rung == top && plan.ray == Ray::Both {
                 self.tally.obstacle = self.tally.obstacle.take().or(self.known.obstacle.clone());
             }

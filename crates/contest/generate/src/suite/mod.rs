@@ -32,6 +32,9 @@ const MOST_DIFFERENT: usize = 2000;
 /// A test gets this many steps even when the effort is spent.
 const LEAST_STEPS: u64 = 400_000;
 
+/// The effort that is left is split at least so many ways, so that a small set is also a quick one.
+const FEWEST_SHARES: usize = 10;
+
 /// One input, with the output of each case.
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -116,7 +119,7 @@ impl<'a> Suite<'a> {
             return Order { plan, room, steps: self.floor, cap: 2 * self.floor };
         }
         let steps = match plan.at_limits {
-            Some(_) => left / (self.tests - index) as u64,
+            Some(_) => left / (self.tests - index).max(FEWEST_SHARES) as u64,
             // The way up leaves most of the effort to the limits.
             None => (left.saturating_sub(self.effort / 20 * 17) / (plan::ascent(self.tests) - index) as u64)
                 .min(self.effort / 120),
@@ -142,7 +145,7 @@ impl<'a> Suite<'a> {
         let Ok((least, most)) = layout.case_counts(&order.room.fixed, budget) else { return Ok(Vec::new()) };
         let (needed, mut count) = match order.plan.count {
             Count::Most => {
-                let count = most.min(lightest.copies).min(HEAVIEST / 4 / lightest.weight.max(1)).max(least);
+                let count = most.min(lightest.copies).min(HEAVIEST / 2 / lightest.weight.max(1)).max(least);
                 (count, count)
             }
             Count::UpTo(count) => (least, count.min(most).max(least)),

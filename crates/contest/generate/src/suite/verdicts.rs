@@ -60,7 +60,10 @@ impl Verdicts {
         let all = BTreeSet::from_iter(sample.iter().flat_map(|output| output.split_whitespace().take(100)));
         let (constant, others): (Vec<&str>, Vec<&str>) =
             all.into_iter().filter(|word| !unseen.contains(*word)).partition(is_in_all);
-        let kept = constant.iter().chain(others.iter().filter(|_| others.len() <= FEW_WORDS));
+        // Beside a word such as `lose`, a number is an amount.
+        let is_verdict =
+            |word: &&&str| others.len() <= FEW_WORDS && (unseen.is_empty() || word.parse::<i64>().is_err());
+        let kept = constant.iter().chain(others.iter().filter(is_verdict));
         let words = unseen.iter().cloned().chain(kept.map(|&word| word.to_owned())).collect();
         let lengths = BTreeSet::from_iter(sample.iter().map(|output| output.split_whitespace().count()));
         let keeps_order = lengths.len() == 1 && lengths.last() <= Some(&MOST_VERDICTS);
