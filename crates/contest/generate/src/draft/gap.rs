@@ -19,6 +19,8 @@ pub(super) struct Hints {
     pub culprits: Vec<Culprit>,
     /// Whether some of those are to blame for being repeats.
     pub has_repeats: bool,
+    /// The column that repeats, if it is one column of a table and not its rows.
+    pub repeated_column: Option<usize>,
     /// By how much a comparison has missed.
     pub differences: Vec<Int>,
     /// Values that a list or word lacks.
@@ -204,6 +206,12 @@ impl Gauge<'_, '_> {
                     let items = items.as_list().unwrap_or_default();
                     self.meter.add(20 * items.len() as u64)?;
                     self.hints.has_repeats = true;
+                    let table = if self.name(source).is_some() { self.value(source)? } else { Value::list([]) };
+                    let rows = Vec::from_iter(table.as_list().unwrap_or_default().iter().map_while(Value::as_list));
+                    let is_it =
+                        |&column: &usize| rows.iter().zip(items).all(|(row, item)| row.get(column) == Some(item));
+                    let column = (0..rows.first().map_or(0, |row| row.len())).find(is_it);
+                    self.hints.repeated_column = column.or(self.hints.repeated_column);
                     self.blame(self.name(source), (0..items.len()).filter(|&index| !seen.insert(&items[index])), None);
                 }
                 // The names in these may have no value here.

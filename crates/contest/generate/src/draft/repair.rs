@@ -108,7 +108,9 @@ impl<'a> Draft<'a> {
         let missing = hints.missing.get(self.rng.usize(..hints.missing.len().max(1)));
         // A long case has time for only a few changes, so those that the hints call for go first.
         match (self.rng.u8(..if idle < 3 && culprit.is_some() { 6 } else { 10 }), culprit, difference, missing) {
-            (0..3, Some(culprit), ..) if hints.has_repeats => self.replace_repeats(culprit.name, &hints.culprits),
+            (way, Some(culprit), ..) if hints.has_repeats && (way < 3 || idle == 0) => {
+                self.replace_repeats(culprit.name, hints)
+            }
             (0..6, Some(culprit), ..) => self.change_culprits(culprit.name, &hints.culprits),
             (0..6, _, _, Some(missing)) => self.edit(name, |draft, leaves| {
                 let missing = Leaves::of(missing).all;
@@ -157,10 +159,10 @@ impl<'a> Draft<'a> {
     }
 
     /// Gives the culprits numbers that one column does not have yet, or random ones when those run out.
-    fn replace_repeats(&mut self, name: usize, culprits: &[Culprit]) -> Result<()> {
+    fn replace_repeats(&mut self, name: usize, Hints { culprits, repeated_column, .. }: &Hints) -> Result<()> {
         let count = length(&self.frame[name]).unwrap_or(0);
         self.edit(name, |draft, leaves| {
-            let column = draft.rng.usize(..leaves.of_item(0).len().max(1));
+            let column = repeated_column.unwrap_or_else(|| draft.rng.usize(..leaves.of_item(0).len().max(1)));
             let place = |index: usize| leaves.of_item(index).nth(column);
             let mut places =
                 Vec::from_iter(culprits.iter().filter(|it| it.name == name).filter_map(|it| place(it.index)));
