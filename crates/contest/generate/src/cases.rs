@@ -59,7 +59,9 @@ impl Layout<'_> {
         let mut values = vec![Value::Int(Int::ZERO), Value::Int(Int::NEG_ONE)];
         for expr in last.walk() {
             let Node::Const(constant) = &expr.node else { continue };
-            values.extend_from_slice(constant.as_list().unwrap_or(std::slice::from_ref(constant)));
+            let items = constant.as_list().unwrap_or(std::slice::from_ref(constant));
+            values.extend(items.iter().filter(|item| item.as_text().is_some()).cloned());
+            values.extend(constant.numbers().cloned().map(Value::Int));
             values.extend(constant.as_int().into_iter().flat_map(|it| [it - 1u8, it + 1u8]).map(Value::Int));
         }
         values.push(Value::text(['0']));

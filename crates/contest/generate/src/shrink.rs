@@ -196,7 +196,7 @@ impl Shrinker<'_> {
     }
 
     fn drop_vertices(&mut self, index: usize, name: usize) -> Result<()> {
-        let count = self.cases[index][name].as_int().map_or(0, saturated);
+        let Some(count) = self.cases[index][name].as_int().map(saturated) else { return Ok(()) };
         let room = Room::alone(Scale::FULL);
         if Draft::new(self.layout, &room, &[], 0, self.budget).bounded_by(name).is_empty() {
             return Ok(());

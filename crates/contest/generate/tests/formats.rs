@@ -129,6 +129,23 @@ fn ranges_may_depend_on_earlier_names_and_pass_any_word() {
 }
 
 #[test]
+fn a_size_may_be_an_item_of_a_list() {
+    validate("input a[2] in 1..9; input b[a[0]][a[1]] in a[0]..20", &[], |lines| {
+        let sizes = lines.list(2, 1..=9);
+        (0..sizes[0]).for_each(|_| _ = lines.list(sizes[1], sizes[0]..=20));
+    });
+}
+
+#[test]
+fn a_repaired_number_stays_near_its_limit() {
+    let coverage = validate("input n in 2..1e6; require is_prime(n)", &["n"], |lines| {
+        let n = lines.number(2..=1_000_000);
+        assert!((2..=n.isqrt()).all(|factor| n % factor != 0));
+    });
+    assert_eq!(coverage.reaches[0].greatest, 999_983.into());
+}
+
+#[test]
 fn lists_that_count_themselves_start_with_their_length() {
     validate("input a[2..50] in 0..9; input n in 1..30; input next[n][0..4] in 1..n distinct", &[], |lines| {
         let first = lines.numbers();
@@ -219,7 +236,7 @@ fn cases_keep_their_count_their_totals_and_the_lines_above_them() {
 
 #[test]
 fn only_the_last_line_closes_an_input() {
-    validate("cases until a == 0 and b == 0; input a in 0..3, b in 0..9", &[], |lines| {
+    validate("cases until [a, b] in [[0, 0], [-1, -1]]; input a in 0..3, b in 0..9", &[], |lines| {
         assert!(lines.0.len() > 1);
         while lines.list(2, 0..=9) != [0, 0] {}
     });

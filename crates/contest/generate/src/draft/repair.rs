@@ -15,6 +15,9 @@ use crate::layout::Condition;
 const PATIENCE: usize = 60;
 const MOST_CHANGES: usize = 3000;
 
+/// How many neighbours of a lone number are tried when it has had to change.
+const NEARBY: u32 = 64;
+
 type Goal<'a> = (&'a Condition, bool);
 
 /// How a case stands with some conditions.
@@ -75,24 +78,42 @@ impl<'a> Draft<'a> {
     /// Brings lone numbers back as near as they can be to where they were, so that a bound such as `n * m <= 1e6` is
     /// reached and not only kept.
     fn return_towards(&mut self, start: &[Value], goals: &[Goal<'_>], end: usize) -> Result<()> {
-        if self.frame[..end].iter().map(weight).sum::<usize>() > 1000 {
+        if self.frame[..end].iter().map(weight).sum::<usize>() > 200 {
             return Ok(());
         }
         for (name, start) in start.iter().enumerate().take(end) {
             let Some(mut far) = start.as_int().cloned() else { continue };
-            while let Some(near) = self.frame[name].as_int().cloned() {
-                let (before, middle) = (self.frame.clone(), &near + (&far - &near) / 2u8);
-                if middle == near {
+            let Some(mut near) = self.frame[name].as_int().cloned() else { continue };
+            // A condition such as being prime holds close to any number, where halving would not find it.
+            let towards = (&near - &far).signum();
+            for number in
+                (1..NEARBY).map(|step| &far + &towards * step).take_while(|it| (&near - it) * &towards > Int::ZERO)
+            {
+                if self.moves_to(name, &number, goals, end)? {
                     break;
                 }
-                self.frame[name] = Value::Int(middle.clone());
-                let holds = self.fit(end).and_then(|()| self.standing(goals)).is_ok_and(|it| it.gap == 0.0);
-                if !holds || self.frame[name].as_int() != Some(&middle) {
-                    (self.frame, far) = (self.meter.budget().check().map(|()| before)?, middle);
-                }
+            }
+            if self.frame[name].as_int() != Some(&near) {
+                continue;
+            }
+            while let Some(middle) = Some(&near + (&far - &near) / 2u8).filter(|middle| *middle != near) {
+                let holds = self.moves_to(name, &middle, goals, end)?;
+                *(if holds { &mut near } else { &mut far }) = middle;
             }
         }
         Ok(())
+    }
+
+    /// Sets a lone number, unless that breaks a condition.
+    fn moves_to(&mut self, name: usize, number: &Int, goals: &[Goal<'_>], end: usize) -> Result<bool> {
+        let before = self.frame.clone();
+        self.frame[name] = Value::Int(number.clone());
+        let holds = self.fit(end).and_then(|()| self.standing(goals)).is_ok_and(|it| it.gap == 0.0);
+        if holds && self.frame[name].as_int() == Some(number) {
+            return Ok(true);
+        }
+        self.frame = before;
+        self.meter.budget().check().map(|()| false)
     }
 
     /// One change that may help a condition, after `idle` that have not.
