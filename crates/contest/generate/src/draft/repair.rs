@@ -4,15 +4,19 @@ use std::ops::Range;
 
 use grundy_core::{Error, Int, Result};
 use grundy_rules::Value;
+use rustc_hash::FxHashSet;
 
 use super::gap::{Culprit, Hints};
-use super::{Draft, Fill, Leaves, impossible, patterns_of, weight};
+use super::{Draft, Fill, Leaves, impossible, length, patterns_of, weight};
 use crate::interval::{Interval, saturated};
 use crate::layout::Condition;
 
 /// The search gives up after so many changes in a row that bring it no nearer, and after so many in all.
 const PATIENCE: usize = 60;
 const MOST_CHANGES: usize = 3000;
+
+/// How many neighbours of a lone number are tried when it has had to change.
+const NEARBY: u32 = 64;
 
 type Goal<'a> = (&'a Condition, bool);
 
@@ -38,7 +42,7 @@ impl<'a> Draft<'a> {
                 return self.return_towards(&start, &goals, fresh.end);
             }
             let (before, goal) = (self.frame.clone(), goals[now.failing[self.rng.usize(..now.failing.len())]]);
-            let changed = self.change(goal.0, &now).and_then(|()| self.fit(fresh.end));
+            let changed = self.change(goal.0, &now, idle).and_then(|()| self.fit(fresh.end));
             idle += 1;
             match changed.and_then(|()| self.standing(&goals)) {
                 Ok(next) if next.gap <= now.gap => {
@@ -74,28 +78,46 @@ impl<'a> Draft<'a> {
     /// Brings lone numbers back as near as they can be to where they were, so that a bound such as `n * m <= 1e6` is
     /// reached and not only kept.
     fn return_towards(&mut self, start: &[Value], goals: &[Goal<'_>], end: usize) -> Result<()> {
-        if self.frame[..end].iter().map(weight).sum::<usize>() > 1000 {
+        if self.frame[..end].iter().map(weight).sum::<usize>() > 200 {
             return Ok(());
         }
         for (name, start) in start.iter().enumerate().take(end) {
             let Some(mut far) = start.as_int().cloned() else { continue };
-            while let Some(near) = self.frame[name].as_int().cloned() {
-                let (before, middle) = (self.frame.clone(), &near + (&far - &near) / 2u8);
-                if middle == near {
+            let Some(mut near) = self.frame[name].as_int().cloned() else { continue };
+            // A condition such as being prime holds close to any number, where halving would not find it.
+            let towards = (&near - &far).signum();
+            for number in
+                (1..NEARBY).map(|step| &far + &towards * step).take_while(|it| (&near - it) * &towards > Int::ZERO)
+            {
+                if self.moves_to(name, &number, goals, end)? {
                     break;
                 }
-                self.frame[name] = Value::Int(middle.clone());
-                let holds = self.fit(end).and_then(|()| self.standing(goals)).is_ok_and(|it| it.gap == 0.0);
-                if !holds || self.frame[name].as_int() != Some(&middle) {
-                    (self.frame, far) = (self.meter.budget().check().map(|()| before)?, middle);
-                }
+            }
+            if self.frame[name].as_int() != Some(&near) {
+                continue;
+            }
+            while let Some(middle) = Some(&near + (&far - &near) / 2u8).filter(|middle| *middle != near) {
+                let holds = self.moves_to(name, &middle, goals, end)?;
+                *(if holds { &mut near } else { &mut far }) = middle;
             }
         }
         Ok(())
     }
 
-    /// One change that may help a condition.
-    fn change(&mut self, condition: &Condition, Standing { gap, hints, .. }: &Standing) -> Result<()> {
+    /// Sets a lone number, unless that breaks a condition.
+    fn moves_to(&mut self, name: usize, number: &Int, goals: &[Goal<'_>], end: usize) -> Result<bool> {
+        let before = self.frame.clone();
+        self.frame[name] = Value::Int(number.clone());
+        let holds = self.fit(end).and_then(|()| self.standing(goals)).is_ok_and(|it| it.gap == 0.0);
+        if holds && self.frame[name].as_int() == Some(number) {
+            return Ok(true);
+        }
+        self.frame = before;
+        self.meter.budget().check().map(|()| false)
+    }
+
+    /// One change that may help a condition, after `idle` that have not.
+    fn change(&mut self, condition: &Condition, Standing { gap, hints, .. }: &Standing, idle: usize) -> Result<()> {
         let free = self.free_names();
         let names = Vec::from_iter(condition.names.iter().copied().filter(|name| free.contains(name)));
         let last = *names.last().ok_or_else(|| self.broken(condition))?;
@@ -105,7 +127,11 @@ impl<'a> Draft<'a> {
             hints.culprits.get(self.rng.usize(..hints.culprits.len().max(1))).filter(|it| free.contains(&it.name));
         let difference = hints.differences.get(self.rng.usize(..hints.differences.len().max(1)));
         let missing = hints.missing.get(self.rng.usize(..hints.missing.len().max(1)));
-        match (self.rng.u8(..10), culprit, difference, missing) {
+        // A long case has time for only a few changes, so those that the hints call for go first.
+        match (self.rng.u8(..if idle < 3 && culprit.is_some() { 6 } else { 10 }), culprit, difference, missing) {
+            (way, Some(culprit), ..) if hints.has_repeats && (way < 3 || idle == 0) => {
+                self.replace_repeats(culprit.name, hints)
+            }
             (0..6, Some(culprit), ..) => self.change_culprits(culprit.name, &hints.culprits),
             (0..6, _, _, Some(missing)) => self.edit(name, |draft, leaves| {
                 let missing = Leaves::of(missing).all;
@@ -148,6 +174,26 @@ impl<'a> Draft<'a> {
                         leaves.all[leaf] = if way == 5 { window.uniform(&mut draft.rng) } else { random };
                     }
                 }
+            }
+            Ok(())
+        })
+    }
+
+    /// Gives the culprits numbers that one column does not have yet, or random ones when those run out.
+    fn replace_repeats(&mut self, name: usize, Hints { culprits, repeated_column, .. }: &Hints) -> Result<()> {
+        let count = length(&self.frame[name]).unwrap_or(0);
+        self.edit(name, |draft, leaves| {
+            let column = repeated_column.unwrap_or_else(|| draft.rng.usize(..leaves.of_item(0).len().max(1)));
+            let place = |index: usize| leaves.of_item(index).nth(column);
+            let mut places =
+                Vec::from_iter(culprits.iter().filter(|it| it.name == name).filter_map(|it| place(it.index)));
+            places.sort_unstable();
+            places.dedup();
+            let used = FxHashSet::from_iter((0..count).filter_map(place).map(|leaf| leaves.all[leaf].clone()));
+            let (window, _) = draft.choices(name, leaves, place(0).unwrap_or(0))?;
+            let mut unused = (0..window.count()).map(|offset| &window.least + offset).filter(|it| !used.contains(it));
+            for leaf in places {
+                leaves.all[leaf] = unused.next().unwrap_or_else(|| window.uniform(&mut draft.rng));
             }
             Ok(())
         })
