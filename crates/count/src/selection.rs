@@ -81,6 +81,7 @@ impl<'a> Planner<'a> {
         let is_one_list = match (lists.next().map(|list| &list.node), lists.next()) {
             (Some(Node::Const(_)), None) => load.meetings < often,
             (Some(Node::Local(slot)), None) => target.scope == Scope::Question && *slot < self.question.free,
+            (Some(Node::ListOp(..) | Node::Library(..)), None) => target.scope == Scope::Question && !is_hopeless,
             _ => false,
         };
         let suits = |plan: Plan| if plan == Plan::Automaton { !is_one_list } else { !is_short };

@@ -162,15 +162,15 @@ impl Planner<'_> {
         planned.map_or_else(|| walk(self, None), Ok)
     }
 
-    /// The kind and the sizes of `heap(x) for x in list`, if the list is at hand and they all exist and fit in words.
-    fn listed_heaps(&self, inner: &Comprehension, frame: &[Value]) -> Option<(KindId, Vec<u64>)> {
+    /// The kind and the sizes of `heap(x) for x in list`, if the list is written out and they all exist and fit in words.
+    fn listed_heaps(&mut self, inner: &Comprehension, frame: &[Value]) -> Option<(KindId, Vec<u64>)> {
         let ([Clause::For(slot, list)], Node::Part(kind, fields)) = (&inner.clauses[..], &inner.item.node) else {
             return None;
         };
         let list = match (&list.node, &fields[..]) {
             (_, [field]) if !matches!(field.node, Node::Local(own) if own == *slot) => return None,
-            (Node::Const(list), [_]) => list,
-            (Node::Local(list), [_]) => &frame[*list],
+            // A fault in the list is left for the loop to meet.
+            (Node::Const(_) | Node::Local(_) | Node::ListOp(..), [_]) => self.evaluate(list, frame).ok()?,
             _ => return None,
         };
         let declared = &self.rules.kinds()[*kind];

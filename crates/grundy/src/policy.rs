@@ -141,7 +141,8 @@ pub(crate) const METHODS: &[Entry] = &[
     method("the nim-sequence and its period", Proved, 1, &sequence::Sequence { period_from: Some(4096) }),
     method("the nim-sequence", Computed, 1, &sequence::Sequence { period_from: None }),
     // A table also holds parts that play never reaches, so one that overruns its forecast has to take turns.
-    method("a table", Computed, 1, &table::Table { cheap: CHEAP, overrun: 8, ahead: FILL_AHEAD }).sure(),
+    method("a table", Computed, 1, &table::Table { cheap: CHEAP, overrun: 8, ahead: FILL_AHEAD, most_if_sparse: None })
+        .sure(),
     // Many settings cost more in all than one law for every setting.
     method("fixed fields", Computed, 2, &fixed_fields::WithFixedFields { most_tables: MOST_GAMES }).amortised(),
     // The theorem holds of few games, but then it is soon shown.
@@ -154,6 +155,13 @@ pub(crate) const METHODS: &[Entry] = &[
         Computed,
         8,
         &search::Search { is_beside_a_table: false, stops_at_a_win: false, stalls_at: u64::MAX },
+    ),
+    // The form of the rules can hide how much play reaches, so a search that has cost more than a table gives way.
+    method(
+        "a sparse table",
+        Computed,
+        32,
+        &table::Table { cheap: 0, overrun: 8, ahead: FILL_AHEAD, most_if_sparse: Some(SECOND / 2) },
     ),
     // Where the rules look dense, only play that dies out lets a search win, and that mostly shows early.
     method(

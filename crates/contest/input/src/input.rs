@@ -73,7 +73,8 @@ impl Input {
         let case_bytes = size_of::<usize>() + self.names * size_of::<Value>();
         while count.is_none_or(|count| self.count() < count) {
             let (has_more, mark) = (items.reader.has_more()?, items.reader.mark());
-            if !has_more && count.is_none() {
+            // The last line may be missing, but an empty input is more likely a mistake.
+            if !has_more && count.is_none() && (last.is_none() || self.count() > 0) {
                 break;
             }
             let line = if has_more { items.reader.next_line() } else { items.reader.line() };

@@ -25,12 +25,13 @@ pub struct Reader<'a> {
     has_ended: bool,
     /// The bytes before the buffer's first.
     passed: usize,
-    line: usize,
+    /// The line that `at` is on.
+    next_line: usize,
     /// Where in the stream the current line starts.
     line_start: usize,
     /// Where the last token is. The column is 0 before the first.
-    token_line: usize,
-    token_column: usize,
+    line: usize,
+    column: usize,
     token: Vec<u8>,
 }
 
@@ -83,10 +84,10 @@ impl<'a> Reader<'a> {
             end: 0,
             has_ended: false,
             passed: 0,
-            line: 1,
+            next_line: 1,
             line_start: 0,
-            token_line: 1,
-            token_column: 0,
+            line: 1,
+            column: 0,
             token: Vec::new(),
         }
     }
@@ -114,7 +115,7 @@ impl<'a> Reader<'a> {
     /// Whether a token is left.
     pub fn has_more(&mut self) -> Result<bool> {
         loop {
-            (self.at, self.line, self.line_start) = self.after_buffered_spaces();
+            (self.at, self.next_line, self.line_start) = self.after_buffered_spaces();
             if self.at < self.end {
                 return Ok(true);
             }
@@ -136,17 +137,17 @@ impl<'a> Reader<'a> {
     /// The line of the last token.
     #[inline]
     pub fn line(&self) -> usize {
-        self.token_line
+        self.line
     }
 
     /// The line of the next token, once [`Reader::has_more`] has found one.
     pub fn next_line(&self) -> usize {
-        self.line
+        self.next_line
     }
 
     /// What changes with each token.
     pub(crate) fn mark(&self) -> (usize, usize) {
-        (self.token_line, self.token_column)
+        (self.line, self.column)
     }
 
     /// Bad input at the last token.
@@ -157,7 +158,7 @@ impl<'a> Reader<'a> {
 
     /// The place of the last token.
     pub fn place(&self) -> Place {
-        Reader::place_at(self.token_line, self.token_column.max(1))
+        Reader::place_at(self.line, self.column.max(1))
     }
 
     /// A place in the input.
@@ -179,10 +180,10 @@ impl<'a> Reader<'a> {
         Err(error.hint(format!("check the counts; the input is {}", self.format)))
     }
 
-    /// What `at`, `line` and `line_start` become past the spaces that come next in the buffer.
+    /// What `at`, `next_line` and `line_start` become past the spaces that come next in the buffer.
     #[inline(always)]
     fn after_buffered_spaces(&self) -> (usize, usize, usize) {
-        let (mut at, mut line, mut line_start) = (self.at, self.line, self.line_start);
+        let (mut at, mut line, mut line_start) = (self.at, self.next_line, self.line_start);
         while is_space(self.buffer[at]) {
             if self.buffer[at] == b'\n' {
                 (line, line_start) = (line + 1, self.passed + at + 1);
@@ -213,8 +214,8 @@ impl<'a> Reader<'a> {
         if length > 19 || !is_space(text[length]) || is_negative && length == 0 {
             return None;
         }
-        (self.at, self.line, self.line_start) = (at + length, line, line_start);
-        (self.token_line, self.token_column) = (line, self.passed + start - line_start + 1);
+        (self.at, self.next_line, self.line_start) = (at + length, line, line_start);
+        (self.line, self.column) = (line, self.passed + start - line_start + 1);
         Some((number, is_negative))
     }
 
@@ -280,7 +281,7 @@ impl<'a> Reader<'a> {
         if !self.has_more()? {
             return Ok(false);
         }
-        (self.token_line, self.token_column) = (self.line, self.passed + self.at - self.line_start + 1);
+        (self.line, self.column) = (self.next_line, self.passed + self.at - self.line_start + 1);
         loop {
             let rest = &self.buffer[self.at..self.end];
             let length = rest.iter().take(longest + 1 - self.token.len()).take_while(|&&byte| !is_space(byte)).count();

@@ -66,6 +66,7 @@ fn bad_input_names_its_line_and_the_item() {
         ("input r[2] = (u in 0..9, c of 'ab')", "1 a / 2 c", 2, "c of r[1]"),
         ("cases in 1..9; input s[0..9] of 'ab'", "2 /  / ab", 3, "ends where s of case 2"),
         ("cases until end; input n in 0..9, m in 0..9", "1 2 / 3", 2, "m of case 2"),
+        ("cases until n == 0; input n in 0..9", "", 1, "ends where n of case 1"),
         ("cases until n == 0; input n in 0..9", "1 / 0 / 1", 3, "left over"),
         ("cases until s == 'END'; input s[2] of 'ab'", "ab / EN / END", 2, "letter 1 of s of case 2"),
         ("cases until end; input a[0] in 0..9", "1", 1, "left over"),
@@ -147,7 +148,7 @@ fn fuzzed_input_reads_back_or_is_refused_at_a_place() {
             values.push(Value::Int(n.into()));
             values.extend(items.iter().map(|item| item.1(random, n, &mut tokens)));
         }
-        tokens.extend((form == 3 && random.bool()).then(|| "-1".to_owned()));
+        tokens.extend((form == 3 && (count == 0 || random.bool())).then(|| "-1".to_owned()));
         let spaced = tokens.into_iter().map(|token| token + [" ", "\n", "\r\n", "\t\u{A0}"][random.usize(..4)]);
         let mut bytes = String::from_iter(spaced).into_bytes();
         let budget = &Budget::unlimited().with_steps(1_000_000);

@@ -35,9 +35,9 @@ impl Dense {
         Dense { tables: Tables::new(rules, impartial), outside: Search::new(rules, impartial, ()), kinds }
     }
 
-    /// The forecast for a table that reaches the part, if a table suits it.
+    /// The forecast for a table that reaches the part, if one can.
     pub fn forecast(&self, part: &Part) -> Option<Forecast> {
-        (!self.kinds[part.kind].has_failed).then(|| self.tables.forecast(part))?.filter(|forecast| forecast.dense)
+        (!self.kinds[part.kind].has_failed).then(|| self.tables.forecast(part))?
     }
 
     /// The value by a table, or `None` if the table meets a fault.

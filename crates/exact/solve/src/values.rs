@@ -45,7 +45,12 @@ impl GrundyValues {
 
     /// About how many steps the value of a part takes, where a table suits it; `u64::MAX` if the table would not fit.
     pub fn forecast(&self, part: &Part, budget: &Budget) -> Option<u64> {
-        self.search.shortcut().forecast(part).map(|forecast| steps_if_it_fits(&forecast, budget))
+        self.search.shortcut().forecast(part).filter(|it| it.dense).map(|it| steps_if_it_fits(&it, budget))
+    }
+
+    /// The same where play seems to reach little of the table.
+    pub fn sparse_forecast(&self, part: &Part, budget: &Budget) -> Option<u64> {
+        self.search.shortcut().forecast(part).filter(|it| !it.dense).map(|it| steps_if_it_fits(&it, budget))
     }
 
     /// About how many steps [`GrundyValues::table`] takes; `u64::MAX` if the table would not fit.

@@ -13,6 +13,8 @@ pub(crate) struct Table {
     /// How many times too low or too high a forecast may be.
     pub overrun: u64,
     pub ahead: FillAhead,
+    /// With this it is for the parts that seem to suit a search better, up to so many steps.
+    pub most_if_sparse: Option<u64>,
 }
 
 /// The steps of the table for a goal, where one suits it; `u64::MAX` if it would not fit.
@@ -25,8 +27,14 @@ pub(super) fn table_forecast(goal: &Goal, store: &Store, budget: &Budget) -> Opt
 
 impl Method for Table {
     fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
-        let Table { cheap, overrun, ahead } = *self;
-        let Some(forecast) = table_forecast(goal, store, budget) else { return Ok(None) };
+        let Table { cheap, overrun, ahead, most_if_sparse } = *self;
+        let forecast = match (most_if_sparse, goal.valued_part(&store.rules)) {
+            (None, _) => table_forecast(goal, store, budget),
+            (Some(most), valued) => valued.and_then(|(impartial, part)| {
+                store.exact.values(impartial).sparse_forecast(part, budget).filter(|&steps| steps <= most)
+            }),
+        };
+        let Some(forecast) = forecast else { return Ok(None) };
         // The game of the setting has the same table without the axes for the constant fields.
         if forecast > cheap && store.common_setting(goal).is_some() {
             return Ok(None);
@@ -34,6 +42,10 @@ impl Method for Table {
         let (goal, mut steps) = (goal.clone(), forecast.saturating_mul(overrun).saturating_add(cheap));
         // One that seems not to fit comes last. It may yet, if its values stay small.
         task(Some(if forecast <= cheap { 0 } else { forecast }), move |turn, store| {
+            // A sparse table that has overrun is following play outside its box, which the search does better.
+            if most_if_sparse.is_some() && turn.round.number > 1 {
+                return Ok(Poll::GaveUp(None));
+            }
             if turn.budget.steps_left().is_some_and(|left| left < forecast / overrun) {
                 return Ok(Poll::GaveUp(Some(Error::stopped(StopReason::Steps))));
             }

@@ -77,6 +77,14 @@ fn each_call_of_a_function_that_asks_has_plans_of_its_own() {
 }
 
 #[test]
+fn a_table_takes_over_from_a_search_that_reaches_most_of_it() {
+    let text = "p(a, b) -> p(a - t, b) for t in 1..min(a, b); p(a, b) -> p(b, a - 1); input a in 0..9, b in 0..9
+        output value(p(a, b)), value(p(b, a))";
+    assert_eq!(judged(text, "60 55", &Budget::unlimited()).0, Some(with_deep_stack(|| by_definition(text, "60 55"))));
+    assert_eq!(judged(text, "1000 900", &Budget::unlimited().with_steps(200_000_000)).1, Status::Computed);
+}
+
+#[test]
 fn a_further_case_takes_few_steps() {
     let text = "p(a, b) -> p(a - t * t, b) for t in 1..isqrt(a); p(a, b) -> p(a - t, b - t * t) for t in 1..isqrt(b)
         cases until end; input a in 0..300, b in 0..300; output wins(p(a, b))";

@@ -13,6 +13,7 @@ mod library;
 mod lists;
 mod names;
 mod operators;
+mod outputs;
 mod patterns;
 mod problem;
 mod queries;

@@ -9,7 +9,7 @@ use super::constants::is_short;
 use super::statements::{ParamMaker, Parsed};
 use super::{Checker, Frame, Instances};
 use crate::format::{Cases, Format, InputName, Item};
-use crate::ir::{Comprehension, Expr, FunctionId, ListOp, Node};
+use crate::ir::{Expr, FunctionId, ListOp, Node};
 use crate::parse::syntax::LineSyntax;
 use crate::rules::Origin;
 use crate::{Function, Param, Question, Rules, Type, Value};
@@ -279,21 +279,6 @@ impl Checker<'_> {
         let expr = if is_output { self.output(line)? } else { self.condition(&line.items[0])? };
         let slots = std::mem::take(&mut self.frame.slots);
         Ok(Statement { question: Question { source: source.clone(), slots, free: reads.len(), expr }, reads })
-    }
-
-    fn output(&mut self, line: &LineSyntax) -> Result<Expr> {
-        let mut clauses = Vec::new();
-        self.clauses(&line.clauses, false, &mut clauses)?;
-        let items = self.exprs(&line.items)?;
-        if let Some(position) = items.iter().find(|item| item.ty.holds_positions()) {
-            let error = self.error(position.span, "an output cannot hold a position");
-            return Err(error.hint("ask about it with `wins`, `value` or `score`"));
-        }
-        let item = Expr::new(Node::List(items), Type::NEVER, line.span);
-        if clauses.is_empty() {
-            return Ok(item);
-        }
-        Ok(Expr::new(Node::Collect(Box::new(Comprehension { clauses, item })), Type::NEVER, line.span))
     }
 }
 

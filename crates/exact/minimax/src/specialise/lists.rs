@@ -7,7 +7,7 @@ use super::evaluator::Evaluator;
 use super::expressions::Frame;
 use super::symbolic::{Halt, LONGEST, Run, Symbolic, TOO_LONG, UNEVEN};
 use super::tables::type_of_row;
-use crate::terms::{Id, ONE, Table, ZERO};
+use crate::terms::{Id, ONE, ZERO};
 
 /// The most items that are compared in pairs.
 const MOST_COMPARED: usize = 64;
@@ -79,16 +79,17 @@ impl Evaluator<'_> {
         }
         let rows =
             self.tables.rows(list).ok_or(Halt::Unsupported("the state picks among constants that no table holds"))?;
-        let Some((starts, all)) = rows.starts.zip(list.as_list()) else {
+        let Some(((starts, lengths), all)) = rows.places.zip(list.as_list()) else {
             return Ok(Symbolic::Slice(rows.items, ZERO, ZERO, type_of_row(list)).at_place(index, &mut self.terms));
         };
-        let (count, width) = (all.len() as i64, starts.at(1));
-        let (first, end) = if starts.at(count) == count * width && is_even(&starts) {
+        let (width, widest) = lengths.range;
+        let (first, end) = if width == widest {
             let first = self.terms.add_times(ZERO, width, index);
             (first, self.terms.offset(first, width))
         } else {
-            let next = self.terms.offset(index, 1);
-            (self.terms.item(&starts, index), self.terms.item(&starts, next))
+            // With its length as a term of its own, a row is seen to be short.
+            let (first, length) = (self.terms.item(&starts, index), self.terms.item(&lengths, index));
+            (first, self.terms.add(first, length))
         };
         Ok(Symbolic::Slice(rows.items, first, self.terms.offset(end, -1), type_of_row(&all[0])))
     }
@@ -161,7 +162,7 @@ impl Evaluator<'_> {
 
     fn selected(&mut self, list: &Symbolic, places: &Symbolic) -> Run<Symbolic> {
         if let (Symbolic::Known(constant @ Value::List(_)), &Symbolic::Range(first, last)) = (list, places)
-            && let Some(rows) = self.tables.rows(constant).filter(|rows| rows.starts.is_none())
+            && let Some(rows) = self.tables.rows(constant).filter(|rows| rows.places.is_none())
         {
             let (length, is_some) = (self.length(list)?, self.terms.compare(CompareOp::Le, first, last));
             self.inside(crate::nest::Step::If(is_some), |this| {
@@ -208,9 +209,4 @@ impl Evaluator<'_> {
         }
         Ok(Symbolic::List(words.into_iter().map(|word| (ONE, Symbolic::Word(word))).collect()))
     }
-}
-
-/// Whether all rows are equally long.
-fn is_even(starts: &Table) -> bool {
-    starts.items.windows(2).all(|pair| pair[1] - pair[0] == starts.at(1))
 }

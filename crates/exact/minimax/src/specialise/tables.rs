@@ -14,8 +14,8 @@ use crate::terms::Table;
 #[derive(Clone)]
 pub struct Rows {
     pub items: Table,
-    /// For a list of lists or texts, where each starts among the items, and then where the last ends.
-    pub starts: Option<Table>,
+    /// For a list of lists or texts, where each starts among the items, and its length.
+    pub places: Option<(Table, Table)>,
 }
 
 /// Where an expression was worked out, and for what.
@@ -51,14 +51,16 @@ impl Rows {
     fn of(constant: &Value) -> Option<Rows> {
         let mut items = Vec::new();
         if push_words(constant, &mut items).is_some() {
-            return Some(Rows { items: Table::new(items), starts: None });
+            return Some(Rows { items: Table::new(items), places: None });
         }
-        let mut starts = vec![0];
+        let (mut starts, mut lengths) = (Vec::new(), Vec::new());
         for row in constant.as_list()? {
+            let start = items.len();
             push_words(row, &mut items)?;
-            starts.push(items.len() as i64);
+            starts.push(start as i64);
+            lengths.push((items.len() - start) as i64);
         }
-        Some(Rows { items: Table::new(items), starts: Some(Table::new(starts)) })
+        Some(Rows { items: Table::new(items), places: Some((Table::new(starts), Table::new(lengths))) })
     }
 }
 

@@ -58,7 +58,8 @@ pub enum Term {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub items: std::sync::Arc<[i64]>,
-    range: (i64, i64),
+    /// The least and the greatest item.
+    pub range: (i64, i64),
 }
 
 /// The terms over the fields of one shape of state.

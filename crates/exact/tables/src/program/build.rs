@@ -17,7 +17,7 @@ impl List {
             (ListOp::Select, List::Const(items), &[Term::Const(first @ 0..), Term::Const(last @ 0..)])
                 if let Some(chosen) = items.get(first as usize..=last as usize) =>
             {
-                List::Const(chosen.into())
+                List::Const(chosen.iter().copied().collect())
             }
             _ => List::Changed(op, list.into(), arguments),
         }

@@ -221,7 +221,7 @@ impl Facts {
             all.reduce(|a, b| (a.0.hull(b.0), a.1 && b.1)).unwrap_or((WordInterval::ANY, true))
         };
         match list {
-            List::Const(items) => hull(&mut items.iter().map(|&item| (WordInterval::point(item), true))),
+            List::Const(items) => (items.range(), true),
             List::Items(items) => hull(&mut items.iter().map(|item| self.survey(item))),
             List::Collect(steps, item) => self.survey_within(steps, item),
             List::Distinct(inner) => self.survey_list(inner),

@@ -1,6 +1,7 @@
 //! The rules as programs over machine integers, and what can be proved about those programs.
 
 mod build;
+mod constants;
 mod facts;
 mod interval;
 mod linear;
@@ -11,6 +12,7 @@ mod walk;
 
 use std::sync::OnceLock;
 
+pub use constants::Constants;
 pub use facts::Facts;
 use grundy_core::with_deep_stack;
 use grundy_rules::ir::KindId;

@@ -10,6 +10,8 @@ use std::sync::Arc;
 use grundy_rules::ir::{ArithOp, CompareOp, Expr, FoldOp, FunctionId, KindId, ListOp, Slot, UnaryOp};
 use grundy_rules::{Type, Value};
 
+use super::Constants;
+
 /// A variable. The fields of the part that moves come first.
 pub type Var = usize;
 
@@ -41,7 +43,7 @@ pub enum Term {
 /// A list of integers.
 #[derive(Clone, Debug, PartialEq)]
 pub enum List {
-    Const(Arc<[i64]>),
+    Const(Constants),
     Items(Vec<Term>),
     /// A range, both ends included. Only a short one is ever written out.
     Range(Term, Term),

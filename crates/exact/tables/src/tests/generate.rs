@@ -9,6 +9,9 @@ fn is_square(x) = any(r * r == x for r in 0..x)
 fn chain(x) = if x <= 0 then 1 else chain(x - 1) % 5 + 1
 fn digits(x) = if x <= 0 then [] else digits(x / 4) + [x % 4]
 param rows = [[1, 2], [3], [], [2, 5, 4], [7, 1]]
+param word = 'abbab'
+param board = grid('..#.|#..a|.b..')
+fn is_open(x) = x in '.a'
 fn near(x) = [x - 1, x - 3, x / 2 - 1]
 ";
 
@@ -59,6 +62,12 @@ const TESTS: &[&str] = &[
     "N % t == 0",
     "E % t == 0",
     "t != C",
+    "word[t % 5] == word[(t + C) % 6]",
+    "cell(board, t - C, (E) % 6 - 1) != '.'",
+    "board[t % 3][(E) % 4] == word[C % 5] or board[t / 9][t % 5] == ''",
+    "is_open(cell(board, t % 4, C - t % 3))",
+    "ord(word[t % 5]) + rows[t % 2 * 3][t / 20] > 98 + C",
+    "rows[t % 6][C % 2] > 2",
     "t not in [C, C, 9]",
     "2 * t != N",
     "t <= E",

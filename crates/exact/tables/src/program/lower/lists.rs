@@ -76,6 +76,24 @@ impl<'r> Lowering<'r> {
         Some(List::changed(op, list, rest))
     }
 
+    /// An item of a list. One of a row of a constant is read in place, so that compiled code can do it.
+    pub(super) fn item(&mut self, list: List, index: Term) -> Term {
+        if let List::Changed(ListOp::Select, whole, ends) = &list
+            && let (List::Const(items), [first @ Term::Item(firsts, _), last @ Term::Item(lasts, _)]) =
+                (&**whole, &ends[..])
+            && let (List::Const(firsts), List::Const(lasts)) = (&**firsts, &**lasts)
+            && firsts.range().low >= 0
+            && lasts.range().high < items.len() as i128
+        {
+            let mut lets = Vec::new();
+            let [first, last, index] = [first.clone(), last.clone(), index].map(|term| self.named(term, &mut lets));
+            let is_inside = Term::Const(0).at_most(index.clone()).and(index.clone().at_most(last - first.clone()));
+            let place = Term::choose(is_inside, first + index, Term::Const(-1));
+            return within_lets(lets, Term::item((**whole).clone(), place));
+        }
+        Term::item(list, index)
+    }
+
     pub(super) fn contains(&mut self, item: &'r Expr, list: &'r Expr, scope: &Scope<'r>) -> Option<Term> {
         let (mut lets, item) = (Vec::new(), self.term(item, scope)?);
         let item = self.named(item, &mut lets);

@@ -1,12 +1,15 @@
 //! From checked rules to programs. Functions are written out, and what programs cannot say becomes [`Foreign`].
 
+mod letters;
 mod lists;
 mod rows;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, FunctionId, KindId, ListOp, Node, Slot};
+use grundy_rules::ir::{
+    Clause, CompareOp, Comprehension, Expr, FoldOp, FunctionId, KindId, LibraryOp, ListOp, Node, Slot,
+};
 use grundy_rules::{FieldType, Rules, Type};
 
 use self::rows::Rows;
@@ -38,6 +41,8 @@ struct Scope<'r> {
 #[derive(Clone)]
 enum Binding<'r> {
     Number(Term),
+    /// The code of a text that has at most one letter.
+    Letter(Term),
     /// A list that is cheap to name again: a handle, or a row of a constant.
     List(List),
     /// A list or position, which is lowered afresh wherever its name is used.
@@ -154,6 +159,9 @@ impl<'r> Lowering<'r> {
             return Some(Binding::Number(self.named(term, steps)));
         }
         if !matches!(value.node, Node::Const(_) | Node::Local(_)) {
+            if let Some(code) = self.letter(value, scope) {
+                return Some(Binding::Letter(self.named(code, steps)));
+            }
             let list = self.list(value, scope)?;
             // Rules without list inputs may be compiled, and compiled code holds no handles.
             if self.inputs.contains(&true) && !matches!(list, List::Range(..)) {
@@ -179,7 +187,7 @@ impl<'r> Lowering<'r> {
         match &expr.node {
             Node::Local(slot) => match scope.get(*slot)? {
                 Binding::Deferred(value, scope) => Some((value, scope.clone())),
-                Binding::Number(_) | Binding::List(_) => None,
+                Binding::Number(_) | Binding::Letter(_) | Binding::List(_) => None,
             },
             Node::Let { slot, value, body } => Some((body, scope.with(*slot, self.binding(value, scope, lets)?))),
             Node::Call(id, arguments) => {
@@ -220,6 +228,13 @@ impl<'r> Lowering<'r> {
             Node::Or(left, right) => term(left)?.or(term(right)?),
             Node::If(condition, then, otherwise) => Term::choose(term(condition)?, term(then)?, term(otherwise)?),
             Node::In(item, list) => self.contains(item, list, scope)?,
+            Node::Same(left, right) if left.ty == Type::TEXT => {
+                Term::compare(CompareOp::Eq, self.letter(left, scope)?, self.letter(right, scope)?)
+            }
+            Node::Library(LibraryOp::Occurs, operands) => self.occurs(operands, scope)?,
+            Node::Library(LibraryOp::Ord, text) if matches!(text[0].node, Node::ListOp(ListOp::Index, _)) => {
+                self.letter(&text[0], scope)?
+            }
             Node::Same(left, right) => self.same(left, right, scope)?,
             Node::Fold(op, inner) => self.fold(*op, inner, scope)?,
             Node::Call(id, arguments) if self.rules.function(*id).inlined_size.is_none() => {
@@ -228,7 +243,7 @@ impl<'r> Lowering<'r> {
             Node::ListOp(ListOp::Len, arguments) => self.list(&arguments[0], scope)?.length(),
             Node::ListOp(ListOp::Index, arguments) => match self.list(&arguments[0], scope)? {
                 List::Range(..) => return None,
-                list => Term::item(list, self.term(&arguments[1], scope)?),
+                list => self.term(&arguments[1], scope).map(|index| self.item(list, index))?,
             },
             _ => {
                 let mut lets = Vec::new();
@@ -290,7 +305,7 @@ impl<'r> Lowering<'r> {
             let Node::Local(slot) = inner.node else { continue };
             let input = (slot, inner.ty == Type::BOOL);
             match scope.get(slot) {
-                Some(Binding::List(_) | Binding::Deferred(..)) => return None,
+                Some(Binding::Letter(_) | Binding::List(_) | Binding::Deferred(..)) => return None,
                 Some(Binding::Number(term)) if !slots.contains(&input) => {
                     slots.push(input);
                     inputs.push(term.clone());
