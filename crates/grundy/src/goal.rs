@@ -5,7 +5,7 @@ use grundy_discover::Effort;
 use grundy_kernel::{MAX_SUM_FIELDS, Need};
 use grundy_minimax::Aim;
 use grundy_rules::ir::KindId;
-use grundy_rules::{FixedFields, Impartial, Part, Position, Rules, State};
+use grundy_rules::{FixedFields, Impartial, Part, Position, Rules, State, Value};
 
 /// Something to find out about a game. Every part in one exists.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +44,15 @@ pub(crate) enum Relation {
     Unended,
     /// The game of the runs or regions of a kind.
     Pieces(KindId),
+    /// The game of the ends of the stretches of this list or text.
+    Stretches(Value),
+}
+
+impl Relation {
+    /// Whether questions may bring ever more of its sort.
+    pub fn is_one_of_many(&self) -> bool {
+        matches!(self, Relation::FixedFields(_) | Relation::Stretches(_))
+    }
 }
 
 impl Goal {

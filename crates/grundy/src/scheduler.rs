@@ -88,7 +88,7 @@ impl Scheduler {
         limits: &mut Limits,
     ) -> Result<Fact> {
         if self.related.len() > policy::MOST_SETTINGS {
-            self.related.retain(|relation, _| !matches!(relation, Relation::FixedFields(_)));
+            self.related.retain(|relation, _| !relation.is_one_of_many());
             store.forget_settings();
         }
         let mut open: Vec<Pursuit> =

@@ -38,6 +38,7 @@ mod rules;
 mod show;
 mod sieve;
 mod state;
+mod stretches;
 mod types;
 mod value;
 pub mod words;

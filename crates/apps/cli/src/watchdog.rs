@@ -53,7 +53,12 @@ impl Watchdog {
         // Without a handler, the signal ends the process as usual.
         let _ = signal_hook::flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, was_pressed.clone());
         let _ = signal_hook::flag::register(SIGINT, was_pressed);
-        for signal in [SIGINT, SIGTERM] {
+        // A solution under `stress` has to end with the terminal. `nohup` takes the terminal away, and so still works.
+        #[cfg(unix)]
+        let hangup = std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(signal_hook::consts::SIGHUP);
+        #[cfg(not(unix))]
+        let hangup = None;
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
             let _ = signal_hook::flag::register_usize(signal, self.signal.clone(), signal as usize);
         }
     }

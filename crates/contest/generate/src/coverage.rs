@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::draft::length;
 use crate::layout::columns;
+use crate::patterns::Pattern;
 use crate::suite::Found;
 use crate::{Branch, Layout};
 
@@ -62,7 +63,7 @@ pub(crate) struct Tally {
     verdicts: BTreeMap<usize, usize>,
     seen: FxHashSet<u64>,
     reaches: Vec<Option<Reach>>,
-    shapes: BTreeSet<crate::patterns::Pattern>,
+    shapes: BTreeSet<Pattern>,
     branches: BTreeSet<Branch>,
     forks: BTreeSet<(usize, bool)>,
     pub has_full_scale: bool,
@@ -97,8 +98,8 @@ impl Tally {
         cases.iter().for_each(|found| *self.verdicts.entry(found.verdict).or_default() += 1);
         let new = Vec::from_iter(cases.iter().filter(|found| self.seen.insert(found.hash)));
         for found in &new {
-            let is_long = |&name: &usize| length(&found.case[name]) > Some(2);
-            self.shapes.extend((0..found.case.len()).filter(is_long).map(|name| found.patterns[name]));
+            let is_shown = |(pattern, value): &(&Pattern, &Value)| length(value) > Some(2) && pattern.is_left_in(value);
+            self.shapes.extend(found.patterns.iter().zip(found.case.iter()).filter(is_shown).map(|it| *it.0));
             self.branches.extend(found.ruling.branches.iter().cloned());
             self.forks.extend(found.forks.iter().enumerate().filter_map(|(fork, truth)| Some((fork, (*truth)?))));
         }

@@ -1,7 +1,10 @@
 //! The named shapes of lists, words and graphs.
 
+use dashu_int::ops::Gcd;
 use fastrand::Rng;
 use grundy_core::Int;
+use grundy_rules::Value;
+use rustc_hash::FxHashSet;
 
 use crate::interval::Interval;
 
@@ -64,6 +67,36 @@ impl Pattern {
             Pattern::Sequence(sequence) => sequence.name(),
             Pattern::Graph(graph) => graph.name(),
         }
+    }
+
+    /// Whether a list or a word that was drawn with it still looks so, after shapes and promises have had their way.
+    pub fn is_left_in(self, value: &Value) -> bool {
+        let (Pattern::Sequence(sequence), Some(items)) = (self, flat(value)) else { return true };
+        let kinds = || FxHashSet::from_iter(&items).len();
+        match sequence {
+            Sequence::Least | Sequence::Greatest | Sequence::Equal => kinds() == 1,
+            Sequence::AllButOne | Sequence::Alternating | Sequence::Extremes => kinds() == 2,
+            Sequence::Periodic | Sequence::Runs | Sequence::Biased | Sequence::Pairs | Sequence::Nested => {
+                kinds() < items.len()
+            }
+            Sequence::Mirrored => items.iter().eq(items.iter().rev()),
+            Sequence::Sorted => items.is_sorted(),
+            Sequence::Descending => items.iter().rev().is_sorted(),
+            Sequence::OneParity => items.windows(2).all(|pair| ((&pair[0] - &pair[1]) % Int::from(2)).is_zero()),
+            Sequence::Multiples => {
+                let others = items.iter().filter(|item| !item.is_zero()).cloned();
+                others.reduce(|common, item| common.gcd(item).into()).is_some_and(|common| common > Int::ONE)
+            }
+            _ => true,
+        }
+    }
+}
+
+/// The numbers of a list, or the codes of a word's letters.
+fn flat(value: &Value) -> Option<Vec<Int>> {
+    match value {
+        Value::Text(letters) => Some(letters.iter().map(|&letter| u32::from(letter).into()).collect()),
+        _ => value.as_list()?.iter().map(|item| item.as_int().cloned()).collect(),
     }
 }
 

@@ -176,6 +176,14 @@ fn words_and_grids_have_their_letters() {
 }
 
 #[test]
+fn no_shape_is_claimed_that_the_promises_rule_out() {
+    let coverage =
+        validate("input n in 3..20, a[n] in 1..n distinct", &[], |lines| drop([lines.words(), lines.words()]));
+    assert!(coverage.shapes.contains(&"descending") || coverage.shapes.contains(&"permutation"));
+    assert!(!["all equal", "palindrome", "common factor"].iter().any(|shape| coverage.shapes.contains(shape)));
+}
+
+#[test]
 fn graphs_have_their_shapes() {
     let coverage =
         validate("input n in 1..200; input edges[n - 1][2] in 1..n tree; input root in 1..n", &[], |lines| {

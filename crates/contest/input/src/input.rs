@@ -109,7 +109,8 @@ fn is_the_end(format: &Format, last: &Expr, telling: usize, items: &mut Items<'_
         other => return wrong_word.map_or(other, Err).map(|_| false),
     }
     let (line, reader, mut skipped) = (items.reader.line(), &mut items.reader, 0);
-    while reader.has_more()? && (skipped < rest.len() || reader.next_line() == line && !rest.is_empty()) {
+    let has_lists = rest.iter().any(|item| !item.sizes.is_empty());
+    while reader.has_more()? && (skipped < rest.len() || has_lists && reader.next_line() == line) {
         reader.word("the rest of the last line", Reader::LONGEST_TOKEN)?;
         skipped += 1;
     }

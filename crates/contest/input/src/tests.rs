@@ -33,7 +33,7 @@ fn each_form_of_item_is_read() {
         ("cases in 1..9; input n in 0..9", "0", ""),
         ("cases until end; input n in 0..9, m in 0..9", "1 2 3 / 4 / ", "1 2; 3 4"),
         ("cases until n == 0; input n in 1..9, a[n] in 0..9", "1 5 / 0", "1 [5]"),
-        ("cases until n == 0; input n in 1..9, m in 0..9", "1 5 / 0 0 0 / ", "1 5"),
+        ("cases until n == 0; input n in 1..9, m[2] in 0..9", "1 5 6 / 0 0 0 / ", "1 [5, 6]"),
         ("cases until n == 0; input n in 1..9, m in 0..9", "1 5 / 0 / 0", "1 5"),
         ("cases until n == -1; input n in 1..9, a[n] in 0..9", "1 5 / -1", "1 [5]"),
         ("cases until n == 0; input n in 1..9", "4 5", "4; 5"),
@@ -68,6 +68,7 @@ fn bad_input_names_its_line_and_the_item() {
         ("cases until end; input n in 0..9, m in 0..9", "1 2 / 3", 2, "m of case 2"),
         ("cases until n == 0; input n in 0..9", "", 1, "ends where n of case 1"),
         ("cases until n == 0; input n in 0..9", "1 / 0 / 1", 3, "left over"),
+        ("cases until n == 0; input n in 0..9, m in 0..9", "1 1 0 0 5 5", 1, "left over"),
         ("cases until s == 'END'; input s[2] of 'ab'", "ab / EN / END", 2, "letter 1 of s of case 2"),
         ("cases until end; input a[0] in 0..9", "1", 1, "left over"),
     ] {

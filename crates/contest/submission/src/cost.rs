@@ -13,6 +13,9 @@ const ALLOCATING: f64 = 10.0;
 /// Numbers up to this are factored by a sieve.
 const SIEVED: f64 = 2e7;
 
+/// What a state takes in retrograde analysis, beside its key and its moves.
+const RETROGRADE_BYTES: f64 = 100.0;
+
 /// An input that does not say how many cases it has is taken to have this many.
 const UNSTATED_CASES: f64 = 100.0;
 
@@ -24,7 +27,9 @@ pub struct Cost {
     pub steps_for_states: f64,
     /// For the whole input.
     pub steps: f64,
-    pub bytes: f64,
+    pub bytes_for_states: f64,
+    /// For the input, the lists that are made from it, and sieves.
+    pub other_bytes: f64,
 }
 
 struct Pricing<'m> {
@@ -55,6 +60,40 @@ fn usual_count(stream: &Term) -> f64 {
     }
 }
 
+/// How far a sieve may go for a term.
+fn sieved_for(term: &Term) -> f64 {
+    match term.op {
+        Op::Apply(Builtin::Primes) => most(&term.args[0]),
+        Op::Apply(Builtin::Divisors | Builtin::PrimeFactors | Builtin::IsPrime) => most(&term.args[0]).min(SIEVED),
+        _ => 0.0,
+    }
+}
+
+/// Whether a term makes a new list. A range is nearly always a loop's.
+fn is_made(term: &Term) -> bool {
+    !matches!(
+        term.op,
+        Op::Range | Op::Var(_) | Op::Global(_) | Op::Member(_) | Op::Apply(Builtin::Index | Builtin::Group)
+    )
+}
+
+/// Only the length of a list is known, so a list within it is taken to be short.
+fn list_bytes(list: &Term) -> f64 {
+    fn item_bytes(ty: &Ty) -> f64 {
+        match ty {
+            Ty::Letter | Ty::Bool => 1.0,
+            Ty::Int | Ty::Stream => 8.0,
+            Ty::Tuple(members) => members.iter().map(item_bytes).sum(),
+            Ty::List(_) | Ty::Groups(..) => 64.0,
+        }
+    }
+    match &list.ty {
+        Ty::List(item) => most(list) * item_bytes(item),
+        Ty::Groups(..) => most(list) * 2.0 * item_bytes(&list.ty),
+        _ => 0.0,
+    }
+}
+
 /// The bytes of the narrowest integer that holds the results and one number below them.
 pub fn result_bytes(ranges: &Ranges) -> u32 {
     [1, 2, 4, 8].into_iter().find(|bytes| ranges.results.range().magnitude() < (1 << (8 * bytes - 1)) - 1).unwrap_or(16)
@@ -78,7 +117,7 @@ impl Model {
         });
         let states = if self.law.is_some() { 0.0 } else { counts.product::<f64>() };
         let per_state = self.of_states().map(|term| pricing.steps(term)).sum::<f64>();
-        let bytes = match table {
+        let bytes_for_states = match table {
             Some(table) => {
                 let (cell, windows) = (f64::from(result_bytes(ranges)), table.strides.len() as f64);
                 states * (cell * (1 + table.line_sizes.len()) as f64 + windows * (2.0 * cell + cell.max(6.0)))
@@ -87,9 +126,9 @@ impl Model {
                 let own = ranges.fields.iter().map(|field| {
                     if let Extent::Number(_) = field { 8.0 } else { 40.0 + 8.0 * field.range().high as f64 }
                 });
-                states
-                    * (3.0 * (own.sum::<f64>() + 8.0)
-                        + if self.is_loopy { 4.0 * usual_count(&self.moves) } else { 0.0 })
+                // A hash table that doubles holds up to four slots for a state.
+                let for_loops = RETROGRADE_BYTES + 8.0 * usual_count(&self.moves);
+                states * (4.0 * (own.sum::<f64>() + 8.0) + if self.is_loopy { for_loops } else { 0.0 })
             }
         };
         let (cases, largest) = self.cases();
@@ -100,11 +139,18 @@ impl Model {
         };
         let steps_for_states = states * per_state;
         let rounds = if self.shares_states() { 1.0 } else { largest };
+        let terms = self.of_states().chain([&self.output]).chain(needed.iter().map(|op| self.definition(op)));
+        let terms = Vec::from_iter(terms.flat_map(Term::walk));
+        let sieved = terms.iter().map(|term| sieved_for(term)).fold(0.0, f64::max);
+        let kept = self.globals.iter().map(|global| list_bytes(&global.value)).sum::<f64>();
+        let made = terms.iter().filter(|term| is_made(term)).map(|term| list_bytes(term)).fold(0.0, f64::max);
         let steps = rounds * steps_for_states
+            + 10.0 * sieved
             + largest * (of_globals(true) + pricing.steps(&self.output))
             + of_globals(false)
             + cases;
-        Cost { states, steps_for_states, steps, bytes }
+        // A list that grows is copied, and so is one that is sorted.
+        Cost { states, steps_for_states, steps, bytes_for_states, other_bytes: kept + 2.0 * made + 2.0 * sieved }
     }
 
     /// The length that a field starts with, if moves only take items from it. Each of those is then there or not.

@@ -57,26 +57,32 @@ impl Heading<'_> {
 
     fn bytes(&self) -> f64 {
         let (cost, is_python) = (self.program.cost, self.language == Language::Python);
-        match &self.program.table {
+        let for_states = match &self.program.table {
             Some(table) if is_python => {
                 cost.states
                     * (1 + table.line_sizes.len() + 3 * table.strides.len()) as f64
                     * if self.program.model.scale == Scale::Scores { 40.0 } else { 8.0 }
             }
-            _ => cost.bytes * if is_python { 2.0 } else { 1.0 },
-        }
+            _ => cost.bytes_for_states * if is_python { 2.0 } else { 1.0 },
+        };
+        for_states + cost.other_bytes * if is_python { 3.0 } else { 1.0 }
     }
 
     pub fn cost(&self) -> String {
         let cost = self.program.cost;
+        let [states, steps, megabytes] = [cost.states, cost.steps, (self.bytes() / 1e6).ceil()].map(roughly);
+        let apart = if self.recurses() { ", apart from the calls that a function makes of itself" } else { "" };
         match self.method().0 {
             _ if cost.steps > USEFUL => "no useful bound is known.".to_owned(),
-            "law" => format!("at most about {} steps.", roughly(cost.steps)),
-            _ => {
-                let [states, steps, megabytes] = [cost.states, cost.steps, (self.bytes() / 1e6).ceil()].map(roughly);
-                format!("at most about {states} positions, {steps} steps and {megabytes} MB.")
-            }
+            "law" => format!("at most about {steps} steps and {megabytes} MB{apart}."),
+            _ => format!("at most about {states} positions, {steps} steps and {megabytes} MB{apart}."),
         }
+    }
+
+    fn recurses(&self) -> bool {
+        let model = &self.program.model;
+        let called = model.needed_by(model.of_states().chain([&model.output]));
+        called.iter().any(|op| matches!(op, Op::Call(index) if model.functions[*index].is_recursive))
     }
 
     /// What it may need more of than a contest allows.
@@ -91,7 +97,6 @@ impl Heading<'_> {
     }
 
     pub fn warnings(&self, numbers: &Numbers) -> Vec<String> {
-        let model = &self.program.model;
         let is_a_bound = matches!(self.method().0, "search" | "retrograde");
         let compiled =
             Heading { language: Language::Cpp, ..*self }.excess().map_or(" In C++ or Rust it would suit.", |_| "");
@@ -106,9 +111,7 @@ impl Heading<'_> {
                 numbers.bits
             )
         });
-        let called = model.needed_by(model.of_states().chain([&model.output]));
-        let recurses = called.iter().any(|op| matches!(op, Op::Call(index) if model.functions[*index].is_recursive));
-        let depth = (recurses && self.language == Language::Cpp)
+        let depth = (self.recurses() && self.language == Language::Cpp)
             .then(|| "a function of the rules calls itself, and needs stack for its depth.".to_owned());
         [excess, overflow, depth].into_iter().flatten().collect()
     }

@@ -1,17 +1,17 @@
 //! Whether a problem's texts can be bytes, as they are in C++ and Rust.
 
-use crate::model::Model;
-use crate::term::{Builtin, Fold, Op, Term};
 use grundy_rules::Problem;
 use grundy_rules::Value;
 use grundy_rules::format::{Content, Item};
 use grundy_rules::ir::Node;
 
+use crate::model::Model;
+use crate::term::{Builtin, Fold, Op, Term, Ty};
+
 /// Whether a letter outside ASCII may be anywhere but in a text that is only printed.
 pub fn has_wide_letters(problem: &Problem, model: &Model) -> bool {
-    let definitions = model.needed_by(model.of_states().chain([&model.output]));
-    let mut others = definitions.iter().map(|op| model.definition(op)).chain(model.of_states());
-    problem.format.items().any(reads_wide_letters) || others.any(is_wide) || is_wide_unless_printed(&model.output)
+    let is_in_the_game = model.of_states().any(|term| is_wide(model, term));
+    problem.format.items().any(reads_wide_letters) || is_in_the_game || is_wide_unless_printed(model, &model.output)
 }
 
 fn reads_wide_letters(item: &Item) -> bool {
@@ -26,24 +26,31 @@ fn reads_wide_letters(item: &Item) -> bool {
     }
 }
 
-fn is_wide(term: &Term) -> bool {
-    term.has(|op| matches!(op, Op::Text(text) if !text.is_ascii()))
+fn is_wide(model: &Model, term: &Term) -> bool {
+    let is_itself = |term: &Term| term.has(|op| matches!(op, Op::Text(text) if !text.is_ascii()));
+    is_itself(term) || model.needed_by([term]).iter().any(|op| is_itself(model.definition(op)))
 }
 
-fn is_wide_unless_printed(term: &Term) -> bool {
-    let printed_from = match term.op {
-        Op::Text(_) => return false,
-        Op::Each | Op::Yield | Op::Items | Op::Fold(Fold::List) | Op::Apply(Builtin::Join) => 0,
+fn is_wide_unless_printed(model: &Model, term: &Term) -> bool {
+    let all = 0..term.args.len();
+    let printed = match term.op {
+        Op::Global(_) => return is_wide_unless_printed(model, model.definition(&term.op)),
+        Op::Text(_) | Op::Each | Op::Yield | Op::Items | Op::Fold(Fold::List) | Op::Apply(Builtin::Join) => all.clone(),
         // The bytes of a text that are handed on one by one make the same text.
         Op::For(var)
             if term.args[1].op == Op::Yield
                 && term.args[1].args[0].op == Op::Var(var)
-                && term.args[0].ty == crate::term::Ty::text() =>
+                && term.args[0].ty == Ty::text() =>
         {
-            0
+            all.clone()
         }
-        Op::If | Op::Let(_) | Op::For(_) => 1,
-        _ => return is_wide(term),
+        Op::Apply(Builtin::Index) if term.ty == Ty::text() => 0..1,
+        Op::If | Op::Let(_) | Op::For(_) => 1..all.end,
+        _ => return is_wide(model, term),
     };
-    term.args[..printed_from].iter().any(is_wide) || term.args[printed_from..].iter().any(is_wide_unless_printed)
+    let is_at_fault = |(index, arg): (usize, &Term)| match printed.contains(&index) {
+        true => is_wide_unless_printed(model, arg),
+        false => is_wide(model, arg),
+    };
+    all.zip(&term.args).any(is_at_fault)
 }

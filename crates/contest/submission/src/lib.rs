@@ -110,7 +110,7 @@ impl<'p> Plan<'p> {
 
     /// Whether it may take hours at the limits, or more memory than a computer has.
     pub fn is_hopeless(&self) -> bool {
-        self.program.cost.steps_for_states > 1e11 || self.program.cost.bytes > 1e10
+        self.program.cost.steps_for_states > 1e11 || self.program.cost.bytes_for_states > 1e10
     }
 
     /// The program, under a comment that gives its status, its method and its cost.

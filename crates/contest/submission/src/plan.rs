@@ -71,6 +71,14 @@ impl Model {
 impl Program {
     /// A table if one can be filled, and otherwise a search or retrograde analysis.
     pub fn exact(problem: &Problem, budget: &Budget) -> Result<Program> {
+        let own = Program::as_stated(problem, budget)?;
+        let of_ends = problem.in_stretches().filter(|_| own.theorem.is_none());
+        let of_ends = of_ends.and_then(|problem| Program::as_stated(&problem, budget).ok());
+        budget.check()?;
+        Ok(of_ends.filter(|it| it.cost.steps < own.cost.steps && !it.model.counts_moves()).unwrap_or(own))
+    }
+
+    fn as_stated(problem: &Problem, budget: &Budget) -> Result<Program> {
         let (mut model, _, theorem) = read(problem, false, false)?;
         let ranges = model.tidy(&Bounds::default(), budget)?;
         if let Some(unrolled) = model.with_list_unrolled(&ranges).or_else(|| model.with_loops_unrolled()) {
@@ -96,7 +104,7 @@ impl Program {
             model.tidy(&found.bounds, budget)?;
             let ranges = analyse(&model, &found.bounds, &Vec::from_iter(table.iter().flat_map(Table::terms)), budget)?;
             let cost = model.cost(&ranges, table.as_ref());
-            if cost.bytes <= LARGEST_TABLE_BYTES && cost.steps_for_states <= LONGEST_FILL {
+            if cost.bytes_for_states <= LARGEST_TABLE_BYTES && cost.steps_for_states <= LONGEST_FILL {
                 return Ok(Program { model, ranges, table, cost, theorem });
             }
         }

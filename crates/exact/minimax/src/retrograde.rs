@@ -23,11 +23,17 @@ pub fn result_and_length(verdict: Verdict) -> (i64, Option<i64>) {
     (verdict.signum().into(), Some(i64::from(verdict.abs()) - 1))
 }
 
+/// Once there are this many states, those whose keys are below the limit are found without hashing.
+const WORTH_AN_ARRAY: usize = if cfg!(test) { 4 } else { 1 << 15 };
+const SMALL_KEYS: usize = if cfg!(test) { 1 << 8 } else { 1 << 24 };
+
 /// The states that have been analysed. A later start adds only those that are new.
 #[derive(Default)]
 pub struct Retrograde {
     keys: Vec<i64>,
     index: HashTable<u32>,
+    /// Where keys are one word, 1 more than the number of the state that has each small one.
+    by_word: Vec<u32>,
     verdicts: Vec<Verdict>,
 }
 
@@ -49,7 +55,11 @@ impl Retrograde {
         self.verdicts.len() as u64
     }
 
+    #[inline]
     fn find(&self, key: &[i64]) -> Option<usize> {
+        if let Some(&number @ 1..) = self.by_word.get(key[0] as usize) {
+            return Some(number as usize - 1);
+        }
         self.index
             .find(hash(key), |&at| self.keys[at as usize * key.len()..][..key.len()].iter().eq(key))
             .map(|&at| at as usize)
@@ -63,13 +73,23 @@ impl Retrograde {
         if let Some(known) = self.find(key) {
             return Ok(known);
         }
-        let (Retrograde { keys, index, .. }, words) = (self, key.len());
+        let (Retrograde { keys, index, .. }, words) = (&mut *self, key.len());
         if index.len() == index.capacity() {
             budget.reserve(index.len() * (32 + 16 * words))?;
         }
         let at = i32::try_from(index.len()).map_err(|_| Error::out_of_reach("play reaches over 2 * 10^9 positions"))?;
         keys.extend_from_slice(key);
         index.insert_unique(hash(key), at as u32, |&at| hash(&keys[at as usize * words..][..words]));
+        if words == 1 && self.index.len() >= WORTH_AN_ARRAY {
+            let first = if self.by_word.is_empty() { 0 } else { at as usize };
+            if first == 0 {
+                budget.reserve(SMALL_KEYS * size_of::<u32>())?;
+                self.by_word = vec![0; SMALL_KEYS];
+            }
+            for (number, &word) in self.keys.iter().enumerate().skip(first) {
+                self.by_word.get_mut(word as usize).into_iter().for_each(|own| *own = number as u32 + 1);
+            }
+        }
         Ok(at as usize)
     }
 
@@ -84,6 +104,7 @@ impl Retrograde {
             self.index.retain(|at| (*at as usize) < first);
             self.keys.truncate(first * start.len());
             self.verdicts.truncate(first);
+            self.by_word = Vec::new();
         }
         settled
     }

@@ -88,6 +88,11 @@ impl Tables {
         let shown = || self.rules.show(part).to_string();
         let small = SmallPart::of(part).ok_or_else(|| Error::out_of_reach(format!("no table holds {}", shown())))?;
         self.check_kind(part.kind)?;
+        let (grid, own) = (self.store.grid(part.kind), Region::up_to(&small.fields).size());
+        // A grid is one box, which for two thin ones along different axes is far larger than both.
+        if volume(&grid.extents_for(&small.fields, 0)) / 16 > own.saturating_add(grid.cells.len() as u64).max(1 << 22) {
+            self.forget();
+        }
         let region = self.region_for(&small);
         let tolerance = region.size().saturating_add(TOLERANCE);
         self.fill_region(part.kind, region, tolerance, fallback, budget)?;

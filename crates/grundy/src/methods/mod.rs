@@ -24,4 +24,5 @@ pub(crate) mod runs;
 pub(crate) mod safe_play;
 pub(crate) mod search;
 pub(crate) mod sequence;
+pub(crate) mod stretches;
 pub(crate) mod table;

@@ -234,10 +234,10 @@ fn first_difference(outputs: &[String], got: &str) -> Option<(usize, String)> {
     got.next().map(|word| (0, format!("The output goes on after its last word, with `{}`.", clipped(word))))
 }
 
-/// The start of a line, with nothing in it that a terminal would obey.
+/// The start of a line, with nothing in it that a terminal would obey or hide.
 fn clipped(line: &str) -> String {
-    let mut letters =
-        line.chars().map(|letter| if letter.is_control() && letter != '\t' { '\u{fffd}' } else { letter });
+    let is_unseen = |letter: char| letter.is_control() && letter != '\t' || letter == '\u{feff}';
+    let mut letters = line.chars().map(|letter| if is_unseen(letter) { '\u{fffd}' } else { letter });
     String::from_iter(letters.by_ref().take(SHOWN_LETTERS)) + if letters.next().is_some() { " ..." } else { "" }
 }
 

@@ -3,6 +3,7 @@
 mod claims;
 mod fill_ahead;
 mod laws;
+mod stretches;
 mod sums;
 mod whole;
 
@@ -39,6 +40,7 @@ pub(crate) struct Store {
     faults: Vec<(Need, Error)>,
     pub nim_heaps: FxHashMap<KindId, Arc<Proved<NimHeaps>>>,
     pub sums: Sums,
+    pub stretches: stretches::Stretches,
     pub claims: Vec<ClaimRecord>,
     pub misses: fill_ahead::Misses,
     pub has_checkpoint: bool,
@@ -81,6 +83,7 @@ impl Store {
             faults,
             nim_heaps,
             sums: Sums::default(),
+            stretches: Default::default(),
             claims,
             misses,
             has_checkpoint,
@@ -206,6 +209,22 @@ impl Store {
         relation
     }
 
+    /// The relation to a game of the ends of stretches that has these parts, and what they are there. Only the last such
+    /// game keeps its exact results.
+    pub fn relate_stretches(&mut self, parts: &[&Part]) -> Option<(Relation, Vec<Part>)> {
+        let relation = |store: &Store| store.stretches.whole.clone().map(Relation::Stretches);
+        let starts = self.stretches.starts(&self.rules, parts).or_else(|| {
+            if let Some(stale) = relation(self).and_then(|stale| self.related.get_mut(&stale)) {
+                stale.exact.forget();
+                stale.whole.minimax.forget();
+            }
+            let (rules, starts) = self.stretches.renew(&self.rules, parts)?;
+            self.relate(&relation(self)?, |_| rules);
+            Some(starts)
+        })?;
+        Some((relation(self)?, stretches::as_ends(&self.rules, parts, starts)))
+    }
+
     /// Whether a setting has a large constant and no law of its own, or a surer law for every value of that constant.
     pub fn is_better_solved_whole(&self, fixed: &FixedFields) -> bool {
         let setting = self.related(&Relation::FixedFields(fixed.clone()));
@@ -215,8 +234,8 @@ impl Store {
     }
 
     pub fn forget_settings(&mut self) {
-        self.related.retain(|relation, _| !matches!(relation, Relation::FixedFields(_)));
-        self.recent.clear();
+        self.related.retain(|relation, _| !relation.is_one_of_many());
+        (self.recent, self.stretches) = Default::default();
     }
 
     pub fn related(&self, relation: &Relation) -> &Store {

@@ -96,3 +96,21 @@ fn a_further_case_takes_few_steps() {
     };
     assert!(steps(20_000) < steps(2000) + 18_000 * 300);
 }
+
+#[test]
+fn long_lists_that_lose_only_their_ends_are_solved_by_those() {
+    let ends = "position p(xs: list); p([x] + rest) -> p(rest) gain x; p(rest + [x]) -> p(rest) gain x";
+    let halves = "position p(xs: list); p(u + [x] + v) -> p(u) + p(v) if x % 3 == len(u) % 3";
+    let random = &mut Rng::with_seed(1);
+    let mut case =
+        |length: usize| (0..length).fold(format!(" {length}"), |line, _| format!("{line} {}", random.u8(..)));
+    let format = "cases until end; input a[1..2000] in 0..255; output";
+    for (game, output) in [(ends, "score(p(a)), best_moves(p(a))"), (halves, "value(p(a) + p(a[9..]))")] {
+        let (text, input) = (format!("{game}; {format} {output}"), case(150) + &case(40) + &case(160));
+        let expected = with_deep_stack(|| by_definition(&text, &input));
+        assert_eq!(judged(&text, &input, &Budget::unlimited()), (Some(expected), Status::Computed), "{text}");
+    }
+    // A search of the lists themselves would take over ten times these steps.
+    let (text, budget) = (format!("{ends}; {format} score(p(a))"), Budget::unlimited().with_steps(50_000_000));
+    assert_eq!(judged(&text, &case(2000), &budget).1, Status::Computed);
+}

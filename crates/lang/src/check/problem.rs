@@ -9,7 +9,7 @@ use super::constants::is_short;
 use super::statements::{ParamMaker, Parsed};
 use super::{Checker, Frame, Instances};
 use crate::format::{Cases, Format, InputName, Item};
-use crate::ir::{Expr, FunctionId, ListOp, Node};
+use crate::ir::{Expr, FunctionId, ListOp, Node, Slot};
 use crate::parse::syntax::{LineSyntax, Syntax};
 use crate::rules::Origin;
 use crate::{Function, Param, Question, Rules, Type, Value};
@@ -31,6 +31,8 @@ pub struct Problem {
     parsed: Arc<Parsed>,
     /// The functions of the general rules that stand for params, by the index of the param.
     open_params: FxHashMap<usize, FunctionId>,
+    /// For [`Problem::in_stretches`], the function that stands for the whole list, and the index of its name.
+    whole_list: Option<(FunctionId, usize)>,
 }
 
 /// The rules, promises and outputs of a problem, for some values of its params.
@@ -123,8 +125,8 @@ impl Problem {
         let condition =
             |(_, syntax): &(_, _)| general.rules.with_checker(budget, |it| it.promise_of_params(syntax, &format));
         let param_conditions = parsed.file.param_conditions.iter().map(condition).collect::<Result<_>>()?;
-        let problem =
-            Problem { format, general, param_conditions, own: own.clone(), parsed: parsed.into(), open_params };
+        let (own, parsed) = (own.clone(), parsed.into());
+        let problem = Problem { format, general, param_conditions, own, parsed, open_params, whole_list: None };
         problem.refuse_hidden_reads().map(|()| problem)
     }
 
@@ -147,7 +149,24 @@ impl Problem {
     /// The index among the format's names of the param that a function of the general rules stands for.
     pub fn input_of(&self, function: FunctionId) -> Option<usize> {
         let stands_for = |name: &InputName| name.param.is_some_and(|param| self.open_params[&param] == function);
-        self.format.names.iter().position(stands_for)
+        let whole_list = self.whole_list.filter(|(own, _)| *own == function).map(|(_, name)| name);
+        whole_list.or_else(|| self.format.names.iter().position(stands_for))
+    }
+
+    /// The problem with general rules and outputs about [stretches](Rules::in_stretches_of) of one list or text of the
+    /// input, if the outputs start from that alone.
+    pub fn in_stretches(&self) -> Option<Problem> {
+        let (Setting { rules, mut outputs, .. }, mut names) = (self.general.clone(), FxHashSet::default());
+        for Statement { question, reads } in &mut outputs {
+            let mut note = |slot: Slot| reads.get(slot).copied().flatten().map(|name| _ = names.insert(name));
+            with_deep_stack(|| rules.start_from_whole_lists(&mut question.expr, &mut note))?;
+        }
+        let [name] = Vec::from_iter(names)[..] else { return None };
+        let (InputName { name: text, ty, .. }, functions) = (&self.format.names[name], rules.0.functions.clone());
+        let id = functions.push(constant_function(text.clone(), Vec::new(), failing(*ty, Span::default())));
+        let rules = rules.in_stretches_with(&Expr::new(Node::Call(id, Vec::new()), *ty, Span::default()), functions)?;
+        let general = Setting { rules, outputs, promises: Vec::new() };
+        Some(Problem { general, whole_list: Some((id, name)), ..self.clone() })
     }
 
     /// Whether an expression of the general setting reaches a param that the input sets, and so cannot be run.
@@ -246,16 +265,7 @@ impl Checker<'_> {
                 body
             }
         };
-        let (name, slots, names) = (own.name.clone(), self.frame.slots.len(), self.frame.slots.clone());
-        let id = functions.push(Function {
-            name,
-            arguments: vec![],
-            slots,
-            names,
-            body,
-            inlined_size: None,
-            inlined_depth: 0,
-        });
+        let id = functions.push(constant_function(own.name.clone(), self.frame.slots.clone(), body));
         open.insert(index, id);
         self.instances.open_params = Some(open.clone());
         Ok(own.clone())
@@ -298,6 +308,10 @@ impl Checker<'_> {
         let (expr, slots) = (self.condition(condition)?, std::mem::take(&mut self.frame.slots));
         Ok(Statement { question: Question { source: source.clone(), slots, free: reads.len(), expr }, reads })
     }
+}
+
+fn constant_function(name: String, names: Vec<String>, body: Expr) -> Function {
+    Function { name, arguments: vec![], slots: names.len(), names, body, inlined_size: None, inlined_depth: 0 }
 }
 
 /// `[][0]`. It keeps whatever reads it from being folded.

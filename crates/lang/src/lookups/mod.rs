@@ -199,21 +199,21 @@ fn long_list(expr: &Expr) -> Option<&[Value]> {
     value.as_list().filter(|items| items.len() >= SHORTEST)
 }
 
-fn is_small(expr: &Expr) -> bool {
+pub(crate) fn is_small(expr: &Expr) -> bool {
     expr.walk().nth(LARGEST_REPEATED).is_none()
 }
 
-fn item(list: Expr, index: Expr, span: Span) -> Expr {
+pub(crate) fn item(list: Expr, index: Expr, span: Span) -> Expr {
     let ty = list.ty.item().expect("it is a list");
     Expr::new(Node::ListOp(ListOp::Index, vec![list, index]), ty, span)
 }
 
-fn compare(op: CompareOp, left: Expr, right: Expr) -> Expr {
+pub(crate) fn compare(op: CompareOp, left: Expr, right: Expr) -> Expr {
     let span = left.span;
     Expr::new(Node::Compare(op, Box::new(left), Box::new(right)), Type::BOOL, span)
 }
 
-fn choose(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+pub(crate) fn choose(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
     let (ty, span) = (then.ty, condition.span);
     Expr::new(Node::If(Box::new(condition), Box::new(then), Box::new(otherwise)), ty, span)
 }

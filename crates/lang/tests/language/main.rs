@@ -7,6 +7,7 @@ mod limits;
 mod lookups;
 mod meaning;
 mod problems;
+mod stretches;
 mod texts;
 
 use grundy_core::{Budget, Result, Source, with_deep_stack};

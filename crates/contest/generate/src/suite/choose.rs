@@ -6,7 +6,7 @@ use grundy_core::{Budget, Error, Result};
 
 use super::hunt::{Fate, Hunt};
 use super::ladder::Ray;
-use super::plan::Plan;
+use super::plan::{Order, Plan};
 use super::{Found, Suite};
 use crate::Referee;
 use crate::draft::{Fill, Room, Scale, patterns_of};
@@ -14,16 +14,6 @@ use crate::patterns::Pattern;
 
 /// How often a case is drawn to take a branch of the output that no test has.
 const MOST_AIMS: u8 = 3;
-
-/// What one case of a test is to be like.
-pub(super) struct Order {
-    pub plan: Plan,
-    /// Its scale only bounds the sizes.
-    pub room: Room,
-    /// The steps that it should take, and those that one answer may.
-    pub steps: u64,
-    pub cap: u64,
-}
 
 impl Suite<'_> {
     pub(super) fn hunt<'h>(

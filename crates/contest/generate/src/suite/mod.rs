@@ -10,12 +10,11 @@ mod verdicts;
 
 use std::rc::Rc;
 
-use choose::Order;
 use grundy_core::{Budget, Error, Result, Status, with_deep_stack};
 pub(crate) use known::Found;
 use known::Known;
 use ladder::{Ladder, Ray};
-use plan::{Count, Plan};
+use plan::{Count, Order, Plan};
 use verdicts::Verdicts;
 
 use crate::coverage::Tally;

@@ -1,7 +1,7 @@
 //! What each test of a set is to be like.
 
 use super::ladder::Ray;
-use crate::draft::Fill;
+use crate::draft::{Fill, Room};
 use crate::patterns::Sequence;
 
 /// How many cases an input has, as far as its format and its weight allow.
@@ -32,6 +32,16 @@ const MOST_SMALL_CASES: usize = 50;
 /// How many of a set's tests come before those at the limits.
 pub(super) fn ascent(tests: usize) -> usize {
     tests - (2 * tests).div_ceil(5)
+}
+
+/// What one case of a test is to be like.
+pub(super) struct Order {
+    pub plan: Plan,
+    /// Its scale only bounds the sizes.
+    pub room: Room,
+    /// The steps that it should take, and those that one answer may.
+    pub steps: u64,
+    pub cap: u64,
 }
 
 impl Plan {

@@ -7,6 +7,7 @@ mod library;
 mod parts;
 mod questions;
 mod rules;
+mod scalars;
 mod states;
 
 pub use game::{Asked, Reading, Theorem, model};
@@ -154,10 +155,10 @@ impl<'p> Lowering<'p> {
                 self.bind(*slot, value, frame, &mut |this, frame| this.term(body, frame))?
             }
             Node::AsInt(test) => self.term(test, frame)?.choose(Term::int(1), Term::int(0)),
-            Node::Unary(op, operand) => library::unary(*op, self.term(operand, frame)?, ty),
+            Node::Unary(op, operand) => scalars::unary(*op, self.term(operand, frame)?, ty),
             Node::Arith(ArithOp::Mod, whole, modulus) => {
                 let (whole, modulus) = (self.term(whole, frame)?, self.term(modulus, frame)?);
-                library::remainder(whole, &modulus)
+                scalars::remainder(whole, &modulus)
             }
             Node::Arith(op, a, b) => self.term(a, frame)?.arith(*op, self.term(b, frame)?),
             Node::Compare(op, order, _) if let Node::Library(LibraryOp::Order, sides) = &order.node => {
@@ -233,7 +234,7 @@ impl<'p> Lowering<'p> {
     /// A cell is compared as a letter, so that no text is made for it.
     fn same(&mut self, sides: [&'p Expr; 2], frame: &mut Frame<'_>) -> Result<Term> {
         let (a, b) = (self.term(sides[0], frame)?, self.term(sides[1], frame)?);
-        let (a, b) = match (library::letter_of(&a), library::letter_of(&b)) {
+        let (a, b) = match (scalars::letter_of(&a), scalars::letter_of(&b)) {
             (Some(a), Some(b)) => (a, b),
             _ => self.pair(a, b),
         };

@@ -49,7 +49,8 @@ impl Analysis<'_> {
             Lowbit => Interval::new((first.low > 0).into(), first.magnitude()),
             Divisors => return numbers(2 * first.magnitude().isqrt(), 1, first.high),
             PrimeFactors => return numbers(bits, 2, first.high),
-            Primes => return numbers(first.high / 4 + 10, 2, first.high),
+            // There are fewer than 1.26 x / ln x primes up to x (Rosser and Schoenfeld, 1962).
+            Primes => return numbers(first.high / (bits.min(128) - 1).max(1) * 2 + 256, 2, first.high),
             Digits => {
                 return Extent::list(
                     Interval::new(1, bits + 1),

@@ -279,7 +279,14 @@ impl Analysis<'_> {
                 self.next.functions[*index].0.iter_mut().zip(&args).for_each(|(all, own)| *all = all.hull(own));
                 self.last.functions[*index].1.clone()
             }
-            Op::Arith(op) => Extent::Number(range(0).arith(*op, range(1))),
+            Op::Arith(op) => {
+                // A product that is about to be reduced is likely to be large, so it gets the widest integers.
+                let reduces_a_product = *op == ArithOp::Mod && term.args[0].op == Op::Arith(ArithOp::Mul);
+                if reduces_a_product && range(0).magnitude() == INFINITY {
+                    self.note_width(up_to(1 << 100));
+                }
+                Extent::Number(range(0).arith(*op, range(1)))
+            }
             Op::Compare(op) if term.args[0].ty == Ty::Int => {
                 let gap = range(0).arith(ArithOp::Sub, range(1));
                 let may = |op: CompareOp| !gap.where_it_is(op, Interval::point(0)).is_empty();

@@ -3,7 +3,7 @@
 use grundy_export::Language;
 
 use super::Writer;
-use super::syntax::joined;
+use super::code::joined;
 use crate::model::{Cases, Stage};
 use crate::term::{Op, Term, Ty};
 

@@ -3,7 +3,7 @@
 use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::Writer;
-use super::syntax::{Code, Form, Level, joined};
+use super::code::{Code, Form, Level, joined};
 use crate::model::Scale;
 use crate::term::{Builtin, Op, Term, Ty, Var, negation};
 

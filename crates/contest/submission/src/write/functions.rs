@@ -1,7 +1,7 @@
 //! Declarations of functions, those of the rules included.
 
 use super::Writer;
-use super::syntax::{Code, Level, joined};
+use super::code::{Code, Level, joined};
 use crate::term::Ty;
 
 impl Writer<'_> {

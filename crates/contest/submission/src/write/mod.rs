@@ -1,6 +1,7 @@
 //! A program as source code.
 
 mod cases;
+mod code;
 mod expressions;
 mod functions;
 mod names;
@@ -10,12 +11,12 @@ mod streams;
 mod syntax;
 mod table;
 
+use code::Code;
 use grundy_core::Result;
 use grundy_export::{Language, LawFunctions};
 use grundy_rules::ir::ArithOp;
 use names::Names;
 use runtime::Runtime;
-use syntax::Code;
 
 use crate::interval::INFINITY;
 use crate::model::{Cases, Model, Scale, unsupported};

@@ -3,7 +3,7 @@
 use grundy_rules::ir::ArithOp;
 
 use super::Writer;
-use super::syntax::{Code, Form, Level, joined};
+use super::code::{Code, Form, Level, joined};
 use crate::cost::result_bytes;
 use crate::model::Scale;
 use crate::term::{Op, Term, Ty};

@@ -3,8 +3,8 @@
 use grundy_rules::ir::ArithOp;
 
 use super::Writer;
+use super::code::{Code, Form, Level, joined};
 use super::expressions::has_statements;
-use super::syntax::{Code, Form, Level, joined};
 use crate::affine::Affine;
 use crate::term::{Fold, Op, Term, Ty, Var};
 

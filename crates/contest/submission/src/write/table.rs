@@ -1,7 +1,7 @@
 //! The loops that fill a table.
 
 use super::Writer;
-use super::syntax::{Code, Level};
+use super::code::{Code, Level};
 use crate::model::Scale;
 use crate::table::{Loop, Table};
 use crate::term::{Op, Term, Ty};

@@ -119,3 +119,41 @@ fn what_cannot_be_written_is_out_of_reach() {
         assert!(stop.stop_reason().is_some() && stop.to_string().contains(cause), "{stop}");
     }
 }
+
+#[test]
+fn the_cost_counts_lists_and_sieves_and_says_what_it_leaves_out() {
+    let source = |rest: &str| cpp(&format!("h(n) -> h(n - 1); input n in 1..1e8; {rest}"));
+    for rest in
+        ["output sorted([i * 7 % 1000 for i in 1..n])[0]", "output count(len(s) == n for s in subsets(1..n % 25))"]
+    {
+        assert!(source(rest).warnings[0].contains("memory"), "{rest}");
+    }
+    assert!(source("output len(primes(10 * n))").warnings[0].contains("time"));
+    let recursive = source("fn f(k) = if k < 2 then 1 else (f(k - 1) + f(k - 2)) % 9; output f(n)");
+    assert!(recursive.cost.contains("apart from the calls"), "{}", recursive.cost);
+}
+
+#[test]
+fn printed_letters_and_reduced_products_of_any_width_are_written() {
+    let trials = [
+        ("input n in 0..3; output 'é' + text(n) for i in 1..n; output ['Да', 'Нет'][n % 2]", "3"),
+        (
+            "param x = [1]; r(i, k) -> r(i + 1, y) if i < len(x) for y in [k * x[i] % 1000000007, k + x[i]]
+             input x[3] in 0..1e12; output wins(r(0, 1))",
+            "999999999999 999999999998 999999999997",
+        ),
+    ];
+    let trials = trials.map(|(rest, input)| Trial::new(&format!("h(n) -> h(n - 1); {rest}"), input));
+    LANGUAGES.into_iter().for_each(|language| check_all(&trials, language));
+}
+
+#[test]
+fn the_stretches_of_a_list_are_a_table_of_their_ends() {
+    let list = "position p(xs: list); p([x] + rest) -> p(rest) gain x; p(rest + [x]) -> p(rest) gain x
+        cases until end; input a[1..3000] in 1..1e9; output score(p(a))";
+    let text = "position p(s: text); p(s) -> p(s[t..]) for t in 1..2 if t <= len(s) and s[0] != s[len(s) - 1]
+        p(s) -> p(s[..<len(s) - 1]) if len(s) > 0 and s[0] == 'a'; cases until end; input s[1..999] of 'ab'; output wins(p(s))";
+    let trials = [Trial::new(list, "4 10 80 90 30  1 7  6 4 2 9 7 1 5"), Trial::new(text, "a b ab abba aabab baabb")];
+    assert!(trials.iter().all(|trial| written(&trial.problem, Language::Cpp).unwrap().method == "table"));
+    LANGUAGES.into_iter().for_each(|language| check_all(&trials, language));
+}

@@ -10,7 +10,7 @@ use grundy_rules::{Rules, Value};
 
 use crate::nest::Program;
 use crate::shape::{Bags, Domain, MOST_FIELDS, Shape, include};
-use crate::specialise::{Halt, Tables, specialise};
+use crate::specialise::{Halt, TOO_LARGE_FOR_A_WORD, Tables, specialise};
 use crate::terms::LARGEST;
 
 const MOST_SHAPES: usize = 128;
@@ -43,7 +43,21 @@ struct Search<'a> {
 }
 
 pub fn closure(rules: &Rules, seeds: &[Shape], bags: Bags, is_generous: bool, budget: &Budget) -> Result<Closure> {
-    let mut limits = Limits { number: 1 << 30, copies: BTreeMap::new(), is_generous };
+    // A field that no guard is seen to bound takes all the room that it gets, and its square may then fit no word.
+    match closure_within(1 << 30, rules, seeds, (bags, is_generous), budget)? {
+        Err(TOO_LARGE_FOR_A_WORD) => closure_within(1 << 14, rules, seeds, (bags, is_generous), budget),
+        found => Ok(found),
+    }
+}
+
+fn closure_within(
+    number: i64,
+    rules: &Rules,
+    seeds: &[Shape],
+    (bags, is_generous): (Bags, bool),
+    budget: &Budget,
+) -> Result<Closure> {
+    let mut limits = Limits { number, copies: BTreeMap::new(), is_generous };
     for mut seed in seeds.iter().cloned() {
         seed.each_leaf(|leaf| match leaf {
             Domain::Number(low, high) => {

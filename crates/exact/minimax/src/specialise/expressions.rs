@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use grundy_rules::ir::{ArithOp, CompareOp, Expr, FunctionId, Node, Slot, UnaryOp};
+use grundy_rules::primes::primes_up_to;
 use grundy_rules::{Type, Value};
 
 use super::evaluator::Evaluator;
-use super::symbolic::{Halt, Run, Symbolic};
+use super::symbolic::{Halt, Run, Symbolic, TOO_LONG};
 use super::tables::Tabulation;
 use crate::nest::Step;
 use crate::shape::MOST_PARTS;
@@ -80,6 +81,7 @@ impl Evaluator<'_> {
             Node::ListOp(..) | Node::Library(..) | Node::Same(..) | Node::In(..) => return self.of_lists(expr, frame),
             Node::Nothing | Node::Part(..) | Node::Plus(..) | Node::Copies(..) => return self.parts(expr, frame),
             Node::AsInt(operand) => self.word(operand, frame)?,
+            Node::Unary(UnaryOp::Primes, most) => return self.word(most, frame).and_then(|most| self.primes(most)),
             Node::Unary(op, operand) => self.word(operand, frame).and_then(|operand| self.unary(*op, operand))?,
             Node::Arith(op, left, right) => {
                 let (left, right) = (self.word(left, frame)?, self.word(right, frame)?);
@@ -141,6 +143,21 @@ impl Evaluator<'_> {
             _ => ONE,
         };
         self.require(condition).map(|()| self.terms.unary(op, operand))
+    }
+
+    /// The start of one table of primes.
+    fn primes(&mut self, most: Id) -> Run<Symbolic> {
+        let high = self.facts.bounds(&self.terms, most).1.max(1);
+        if high >= MOST_TABULATED {
+            return Err(TOO_LONG);
+        }
+        self.charge(high as u64)?;
+        let primes = primes_up_to(high as usize, &mut self.meter)?;
+        let counts = (0..=high as usize).map(|number| primes.partition_point(|&prime| prime <= number) as i64);
+        let most = self.terms.binary(ArithOp::Max, most, ZERO);
+        let count = self.terms.item(&Table::new(counts), most);
+        let primes = Table::new(primes.iter().map(|&prime| prime as i64));
+        Ok(Symbolic::Slice(primes, ZERO, self.terms.offset(count, -1), Type::INT_LIST))
     }
 
     fn arithmetic(&mut self, op: ArithOp, left: Id, right: Id) -> Run<Id> {

@@ -26,6 +26,7 @@ impl Evaluator<'_> {
                 let is_right = self.terms.compare(CompareOp::Eq, length, operands[1].word()?);
                 self.require(is_right).map(|()| first.clone())?
             }
+            LibraryOp::Order => Symbolic::Word(self.order(first, &operands[1])?),
             LibraryOp::Occurs => Symbolic::Word(self.occurs(first, &operands[1])?),
             LibraryOp::Grid if operands.len() == 1 && !first.is_text() => self.grid(first).map(|_| first.clone())?,
             LibraryOp::Width => self.grid(first).map(|grid| Symbolic::Word(self.terms.int(grid.width as i64)))?,
@@ -47,6 +48,21 @@ impl Evaluator<'_> {
             LibraryOp::Subsets => self.subsets(first, operands.get(1))?,
             _ => return Err(UNKNOWN_FUNCTION),
         })
+    }
+
+    /// -1, 0 or 1, by dictionary order.
+    fn order(&mut self, first: &Symbolic, second: &Symbolic) -> Run<Id> {
+        let mut words = |list: &Symbolic| match list.is_text() {
+            true => list.letters(&mut self.terms).map(|codes| codes.to_vec()),
+            false => list.fixed_items(&mut self.terms)?.iter().map(Symbolic::word).collect(),
+        };
+        let (first, second) = (words(first)?, words(second)?);
+        let [by_length, before, after] = [first.len().cmp(&second.len()) as i64, -1, 1].map(|it| self.terms.int(it));
+        Ok(first.iter().zip(&second).rev().fold(by_length, |by_the_rest, (&a, &b)| {
+            let [is_before, is_after] = [CompareOp::Lt, CompareOp::Gt].map(|op| self.terms.compare(op, a, b));
+            let unless_before = self.terms.select(is_after, after, by_the_rest);
+            self.terms.select(is_before, before, unless_before)
+        }))
     }
 
     /// The cells of a grid, or of a text as one row.

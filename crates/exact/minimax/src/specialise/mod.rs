@@ -14,5 +14,5 @@ mod symbolic;
 mod tables;
 
 pub use moves::specialise;
-pub use symbolic::Halt;
+pub use symbolic::{Halt, TOO_LARGE_FOR_A_WORD};
 pub use tables::Tables;

@@ -52,7 +52,8 @@ impl From<Error> for Halt {
 }
 
 pub const UNEVEN: Halt = Halt::Unsupported("the length of a list or text depends on the state");
-pub const TOO_LARGE: Halt = Halt::Unsupported("a number is too large for a word");
+pub const TOO_LARGE_FOR_A_WORD: &str = "a number is too large for a word";
+pub const TOO_LARGE: Halt = Halt::Unsupported(TOO_LARGE_FOR_A_WORD);
 pub const TOO_LONG: Halt = Halt::Unsupported("a list is too long to write out");
 
 pub fn word_of(value: &Value) -> Option<i64> {

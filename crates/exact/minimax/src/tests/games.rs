@@ -40,6 +40,8 @@ const FAMILIES: &[Family] = &[
             ("h(n)", "h(n - t * t)", "for t in 1..isqrt(n)", "t"),
             ("h(n)", "h(n - # * t)", "for t in 1..n", "t"),
             ("h(n)", "h(n - d)", "if n > 0 for d in divisors(n) if d < n", "d"),
+            ("h(n)", "h(n - p)", "for p in primes(n - # + 1)", "len(primes(n + p))"),
+            ("h(n)", "h(n - 1)", "if word[n % 10] < word[(n + #) % 10] or [n, #] >= [n % 9, 2, 0]", "n"),
             ("h(n)", "h(u)", "for u in successors(edges, n)", "u"),
             ("h(n)", "h(n / (# + 1))", "if n > 0", "(n - 7) / # + (3 - n) % (# + 1)"),
             ("h(n)", "h(n - 1 - 6 / (n - 9 - #) % 2)", "", "popcount(n) + gcd(n, 6)"),

@@ -89,6 +89,13 @@ impl Marks {
         }
     }
 
+    /// Whether a value is marked or in one of the sets.
+    pub fn has(&self, value: usize, sets: &[&Bitset]) -> bool {
+        let is_in =
+            |blocks: &[Block]| blocks.as_flattened().get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1);
+        self.stamps.get(value) == Some(&self.stamp) || is_in(&self.merged) || sets.iter().any(|set| is_in(set.blocks()))
+    }
+
     fn first_unstamped(&self) -> usize {
         let is_full = |chunk: &&[u32; 16]| chunk.iter().fold(0, |differing, stamp| differing | stamp ^ self.stamp) == 0;
         let skipped = 16 * self.stamps.as_chunks().0.iter().take_while(is_full).count();

@@ -6,6 +6,7 @@
 mod amounts;
 mod bitset;
 mod counts;
+mod latest;
 mod marks;
 mod runs;
 mod segment;
@@ -42,6 +43,8 @@ pub struct Kernels {
     sites: Vec<Site>,
     /// The site and line of each window that holds options of the current part.
     active: Vec<(usize, usize)>,
+    /// The same for those that are read by where each value last occurs, with the index at which they start.
+    jumping: Vec<(usize, usize, usize)>,
     /// Roughly how many cells have been read, since the caller last took this.
     pub work: usize,
 }
@@ -83,6 +86,7 @@ impl Kernels {
     pub fn prepare(&mut self, store: &Store) {
         self.marks.prepare(store.value_limit() as usize);
         self.active.clear();
+        self.jumping.clear();
     }
 
     /// The mex of the options of the current part. The next part starts with none.
@@ -90,7 +94,19 @@ impl Kernels {
     pub fn take_mex(&mut self) -> usize {
         let mut sets: SmallVec<[&Bitset; 8]> = SmallVec::new();
         self.active.iter().for_each(|&(site, line)| sets.push(&self.sites[site].tracks[0].windows[line].values));
-        let mex = self.marks.mex(&sets);
+        let mut mex = self.marks.mex(&sets);
+        while !self.jumping.is_empty() {
+            let latest = |site: usize, line: usize| &self.sites[site].tracks[0].windows[line].latest;
+            let absent = |least, &(site, line, start): &_| {
+                latest(site, line).as_ref().map_or(least, |it| it.next_absent(least, start))
+            };
+            match self.jumping.iter().fold(mex, absent) {
+                next if self.marks.has(next, &sets) => mex = next + 1,
+                next if next > mex => mex = next,
+                _ => self.jumping.clear(),
+            }
+            self.work += 8;
+        }
         self.marks.clear();
         self.active.clear();
         mex
@@ -125,7 +141,13 @@ impl Kernels {
         let line = segment.line();
         if let Some(window) = tracks[0].windows.get_mut(line).filter(|_| segment.count > SHORT_SEGMENT) {
             if *shape == Shape::Line {
-                self.work += window.cover(cells, segment.ascending())?;
+                let ascending = segment.ascending();
+                if let Some(latest) = window.latest.as_mut().filter(|latest| latest.suits(ascending)) {
+                    self.work += 8 * latest.cover(cells, ascending)?;
+                    self.jumping.push((site, line, ascending.start));
+                    return Ok(());
+                }
+                self.work += window.cover(cells, ascending)?;
                 self.active.push((site, line));
                 return Ok(());
             }

@@ -1,8 +1,13 @@
 //! Sliding windows and rays: the set of values on a stretch of a line, kept up to date as its ends move.
 
 use super::bitset::Bitset;
+use super::latest::Latest;
 use super::segment::{Missing, Segment};
 use crate::store::{Cell, Lane};
+
+/// A window whose lower end has gone back by this many cells, this often, is not sliding.
+const LONG_JUMP: usize = if cfg!(test) { 1 } else { 256 };
+const MOST_JUMPS: u8 = if cfg!(test) { 2 } else { 16 };
 
 /// The values of the cells `first`, `first + step`, ... before `end`.
 ///
@@ -15,6 +20,9 @@ pub struct Window {
     pub values: Bitset,
     /// How often each value occurs. A ray only ever grows, and does without.
     counts: Option<Vec<usize>>,
+    jumps: u8,
+    /// What takes its place once it has jumped too often.
+    pub latest: Option<Box<Latest>>,
 }
 
 impl Window {
@@ -30,6 +38,10 @@ impl Window {
         while self.end < end {
             self.add(cells, self.end)?;
             (self.end, moved) = (self.end + step, moved + 1);
+        }
+        if self.first > first + LONG_JUMP * step && moved > 0 && self.jumps < MOST_JUMPS {
+            self.jumps += 1;
+            self.latest = (self.jumps == MOST_JUMPS).then(Box::default);
         }
         while self.first > first {
             self.add(cells, self.first - step)?;

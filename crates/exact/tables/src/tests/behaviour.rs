@@ -164,3 +164,13 @@ fn a_forecast_tells_dense_play_from_sparse() {
         assert_eq!(forecast.dense, dense, "{text}: {forecast:?}");
     }
 }
+
+#[test]
+fn thin_boxes_along_different_axes_do_not_make_one_large_grid() {
+    let rules = rules("p(a, b) -> p(a - 1, b); p(a, b) -> p(a, b - 1)");
+    let (mut tables, budget) = (tables_of(&rules), Budget::unlimited().with_memory_limit(3 << 30));
+    for fields in [[200_000u64, 1], [2, 200_000]] {
+        let part = Part::of_ints(0, fields);
+        assert_eq!(tables.value(&part, &mut |_| unreachable!(), &budget).unwrap(), (fields[0] + fields[1]) % 2);
+    }
+}
