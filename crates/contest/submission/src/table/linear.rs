@@ -148,7 +148,7 @@ impl Rows {
 
 /// Whether `goal` was shown to follow from `facts`. The steps taken are added to `work`.
 pub fn follows<'f>(facts: impl IntoIterator<Item = &'f Fact>, goal: &Fact, work: &mut u64) -> bool {
-    let (denial, mut facts) = (goal.negated(), Vec::<&Fact>::from_iter(facts.into_iter().map(|fact| &*fact)));
+    let (denial, mut facts) = (goal.negated(), Vec::<&Fact>::from_iter(facts));
     facts.push(&denial);
     // Each case is what is taken in already, the choices that are left, and the facts that are new.
     let (mut open, mut cases) = (vec![(Rows::default(), Vec::new(), facts)], 0);

@@ -198,6 +198,9 @@ impl Writer<'_> {
     }
 
     fn comparison(&mut self, op: CompareOp, a: &Term, b: &Term) -> Code {
+        if let Some(winner) = self.winner_by_law(op, a, b) {
+            return winner;
+        }
         let [a, b] = [a, b].map(|side| match self.value(side) {
             side if self.is_rust() && side.form == Form::Borrowed => {
                 Code::new(format!("*{}", side.text), Level::Prefix, side.ty)

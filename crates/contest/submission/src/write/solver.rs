@@ -1,6 +1,6 @@
 //! States and their moves as code: the types, the look-ups, and the functions that a table or a search calls.
 
-use grundy_rules::ir::ArithOp;
+use grundy_rules::ir::{ArithOp, CompareOp};
 
 use super::Writer;
 use super::code::{Code, Form, Level, joined};
@@ -102,6 +102,31 @@ impl<'m> Writer<'m> {
         self.pick(format!("State({})", joined(members.clone())), self.tuple(members.clone()), self.tuple(members))
     }
 
+    /// What a look-up gives for a position that a law of winners calls lost.
+    fn loss(&self) -> i8 {
+        if self.model.scale == Scale::Values { 0 } else { -1 }
+    }
+
+    /// The call of the law's function for a look-up.
+    fn law_at(&mut self, lookup: &Term) -> Code {
+        let ((columns, params), name) = self.model.law.as_ref().zip(self.law_name).expect("the program holds a law");
+        let arguments = Vec::from_iter(columns.iter().map(|&column| lookup.args[column].clone()).chain(params.clone()));
+        let is_cast = self.is_rust() && self.int_bytes > 8;
+        let arguments =
+            self.values(&arguments).into_iter().map(|it| if is_cast { self.cast(&it, "i64") } else { it }.text);
+        let ty = if name == "wins" { Ty::Bool } else { Ty::Int };
+        self.call(&format!("{}{name}", self.pick("law::", "", "law::")), Vec::from_iter(arguments), ty)
+    }
+
+    /// A comparison with 0 that only asks who wins, as the call of a law of winners.
+    pub fn winner_by_law(&mut self, op: CompareOp, lookup: &Term, zero: &Term) -> Option<Code> {
+        let [if_won, if_lost] = [1, self.loss()].map(|result| op.holds(&result, &0));
+        (self.law_name == Some("wins") && lookup.op == Op::Lookup && zero.as_index() == Some(0) && if_won != if_lost)
+            .then_some(())?;
+        let wins = self.law_at(lookup);
+        Some(if if_won { wins } else { self.not(&wins) })
+    }
+
     /// A look-up, of whatever sort the plan makes it.
     pub fn of_solver(&mut self, term: &Term) -> Code {
         let (ty, is_values) = (term.ty.clone(), self.model.scale == Scale::Values);
@@ -115,21 +140,10 @@ impl<'m> Writer<'m> {
                 let (name, stretch) = (self.of_data(&self.windows[*window]) + ".best_of", self.values(&term.args));
                 self.cast(&self.call(&name, stretch.into_iter().map(|it| it.text), ty), "Int")
             }
-            (Op::Lookup, Some((columns, params))) => {
-                let arguments =
-                    Vec::from_iter(columns.iter().map(|&column| term.args[column].clone()).chain(params.clone()));
-                let is_cast = self.is_rust() && self.int_bytes > 8;
-                let arguments =
-                    self.values(&arguments).into_iter().map(|it| if is_cast { self.cast(&it, "i64") } else { it }.text);
-                let name = self.law_name.expect("a law has a name");
-                let law =
-                    self.call(&format!("{}{name}", self.pick("law::", "", "law::")), Vec::from_iter(arguments), ty);
-                match name {
-                    "wins" => self.ternary(
-                        &law,
-                        &self.number(&1.into()),
-                        &self.number(&if is_values { 0 } else { -1 }.into()),
-                    ),
+            (Op::Lookup, Some(_)) => {
+                let law = self.law_at(term);
+                match self.law_name {
+                    Some("wins") => self.ternary(&law, &self.number(&1.into()), &self.number(&self.loss().into())),
                     _ if self.int_bytes > 8 => self.cast(&law, "Int"),
                     _ => law,
                 }

@@ -14,7 +14,9 @@ fn output_of(command: &mut Command) -> Option<Output> {
     let output = command.output();
     if output.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
         // Written past the test harness, which would hide the remark of a test that passes.
-        writeln!(std::io::stderr(), "skipped: {:?} is not installed", command.get_program()).unwrap();
+        std::io::stderr()
+            .write_all(format!("skipped: {:?} is not installed\n", command.get_program()).as_bytes())
+            .unwrap();
         return None;
     }
     Some(output.unwrap())

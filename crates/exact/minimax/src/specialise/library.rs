@@ -87,7 +87,7 @@ impl Evaluator<'_> {
             }
             _ => stretch.letters(&mut self.terms)?,
         };
-        self.charge((grid.cells.len() * stretch.len()) as u64)?;
+        self.charge(40 * (grid.cells.len() * stretch.len()) as u64)?;
         for row in grid.rows() {
             for start in 0..(grid.width + 1).saturating_sub(stretch.len()) {
                 let tests = Vec::from_iter(
