@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::factor::{renumber, renumber_clauses};
 use crate::ir::{ArithOp, Clause, CompareOp, Expr, KindId, ListOp, Node, Slot};
-use crate::lookups::{choose, compare, is_small, item};
+use crate::lookups::{choose, compare, item};
 use crate::{FieldType, Function, Kind, Rule, Rules, Type, Value};
 
 impl Kind {
@@ -102,6 +102,11 @@ fn needs_the_lists(expr: &Expr) -> bool {
         Node::Same(..) | Node::In(..) | Node::Library(..) => expr.children().iter().any(|it| it.ty.holds_positions()),
         _ => false,
     }
+}
+
+/// An index or an end is written out several times.
+fn is_small(expr: &Expr) -> bool {
+    expr.walk().nth(200).is_none()
 }
 
 fn arith(op: ArithOp, left: Expr, right: Expr) -> Expr {

@@ -199,7 +199,7 @@ fn long_list(expr: &Expr) -> Option<&[Value]> {
     value.as_list().filter(|items| items.len() >= SHORTEST)
 }
 
-pub(crate) fn is_small(expr: &Expr) -> bool {
+fn is_small(expr: &Expr) -> bool {
     expr.walk().nth(LARGEST_REPEATED).is_none()
 }
 
