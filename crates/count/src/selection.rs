@@ -43,8 +43,12 @@ impl<'a> Planner<'a> {
         let (load, is_forced) = (self.memory.loads.entry(target.site).or_default(), self.memory.forced.is_some());
         load.meetings += 1;
         let earlier = *load;
-        // An automaton answers later meetings for next to nothing, so it may cost what other plans have so far.
-        if earlier.is_compiled || (earlier.planned_steps > first_automaton_steps && !is_forced) {
+        let mut lists = target.clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).map(Clause::expr);
+        let only_list = lists.next().filter(|_| lists.next().is_none()).map(|list| &list.node);
+        // An automaton answers later meetings for next to nothing, so it may cost what other plans have so far. But one
+        // that holds the primes or the divisors of a number serves only that number.
+        let is_of_a_number = matches!(only_list, Some(Node::Unary(..)));
+        if earlier.is_compiled || (earlier.planned_steps > first_automaton_steps && !is_forced && !is_of_a_number) {
             match attempt(self, Plan::Automaton, Effort::ahead(earlier.planned_steps.max(least_steps))) {
                 Ok(Some(found)) => return Ok(Some(found)),
                 Ok(None) => {}
@@ -77,11 +81,12 @@ impl<'a> Planner<'a> {
         };
         let effort = if is_hopeless { Effort::UNBOUNDED } else { Effort { in_all, now } };
         // An automaton that holds a list takes longer to build than the list does to go through.
-        let mut lists = target.clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).map(Clause::expr);
-        let is_one_list = match (lists.next().map(|list| &list.node), lists.next()) {
-            (Some(Node::Const(_)), None) => load.meetings < often,
-            (Some(Node::Local(slot)), None) => target.scope == Scope::Question && *slot < self.question.free,
-            (Some(Node::ListOp(..) | Node::Library(..)), None) => target.scope == Scope::Question && !is_hopeless,
+        let is_one_list = match only_list {
+            Some(Node::Const(_)) => load.meetings < often,
+            Some(Node::Local(slot)) => target.scope == Scope::Question && *slot < self.question.free,
+            Some(Node::ListOp(..) | Node::Library(..) | Node::Unary(..)) => {
+                target.scope == Scope::Question && !is_hopeless
+            }
             _ => false,
         };
         let suits = |plan: Plan| if plan == Plan::Automaton { !is_one_list } else { !is_short };

@@ -134,7 +134,13 @@ const LOOK: u64 = 100_000;
 pub(crate) const SHORTEST_LOOK: u64 = 2000;
 
 const fn compiled(way: Way, is_for_winners: bool, after: u64) -> compiled::Compiled {
-    compiled::Compiled { way, is_for_winners, after }
+    // Winners have the search for values to fall back on, which compiling in vain would hold up.
+    compiled::Compiled {
+        way,
+        is_for_winners,
+        after,
+        most_for_compiling: if is_for_winners { SECOND } else { u64::MAX },
+    }
 }
 
 /// Every method. Among jobs that have spent alike, the earlier goes first.
@@ -165,7 +171,8 @@ pub(crate) const METHODS: &[Entry] = &[
         Computed,
         8,
         &search::Search { is_beside_a_table: false, stops_at_a_win: false, stalls_at: u64::MAX },
-    ),
+    )
+    .giving_way(),
     // The form of the rules can hide how much play reaches, so a search that has cost more than a table gives way.
     method(
         "a sparse table",
@@ -180,9 +187,10 @@ pub(crate) const METHODS: &[Entry] = &[
         128,
         &search::Search { is_beside_a_table: true, stops_at_a_win: false, stalls_at: SECOND },
     )
+    .giving_way()
     .at_most(15 * SECOND),
     // It comes before the searches for a winning move, which may pass a loop by.
-    method("a look for a loop", Computed, 128, &near_faults::NearFaults).at_most(SECOND / 2),
+    method("a look for a loop", Computed, 128, &near_faults::NearFaults).giving_way().at_most(SECOND / 2),
     // It gives no value and sees fewer faults, so it has to be far quicker to be preferred.
     method(
         "a search for a winning move",
@@ -274,12 +282,23 @@ pub(crate) struct Entry {
     pub most: u64,
     /// What it has spent on earlier goals counts against it.
     pub is_amortised: bool,
+    /// The same, but only for the goals that a search for a winning move has settled.
+    pub gives_way_to_first_wins: bool,
     /// Its forecast can be relied on, so no other turn may run far past the point at which it is due.
     pub is_sure: bool,
 }
 
 const fn method(name: &'static str, gives: Status, weight: u64, method: &'static dyn Method) -> Entry {
-    Entry { name, method, gives, weight, most: u64::MAX, is_amortised: false, is_sure: false }
+    Entry {
+        name,
+        method,
+        gives,
+        weight,
+        most: u64::MAX,
+        is_amortised: false,
+        gives_way_to_first_wins: false,
+        is_sure: false,
+    }
 }
 
 impl Entry {
@@ -289,6 +308,10 @@ impl Entry {
 
     const fn amortised(self) -> Entry {
         Entry { is_amortised: true, ..self }
+    }
+
+    const fn giving_way(self) -> Entry {
+        Entry { gives_way_to_first_wins: true, ..self }
     }
 
     const fn sure(self) -> Entry {

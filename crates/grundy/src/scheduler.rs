@@ -248,7 +248,10 @@ impl Scheduler {
     }
 
     fn end(&mut self, agenda: &mut Agenda, ended: Result<Fact>) {
-        for job in agenda.jobs.drain(..).filter(|job| METHODS[job.method].is_amortised) {
+        // Where a first winning move has overtaken the searches for values, it is likely to do so again.
+        let is_by_a_first_win = ended.as_ref().is_ok_and(|fact| fact.evidence.has_skipped_moves());
+        let is_carried = |entry: &Entry| entry.is_amortised || is_by_a_first_win && entry.gives_way_to_first_wins;
+        for job in agenda.jobs.drain(..).filter(|job| is_carried(&METHODS[job.method])) {
             *self.carried.entry(METHODS[job.method].name).or_default() += job.spent;
         }
         agenda.ended = Some(ended);

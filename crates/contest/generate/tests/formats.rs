@@ -177,8 +177,7 @@ fn words_and_grids_have_their_letters() {
 
 #[test]
 fn no_shape_is_claimed_that_the_promises_rule_out() {
-    let coverage =
-        validate("input n in 3..20, a[n] in 1..n distinct", &[], |lines| drop(lines.words()));
+    let coverage = validate("input n in 3..20, a[n] in 1..n distinct", &[], |lines| drop(lines.words()));
     assert!(coverage.shapes.contains(&"descending") || coverage.shapes.contains(&"permutation"));
     assert!(!["all equal", "palindrome", "common factor"].iter().any(|shape| coverage.shapes.contains(shape)));
 }

@@ -128,6 +128,11 @@ impl Minimax {
         self.packer.may_pack(&self.rules, &state.position)
     }
 
+    /// Makes it no longer worth a try for states like this one.
+    pub fn refuse(&mut self, state: &State) {
+        self.packer.refuse(&self.rules, &state.position);
+    }
+
     /// Compiles the rules for a state and all that play reaches from it, if they allow that. What has been worked out
     /// on an earlier packing is then dropped.
     pub fn pack(&mut self, state: &State, budget: &Budget) -> Result<bool> {
@@ -215,7 +220,7 @@ impl Minimax {
                 break;
             }
         }
-        self.packer.refuse(&self.rules, &state.position);
+        self.refuse(state);
         self.drop_packing();
         Ok(None)
     }

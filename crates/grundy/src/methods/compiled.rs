@@ -15,6 +15,8 @@ pub(crate) struct Compiled {
     pub is_for_winners: bool,
     /// The steps that other methods get before the rules are first compiled.
     pub after: u64,
+    /// Compiling that does not end within a turn of this many steps is not tried again.
+    pub most_for_compiling: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,6 +90,10 @@ impl Task for Work {
             return match store.whole.pack(&self.state, attempt) {
                 Ok(true) if self.plan(store, turn.budget) => Ok(Poll::OutOfFuel),
                 Ok(_) => Ok(Poll::GaveUp(None)),
+                Err(_) if turn.fuel >= self.method.most_for_compiling && turn.budget.check().is_ok() => {
+                    store.whole.minimax.refuse(&self.state);
+                    Ok(Poll::GaveUp(None))
+                }
                 Err(stop) => turn.ended_with(Err(stop), false),
             };
         }

@@ -114,3 +114,15 @@ fn long_lists_that_lose_only_their_ends_are_solved_by_those() {
     let (text, budget) = (format!("{ends}; {format} score(p(a))"), Budget::unlimited().with_steps(50_000_000));
     assert_eq!(judged(&text, &case(2000), &budget).1, Status::Computed);
 }
+
+#[test]
+fn later_cases_cost_no_more_than_the_first() {
+    let divide = "h(n) -> h(n / d) for d in divisors(n) if d > 1 and d % 2 == 1; h(n) -> h(n - 1) if n > 1
+        cases until end; input n in 1..1e9; output wins(h(n))";
+    let odd = String::from_iter((0..60u64).map(|case| format!(" {}", 999_999_999 - 2_000_006 * case)));
+    let tuples = "h(x) -> h(y) for y in 0..<x; cases until end; input n in 1..1e9, m in 2..50000
+        output losing_tuples(n, h(p) for p in primes(m)) % 1000000007";
+    for (text, input) in [(divide, &odd[..]), (tuples, "926086324 48904  1000000000 50000  999999999 49241")] {
+        assert_eq!(judged(text, input, &Budget::unlimited().with_steps(60_000_000)).1, Status::Computed, "{text}");
+    }
+}

@@ -8,6 +8,9 @@ use super::integers;
 use crate::Value;
 use crate::ir::ArithOp;
 
+/// Up to this length, trying each place is quicker than a search in linear time.
+const SHORT_ROW: usize = 64;
+
 pub(super) fn letters(text: &Value) -> &[char] {
     text.as_text().expect("the checker lets only texts reach here")
 }
@@ -22,8 +25,12 @@ pub(super) fn occurs(stretch: &Value, rows: &[Value]) -> bool {
     if let [letter] = letters(stretch) {
         return rows.iter().any(|row| letters(row).contains(letter));
     }
-    let (length, wanted) = (letters(stretch).len(), string(stretch));
-    rows.iter().any(|row| letters(row).len() >= length && string(row).contains(&wanted))
+    let wanted = letters(stretch);
+    rows.iter().any(|row| match letters(row) {
+        own if wanted.is_empty() || own.len() < wanted.len() => wanted.is_empty(),
+        own if own.len() <= SHORT_ROW => own.windows(wanted.len()).any(|it| it[0] == wanted[0] && it == wanted),
+        _ => string(row).contains(&string(stretch)),
+    })
 }
 
 pub(super) fn each_letter(text: &Value) -> Value {

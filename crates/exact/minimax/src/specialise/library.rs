@@ -6,8 +6,8 @@ use grundy_rules::{Grid, Symmetry, Type, Value};
 use super::evaluator::Evaluator;
 use super::symbolic::{Halt, LONGEST, NO_LETTER, Run, Symbolic, TOO_LONG};
 use crate::nest::Step;
-use crate::shape::code_of;
-use crate::terms::{Id, ZERO};
+use crate::shape::{code_of, letter_of};
+use crate::terms::{Id, Table, ZERO};
 
 const UNKNOWN_FUNCTION: Halt = Halt::Unsupported("a function of the library depends on the state");
 
@@ -26,6 +26,8 @@ impl Evaluator<'_> {
                 let is_right = self.terms.compare(CompareOp::Eq, length, operands[1].word()?);
                 self.require(is_right).map(|()| first.clone())?
             }
+            LibraryOp::Number if first.is_text() => Symbolic::Word(self.number(first, &operands[1])?),
+            LibraryOp::Text => self.digit(first.word()?, &operands[1])?,
             LibraryOp::Order => Symbolic::Word(self.order(first, &operands[1])?),
             LibraryOp::Occurs => Symbolic::Word(self.occurs(first, &operands[1])?),
             LibraryOp::Grid if operands.len() == 1 && !first.is_text() => self.grid(first).map(|_| first.clone())?,
@@ -48,6 +50,37 @@ impl Evaluator<'_> {
             LibraryOp::Subsets => self.subsets(first, operands.get(1))?,
             _ => return Err(UNKNOWN_FUNCTION),
         })
+    }
+
+    fn radix(&self, base: &Symbolic) -> Run<u32> {
+        let radix = self.terms.as_const(base.word()?).filter(|radix| (2..=36).contains(radix));
+        radix.map(|radix| radix as u32).ok_or(UNKNOWN_FUNCTION)
+    }
+
+    /// The number that a text spells, if each of its letters can only be a digit.
+    fn number(&mut self, text: &Symbolic, base: &Symbolic) -> Run<Id> {
+        let (radix, letters) = (self.radix(base)?, text.letters(&mut self.terms)?);
+        let digit = |code: i64| letter_of(code).to_digit(radix);
+        let is_digit = |&code: &Id| {
+            self.terms.choices(code).is_some_and(|all| all.into_iter().all(|it| it >= 0 && digit(it).is_some()))
+        };
+        if letters.is_empty() || !letters.iter().all(is_digit) {
+            return Err(UNKNOWN_FUNCTION);
+        }
+        Ok(letters.iter().fold(ZERO, |number, &code| {
+            let own = self.terms.map_choices(code, &|code| digit(code).map_or(0, i64::from));
+            self.terms.add_times(own, radix.into(), number)
+        }))
+    }
+
+    /// The text of a number that can only have one digit.
+    fn digit(&mut self, number: Id, base: &Symbolic) -> Run<Symbolic> {
+        let (radix, (low, high)) = (self.radix(base)?, self.facts.bounds(&self.terms, number));
+        if !(0 <= low && low <= high && high < radix.into()) {
+            return Err(UNKNOWN_FUNCTION);
+        }
+        let codes = Table::new((0..=high as u32).filter_map(|digit| char::from_digit(digit, radix)).map(code_of));
+        Ok(Symbolic::Text([self.terms.item(&codes, number)].into()))
     }
 
     /// -1, 0 or 1, by dictionary order.

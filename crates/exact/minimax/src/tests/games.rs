@@ -141,6 +141,12 @@ const FAMILIES: &[Family] = &[
             ("s(u + [x] + v)", "s(u)", "if x == 'ab'[@ % 2]", "len(v)"),
             ("s(t)", "s(h)", "for h in rewrites(t, 'a?', 'c?')", "count(for x in h if x == 'c')"),
             ("s(t)", "s(h)", "for h in rotated_rewrites(t, 'ab', 'cc')", "h == reversed(h)"),
+            (
+                "s(t)",
+                "s(put(t, i, text(d, 16)))",
+                "for i in 0..<len(t) for d in 10..<number(t[i], 12 + #)",
+                "number(t, 13) % 7",
+            ),
             ("s(u + 'c' + v)", "s(u) + s(v)", "", "len(split(u, 'a'))"),
         ],
         circles: &["s([x] + v) -> s(v + x)"],
