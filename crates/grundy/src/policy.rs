@@ -74,6 +74,9 @@ pub(crate) const STEPS_BY_LAW: u64 = 10;
 /// The summary of a table with more entries than this is counted from its law, and so is a loop in a safe game.
 pub(crate) const WORTH_COUNTING: u64 = 1 << 20;
 
+/// Once this many parts of a sum are won, the values of the others are asked for at once.
+pub(crate) const MANY_PARTS: usize = 8;
+
 /// The most settings of constant fields whose laws are kept, and of params whose whole games are.
 pub(crate) const MOST_SETTINGS: usize = 4096;
 pub(crate) const MOST_GAMES: usize = 16;

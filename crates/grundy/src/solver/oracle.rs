@@ -91,7 +91,9 @@ impl Solver<'_> {
     fn wins_by_values(&mut self, impartial: Impartial, position: &Position) -> Result<bool> {
         let mut live = Vec::new();
         for (part, copies) in largest_first(position) {
-            if self.copies_win(impartial, part, copies)? {
+            // Lists and texts have no law of winners, so among many that need values it saves nothing to ask for those.
+            let needs_value = live.len() >= policy::MANY_PARTS && !self.rules.kinds()[part.kind].is_numeric();
+            if needs_value && copies.bit(0) || self.copies_win(impartial, part, copies)? {
                 live.push(part);
             }
         }
