@@ -153,7 +153,12 @@ pub(crate) const METHODS: &[Entry] = &[
     // The look for faults covers a small game in full, and is too short to notice in a large one.
     method("safe play", Computed, 1, &safe_play::BySafePlay { looking_steps: ROUNDS[0].steps }),
     // Lists with many equal stretches are better searched as they are, so this only takes its turns.
-    method("the ends of stretches", Computed, 1, &stretches::InStretches { shortest: 32, after: 2 * LOOK }),
+    method(
+        "the ends of stretches",
+        Computed,
+        1,
+        &stretches::InStretches { shortest: 32, after: 2 * LOOK, fault_steps: 2 * SECOND },
+    ),
     // Positions and tables, by what is at hand.
     method("runs of equal values", Computed, 1, &runs::Runs),
     // Below 4,096 heaps, the values are sooner computed than a period is found.
