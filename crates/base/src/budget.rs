@@ -145,10 +145,7 @@ impl Budget {
 
     /// How many threads the work may use.
     pub fn threads(&self) -> usize {
-        // Asking the system reads several files.
-        static CORES: OnceLock<usize> = OnceLock::new();
-        self.threads
-            .unwrap_or_else(|| *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)))
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
     /// The time until the limit, if there is one.

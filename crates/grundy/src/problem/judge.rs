@@ -50,7 +50,9 @@ impl Problem {
         input: &mut dyn Read,
         budget: &Budget,
     ) -> Result<Answer<String>> {
-        let (budget, mut evidence) = (&*counting_steps(budget), Evidence::default());
+        // Asking the system for its cores reads several files, which is too slow to do for each case.
+        let budget = budget.clone().with_threads(budget.threads());
+        let (budget, mut evidence) = (&*counting_steps(&budget), Evidence::default());
         let output =
             with_deep_stack(|| self.output(&Input::read(&self.stated, input, numbers, budget)?, &mut evidence, budget));
         Answer::resting_on(output, &evidence)

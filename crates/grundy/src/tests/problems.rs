@@ -130,8 +130,10 @@ fn later_cases_cost_no_more_than_the_first() {
 #[test]
 fn a_loop_among_the_ends_of_stretches_is_reported_in_lists() {
     let text = "position p(s: list); p([x] + rest) -> p(rest) gain x; p(rest + [x]) -> p(rest) gain x
-        p(s) -> p(s) if s == [77, 78]; input n in 1..200; output score(p([i for i in 0..n]))";
-    let (budget, input) = (&Budget::unlimited(), &mut "199".as_bytes());
+        p(s) -> p(s) if len(s) == 1 and s[0] == 0; input n in 1..200
+        output score(p([(i * i * i + 5) % 211 * (i - 77) ** 2 % 997 for i in 0..n]))";
+    // On more threads, a search that passes the loop by may end first.
+    let (budget, input) = (&Budget::unlimited().with_threads(1), &mut "199".as_bytes());
     let fault = Game::new(text, &[], budget).unwrap().problem(budget).unwrap().judge(input, budget).unwrap_err();
-    assert!(fault.message().contains("p([77, 78])"), "{fault}");
+    assert!(fault.message().contains("p([0])"), "{fault}");
 }
