@@ -85,6 +85,11 @@ impl Value {
         if let Value::Text(letters) = self { Some(letters) } else { None }
     }
 
+    /// The length of a text, or of a list that is written out.
+    pub fn length(&self) -> Option<usize> {
+        self.as_list().map(<[Value]>::len).or(self.as_text().map(<[char]>::len))
+    }
+
     /// Every number in it, in order, those in lists included.
     pub fn numbers(&self) -> impl Iterator<Item = &Int> {
         numbers_in(std::slice::from_ref(self))

@@ -9,7 +9,6 @@ use grundy_rules::format::{Cases, Content, Item, Size};
 use grundy_rules::ir::Expr;
 use rustc_hash::FxHashSet;
 
-use crate::draft::length;
 use crate::layout::columns;
 use crate::patterns::Pattern;
 use crate::suite::Found;
@@ -74,7 +73,7 @@ fn measures<'i>(layout: &Layout<'_>, item: &'i Item, values: &[&Value]) -> Vec<(
     let (name, mut all, mut level) = (&layout.format.slots[item.slot], Vec::new(), values.to_vec());
     for (depth, size) in item.sizes.iter().enumerate() {
         if let Size::Between(_, most) = size {
-            let longest = level.iter().filter_map(|value| length(value)).max().map(Int::from);
+            let longest = level.iter().filter_map(|value| value.length()).max().map(Int::from);
             all.push((if depth == 0 { format!("len({name})") } else { format!("len({name}[i])") }, longest, most));
         }
         level = level.iter().flat_map(|value| value.as_list().unwrap_or_default()).collect();
@@ -98,7 +97,8 @@ impl Tally {
         cases.iter().for_each(|found| *self.verdicts.entry(found.verdict).or_default() += 1);
         let new = Vec::from_iter(cases.iter().filter(|found| self.seen.insert(found.hash)));
         for found in &new {
-            let is_shown = |(pattern, value): &(&Pattern, &Value)| length(value) > Some(2) && pattern.is_left_in(value);
+            let is_shown =
+                |(pattern, value): &(&Pattern, &Value)| value.length() > Some(2) && pattern.is_left_in(value);
             self.shapes.extend(found.patterns.iter().zip(found.case.iter()).filter(is_shown).map(|it| *it.0));
             self.branches.extend(found.ruling.branches.iter().cloned());
             self.forks.extend(found.forks.iter().enumerate().filter_map(|(fork, truth)| Some((fork, (*truth)?))));

@@ -8,7 +8,7 @@ use grundy_core::{Budget, Int, Result, with_deep_stack};
 use grundy_rules::format::Content;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::draft::{Draft, Fill, Leaves, Recipe, Room, Scale, length, patterns_of, weight};
+use crate::draft::{Draft, Fill, Leaves, Recipe, Room, Scale, patterns_of, weight};
 use crate::interval::{bits, saturated};
 use crate::{Case, Layout};
 
@@ -167,7 +167,7 @@ impl Shrinker<'_> {
             let count = |this: &Self| {
                 let value = &this.cases[index][name];
                 let lines = if depth == 0 { std::slice::from_ref(value) } else { value.as_list().unwrap_or_default() };
-                lines.iter().filter_map(length).max().unwrap_or(0)
+                lines.iter().filter_map(grundy_rules::Value::length).max().unwrap_or(0)
             };
             self.by_stretches(count, |this, places| this.edit(index, |draft| draft.cut(name, depth, places)))?;
         }

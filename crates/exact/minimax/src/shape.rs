@@ -169,7 +169,7 @@ pub fn copies_of(position: &Position) -> Option<Vec<&Part>> {
 impl Shape {
     /// The shape that holds just one position, unless that is too large.
     pub fn of(rules: &Rules, position: &Position, bags: Bags) -> Option<Shape> {
-        let size = |field: &Value| field.as_list().map_or(field.as_text().map_or(1, <[char]>::len), <[Value]>::len);
+        let size = |field: &Value| field.length().unwrap_or(1);
         let of_part = |part: &Part| {
             let fields = part.fields.iter().zip(&rules.kinds()[part.kind].fields);
             let domain = |(field, (_, declared)): (&Value, &(String, grundy_rules::FieldType))| {

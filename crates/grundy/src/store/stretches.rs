@@ -10,10 +10,6 @@ pub(crate) struct Stretches {
     is_refused: bool,
 }
 
-fn length(list: &Value) -> usize {
-    list.as_text().map_or(list.as_list().map_or(0, <[Value]>::len), <[char]>::len)
-}
-
 fn lists<'p>(rules: &Rules, parts: &[&'p Part]) -> impl Iterator<Item = &'p Value> {
     parts.iter().filter_map(|part| Some(&part.fields[rules.kinds()[part.kind].ordered_field()?]))
 }
@@ -39,7 +35,7 @@ impl Stretches {
 
     /// Whether these parts need another whole; `None` if they are not worth one, or the rules allow none.
     pub fn would_be_new(&self, rules: &Rules, parts: &[&Part], shortest: usize) -> Option<bool> {
-        let is_long = !self.is_refused && lists(rules, parts).any(|list| length(list) >= shortest);
+        let is_long = !self.is_refused && lists(rules, parts).any(|list| list.length() >= Some(shortest));
         is_long.then(|| self.starts(rules, parts).is_none())
     }
 
@@ -57,7 +53,7 @@ impl Stretches {
         };
         let game = rules.in_stretches_of(&Expr::new(Node::Const(whole.clone()), ty, Default::default()));
         (self.whole, self.is_refused) = (game.as_ref().map(|_| whole), game.is_none());
-        let starts = all.iter().scan(0, |next, list| Some(std::mem::replace(next, *next + length(list))));
+        let starts = all.iter().scan(0, |next, list| Some(std::mem::replace(next, *next + list.length()?)));
         Some((game?, starts.collect()))
     }
 }
@@ -70,7 +66,7 @@ pub(super) fn as_ends(rules: &Rules, parts: &[&Part], starts: Vec<usize>) -> Vec
         if let Some(field) = rules.kinds()[part.kind].ordered_field() {
             let start = starts.next().expect("each list has a start");
             let list = std::mem::replace(&mut part.fields[field], Value::Int(start.into()));
-            part.fields.push(Value::Int((start + length(&list)).into()));
+            part.fields.push(Value::Int((start + list.length().expect("the field is a list or a text")).into()));
         }
         part
     };

@@ -11,12 +11,7 @@ use crate::layout::{columns, content_exprs};
 
 /// How many numbers and letters a value has.
 pub(crate) fn weight(value: &Value) -> usize {
-    value.as_list().map_or_else(|| length(value).unwrap_or(1), |items| items.iter().map(weight).sum())
-}
-
-/// The length of a list or a word.
-pub(crate) fn length(value: &Value) -> Option<usize> {
-    value.as_list().map(<[Value]>::len).or(value.as_text().map(<[char]>::len))
+    value.as_list().map_or_else(|| value.length().unwrap_or(1), |items| items.iter().map(weight).sum())
 }
 
 /// The numbers of a value and the codes of its letters, in order.
@@ -228,7 +223,7 @@ impl Draft<'_> {
         self.frame[name] = Value::Int(count - Int::ONE);
         for other in name + 1..layout.items.len() {
             if let Some(size @ Size::Exact(_)) = layout.items[other].sizes.first()
-                && length(&self.frame[other]) == Some(self.lengths(size)?.0.saturating_add(1))
+                && self.frame[other].length() == Some(self.lengths(size)?.0.saturating_add(1))
             {
                 self.frame[other] = without(&self.frame[other], 0, vertex.saturating_sub(1), 1);
             }

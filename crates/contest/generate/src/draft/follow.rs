@@ -5,7 +5,7 @@
 use grundy_core::Result;
 use grundy_rules::{Part, Value};
 
-use super::{Draft, impossible, length};
+use super::{Draft, impossible};
 use crate::Change;
 
 /// Whether an item of the input could be what fills a field. A bag has lost its order.
@@ -89,7 +89,7 @@ impl Draft<'_> {
 
     /// Sets a name, and the one that gives its length.
     fn set(&mut self, name: usize, value: Value) -> Result<()> {
-        if let (Some(size), Some(length)) = (self.layout.items[name].sizes.first(), length(&value)) {
+        if let (Some(size), Some(length)) = (self.layout.items[name].sizes.first(), value.length()) {
             self.resize(size, length)?;
         }
         self.frame[name] = value;

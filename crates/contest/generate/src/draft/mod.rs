@@ -15,7 +15,7 @@ mod graphs;
 mod repair;
 
 pub(crate) use draw::{Fill, Recipe, patterns_of};
-pub(crate) use edit::{Leaves, length, weight};
+pub(crate) use edit::{Leaves, weight};
 use fastrand::Rng;
 use grundy_core::{Budget, Error, Int, Meter, Result};
 use grundy_rules::ir::Expr;

@@ -7,7 +7,7 @@ use grundy_rules::Value;
 use rustc_hash::FxHashSet;
 
 use super::gap::{Culprit, Hints};
-use super::{Draft, Fill, Leaves, impossible, length, patterns_of, weight};
+use super::{Draft, Fill, Leaves, impossible, patterns_of, weight};
 use crate::interval::{Interval, saturated};
 use crate::layout::Condition;
 
@@ -181,7 +181,7 @@ impl<'a> Draft<'a> {
 
     /// Gives the culprits numbers that one column does not have yet, or random ones when those run out.
     fn replace_repeats(&mut self, name: usize, Hints { culprits, repeated_column, .. }: &Hints) -> Result<()> {
-        let count = length(&self.frame[name]).unwrap_or(0);
+        let count = self.frame[name].length().unwrap_or(0);
         self.edit(name, |draft, leaves| {
             let column = repeated_column.unwrap_or_else(|| draft.rng.usize(..leaves.of_item(0).len().max(1)));
             let place = |index: usize| leaves.of_item(index).nth(column);
