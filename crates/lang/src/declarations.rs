@@ -178,13 +178,13 @@ pub struct Question {
     pub source: Source,
     /// The name of each slot; the free names come first.
     pub slots: Vec<String>,
-    /// How many free names it has. Each is an integer, except in the statements of a problem.
+    /// How many free names it has. Each is an integer, except in a claim, a formula and the statements of a problem.
     pub free: usize,
     /// The expression.
     pub expr: Expr,
 }
 
-/// A statement about all natural numbers for which the parts that its evaluation meets exist.
+/// A statement about all values of its free names for which the parts that its evaluation meets exist.
 #[derive(Clone, Debug)]
 pub struct Claim {
     /// Its text, without the word `claim`.
@@ -192,6 +192,15 @@ pub struct Claim {
     /// A boolean that is false exactly at the counterexamples; a guard is part of it, as `not guard or condition`.
     /// The free names are in the order of their first appearance.
     pub question: Question,
+    /// What each free name ranges over.
+    pub ranges: Vec<FieldType>,
+}
+
+impl Claim {
+    /// Whether every free name is a natural number.
+    pub fn is_numeric(&self) -> bool {
+        self.ranges.iter().all(|range| *range == FieldType::Int)
+    }
 }
 
 impl Kind {

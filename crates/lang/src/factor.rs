@@ -150,7 +150,8 @@ fn renumber_name(clause: &mut Clause, new_slot: &dyn Fn(Slot) -> Slot) {
     }
 }
 
-pub(crate) fn renumber_clauses(clauses: &mut [Clause], new_slot: &dyn Fn(Slot) -> Slot) {
+/// The same in some clauses.
+pub fn renumber_clauses(clauses: &mut [Clause], new_slot: &dyn Fn(Slot) -> Slot) {
     for clause in clauses {
         renumber_name(clause, new_slot);
         renumber(clause.expr_mut(), new_slot);

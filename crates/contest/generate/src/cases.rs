@@ -5,7 +5,8 @@ use grundy_rules::Value;
 use grundy_rules::format::{Cases, Content, Item, Size};
 use grundy_rules::ir::{Expr, Node};
 
-use crate::draft::{Draft, Room, Scale};
+use crate::draft::{Draft, Fill, Recipe, Room, Scale, patterns_of};
+use crate::layout::is_graph;
 use crate::interval::saturated;
 use crate::{Case, Layout};
 
@@ -16,6 +17,22 @@ const MOST_UNCOUNTED: usize = 100;
 const MOST_CLOSING_LINES: usize = 10_000;
 
 impl Layout<'_> {
+    /// A random case whose sizes lie within `sizes` of their least, and its other numbers within `values` of zero or of
+    /// the nearest that they may be. Promises that [only a referee can check](Layout::defers_promises) may be broken.
+    pub fn random_case(&self, sizes: u64, values: u64, seed: u64, budget: &Budget) -> Result<Case> {
+        let room = Room::alone(Scale { sizes, values });
+        let mut draft = Draft::new(self, &room, &[], seed, budget);
+        let (rng, is_plain) = (&mut draft.rng, seed % 2 == 0);
+        let pattern = |item: &&Item| {
+            let all = patterns_of(item);
+            all[if is_plain && !is_graph(item) { 0 } else { rng.usize(..all.len()) }]
+        };
+        let patterns = self.items.iter().map(pattern).collect();
+        let fill = if rng.bool() { Fill::Large } else { Fill::Any };
+        draft.draw(&Recipe { fill, patterns })?;
+        draft.finish()
+    }
+
     /// The least and greatest number of cases, given the names above `cases`. An input here has at least one.
     pub(crate) fn case_counts(&self, shared: &[Value], budget: &Budget) -> Result<(usize, usize)> {
         let room = Room::alone(Scale::FULL);

@@ -117,7 +117,7 @@ impl Checker<'_> {
                 if free.len() <= MAX_FIELDS && !free.iter().any(|known| known == name) {
                     free.push(name.to_owned());
                 }
-                Ok(Expr::new(Node::Local(self.frame.hidden_slot()), Type::INT, span))
+                Ok(Expr::new(Node::Local(self.frame.hidden_slot()), self.frame.range_of(name).ty(), span))
             }
             (None, None) => match Ending::named(name).filter(|_| !self.frame.is_question) {
                 Some(ending) => Ok(constant(Value::Ending(ending), Type::RESULT, span)),

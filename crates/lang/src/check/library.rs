@@ -12,8 +12,8 @@ use crate::{Type, Value, interpret, lookups};
 pub(super) fn arguments_of(op: LibraryOp) -> RangeInclusive<usize> {
     use LibraryOp::*;
     match op {
-        Join | Ord | Choices | Width | Transposed => 1..=1,
-        Text | Number | Digits | Subsets | Grid => 1..=2,
+        Join | Ord | Choices | Width | Transposed | Runs => 1..=1,
+        Text | Number | Digits | Subsets | Grid | Cancelled => 1..=2,
         Regions => 2..=3,
         Cell | Rewrites | RotatedRewrites | Children => 3..=3,
         _ => 2..=2,
@@ -42,6 +42,10 @@ impl Checker<'_> {
             Digits => (&[INT, INT], Type::INT_LIST),
             Gcd => (&[Type::INT_LIST], INT),
             Subsets => (&[first, INT], self.item_type(&arguments[0]).and(self.list_type(first, span))?),
+            Runs => (&[first], self.item_type(&arguments[0]).and(self.list_type(first, span))?),
+            Cancelled if arguments.len() == 2 => (&[TEXT, Type::TEXT_LIST], TEXT),
+            Cancelled => (&[first], self.item_type(&arguments[0]).and(Ok(first))?),
+            Follow => (&[Type::INT_ROWS, Type::INT_LIST], INT),
             Choices => {
                 let choice = self.choice_type(&arguments[0])?;
                 (&[if first == TEXT { Type::TEXT_LIST } else { first }], self.list_type(choice, span)?)
@@ -61,8 +65,11 @@ impl Checker<'_> {
                 let (edges, vertex) = graph_types(op, &arguments);
                 (&[edges, vertex, vertex], if op == EdgesFrom { edges } else { self.list_type(vertex, span)? })
             }
-            Letters | Occurs | Order | OfLength | Find | Pieces => unreachable!("it has no name"),
+            Letters | Occurs | Order | OfLength | Find | Pieces | Uncovered => unreachable!("it has no name"),
         };
+        if matches!(op, Runs | Cancelled) && first.holds_positions() {
+            return Err(self.error(arguments[0].span, "this takes a list of anything but positions"));
+        }
         match op {
             Text | Number | Digits if arguments.len() == 1 => arguments.push(Expr::int(10, span)),
             Regions if arguments.len() == 2 => arguments.push(Expr::int(4, span)),

@@ -6,6 +6,7 @@ mod clauses;
 mod constants;
 mod conversions;
 mod expression;
+mod free_names;
 mod functions;
 mod inputs;
 mod instances;
@@ -30,7 +31,7 @@ pub(crate) use statements::general_rules;
 use crate::ir::{Expr, Node, Slot};
 use crate::limits::MAX_FIELDS;
 use crate::parse::syntax::{Name, Syntax};
-use crate::{Convention, Function, Kind, Param, Type};
+use crate::{Convention, FieldType, Function, Kind, Param, Type};
 
 /// The declarations that an expression may refer to.
 #[derive(Clone, Copy)]
@@ -63,6 +64,8 @@ struct Frame {
     is_question: bool,
     /// Where unknown names are collected, when they are free and not an error.
     free: Option<Vec<String>>,
+    /// What those range over that may be no natural number.
+    typed_names: Vec<(String, FieldType)>,
     /// The slots of the params that are variables. They follow the fields or the arguments.
     variables: Vec<Slot>,
     /// Set in a rule.
@@ -94,8 +97,8 @@ struct Checker<'a> {
 
 impl Frame {
     fn new(source: &Source) -> Frame {
-        let (slots, visible, is_question, free, variables, rule, writing_out) = Default::default();
-        Frame { source: source.clone(), slots, visible, is_question, free, variables, rule, writing_out }
+        let (slots, visible, is_question, free, typed_names, variables, rule, writing_out) = Default::default();
+        Frame { source: source.clone(), slots, visible, is_question, free, typed_names, variables, rule, writing_out }
     }
 
     /// A slot that no name in the text refers to.

@@ -1,11 +1,11 @@
 //! The names that statements declare.
 
-use grundy_core::{Error, Result, Source};
+use grundy_core::{Error, Result, Source, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtins::is_query;
 use crate::ir::KindId;
-use crate::parse::syntax::{FieldSyntax, File, FunctionSyntax, Name, RuleSyntax};
+use crate::parse::syntax::{FieldSyntax, File, FunctionSyntax, Name, RuleSyntax, Syntax};
 use crate::{FieldType, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +31,10 @@ pub(crate) struct Names {
     pub(super) asks: Vec<bool>,
     /// Two labels that look like the names of players, in a game that has none.
     pub side_labels: Option<[String; 2]>,
+    pub(super) param_conditions: Vec<Span>,
+    /// The params that are fields, by their indices, and if there are any, the definitions of all.
+    pub(super) variables: Vec<usize>,
+    pub(super) definitions: Vec<(Name, Syntax)>,
 }
 
 impl Names {
@@ -39,7 +43,10 @@ impl Names {
         let players = file.players.as_ref().map(|both| both.each_ref().map(|name| name.text.clone()));
         let side_labels = side_labels(file).filter(|_| players.is_none());
         let ((meanings, functions, asks), is_problem) = (Default::default(), file.problem.start.is_some());
-        let mut names = Names { meanings, functions, players, is_problem, asks, side_labels };
+        let (param_conditions, (variables, definitions)) =
+            (file.param_conditions.iter().map(|(_, condition)| condition.span).collect(), Default::default());
+        let mut names =
+            Names { meanings, functions, players, is_problem, asks, side_labels, param_conditions, variables, definitions };
         let kinds = names.declare_kinds(source, file)?;
         let params = file.params.iter().enumerate().map(|(index, (name, _))| (name, Meaning::Param(index)));
         let functions = file.functions.iter().enumerate().map(|(index, it)| (&it.name, Meaning::Function(index)));

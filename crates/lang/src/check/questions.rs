@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
 
 use super::names::wrong_field_count;
-use super::{Checker, Declared, Frame, Spending};
+use super::{Checker, Declared, Frame, Names, Spending, Symbolic};
 use crate::ir::{Expr, Node};
 use crate::limits::MAX_FIELDS;
 use crate::parse::Parser;
@@ -19,12 +19,44 @@ impl Rules {
 
     /// Checks a question in which every unknown name is free, in the order of first appearance.
     pub fn open_question(&self, source: Source, budget: &Budget) -> Result<Question> {
-        self.check(&source, budget, Parser::expression, |it, syntax| it.open_question(&source, |it| it.expr(syntax)))
+        self.check(&source, budget, Parser::expression, |it, syntax| {
+            it.open_question(&source, &[], |it| it.expr(syntax)).map(|(question, _)| question)
+        })
     }
 
     /// Checks `condition [if guard]`, with or without the word `claim` before it.
     pub fn claim(&self, source: Source, budget: &Budget) -> Result<Claim> {
         self.check(&source, budget, Parser::claim, |checker, syntax| check_claim(checker, &source, syntax))
+    }
+
+    /// The same in [`Rules::with_params_as_fields`], where those params are the first free names and parts are written
+    /// without them.
+    pub fn claim_for_all(&self, source: Source, budget: &Budget) -> Result<Claim> {
+        self.check(&source, budget, Parser::claim, |checker, syntax| {
+            checker.take_params_as_variables();
+            check_claim(checker, &source, syntax)
+        })
+    }
+
+    /// Checks an expression that asks about no position, and whose free names are exactly `names`. Any
+    /// [params that are fields](Rules::variables) must be among them.
+    pub fn formula(&self, source: Source, names: &[(&str, Type)], budget: &Budget) -> Result<Question> {
+        let question = self.check(&source, budget, Parser::expression, |checker, syntax| {
+            checker.take_params_as_variables();
+            checker.typed_question(&source, names, |it| it.expr(syntax))
+        })?;
+        let query = question.expr.walk().find(|expr| expr.is_query() || expr.ty.holds_positions()).map(|it| it.span);
+        query.map_or(Ok(question), |span| Err(source.error(span, "a formula cannot speak of positions")))
+    }
+
+    /// The params that [`Rules::with_params_as_fields`] has made the last fields of every kind.
+    pub fn variables(&self) -> Vec<&str> {
+        self.0.names.variables.iter().map(|&index| self.params()[index].name.as_str()).collect()
+    }
+
+    /// The text of the `if` of each param that has one.
+    pub fn param_conditions(&self) -> impl Iterator<Item = &str> {
+        self.0.names.param_conditions.iter().map(|&span| self.source().slice(span))
     }
 
     /// Checks a position expression, or the bare fields of one part of the first kind, as a question of type position.
@@ -59,14 +91,15 @@ impl Rules {
 }
 
 pub(super) fn check_claim(checker: &mut Checker<'_>, source: &Source, claim: &ClaimSyntax) -> Result<Claim> {
-    let question = checker.open_question(source, |checker| {
+    let typed = checker.typed_names([&claim.condition].into_iter().chain(&claim.guard));
+    let (question, ranges) = checker.open_question(source, &typed, |checker| {
         let condition = checker.condition(&claim.condition)?;
         let Some(guard) = &claim.guard else { return Ok(condition) };
         let guard = checker.condition(guard)?;
         let excused = checker.not(guard)?;
         checker.make(Node::Or(Box::new(excused), Box::new(condition)), Type::BOOL, claim.span)
     })?;
-    Ok(Claim { text: source.slice(claim.span).to_owned(), question })
+    Ok(Claim { text: source.slice(claim.span).to_owned(), question, ranges })
 }
 
 impl Checker<'_> {
@@ -76,26 +109,61 @@ impl Checker<'_> {
         names: &[&str],
         check: impl FnOnce(&mut Self) -> Result<Expr>,
     ) -> Result<Question> {
+        self.typed_question(source, &Vec::from_iter(names.iter().map(|&name| (name, Type::INT))), check)
+    }
+
+    fn take_params_as_variables(&mut self) {
+        let Names { variables, definitions, .. } = self.declared.names;
+        self.declared.symbolic = (!variables.is_empty()).then_some(Symbolic { params: variables, definitions });
+    }
+
+    fn variable_names(&self) -> Vec<String> {
+        let name = |symbolic: Symbolic<'_>| {
+            Vec::from_iter(symbolic.params.iter().map(|&index| symbolic.definitions[index].0.text.clone()))
+        };
+        self.declared.symbolic.map_or(Vec::new(), name)
+    }
+
+    fn typed_question(
+        &mut self,
+        source: &Source,
+        names: &[(&str, Type)],
+        check: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Question> {
         if names.len() > MAX_FIELDS {
             return Err(Error::input(format!("too many free names: the limit is {MAX_FIELDS}")));
         }
         self.frame = Frame { is_question: true, ..Frame::new(source) };
-        for name in names {
+        for &(name, ty) in names {
             if self.frame.find(name).is_some() {
                 return Err(Error::input(format!("the name `{name}` is given twice")).hint("give each name once"));
             }
-            self.frame.declare(name, Type::INT);
+            self.frame.declare(name, ty);
+        }
+        for name in self.variable_names() {
+            let found = self.frame.find(&name).filter(|(_, ty)| *ty == Type::INT);
+            let (slot, _) = found.ok_or_else(|| Error::input(format!("the param `{name}` is hidden by another name")))?;
+            self.frame.variables.push(slot);
         }
         let expr = check(self)?;
         Ok(Question { source: source.clone(), slots: std::mem::take(&mut self.frame.slots), free: names.len(), expr })
     }
 
-    /// Checks once to find the free names, and again with them in the first slots.
-    fn open_question(&mut self, source: &Source, check: impl Fn(&mut Self) -> Result<Expr>) -> Result<Question> {
-        self.frame = Frame { is_question: true, free: Some(Vec::new()), ..Frame::new(source) };
+    /// Checks once to find the free names, and again with them in the first slots. Those not in `typed` are numbers.
+    fn open_question(
+        &mut self,
+        source: &Source,
+        typed: &[(String, FieldType)],
+        check: impl Fn(&mut Self) -> Result<Expr>,
+    ) -> Result<(Question, Vec<FieldType>)> {
+        let (free, typed_names) = (Some(self.variable_names()), typed.to_vec());
+        self.frame = Frame { is_question: true, free, typed_names, ..Frame::new(source) };
+        self.frame.add_variables(self.variable_names().len());
         check(self)?;
         let free = self.frame.free.take().unwrap_or_default();
-        self.question(source, &free.iter().map(String::as_str).collect::<Vec<_>>(), check)
+        let ranges = Vec::from_iter(free.iter().map(|name| self.frame.range_of(name)));
+        let names = Vec::from_iter(free.iter().zip(&ranges).map(|(name, range)| (name.as_str(), range.ty())));
+        Ok((self.typed_question(source, &names, check)?, ranges))
     }
 
     fn position_or_fields(&mut self, items: &[Syntax]) -> Result<Expr> {

@@ -126,7 +126,7 @@ pub(crate) fn general_rules(special: &Rules, variables: &[&str], budget: &Budget
     let indices = indices.filter(|_| is_plain).ok_or_else(|| Error::input("these params cannot be variables"))?;
 
     let mut file = Parser::of_statements(&source, budget)?.file()?;
-    let (names, mut kinds) = Names::declare(&source, &mut file)?;
+    let (mut names, mut kinds) = Names::declare(&source, &mut file)?;
     for kind in &mut kinds {
         kind.fields.extend(variables.iter().map(|&name| (name.to_owned(), FieldType::Int)));
     }
@@ -141,6 +141,7 @@ pub(crate) fn general_rules(special: &Rules, variables: &[&str], budget: &Budget
         symbolic: Some(Symbolic { params: &indices, definitions: &file.params }),
     };
     let (kinds, rules) = Checker::new(declared, &mut instances, Frame::new(&source), &spend).kinds_and_rules(&file)?;
+    (names.variables, names.definitions) = (indices, file.params);
     let (instances, mentions, origin) = (Mutex::new(instances), OnceLock::new(), Origin::Other);
     Ok(Checked {
         source,

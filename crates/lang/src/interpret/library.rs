@@ -1,11 +1,11 @@
 //! The functions of the library, by their operation.
 
-use grundy_core::{Int, Meter, Span, arithmetic_steps};
+use grundy_core::{Error, Int, Meter, Span, arithmetic_steps};
 
 use super::fault::{Fault, Outcome};
 use super::lists::{self, items};
 use super::texts::{self, letters};
-use super::{graphs, grids};
+use super::{graphs, grids, scans};
 use crate::ir::LibraryOp;
 use crate::{Symmetry, Value};
 
@@ -52,6 +52,10 @@ pub(super) fn apply(op: LibraryOp, arguments: &[Value], span: Span, meter: &mut 
             meter.add(arithmetic_steps(&number))?;
             super::integers::binary(crate::ir::ArithOp::Gcd, &all, &number, span)
         })?),
+        Runs => scans::runs(first, meter)?,
+        Cancelled => scans::cancelled(first, arguments.get(1).map(items), span, meter)?,
+        Follow => scans::follow(items(first), items(&arguments[1]), span, meter)?,
+        Uncovered => return Err(Error::out_of_reach("the law does not cover this position").into()),
         Subsets => subsets(first, arguments.get(1).and_then(Value::as_int), span, meter)?,
         Choices => choices(items(first), meter)?,
         Grid if arguments.len() == 1 => grids::from_rows(first, span, meter)?,

@@ -247,7 +247,7 @@ fn item_at(list: &Value, index: &Value, span: Span) -> Outcome<Value> {
     })
 }
 
-fn place(index: &Value, length: usize, span: Span) -> Outcome<usize> {
+pub(super) fn place(index: &Value, length: usize, span: Span) -> Outcome<usize> {
     Ok(usize::try_from(checked_index(index, &length.into(), span)?).expect("it is below the length of a vector"))
 }
 

@@ -9,6 +9,7 @@ mod integers;
 mod library;
 mod lists;
 mod loops;
+mod scans;
 mod texts;
 
 use std::ops::ControlFlow;
@@ -182,6 +183,12 @@ impl<'r> Interpreter<'r> {
         value.map_err(|fault| fault.into_error(self.rules, &form.source))
     }
 
+    /// The value of a [formula](Rules::formula), given values for its free names.
+    pub fn formula(&mut self, formula: &Question, free: &[Value]) -> Result<Value> {
+        let value = self.evaluator(None).value(&formula.expr, &mut frame(free.iter().cloned(), formula.slots.len()));
+        value.map_err(|fault| fault.into_error(self.rules, &formula.source))
+    }
+
     /// The value of one node of the rules, given the values in its slots.
     pub fn evaluate_in_rules(&mut self, expr: &Expr, frame: &mut [Value]) -> Result<Value> {
         let rules = self.rules;
@@ -203,6 +210,15 @@ impl<'r> Interpreter<'r> {
     /// Whether a claim holds at these values of its free names; `None` if a part that it meets does not exist.
     pub fn claim_holds(&mut self, claim: &Claim, free: &[Int], oracle: &mut dyn Oracle) -> Result<Option<bool>> {
         Ok(self.answer_if_parts_exist(&claim.question, free, oracle)?.map(|holds| holds == Value::Bool(true)))
+    }
+
+    /// The same, where the free names may be of any type.
+    pub fn claim_holds_for(&mut self, claim: &Claim, free: &[Value], oracle: &mut dyn Oracle) -> Result<Option<bool>> {
+        let (question, rules) = (&claim.question, self.rules);
+        match self.evaluator(Some(oracle)).value(&question.expr, &mut frame(free.iter().cloned(), question.slots.len())) {
+            Err(fault) if fault.is_missing_part() => Ok(None),
+            holds => Ok(Some(holds.map_err(|fault| fault.into_error(rules, &question.source))? == Value::Bool(true))),
+        }
     }
 
     fn run_question(&mut self, question: &Question, free: &[Int], oracle: &mut dyn Oracle) -> Result<Value, Fault> {

@@ -170,3 +170,27 @@ pub(crate) struct File {
     pub loopy: Option<Span>,
     pub problem: ProblemSyntax,
 }
+
+impl Syntax {
+    pub fn clauses(&self) -> &[Clause] {
+        if let Form::Collect(_, clauses) | Form::Call(_, _, clauses) = &self.form { clauses } else { &[] }
+    }
+
+    /// The expressions directly within it.
+    pub fn children(&self) -> Vec<&Syntax> {
+        let own = match &self.form {
+            Form::Number(_) | Form::Bool(_) | Form::Text(_) | Form::Nothing | Form::Name(_) => Vec::new(),
+            Form::Prefix(_, inner) | Form::From(inner) | Form::Collect(inner, _) => vec![&**inner],
+            Form::Chain(first, links) | Form::Comparisons(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|link| &link.1)).collect()
+            }
+            Form::If(parts) => parts.iter().collect(),
+            Form::List(items) | Form::Call(_, items, _) => items.iter().collect(),
+            Form::Index(list, indices) => [&**list].into_iter().chain(indices).collect(),
+        };
+        let of_clauses = self.clauses().iter().map(|clause| match clause {
+            Clause::For(_, it) | Clause::Let(_, it) | Clause::If(it) | Clause::Gain(it) | Clause::Again(it) => it,
+        });
+        own.into_iter().chain(of_clauses).collect()
+    }
+}

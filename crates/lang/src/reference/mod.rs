@@ -27,6 +27,11 @@ impl<'r> Reference<'r> {
         Reference { rules, interpreter, values: FxHashMap::default(), verdicts: Verdicts::default() }
     }
 
+    /// Goes on with another budget, and keeps what it has settled.
+    pub fn spend_from(&mut self, budget: &Budget) {
+        self.interpreter = Interpreter::new(self.rules, budget);
+    }
+
     /// The value of a part under normal play.
     pub fn part_value(&mut self, part: &Part) -> Result<u64> {
         let Reference { rules, interpreter, values, .. } = self;

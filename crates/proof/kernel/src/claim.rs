@@ -6,7 +6,7 @@ use grundy_logic::{Decider, Formula, Laws, Linear, Need, Translator};
 use grundy_rules::ir::{Expr, Node};
 use grundy_rules::{Claim, Question, Rules, Type};
 
-use crate::general::fresh;
+use crate::any_position::fresh;
 use crate::induction::Failure;
 use crate::orders::in_either_order;
 use crate::statement::numeration_of;

@@ -10,15 +10,18 @@ mod check;
 mod claim;
 mod corollary;
 mod general;
+mod any_position;
 mod induction;
 mod orders;
 mod proved;
 mod statement;
+mod symbolic;
 mod theorems;
 
 pub use cases::CaseCheck;
 pub use check::{Refutation, Verdict, check};
 pub use claim::{Decision, counterexample_up_to, decide};
+pub use general::{Argument, Doubt, Family, GeneralLaw, Gives, Pick, PlannedMove, Prover};
 pub use grundy_automata::Numeration;
 pub use grundy_logic::Need;
 pub use induction::family::{Induction, MAX_SUM_FIELDS};

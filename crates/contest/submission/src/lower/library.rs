@@ -215,6 +215,11 @@ impl<'p> Lowering<'p> {
             }
             Successors | Neighbours | Children | EdgesFrom => return Ok(graph(vars, op, args, ty)),
             Split => Builtin::Split,
+            Runs => Builtin::Runs,
+            Cancelled if args.len() == 1 => Builtin::Cancelled,
+            Cancelled => Builtin::CancelledWords,
+            Follow => Builtin::Follow,
+            Uncovered => Builtin::Uncovered,
             Text => Builtin::Text,
             Number if first.ty == Ty::text() => Builtin::Number,
             Number => Builtin::FromDigits,

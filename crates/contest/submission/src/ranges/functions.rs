@@ -76,6 +76,12 @@ impl Analysis<'_> {
             Put => return Extent::list(first, item.hull(&args[2])),
             Drop => return Extent::list(first.plus(Interval::point(-1)), item),
             Distinct => return Extent::list(Interval::new(first.low.min(1), first.high), item),
+            Runs => {
+                return Extent::list(Interval::new(first.low.min(1), first.high), Extent::list(Interval::new(1, first.high), item));
+            }
+            Cancelled | CancelledWords => return shorter,
+            Follow => item.item().range().hull(up_to(0)),
+            Uncovered => Interval::BOOL,
             Mex => up_to(first.high),
             PrefixSums | PrefixXors => {
                 let sums = if builtin == PrefixSums { first.times(item.range()) } else { item.range().filled() };

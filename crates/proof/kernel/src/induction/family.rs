@@ -7,7 +7,7 @@ use grundy_rules::ir::KindId;
 use grundy_rules::{Interpreter, Part, Rules};
 
 use super::termination::{self, Fault, Step};
-use crate::general::{constant, fresh};
+use crate::any_position::{constant, fresh};
 use crate::orders::algebra;
 use crate::{About, Subject};
 

@@ -14,7 +14,7 @@ use grundy_logic::{Decider, Formula, Laws, Linear, Translator, Var};
 use grundy_rules::{Convention, Impartial};
 pub use termination::Fault;
 
-use crate::general::{General, constant, some_move};
+use crate::any_position::{General, constant, some_move};
 use crate::orders::in_either_order;
 use crate::statement::{accepts, numeration_of};
 use crate::{Law, Proved};

@@ -10,7 +10,7 @@ use grundy_rules::ir::KindId;
 use grundy_rules::{Interpreter, Part, Rules};
 use rustc_hash::FxHashMap;
 
-use crate::general::constant;
+use crate::any_position::constant;
 
 /// Measures with all combinations of small weights are tried for at most this many fields.
 const MAX_WEIGHTED_FIELDS: usize = 4;

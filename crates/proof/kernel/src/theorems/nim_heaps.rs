@@ -11,7 +11,7 @@ use grundy_logic::{Decider, Formula, Laws, Translator};
 
 use super::recognise::recognise_within;
 use crate::Proved;
-use crate::general::{General, constant, some_move};
+use crate::any_position::{General, constant, some_move};
 use crate::orders::in_either_order;
 use crate::statement::numeration_of;
 

@@ -1,0 +1,267 @@
+//! The search for a general law, round by round.
+//!
+//! A round lengthens the table, fits a formula to some of it, and tests that on the rest and then along random lines of
+//! play. Each failure adds samples. A formula that survives goes to the prover, and is otherwise tested further.
+
+use grundy_core::{Budget, Error, Int, Result};
+use grundy_kernel::{Family, GeneralLaw, Gives};
+use grundy_rules::{Interpreter, Part, Type};
+
+use crate::Found;
+use crate::argue::{Attempt, attempt};
+use crate::domain::{Domain, Narrowing, unless_faulty};
+use crate::draw::can_draw;
+use crate::fit::{EFFORTS, Effort};
+use crate::hints::Hints;
+use crate::pool::Aim;
+use crate::step::Reader;
+use crate::table::{Solver, Table};
+use crate::trial::{Record, Setback, Turn, shrunk, test};
+
+/// For each effort, the steps and the positions of the table, and how many formulas are tried.
+const TABLES: [(u64, usize, usize); 3] = [(4_000_000, 900, 4), (12_000_000, 2500, 4), (30_000_000, 6000, 3)];
+
+/// What a round of each effort is expected to take, if it finds nothing.
+const FORECASTS: [u64; 3] = [10_000_000, 40_000_000, 150_000_000];
+
+/// What the tests before a proof may take, the proof itself, and the further tests of a conjecture.
+const FIRST_TEST_STEPS: u64 = 2_500_000;
+const PROOF_STEPS: u64 = 150_000_000;
+const FAR_TEST_STEPS: u64 = 25_000_000;
+
+/// The tests of a conjecture pass well beyond any size up to this, and no further.
+const LARGEST_MENTION: u32 = 32;
+
+/// A domain and what has been worked out in it.
+struct Ground {
+    domain: Domain,
+    table: Table,
+    /// The next effort.
+    level: usize,
+    has_faults: bool,
+}
+
+/// The search for a law of one family.
+pub struct Search {
+    family: Family,
+    wants_values: bool,
+    examples: Vec<Part>,
+    hints: Hints,
+    /// Those that are still to be made, the last first.
+    narrowings: Vec<Narrowing>,
+    grounds: Vec<Ground>,
+    /// Laws that someone has stated, which are tried first.
+    suggested: Vec<GeneralLaw>,
+    /// The texts of those that have had their tests.
+    tried: Vec<String>,
+    found: Option<Found>,
+    obstacle: Option<String>,
+}
+
+impl Search {
+    /// A search for a law of values, or else of results, that covers some parts of the family. With none, it covers as
+    /// many as it can. `None` if the fields are not numbers, lists of numbers and texts.
+    pub fn new(family: &Family, wants_values: bool, examples: Vec<Part>) -> Option<Search> {
+        let narrowings = if examples.is_empty() { vec![Narrowing::Bounds, Narrowing::None] } else { vec![Narrowing::Shapes, Narrowing::Bounds] };
+        let (hints, (grounds, suggested, tried, found, obstacle)) = (Hints::of(family.rules(), []), Default::default());
+        let search = Search { family: family.clone(), wants_values, examples, hints, narrowings, grounds, suggested, tried, found, obstacle };
+        (!family.names().is_empty() && family.fields().all(|(_, field)| can_draw(field))).then_some(search)
+    }
+
+    /// Has the next round try this law before any guess of its own.
+    pub fn suggest(&mut self, law: GeneralLaw) {
+        self.suggested.push(law);
+    }
+
+    /// Its family.
+    pub fn family(&self) -> &Family {
+        &self.family
+    }
+
+    /// The surest law so far.
+    pub fn found(&self) -> Option<&Found> {
+        self.found.as_ref()
+    }
+
+    /// Why there is no law so far.
+    pub fn obstacle(&self) -> &str {
+        self.obstacle.as_deref().unwrap_or("no short formula fits")
+    }
+
+    /// The steps that the next round is expected to take, unless the search has ended.
+    pub fn forecast(&self) -> Option<u64> {
+        let level = self.narrowings.last().map(|_| 0).or(self.grounds.iter().map(|ground| ground.level).min());
+        FORECASTS.get(level?).copied().filter(|_| self.found.is_none())
+    }
+
+    /// One round. After a stop it can be tried again.
+    pub fn advance(&mut self, budget: &Budget) -> Result<()> {
+        if let Some(&narrowing) = self.narrowings.last() {
+            let domain = unless_faulty(Domain::new(&self.family, &self.hints, &self.examples, narrowing, budget))?;
+            self.narrowings.pop();
+            let Some(domain) = domain.filter(|new| self.grounds.iter().all(|old| old.domain.guard() != new.guard())) else { return Ok(()) };
+            let table = Table::new(&domain, self.wants_values);
+            self.grounds.push(Ground { domain, table, level: 0, has_faults: false });
+        }
+        let Some(index) = (0..self.grounds.len()).min_by_key(|&at| self.grounds[at].level) else { return Ok(()) };
+        let mut ground = self.grounds.remove(index);
+        let ended = match self.round(&mut ground, budget) {
+            Err(fault @ Error::Input(_)) => {
+                (ground.has_faults, ground.level) = (true, EFFORTS.len());
+                self.obstacle = Some(format!("no law can hold, because for some part {}", fault.message()));
+                Ok(())
+            }
+            ended => ended,
+        };
+        // A wider domain has all the cases of a narrower one and more, so only the narrowest gets the last effort.
+        let has_narrower = self.grounds[index..].iter().any(|other| !other.has_faults);
+        ground.level += usize::from(has_narrower && ground.level + 1 == EFFORTS.len());
+        self.grounds.insert(index, ground);
+        ended
+    }
+
+    fn round(&mut self, ground: &mut Ground, budget: &Budget) -> Result<()> {
+        let (family, Some(&(steps, wanted, tries))) = (self.family.clone(), TABLES.get(ground.level)) else { return Ok(()) };
+        let solver = &mut Solver::new(family.rules(), budget);
+        ground.table.grow(steps, wanted, &mut ground.domain, solver, budget)?;
+        if ground.table.has_splits && !ground.table.is_of_values && family.rules().impartial().is_some() {
+            ground.table = Table::new(&ground.domain, true);
+            ground.table.grow(steps, wanted, &mut ground.domain, solver, budget)?;
+        }
+        if ground.table.has_other_kinds || ground.table.has_splits && !ground.table.is_of_values {
+            self.obstacle = Some("a move leaves a part of another kind, or several parts that have no values".to_owned());
+            ground.level = EFFORTS.len();
+            return Ok(());
+        }
+        for law in if ground.level == 0 { self.suggested.clone() } else { Vec::new() } {
+            let bodies = Vec::from_iter(law.bodies().iter().map(|body| body.source.text()));
+            let law = GeneralLaw::new(&family, law.gives(), ground.domain.guard().as_deref(), &bodies, budget)?;
+            if self.found.is_none() && self.wrong_rows(&law, ground, budget)?.iter().all(Vec::is_empty) {
+                self.examine(&law, ground, solver, budget)?;
+            }
+        }
+        let mut bodies = vec![None; family.movers()];
+        for _ in 0..tries {
+            let Some(law) = self.guess(ground, &mut bodies, budget)? else { break };
+            let mut wrong = self.wrong_rows(&law, ground, budget)?;
+            if wrong.iter().all(Vec::is_empty) {
+                if !self.examine(&law, ground, solver, budget)? {
+                    break;
+                }
+                wrong = self.wrong_rows(&law, ground, budget)?;
+            }
+            for ((body, pool), wrong) in bodies.iter_mut().zip(&mut ground.table.pools).zip(wrong) {
+                body.take_if(|_| pool.heed(wrong, &mut ground.domain.drawer.rng));
+            }
+        }
+        ground.level += 1;
+        Ok(())
+    }
+
+    /// A law with a new formula for each player who has none.
+    fn guess(&self, ground: &Ground, bodies: &mut [Option<(Gives, String)>], budget: &Budget) -> Result<Option<GeneralLaw>> {
+        let (family, pools, effort): (_, _, Effort) = (&self.family, &ground.table.pools, EFFORTS[ground.level]);
+        let gives = match family.rules().convention().is_scoring || pools.iter().flat_map(|it| &it.rows).any(|row| row.1 == 0) {
+            _ if ground.table.is_of_values => Gives::Value,
+            true => Gives::Result,
+            false => Gives::Outcome,
+        };
+        let names = Vec::from_iter(family.fields().map(|(name, field)| (name.to_owned(), field.ty())));
+        let aim = Aim { names: &names, hints: &self.hints, holds_at: (gives == Gives::Outcome).then_some(-1) };
+        for (body, pool) in bodies.iter_mut().zip(pools) {
+            if self.found.is_none() && body.as_ref().is_none_or(|body| body.0 != gives) {
+                *body = pool.guess(&aim, effort, budget)?.map(|(text, _)| (gives, text));
+            }
+            if self.found.is_some() || body.is_none() {
+                return Ok(None);
+            }
+        }
+        let bodies = Vec::from_iter(bodies.iter().flatten().map(|body| body.1.as_str()));
+        let law = unless_faulty(GeneralLaw::new(family, gives, ground.domain.guard().as_deref(), &bodies, budget))?;
+        Ok(law.inspect(|law| budget.note(|| format!("a guess from {} positions: {law}", ground.table.count()))))
+    }
+
+    /// For each player, the rows of the table that a law gets wrong.
+    fn wrong_rows(&self, law: &GeneralLaw, ground: &Ground, budget: &Budget) -> Result<Vec<Vec<usize>>> {
+        let (reader, table) = (&mut Reader::new(law, budget), &ground.table);
+        let mut answer = |fields: &[_], mover: usize| {
+            let stated = unless_faulty(reader.at(&ground.domain.part(fields.to_vec()), mover))?;
+            Ok(match stated.and_then(|stated| i64::try_from(stated).ok()) {
+                Some(value) if law.gives() == Gives::Value && !table.is_of_values => Some(if value == 0 { -1 } else { 1 }),
+                stated => stated,
+            })
+        };
+        table.pools.iter().enumerate().map(|(mover, pool)| pool.wrong(|fields| answer(fields, mover))).collect()
+    }
+
+    /// Tests and proves a law that fits the table. It says whether that has changed the table or the domain.
+    fn examine(&mut self, law: &GeneralLaw, ground: &mut Ground, solver: &mut Solver<'_>, budget: &Budget) -> Result<bool> {
+        if self.tried.contains(&law.to_string()) {
+            return Ok(false);
+        }
+        let setback = self.judge(law, ground, budget)?;
+        self.tried.push(law.to_string());
+        match setback {
+            None => Ok(false),
+            Some(Setback::Leaves(part)) => ground.domain.widen_for(&part, &mut Interpreter::new(self.family.rules(), budget)),
+            Some(Setback::Fails(turn)) => {
+                let turn = shrunk(law, &ground.domain, turn, 2_000_000, budget)?;
+                let shown = self.family.rules().show(&turn.0).to_string();
+                budget.note(|| format!("the guess fails at {shown:.200}, or one move on"));
+                self.obstacle = Some(format!("the last formula that fitted is wrong at {shown:.200}, or one move on"));
+                match ground.table.add(&turn, 200, &mut ground.domain, solver, &budget.attempt().with_steps(8_000_000)) {
+                    Err(Error::Stopped(_)) => budget.check().map(|()| false),
+                    added => added.map(|_| true),
+                }
+            }
+        }
+    }
+
+    fn judge(&mut self, law: &GeneralLaw, ground: &mut Ground, budget: &Budget) -> Result<Option<Setback>> {
+        let (mut record, mut seen, domain) = (Record::default(), Vec::<Turn>::new(), &mut ground.domain);
+        if let Some(setback) = test(law, domain, (FIRST_TEST_STEPS, false), &mut record, &mut seen, budget)? {
+            return Ok(Some(setback));
+        }
+        // Small positions have the rare cases, and large ones leave no room for chance.
+        for (mover, pool) in ground.table.pools.iter().enumerate() {
+            let rows = domain.drawer.rng.choose_multiple(&pool.rows, 150);
+            seen.extend(rows.into_iter().map(|row| (domain.part(row.0.clone()), mover)));
+        }
+        domain.drawer.rng.shuffle(&mut seen);
+        let unproved = match attempt(law, domain, &self.hints, &seen, &budget.attempt().with_steps(PROOF_STEPS)) {
+            Ok(Attempt::Proved(proved, argument)) => {
+                self.found = Some(Found::Proved(proved, argument));
+                return Ok(None);
+            }
+            Ok(Attempt::Setback(setback)) => return Ok(Some(setback)),
+            Ok(Attempt::Unproved(reason)) => reason,
+            Err(stop) => return Err(stop),
+        };
+        budget.check()?;
+        budget.note(|| format!("the guess is not proved: {unproved}"));
+        if let Some(setback) = test(law, domain, (FAR_TEST_STEPS, true), &mut record, &mut seen, budget)? {
+            return Ok(Some(setback));
+        }
+        let largest = &self.family.rules().mentions().largest;
+        if *largest > Int::from(LARGEST_MENTION) || record.whole < 50 || ground.table.count() < 150 {
+            self.obstacle = Some(format!("a formula fits, but {unproved}, and tests cannot cover what the rules do at large sizes"));
+            return Ok(None);
+        }
+        self.found = Some(Found::Conjectured(law.clone(), evidence(&record, ground), unproved));
+        Ok(None)
+    }
+}
+
+fn evidence(record: &Record, ground: &Ground) -> String {
+    let (fields, count) = (&ground.domain.drawer.fields, ground.table.count());
+    let sizes = |length: usize, top: i64| {
+        let of_lists = fields.iter().any(|it| it.ty() != Type::INT).then(|| format!("lengths up to {length}"));
+        let of_numbers = fields.iter().any(|it| it.ty() != Type::TEXT).then(|| format!("numbers up to {top}"));
+        Vec::from_iter(of_lists.into_iter().chain(of_numbers)).join(" and ")
+    };
+    let whole = format!("checked at {count} positions that were worked out in full, and against all the moves of {} more, with {}", record.whole, sizes(record.length, record.top));
+    match record.partial {
+        0 => whole,
+        count => format!("{whole}, and against some moves of {count} with {}", sizes(record.partial_length, record.partial_top)),
+    }
+}

@@ -1,0 +1,82 @@
+//! The numbers that a law may be made of: fields, and aggregates of lists and texts.
+//!
+//! An aggregate is a fold of a function of the items of a *view*, such as the list sorted or its gaps. Each is worked
+//! out here on all the samples at once, and has a text that takes linear time, or a sort.
+
+mod aggregates;
+mod maps;
+mod numbers;
+#[cfg(test)]
+mod tests;
+mod views;
+
+use aggregates::Aggregates;
+use grundy_core::{Meter, Result};
+use grundy_rules::{Type, Value};
+pub(crate) use numbers::FUNCTIONS;
+
+use crate::hints::Hints;
+use crate::text::Text;
+
+/// A number of each sample. Its cost is about two bits of its description for each unit.
+#[derive(Clone)]
+pub(crate) struct Feature {
+    pub text: Text,
+    pub cost: u32,
+    pub values: Vec<i64>,
+}
+
+/// Some names, and a value of each for each sample.
+pub(crate) struct Samples<'a> {
+    pub names: &'a [(String, Type)],
+    pub rows: Vec<&'a [Value]>,
+    pub hints: &'a Hints,
+}
+
+/// The names that the texts of aggregates give their own items, indices, lists and numbers.
+#[derive(Clone)]
+struct Locals {
+    item: String,
+    index: String,
+    list: String,
+    number: String,
+}
+
+impl Samples<'_> {
+    fn spare(&self, wanted: &str) -> String {
+        let all = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
+        all.into_iter().find(|name| self.names.iter().all(|own| own.0 != *name)).expect("the names do not end")
+    }
+
+    /// The features up to a cost.
+    pub fn features(&self, most: u32, meter: &mut Meter) -> Result<Vec<Feature>> {
+        let [item, index, list, number] = ["x", "i", "s", "m"].map(|it| self.spare(it));
+        let (locals, mut all) = (Locals { item, index, list, number }, Vec::new());
+        for (column, (name, ty)) in self.names.iter().enumerate() {
+            let (own, values) = (Text::atom(name), || self.rows.iter().map(|row| &row[column]));
+            match *ty {
+                Type::INT => all.push(Feature { text: own, cost: 1, values: values().map(word).collect() }),
+                Type::GRID => {
+                    let width = |grid: &Value| grid.as_list().and_then(|rows| rows.first()?.length()).unwrap_or(0) as i64;
+                    all.push(Feature { text: Text::call("width", &[&own]), cost: 1, values: values().map(width).collect() });
+                }
+                _ => {}
+            }
+            if let Some(values) = values().map(|value| Some(value.length()? as i64)).collect() {
+                all.push(Feature { text: Text::atom(name).length(), cost: 1, values });
+            }
+        }
+        let scalars = Vec::from_iter(all.iter().filter(|it| it.text.is_a_name()).cloned());
+        let views = views::all(self, &locals, &scalars, most.saturating_sub(2), meter)?;
+        let mut aggregates = Aggregates { locals: &locals, scalars: &scalars, hints: self.hints, most, all };
+        for view in &views {
+            meter.add(aggregates.add(view, &maps::all(view, &views, self.hints, &locals, &scalars)))?;
+        }
+        Ok(aggregates.all)
+    }
+}
+
+/// A number that no word holds is no sample.
+fn word(value: &Value) -> i64 {
+    value.as_int().and_then(|number| number.try_into().ok()).unwrap_or(0)
+}

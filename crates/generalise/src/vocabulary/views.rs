@@ -1,0 +1,263 @@
+//! Lists that are made from the fields.
+
+use std::hash::BuildHasher;
+
+use grundy_core::{Meter, Result};
+use grundy_rules::{Type, Value, quoted};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{Feature, Locals, Samples, word};
+use crate::text::Text;
+
+/// More views than this are not worth their aggregates.
+const MOST_VIEWS: usize = 160;
+
+/// A list for each sample.
+#[derive(Clone)]
+pub(super) struct View {
+    pub text: Text,
+    pub cost: u32,
+    pub rows: Vec<Vec<i64>>,
+    /// Whether it is a text, or a list of letters, whose items are their numbers.
+    pub is_text: bool,
+    /// Whether it has the items of a cheaper view in another order, so that only their places say anything new.
+    pub is_reordered: bool,
+    /// Whether the order of its items means anything. That of a bag does once it is sorted.
+    pub has_order: bool,
+}
+
+impl View {
+    fn derived(&self, cost: u32, text: Text, change: impl Fn(&[i64]) -> Vec<i64>) -> View {
+        self.by_sample(cost, text, |_, row| change(row))
+    }
+
+    fn by_sample(&self, cost: u32, text: Text, change: impl Fn(usize, &[i64]) -> Vec<i64>) -> View {
+        let rows = self.rows.iter().enumerate().map(|(sample, row)| change(sample, row)).collect();
+        View { text, cost: self.cost + cost, rows, is_text: self.is_text, is_reordered: false, has_order: self.has_order }
+    }
+
+    fn of_numbers(self) -> View {
+        View { is_text: false, ..self }
+    }
+
+    fn reordered(self) -> View {
+        View { is_reordered: true, has_order: true, ..self }
+    }
+
+    /// The clause that names it once for a loop over its places, and its name in that loop.
+    pub fn named(&self, locals: &Locals) -> (String, Text) {
+        match self.text.is_a_name() {
+            true => (String::new(), self.text.clone()),
+            false => (format!("let {} = {} ", locals.list, self.text), Text::atom(&locals.list)),
+        }
+    }
+
+    /// The letters in it, ascending.
+    pub fn letters(&self) -> Vec<char> {
+        let all = self.rows.iter().flatten().filter_map(|&code| char::from_u32(code.try_into().ok()?));
+        Vec::from_iter(std::collections::BTreeSet::from_iter(all.filter(|_| self.is_text)))
+    }
+}
+
+fn sorted(row: &[i64]) -> Vec<i64> {
+    let mut row = row.to_vec();
+    row.sort_unstable();
+    row
+}
+
+fn run_lengths(row: &[i64], is_wanted: impl Fn(i64) -> bool) -> Vec<i64> {
+    row.chunk_by(i64::eq).filter(|run| is_wanted(run[0])).map(|run| run.len() as i64).collect()
+}
+
+fn codes(value: &Value) -> Vec<i64> {
+    match value.as_text() {
+        Some(letters) => letters.iter().map(|&letter| u32::from(letter).into()).collect(),
+        None => value.as_list().unwrap_or_default().iter().flat_map(|it| if it.as_int().is_some() { vec![word(it)] } else { codes(it) }).collect(),
+    }
+}
+
+/// The fields themselves, the columns of a list of rows, and two lists as one.
+fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
+    let (mut all, Locals { item: x, index: i, list: s, .. }) = (Vec::<View>::new(), locals);
+    for (column, (name, ty)) in samples.names.iter().enumerate() {
+        let values = || samples.rows.iter().map(|row| &row[column]);
+        let view = |text: String, cost: u32, rows: Vec<Vec<i64>>| {
+            let (is_text, has_order) = (!matches!(*ty, Type::INT_LIST | Type::INT_ROWS), !rows.iter().all(|it| it.is_sorted()));
+            View { text: Text::atom(text), cost, rows, is_text, is_reordered: false, has_order }
+        };
+        let each_row = |of: &dyn Fn(&[i64]) -> i64| {
+            values().map(|rows| rows.as_list().unwrap_or_default().iter().map(|row| of(&codes(row))).collect()).collect()
+        };
+        match *ty {
+            Type::INT_LIST | Type::TEXT => all.push(view(name.clone(), 0, values().map(codes).collect())),
+            Type::GRID | Type::TEXT_LIST | Type::INT_ROWS => {
+                all.push(view(format!("[{x} for {s} in {name} for {x} in {s}]"), 1, values().map(codes).collect()));
+                all.push(view(format!("[len({x}) for {x} in {name}]"), 1, each_row(&|row| row.len() as i64)).of_numbers());
+                let width = values().flat_map(|rows| rows.as_list().unwrap_or_default()).filter_map(Value::length).min();
+                for at in (0..width.unwrap_or(0).min(3)).filter(|_| *ty == Type::INT_ROWS) {
+                    all.push(view(format!("[{x}[{at}] for {x} in {name}]"), 0, each_row(&|row| row[at])));
+                }
+                if *ty == Type::INT_ROWS {
+                    all.push(view(format!("[sum({x}) for {x} in {name}]"), 1, each_row(&|row| row.iter().sum())));
+                }
+            }
+            _ => {}
+        }
+    }
+    let lists = Vec::from_iter(all.iter().filter(|it| it.cost == 0).take(3).cloned());
+    for (a, b) in lists.iter().enumerate().flat_map(|(at, a)| lists[at + 1..].iter().map(move |b| (a, b))) {
+        if a.is_text != b.is_text {
+            continue;
+        }
+        let both = a.by_sample(1, a.text.infix("+", &b.text), |sample, row| [row, &b.rows[sample]].concat());
+        all.push(View { has_order: a.has_order && b.has_order, ..both });
+        if a.rows.iter().zip(&b.rows).any(|(a, b)| a.len() != b.len()) {
+            continue;
+        }
+        let ((let_a, of_a), other) = (a.named(locals), Locals { list: samples.spare("t"), ..locals.clone() });
+        let ((let_b, of_b), at) = (b.named(&other), Text::atom(i));
+        let (first, second) = (of_a.item(&at), of_b.item(&at));
+        let ways: [(Text, fn(i64, i64) -> i64); 4] = [
+            (first.infix("+", &second), |a, b| a + b),
+            (first.infix("-", &second), |a, b| a - b),
+            (Text::call("max", &[&first, &second]), i64::max),
+            (Text::call("min", &[&first, &second]), i64::min),
+        ];
+        let of_letters = (first.infix("!=", &second).choose(&Text::int(1), &Text::int(0)), (|a, b| (a != b).into()) as fn(_, _) -> _);
+        for (item, combine) in if a.is_text { vec![of_letters] } else { ways.to_vec() } {
+            let text = Text::atom(format!("[{item} {let_a}{let_b}for {i} in 0..<len({of_a})]"));
+            let zipped = |sample: usize, row: &[i64]| row.iter().zip(&b.rows[sample]).map(|(&a, &b)| combine(a, b)).collect();
+            all.push(a.by_sample(1, text, zipped).of_numbers());
+        }
+    }
+    all
+}
+
+/// The views that do not depend on the order of the items.
+fn unordered(view: &View, Locals { item: x, .. }: &Locals, all: &mut Vec<View>) {
+    let (list, ascending) = (&view.text, Text::call("sorted", &[&view.text]));
+    let counts = Text::atom(format!("[len({x}) for {x} in runs({ascending})]"));
+    all.push(View { has_order: false, ..view.derived(1, counts, |row| run_lengths(&sorted(row), |_| true)).of_numbers() });
+    if view.is_text {
+        return;
+    }
+    all.push(view.derived(1, ascending.clone(), sorted).reordered());
+    all.push(view.derived(1, Text::call("reversed", &[&ascending]), |row| sorted(row).into_iter().rev().collect()).reordered());
+    let by_count: [(u32, &str, fn(usize) -> bool); 4] =
+        [(2, "", |_| true), (3, " if len($) == 1", |n| n == 1), (3, " if len($) > 1", |n| n > 1), (3, " if len($) % 2 == 1", |n| n % 2 == 1)];
+    for (cost, test, passes) in by_count {
+        let text = Text::atom(format!("[{x}[0] for {x} in runs({ascending}){}]", test.replace('$', x)));
+        let values = |row: &[i64]| sorted(row).chunk_by(i64::eq).filter(|run| passes(run.len())).map(|run| run[0]).collect();
+        all.push(View { has_order: true, ..view.derived(cost, text, values) });
+    }
+    let filters: [(&str, fn(&i64) -> bool); 4] = [("% 2 == 0", |x| x % 2 == 0), ("% 2 == 1", |x| x % 2 != 0), ("> 0", |x| *x > 0), ("> 1", |x| *x > 1)];
+    for (test, passes) in filters {
+        let text = Text::atom(format!("[{x} for {x} in {list} if {x} {test}]"));
+        all.push(view.derived(3, text, |row| row.iter().copied().filter(passes).collect()));
+    }
+}
+
+/// The views of a list whose order matters.
+fn ordered(view: &View, locals: &Locals, scalars: &[Feature], all: &mut Vec<View>) {
+    let (list, (naming, s), Locals { item: x, index: i, .. }) = (&view.text, view.named(locals), locals);
+    let slice = |places: String| Text::atom(format!("{}[{places}]", list.at(crate::text::Level::Atom)));
+    all.push(view.derived(1, Text::call("reversed", &[list]), |row| row.iter().rev().copied().collect()).reordered());
+    all.push(view.derived(2, slice("1..".to_owned()), |row| row.iter().skip(1).copied().collect()));
+    all.push(view.derived(2, slice(format!("..<len({list}) - 1")), |row| row[..row.len().saturating_sub(1)].to_vec()));
+    all.push(view.derived(3, slice(format!("..<len({list}) / 2")), |row| row[..row.len() / 2].to_vec()));
+    all.push(view.derived(3, slice(format!("len({list}) / 2..")), |row| row[row.len() / 2..].to_vec()));
+    for Feature { text, values, .. } in scalars.iter().filter(|it| it.values.iter().all(|&value| value >= 0)) {
+        let cut = |sample: usize, row: &[i64]| row.len().min(values[sample] as usize);
+        all.push(view.by_sample(2, slice(format!("..<min({text}, len({list}))")), |at, row| row[..cut(at, row)].to_vec()));
+        all.push(view.by_sample(2, slice(format!("{text}..")), |at, row| row[cut(at, row)..].to_vec()));
+    }
+    let lengths = Text::atom(format!("[len({x}) for {x} in runs({list})]"));
+    all.push(view.derived(if view.is_text { 1 } else { 3 }, lengths, |row| run_lengths(row, |_| true)).of_numbers());
+    let mirrored = Text::atom(format!("[{s}[{i}] {naming}for {i} in 0..<len({s}) if {s}[{i}] != {s}[len({s}) - 1 - {i}]]"));
+    let unmatched = |row: &[i64]| row.iter().zip(row.iter().rev()).filter(|it| it.0 != it.1).map(|it| *it.0).collect();
+    all.push(view.derived(if view.is_text { 2 } else { 4 }, mirrored, unmatched));
+    let cancelled = |row: &[i64]| {
+        row.iter().fold(Vec::new(), |mut kept, item| {
+            if kept.pop_if(|last| last == item).is_none() {
+                kept.push(*item);
+            }
+            kept
+        })
+    };
+    all.push(view.derived(if view.is_text { 2 } else { 4 }, Text::call("cancelled", &[list]), cancelled));
+    if view.is_text {
+        return;
+    }
+    let is_descending = view.rows.iter().all(|row| row.is_sorted_by(|a, b| a >= b));
+    let (earlier, sign) = (format!("(if {i} > 0 then {s}[{i} - 1] else 0)"), if is_descending { -1 } else { 1 });
+    let steps = match is_descending {
+        true => format!("[{s}[{i}] - (if {i} + 1 < len({s}) then {s}[{i} + 1] else 0) {naming}for {i} in 0..<len({s})]"),
+        false => format!("[{s}[{i}] - {earlier} {naming}for {i} in 0..<len({s})]"),
+    };
+    let step = |row: &[i64], at: usize| row[at] - at.checked_add_signed(-sign).and_then(|it| row.get(it)).unwrap_or(&0);
+    all.push(view.derived(1, Text::atom(steps), |row| (0..row.len()).map(|at| step(row, at)).collect()));
+    let between = Text::atom(format!("[{s}[{i} + 1] - {s}[{i}] {naming}for {i} in 0..<len({s}) - 1]"));
+    all.push(view.derived(2, between, |row| row.windows(2).map(|pair| pair[1] - pair[0]).collect()));
+    let above = Text::atom(format!("[{s}[{i}] - {i} {naming}for {i} in 0..<len({s})]"));
+    all.push(view.derived(2, above, |row| row.iter().zip(0..).map(|(item, at)| item - at).collect()));
+}
+
+/// The views that name letters.
+fn of_letters(view: &View, samples: &Samples<'_>, Locals { item: x, .. }: &Locals, all: &mut Vec<View>) {
+    let (list, letters) = (&view.text, view.letters());
+    for &letter in letters.iter().filter(|it| letters.len() <= 3 || samples.hints.letters.contains(it)).take(4) {
+        let (own, code) = (quoted(&letter.to_string()), i64::from(u32::from(letter)));
+        let text = Text::atom(format!("[len({x}) for {x} in runs({list}) if {x}[0] == {own}]"));
+        all.push(view.derived(1, text, |row| run_lengths(row, |it| it == code)).of_numbers());
+        if view.text.is_a_name() {
+            let text = Text::atom(format!("[len({x}) for {x} in split({list}, {own})]"));
+            all.push(view.derived(2, text, |row| row.split(|&it| it == code).map(|it| it.len() as i64).collect()).of_numbers());
+        }
+    }
+    if letters.len() > 2 {
+        let is_a_number = letters.iter().all(char::is_ascii_digit);
+        let (name, zero) = if is_a_number { ("number", i64::from(b'0')) } else { ("ord", 0) };
+        let text = Text::atom(format!("[{name}({x}) for {x} in {list}]"));
+        all.push(view.derived(1, text, |row| row.iter().map(|code| code - zero).collect()).of_numbers());
+    }
+    let words = &samples.hints.words;
+    let choices = words.chunks(1).chain((words.len() > 1).then_some(&words[..]));
+    for chosen in choices.filter(|_| view.text.is_a_name()) {
+        let text = Text::atom(format!("cancelled({list}, [{}])", Vec::from_iter(chosen.iter().map(|it| quoted(it))).join(", ")));
+        let chosen = Vec::from_iter(chosen.iter().map(|it| codes(&Value::text(it.chars()))));
+        all.push(view.derived(2, text, |row| {
+            row.iter().fold(Vec::new(), |mut kept, &letter| {
+                kept.push(letter);
+                kept.truncate(kept.len() - chosen.iter().find(|word| kept.ends_with(word)).map_or(0, Vec::len));
+                kept
+            })
+        }));
+    }
+}
+
+/// The views up to a cost, cheapest first, no two of which are the same on all the samples.
+pub(super) fn all(samples: &Samples<'_>, locals: &Locals, scalars: &[Feature], most: u32, meter: &mut Meter) -> Result<Vec<View>> {
+    let (mut pending, mut all, mut seen) = (first_views(samples, locals), Vec::new(), FxHashSet::default());
+    while let Some(next) = (0..pending.len()).min_by_key(|&at| pending[at].cost).filter(|_| all.len() < MOST_VIEWS) {
+        let view = pending.remove(next);
+        if !seen.insert(FxBuildHasher.hash_one((&view.rows, view.has_order))) {
+            continue;
+        }
+        // Views of views of views are too many, and too hard to read.
+        if view.cost < most.min(3) {
+            meter.add(60 * view.rows.len() as u64)?;
+            if !view.is_reordered {
+                unordered(&view, locals, &mut pending);
+            }
+            if view.has_order {
+                ordered(&view, locals, scalars, &mut pending);
+            }
+            if view.is_text && view.cost <= 1 && !view.is_reordered {
+                of_letters(&view, samples, locals, &mut pending);
+            }
+            pending.retain(|view| view.cost <= most);
+        }
+        all.push(view);
+    }
+    Ok(all)
+}

@@ -1,0 +1,15 @@
+//! Laws that are formulas in lists, texts and params, under any convention, and their proof by induction.
+
+mod argument;
+mod claims;
+mod family;
+mod law;
+mod prover;
+mod reading;
+#[cfg(test)]
+mod tests;
+
+pub use argument::{Argument, Pick, PlannedMove};
+pub use family::Family;
+pub use law::{GeneralLaw, Gives};
+pub use prover::{Doubt, Prover};
