@@ -104,8 +104,10 @@ impl Drawer {
                     self.rng.shuffle(&mut items);
                 }
             }
-            10 => {
-                let factor = self.rng.i64(2..5);
+            10 | 12 => {
+                let most = most.max(2 * length as i64);
+                let factor = self.rng.i64(2..=(most / 2).clamp(4, 64));
+                items.iter_mut().for_each(|item| *item = self.rng.i64(least..=most.max(6 * factor)));
                 items.iter_mut().for_each(|item| *item = (*item / factor + least) * factor);
             }
             11 if let Some(&constant) = self.rng.choice(&self.constants).filter(|&&it| it <= 2 * most && length > 0) => {

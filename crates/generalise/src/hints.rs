@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy_rules::ir::{ArithOp, Clause, Expr, Node};
+use grundy_rules::ir::{ArithOp, Clause, Expr, Node, UnaryOp};
 use grundy_rules::{Piece, Rules, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,9 @@ pub(crate) struct Hints {
     pub words: Vec<String>,
     pub has_number_theory: bool,
     pub has_bits: bool,
+    pub has_distances: bool,
+    /// Whether to keep to what the prover follows.
+    pub wants_a_proof: bool,
 }
 
 /// No greater number is a hint.
@@ -59,6 +62,8 @@ impl Hints {
             words: texts.into_iter().filter(|it| (2..=6).contains(&it.chars().count()) && !it.contains('"')).take(6).collect(),
             has_number_theory: rules.mentions().number_theory,
             has_bits,
+            has_distances: expressions(rules).iter().any(|it| matches!(it.node, Node::Unary(UnaryOp::Abs, _))),
+            wants_a_proof: false,
         }
     }
 }

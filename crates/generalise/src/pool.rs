@@ -36,10 +36,6 @@ fn weight(values: &[Value]) -> i64 {
 }
 
 impl Pool {
-    pub fn has(&self, values: &[Value]) -> bool {
-        self.seen.contains(values)
-    }
-
     pub fn add(&mut self, values: Vec<Value>, answer: i64) {
         if self.seen.insert(values.clone()) {
             self.rows.push((values, answer));

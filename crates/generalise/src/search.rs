@@ -4,7 +4,7 @@
 //! play. Each failure adds samples. A formula that survives goes to the prover, and is otherwise tested further.
 
 use grundy_core::{Budget, Error, Int, Result};
-use grundy_kernel::{Family, GeneralLaw, Gives};
+use grundy_kernel::{Family, GeneralLaw, Gives, Prover};
 use grundy_rules::{Interpreter, Part, Type};
 
 use crate::Found;
@@ -15,11 +15,12 @@ use crate::fit::{EFFORTS, Effort};
 use crate::hints::Hints;
 use crate::pool::Aim;
 use crate::step::Reader;
-use crate::table::{Solver, Table};
+use crate::table::{Solver, Table, searching};
+use crate::vocabulary::is_provable;
 use crate::trial::{Record, Setback, Turn, shrunk, test};
 
 /// For each effort, the steps and the positions of the table, and how many formulas are tried.
-const TABLES: [(u64, usize, usize); 3] = [(4_000_000, 900, 4), (12_000_000, 2500, 4), (30_000_000, 6000, 3)];
+const TABLES: [(u64, usize, usize); 3] = [(8_000_000, 900, 4), (20_000_000, 2500, 4), (40_000_000, 6000, 3)];
 
 /// What a round of each effort is expected to take, if it finds nothing.
 const FORECASTS: [u64; 3] = [10_000_000, 40_000_000, 150_000_000];
@@ -27,7 +28,7 @@ const FORECASTS: [u64; 3] = [10_000_000, 40_000_000, 150_000_000];
 /// What the tests before a proof may take, the proof itself, and the further tests of a conjecture.
 const FIRST_TEST_STEPS: u64 = 2_500_000;
 const PROOF_STEPS: u64 = 150_000_000;
-const FAR_TEST_STEPS: u64 = 25_000_000;
+const FAR_TEST_STEPS: u64 = 20_000_000;
 
 /// The tests of a conjecture pass well beyond any size up to this, and no further.
 const LARGEST_MENTION: u32 = 32;
@@ -91,19 +92,20 @@ impl Search {
     /// The steps that the next round is expected to take, unless the search has ended.
     pub fn forecast(&self) -> Option<u64> {
         let level = self.narrowings.last().map(|_| 0).or(self.grounds.iter().map(|ground| ground.level).min());
-        FORECASTS.get(level?).copied().filter(|_| self.found.is_none())
+        FORECASTS.get(level?).copied().filter(|_| self.found.is_none() || self.hints.wants_a_proof)
     }
 
     /// One round. After a stop it can be tried again.
     pub fn advance(&mut self, budget: &Budget) -> Result<()> {
-        if let Some(&narrowing) = self.narrowings.last() {
+        if let Some(&narrowing) = self.narrowings.last().filter(|_| self.found.is_none()) {
             let domain = unless_faulty(Domain::new(&self.family, &self.hints, &self.examples, narrowing, budget))?;
             self.narrowings.pop();
             let Some(domain) = domain.filter(|new| self.grounds.iter().all(|old| old.domain.guard() != new.guard())) else { return Ok(()) };
             let table = Table::new(&domain, self.wants_values);
             self.grounds.push(Ground { domain, table, level: 0, has_faults: false });
         }
-        let Some(index) = (0..self.grounds.len()).min_by_key(|&at| self.grounds[at].level) else { return Ok(()) };
+        let is_elsewhere = |ground: &Ground| self.found.as_ref().is_some_and(|it| it.law().guard_text() != ground.domain.guard().as_deref());
+        let Some(index) = (0..self.grounds.len()).min_by_key(|&at| (is_elsewhere(&self.grounds[at]), self.grounds[at].level)) else { return Ok(()) };
         let mut ground = self.grounds.remove(index);
         let ended = match self.round(&mut ground, budget) {
             Err(fault @ Error::Input(_)) => {
@@ -121,7 +123,10 @@ impl Search {
     }
 
     fn round(&mut self, ground: &mut Ground, budget: &Budget) -> Result<()> {
-        let (family, Some(&(steps, wanted, tries))) = (self.family.clone(), TABLES.get(ground.level)) else { return Ok(()) };
+        let (family, Some(&(steps, wanted, tries))) = (self.family.clone(), TABLES.get(ground.level)) else {
+            self.hints.wants_a_proof = false;
+            return Ok(());
+        };
         let solver = &mut Solver::new(family.rules(), budget);
         ground.table.grow(steps, wanted, &mut ground.domain, solver, budget)?;
         if ground.table.has_splits && !ground.table.is_of_values && family.rules().impartial().is_some() {
@@ -141,7 +146,7 @@ impl Search {
             }
         }
         let mut bodies = vec![None; family.movers()];
-        for _ in 0..tries {
+        for _ in 0..if self.found.is_none() || self.hints.wants_a_proof { tries } else { 0 } {
             let Some(law) = self.guess(ground, &mut bodies, budget)? else { break };
             let mut wrong = self.wrong_rows(&law, ground, budget)?;
             if wrong.iter().all(Vec::is_empty) {
@@ -154,8 +159,20 @@ impl Search {
                 body.take_if(|_| pool.heed(wrong, &mut ground.domain.drawer.rng));
             }
         }
-        ground.level += 1;
+        // A conjecture may have a form that the prover follows, which is worth the rounds up to the next effort.
+        let is_unproved = |found: &Found| !found.law().bodies().iter().all(|body| is_provable(body.source.text()));
+        let is_worth_more = self.found.as_ref().is_some_and(is_unproved) && self.can_follow_the_rules(ground, budget);
+        let is_the_first = !self.hints.wants_a_proof;
+        self.hints.wants_a_proof = is_worth_more && ground.level + usize::from(!is_the_first) <= 1;
+        ground.level += usize::from(!(self.hints.wants_a_proof && is_the_first));
         Ok(())
+    }
+
+    /// Whether the prover has terms for the rules and the domain, which it shows by coming to a verdict on any law.
+    fn can_follow_the_rules(&self, ground: &Ground, budget: &Budget) -> bool {
+        let law = GeneralLaw::new(&self.family, Gives::Result, ground.domain.guard().as_deref(), &["1", "1"][..self.family.movers()], budget);
+        let doubt = law.and_then(|law| Prover::new(&law, budget)?.show_safety());
+        doubt.is_ok_and(|doubt| doubt.is_none_or(|doubt| doubt.suspect.is_some()))
     }
 
     /// A law with a new formula for each player who has none.
@@ -169,10 +186,10 @@ impl Search {
         let names = Vec::from_iter(family.fields().map(|(name, field)| (name.to_owned(), field.ty())));
         let aim = Aim { names: &names, hints: &self.hints, holds_at: (gives == Gives::Outcome).then_some(-1) };
         for (body, pool) in bodies.iter_mut().zip(pools) {
-            if self.found.is_none() && body.as_ref().is_none_or(|body| body.0 != gives) {
+            if body.as_ref().is_none_or(|body| body.0 != gives) {
                 *body = pool.guess(&aim, effort, budget)?.map(|(text, _)| (gives, text));
             }
-            if self.found.is_some() || body.is_none() {
+            if body.is_none() {
                 return Ok(None);
             }
         }
@@ -209,10 +226,8 @@ impl Search {
                 let shown = self.family.rules().show(&turn.0).to_string();
                 budget.note(|| format!("the guess fails at {shown:.200}, or one move on"));
                 self.obstacle = Some(format!("the last formula that fitted is wrong at {shown:.200}, or one move on"));
-                match ground.table.add(&turn, 200, &mut ground.domain, solver, &budget.attempt().with_steps(8_000_000)) {
-                    Err(Error::Stopped(_)) => budget.check().map(|()| false),
-                    added => added.map(|_| true),
-                }
+                let add = |attempt: &Budget| ground.table.add(&turn, 200, &mut ground.domain, solver, attempt);
+                Ok(searching(20_000_000, budget, add)?.0.is_some())
             }
         }
     }
@@ -239,6 +254,9 @@ impl Search {
         };
         budget.check()?;
         budget.note(|| format!("the guess is not proved: {unproved}"));
+        if self.found.is_some() {
+            return Ok(None);
+        }
         if let Some(setback) = test(law, domain, (FAR_TEST_STEPS, true), &mut record, &mut seen, budget)? {
             return Ok(Some(setback));
         }

@@ -20,6 +20,20 @@ pub(crate) struct Table {
     pub has_other_kinds: bool,
 }
 
+/// A search by the definition takes so many times as long as the interpreter counts for it.
+const SLOWNESS: u64 = 3;
+
+/// Runs such a search for at most `steps`, and gives its result with what it took.
+pub(crate) fn searching<T>(steps: u64, budget: &Budget, search: impl FnOnce(&Budget) -> Result<T>) -> Result<(Option<T>, u64)> {
+    let attempt = &budget.attempt().with_steps(steps / SLOWNESS + 1);
+    let found = search(attempt);
+    budget.spend((SLOWNESS - 1) * attempt.steps_spent())?;
+    match found {
+        Err(Error::Stopped(_)) => budget.check().map(|()| (None, SLOWNESS * attempt.steps_spent())),
+        found => Ok((Some(found?), SLOWNESS * attempt.steps_spent())),
+    }
+}
+
 /// A search that keeps what it has settled.
 pub(crate) struct Solver<'r> {
     rules: &'r Rules,
@@ -98,15 +112,11 @@ impl Table {
                 }
                 None => domain.draw(size, interpreter)?,
             };
-            let (attempt, mut next) = (&counted.attempt().with_steps(most), part.map(|part| (part, mover)));
-            for _ in 0..2 {
-                let Some(turn) = next.take() else { break };
-                match self.add(&turn, 0, domain, solver, attempt) {
-                    Err(Error::Stopped(_)) => budget.check()?,
-                    added => next = added?,
-                }
-            }
-            self.ladder.hear(rung, size.length, attempt.steps_spent(), most);
+            let two_moves = |attempt: &Budget| {
+                (0..2).try_fold(part.map(|part| (part, mover)), |turn, _| turn.map_or(Ok(None), |it| self.add(&it, 0, domain, solver, attempt)))
+            };
+            let (_, spent) = searching(most, counted, two_moves)?;
+            self.ladder.hear(rung, size.length, spent, most);
         }
         Ok(())
     }

@@ -131,9 +131,9 @@ impl<'t> Picks<'t> {
                     })
                 };
                 budget.spend(10 * frames.len() as u64)?;
-                features.push(Feature { text, cost, values: frames.iter().map(|frame| value(frame)).collect::<Result<_>>()? });
+                features.push(Feature { text, cost, values: frames.iter().map(|frame| value(frame)).collect::<Result<_>>()?, is_basic: true });
             }
-            Bank::new(features, &Hints { has_number_theory: hints.has_number_theory, ..Hints::default() }, most, meter)
+            Bank::new(features, &Hints { has_number_theory: hints.has_number_theory, wants_a_proof: true, ..Hints::default() }, most, meter)
         };
         let (frames, end) = (|nodes: &'t [Node]| Vec::from_iter(nodes.iter().map(|node| &node.frame)), tree.loops.get(depth + 1).copied());
         let (is_short, is_of_numbers) = (matches!(list.node, Op::List(_) | Op::Const(_)), list.ty == Type::INT_LIST);

@@ -40,10 +40,13 @@ pub(crate) struct Term {
     pub cost: u32,
     pub least: i32,
     pub most: i32,
+    /// Whether it is made of basic features alone.
+    pub is_basic: bool,
 }
 
 pub(crate) struct Bank {
-    texts: Vec<Text>,
+    /// The text of each feature, and whether it is basic.
+    texts: Vec<(Text, bool)>,
     /// In ascending order of cost.
     pub terms: Vec<Term>,
     values: Vec<i32>,
@@ -64,6 +67,7 @@ impl Op {
     }
 
     /// A divisor is positive.
+    #[inline(always)]
     pub fn apply(self, a: i32, b: i32) -> i32 {
         match self {
             Op::Add => a + b,
@@ -95,13 +99,18 @@ impl Op {
     }
 }
 
+#[inline(always)]
+fn fill(new: &mut [i32], a: &[i32], b: &[i32], op: Op) {
+    new.iter_mut().zip(a.iter().zip(b)).for_each(|(new, (&a, &b))| *new = op.apply(a, b));
+}
+
 impl Bank {
     /// All the features, and about `most` terms that are made of them.
     pub fn new(mut features: Vec<Feature>, hints: &Hints, most: usize, meter: &mut Meter) -> Result<Bank> {
         features.retain(|feature| feature.values.iter().all(|value| value.abs() <= LARGEST.into()));
         features.sort_by_key(|feature| feature.cost);
         let samples = features.first().map_or(0, |feature| feature.values.len());
-        let texts = features.iter().map(|feature| feature.text.clone()).collect();
+        let texts = features.iter().map(|feature| (feature.text.clone(), feature.is_basic)).collect();
         let mut bank = Bank { texts, terms: Vec::new(), values: Vec::new(), samples, seen: FxHashSet::default() };
         let (mut room, mut features) = (most, features.iter().enumerate().peekable());
         for cost in 1..16 {
@@ -109,13 +118,16 @@ impl Bank {
                 bank.values.extend(feature.values.iter().map(|&value| value as i32));
                 bank.keep(Recipe::Feature(index), cost);
             }
-            let before = bank.terms.len();
-            for recipe in bank.recipes(cost, hints, 4 * room) {
-                if bank.terms.len() - before < room {
-                    meter.add(bank.try_recipe(recipe, cost))?;
+            // The basic terms come first, and the others may fill only half of the room.
+            for (are_basic, kept_back) in [(true, 0), (false, most / 2)] {
+                let (before, own) = (bank.terms.len(), room.saturating_sub(kept_back));
+                for recipe in bank.recipes(cost, hints, are_basic, 3 * own) {
+                    if bank.terms.len() - before < own {
+                        meter.add(bank.try_recipe(recipe, cost))?;
+                    }
                 }
+                room -= bank.terms.len() - before;
             }
-            room -= bank.terms.len() - before;
         }
         Ok(bank)
     }
@@ -134,7 +146,10 @@ impl Bank {
         matches!(self.terms[term].recipe, Recipe::Constant(Op::Add | Op::Subtract, ..))
     }
 
-    fn recipes(&self, cost: u32, hints: &Hints, most: usize) -> Vec<Recipe> {
+    fn recipes(&self, cost: u32, hints: &Hints, are_basic: bool, most: usize) -> Vec<Recipe> {
+        let among = |cost: u32| Vec::from_iter(self.of_cost(cost).filter(|&term| most > 0 && (!are_basic || self.terms[term].is_basic)));
+        let by_cost = Vec::from_iter((0..cost).map(among));
+        let of_cost = |cost: u32| by_cost.get(cost as usize).into_iter().flatten().copied();
         let mut with_constants = vec![(Op::Add, 1, 1), (Op::Subtract, 1, 1), (Op::Multiply, 2, 1), (Op::Remainder, 2, 2), (Op::Quotient, 2, 2)];
         with_constants.extend([(Op::Remainder, 3, 2), (Op::Remainder, 4, 3), (Op::Max, 0, 2), (Op::Min, 1, 3), (Op::Xor, 1, 4)]);
         for &constant in hints.constants.iter().chain(&hints.moduli) {
@@ -145,16 +160,17 @@ impl Bank {
         let mut all = Vec::new();
         for (op, constant, own) in with_constants {
             let suits = |&term: &usize| !(self.is_a_shift(term) && matches!(op, Op::Add | Op::Subtract | Op::Multiply));
-            all.extend(self.of_cost(cost.saturating_sub(own)).filter(suits).map(|term| Recipe::Constant(op, term, constant)));
+            all.extend(of_cost(cost.saturating_sub(own)).filter(suits).map(|term| Recipe::Constant(op, term, constant)));
         }
         for (index, function) in FUNCTIONS.iter().enumerate() {
             let suits = |&term: &usize| i64::from(self.terms[term].least) >= function.least && self.terms[term].most < 100_000;
             let own = function.cost(hints).map_or(0, |own| cost.saturating_sub(own));
-            all.extend(self.of_cost(own).filter(|_| own <= 4).filter(suits).map(|term| Recipe::Function(index, term)));
+            all.extend(of_cost(own).filter(|_| own <= 4).filter(suits).map(|term| Recipe::Function(index, term)));
         }
-        for op in Op::ALL {
-            let operands = cost.saturating_sub(op.cost());
-            for (a, b) in (1..operands).flat_map(|left| self.of_cost(left).flat_map(move |a| self.of_cost(operands - left).map(move |b| (a, b)))) {
+        all.retain(|&recipe| self.is_basic(recipe) == are_basic);
+        for op in Op::ALL.into_iter().filter(|&op| op != Op::Gcd || !hints.wants_a_proof) {
+            let operands = cost.saturating_sub(op.cost() - u32::from(op == Op::Distance && hints.has_distances));
+            for (a, b) in (1..operands).flat_map(|left| of_cost(left).flat_map(move |a| of_cost(operands - left).map(move |b| (a, b)))) {
                 if all.len() >= most {
                     return all;
                 }
@@ -165,11 +181,19 @@ impl Bank {
                     Op::Multiply => a <= b,
                     _ => a < b && !(self.is_a_shift(a) && self.is_a_shift(b)),
                 };
-                all.extend(suits.then_some(Recipe::Pair(op, a, b)));
+                all.extend(suits.then_some(Recipe::Pair(op, a, b)).filter(|&recipe| self.is_basic(recipe) == are_basic));
             }
         }
         all.truncate(most);
         all
+    }
+
+    fn is_basic(&self, recipe: Recipe) -> bool {
+        match recipe {
+            Recipe::Feature(index) => self.texts[index].1,
+            Recipe::Pair(_, a, b) => self.terms[a].is_basic && self.terms[b].is_basic,
+            Recipe::Constant(_, a, _) | Recipe::Function(_, a) => self.terms[a].is_basic,
+        }
     }
 
     /// Gives the steps that it took.
@@ -179,13 +203,17 @@ impl Bank {
         let (old, new) = self.values.split_at_mut(start);
         let column = |term: usize| &old[term * count..][..count];
         let mut pairs = |op: Op, a: &[i32], b: &[i32]| {
-            let mut each = |op: Op| new.iter_mut().zip(a.iter().zip(b)).for_each(|(new, (&a, &b))| *new = op.apply(a, b));
+            let mut each = |op: Op| fill(new, a, b, op);
             // A loop of its own for each quick operation becomes vector code.
             match op {
                 Op::Add => each(Op::Add),
                 Op::Subtract => each(Op::Subtract),
                 Op::Min => each(Op::Min),
                 Op::Max => each(Op::Max),
+                Op::Distance => each(Op::Distance),
+                Op::Xor => each(Op::Xor),
+                Op::Remainder => each(Op::Remainder),
+                Op::Quotient => each(Op::Quotient),
                 _ => each(op),
             }
         };
@@ -209,14 +237,14 @@ impl Bank {
         let (least, most) = new.iter().fold((i32::MAX, i32::MIN), |(least, most), &it| (least.min(it), most.max(it)));
         let words = || new.chunks(2).map(|pair| u64::from(pair[0] as u32) << 32 | u64::from(pair[pair.len() - 1] as u32));
         match least < most && -LARGEST <= least && most <= LARGEST && self.seen.insert(hash(words())) {
-            true => self.terms.push(Term { recipe, cost, least, most }),
+            true => self.terms.push(Term { recipe, cost, least, most, is_basic: self.is_basic(recipe) }),
             false => self.values.truncate(start),
         }
     }
 
     pub fn text(&self, term: usize) -> Text {
         match self.terms[term].recipe {
-            Recipe::Feature(index) => self.texts[index].clone(),
+            Recipe::Feature(index) => self.texts[index].0.clone(),
             Recipe::Pair(op, a, b) => op.text(&self.text(a), &self.text(b)),
             Recipe::Constant(Op::Multiply, a, factor) => self.text(a).times(factor.into()),
             Recipe::Constant(op, a, constant) => op.text(&self.text(a), &Text::int(constant.into())),

@@ -38,7 +38,7 @@ impl Literal {
 }
 
 /// The tests of one cost. Those of a feature come however costly it is, since features are few.
-fn tests_of_cost(bank: &Bank, cost: u32, hints: &Hints, room: usize) -> Vec<Test> {
+fn tests_of_cost(bank: &Bank, cost: u32, hints: &Hints, are_basic: bool, room: usize) -> Vec<Test> {
     let mut constants = vec![(0, 1), (1, 1), (-1, 1), (2, 2), (-2, 2), (3, 3), (-3, 3), (4, 4)];
     constants.extend(hints.constants.iter().flat_map(|&it| [(it as i32, 2), (it as i32 - 1, 2)]));
     let terms = |own: u32| bank.of_cost(cost.saturating_sub(own)).filter(|&term| !bank.is_a_shift(term));
@@ -54,14 +54,21 @@ fn tests_of_cost(bank: &Bank, cost: u32, hints: &Hints, room: usize) -> Vec<Test
         Test::IsOdd(term) | Test::Is(term, _) | Test::Exceeds(term, _) => matches!(bank.terms[term].recipe, Recipe::Feature(_)),
         _ => false,
     };
+    let is_basic = |test: &Test| match *test {
+        Test::IsOdd(term) | Test::Is(term, _) | Test::Exceeds(term, _) => bank.terms[term].is_basic,
+        Test::Equal(a, b) | Test::Less(a, b) => bank.terms[a].is_basic && bank.terms[b].is_basic,
+    };
+    all.retain(|test| if are_basic { is_basic(test) } else { !is_basic(test) });
     all.sort_by_key(|test| !is_of_a_feature(test));
     all.truncate(room.max(all.partition_point(is_of_a_feature)));
+    let among = |cost: u32| Vec::from_iter(bank.of_cost(cost).filter(|&term| room > 0 && (!are_basic || bank.terms[term].is_basic)));
     for left in 1..=(cost - 1) / 2 {
-        for (a, b) in bank.of_cost(left).flat_map(|a| bank.of_cost(cost - 1 - left).map(move |b| (a, b))) {
+        let others = among(cost - 1 - left);
+        for (a, b) in among(left).into_iter().flat_map(|a| others.iter().map(move |&b| (a, b))) {
             if all.len() >= room {
                 return all;
             }
-            if a < b && !(bank.is_a_shift(a) && bank.is_a_shift(b)) {
+            if a < b && is_basic(&Test::Equal(a, b)) == are_basic && !(bank.is_a_shift(a) && bank.is_a_shift(b)) {
                 all.extend([Test::Equal(a, b), Test::Less(a, b), Test::Less(b, a)]);
             }
         }
@@ -74,8 +81,10 @@ impl Conditions {
     pub fn new(bank: &Bank, hints: &Hints, mut room: usize, meter: &mut Meter) -> Result<Conditions> {
         let (all, words) = (pack(bank.samples, |_| true), bank.samples.div_ceil(64));
         let (mut own, mut seen) = (Conditions { tests: Vec::new(), bits: Vec::new(), words }, FxHashSet::from_iter([hash(all.iter().map(|_| 0))]));
-        for cost in 2..20 {
-            let tests = tests_of_cost(bank, cost, hints, room);
+        // The basic conditions come first, and the others may fill only half of the room.
+        let half = room / 2;
+        for (cost, are_basic, kept_back) in (2..20).flat_map(|cost| [(cost, true, 0), (cost, false, half)]) {
+            let tests = tests_of_cost(bank, cost, hints, are_basic, room.saturating_sub(kept_back));
             room = room.saturating_sub(tests.len());
             for test in tests {
                 meter.add(5 + bank.samples as u64 / 24)?;

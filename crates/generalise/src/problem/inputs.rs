@@ -14,13 +14,14 @@ use crate::fit::EFFORTS;
 use crate::hints::Hints;
 use crate::ladder::Ladder;
 use crate::pool::{Aim, Pool};
+use crate::table::searching;
 
 /// For each effort, the steps and the answers of the table, and how many formulas are tried.
-const TABLES: [(u64, usize, usize); 3] = [(6_000_000, 700, 3), (16_000_000, 1500, 3), (30_000_000, 3000, 3)];
+const TABLES: [(u64, usize, usize); 3] = [(10_000_000, 700, 3), (25_000_000, 1500, 3), (40_000_000, 3000, 3)];
 const FORECASTS: [u64; 3] = [15_000_000, 45_000_000, 140_000_000];
 
 /// A formula has to foretell the new answers that this much work gives, or this many, and at least the few.
-const TEST_STEPS: u64 = 50_000_000;
+const TEST_STEPS: u64 = 70_000_000;
 const MANY_TESTS: usize = 4000;
 const FEW_TESTS: usize = 200;
 
@@ -123,16 +124,16 @@ impl InputSearch {
         let shared = &mut Reference::new(&problem.general.rules, budget);
         while counted.steps_spent() < steps && self.fewest() < wanted {
             counted.spend(if has_params { 6000 } else { 500 })?;
-            let ((rung, size), attempt) = (self.ladder.next(&mut self.rng), &counted.attempt().with_steps(most));
-            let added = layout.random_case(size.length as u64, size.top as u64, self.rng.u64(..), attempt).and_then(|case| match has_params {
-                true => problem.setting(&case, attempt).and_then(|own| self.add(&own, &case, &mut Reference::new(&own.rules, attempt), attempt)),
-                false => self.add(&problem.general, &case, shared, attempt),
-            });
-            match added {
-                Err(Error::Stopped(_)) => budget.check()?,
-                added => added?,
-            }
-            self.ladder.hear(rung, size.length, attempt.steps_spent(), most);
+            let ((rung, size), seed) = (self.ladder.next(&mut self.rng), self.rng.u64(..));
+            let add = |attempt: &Budget| {
+                let case = layout.random_case(size.length as u64, size.top as u64, seed, attempt)?;
+                match has_params.then(|| problem.setting(&case, attempt)).transpose()? {
+                    Some(own) => self.add(&own, &case, &mut Reference::new(&own.rules, attempt), attempt),
+                    None => self.add(&problem.general, &case, shared, attempt),
+                }
+            };
+            let (_, spent) = searching(most, counted, add)?;
+            self.ladder.hear(rung, size.length, spent, most);
         }
         Ok(())
     }

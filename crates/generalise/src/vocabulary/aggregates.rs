@@ -14,6 +14,8 @@ pub(super) struct Aggregates<'a> {
     pub hints: &'a Hints,
     /// None costs more.
     pub most: u32,
+    /// Whether those that are being added are basic.
+    pub is_basic: bool,
     pub all: Vec<Feature>,
 }
 
@@ -33,13 +35,14 @@ fn gcd(a: i64, b: i64) -> i64 {
 impl Aggregates<'_> {
     fn offer(&mut self, cost: u32, rows: &Rows, of: impl Fn(&[i64]) -> i64, text: impl FnOnce() -> Text) {
         if cost <= self.most {
-            self.all.push(Feature { text: text(), cost, values: rows.iter().map(|row| of(row)).collect() });
+            self.all.push(Feature { text: text(), cost, values: rows.iter().map(|row| of(row)).collect(), is_basic: self.is_basic });
         }
     }
 
     /// Adds those of one view, and gives the steps that this took.
     pub fn add(&mut self, view: &View, maps: &[Map<'_>]) -> u64 {
         let before = self.all.len();
+        self.is_basic = view.cost <= 1;
         self.offer(view.cost + 1, &view.rows, |row| row.len() as i64, || view.text.length());
         for (index, map) in maps.iter().enumerate() {
             let cost = FOLD + view.cost + map.cost;
@@ -48,13 +51,16 @@ impl Aggregates<'_> {
             }
             let mapped = |(sample, row): (usize, &Vec<i64>)| row.iter().map(|&item| (map.apply)(item, sample)).collect();
             let rows: Vec<Vec<i64>> = view.rows.iter().enumerate().map(mapped).collect();
+            self.is_basic = view.cost == 0 && map.is_basic;
             if !view.is_reordered {
                 self.of_all_items(view, (map, index == 0 && !view.is_text), &rows, cost);
             }
+            self.is_basic = false;
             if view.has_order {
                 self.by_places(view, map, &rows, cost + 1);
             }
         }
+        self.is_basic = view.cost == 0;
         if view.has_order {
             self.at_places(view);
         }
@@ -63,7 +69,7 @@ impl Aggregates<'_> {
             false if !view.is_reordered => self.of_numbers(view),
             _ => {}
         }
-        ((self.all.len() - before + 4) * view.rows.len() * 2) as u64
+        ((self.all.len() - before + 4) * view.rows.len() * 3) as u64
     }
 
     fn of_all_items(&mut self, view: &View, (map, is_the_item): (&Map<'_>, bool), rows: &Rows, cost: u32) {
@@ -138,7 +144,7 @@ impl Aggregates<'_> {
             };
             let text = if found.contains(&None) { is_there.choose(&item, &Text::int(0)) } else { item };
             let values = found.into_iter().map(|item| item.unwrap_or(0)).collect();
-            self.all.push(Feature { text, cost: cost + FOLD + view.cost, values });
+            self.all.push(Feature { text, cost: cost + FOLD + view.cost, values, is_basic: self.is_basic });
         }
     }
 
@@ -159,7 +165,7 @@ impl Aggregates<'_> {
             };
             let ones = Text::atom(format!("sum({x} >> {i} & 1 for {x} in {list})")).infix("%", &modulus);
             let text = Text::atom(format!("count(for {i} in 0..<bit_length(sum({list})) if {ones} != 0)"));
-            self.all.push(Feature { text, cost: cost + 2 + more, values: rows.iter().zip(values).map(uneven).collect() });
+            self.all.push(Feature { text, cost: cost + 2 + more, values: rows.iter().zip(values).map(uneven).collect(), is_basic: false });
         }
     }
 

@@ -11,6 +11,8 @@ pub(super) struct Map<'a> {
     pub cost: u32,
     /// Whether it is a condition, whose values are 0 and 1.
     pub is_test: bool,
+    /// Whether its folds are basic features.
+    pub is_basic: bool,
     /// A clause that names a number once for the whole loop.
     pub naming: String,
     pub text: Box<dyn Fn(&Text) -> Text + 'a>,
@@ -19,7 +21,7 @@ pub(super) struct Map<'a> {
 }
 
 fn map<'a>(cost: u32, text: impl Fn(&Text) -> Text + 'a, apply: impl Fn(i64, usize) -> i64 + 'a) -> Map<'a> {
-    Map { cost, is_test: false, naming: String::new(), text: Box::new(text), apply: Box::new(apply) }
+    Map { cost, is_test: false, is_basic: cost == 0, naming: String::new(), text: Box::new(text), apply: Box::new(apply) }
 }
 
 fn test<'a>(cost: u32, text: impl Fn(&Text) -> Text + 'a, apply: impl Fn(i64, usize) -> bool + 'a) -> Map<'a> {
@@ -34,7 +36,7 @@ pub(super) fn all<'a>(view: &View, views: &[View], hints: &'a Hints, locals: &Lo
         for (sign, holds) in comparisons {
             let (name, values) = (name.clone(), values.clone());
             let own = test(cost + u32::from(sign == "!="), move |x| x.infix(sign, &name), move |x, at| holds(&x, &values[at]));
-            all.push(Map { naming: naming.clone(), ..own });
+            all.push(Map { naming: naming.clone(), is_basic: sign == "==" && naming.contains("min("), ..own });
         }
     }
     if view.is_text {
@@ -109,7 +111,8 @@ fn of_numbers<'a>(view: &View, hints: &'a Hints) -> Vec<Map<'a>> {
     for modulus in moduli.into_iter().take(6) {
         let cost = 1 + if modulus == 2 { 0 } else { 2 * known(modulus, &hints.moduli) };
         for residue in (0..modulus).rev().filter(|_| modulus <= 4) {
-            all.push(test(cost, move |x| x.with("%", modulus).with("==", residue), move |x, _| x.rem_euclid(modulus) == residue));
+            let own = test(cost - u32::from(hints.moduli.contains(&modulus)), move |x| x.with("%", modulus).with("==", residue), move |x, _| x.rem_euclid(modulus) == residue);
+            all.push(Map { is_basic: cost == 1, ..own });
         }
         if modulus > 2 {
             all.push(map(cost.min(2), move |x| x.with("%", modulus), move |x, _| x.rem_euclid(modulus)));

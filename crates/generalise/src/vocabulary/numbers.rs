@@ -50,6 +50,7 @@ impl Function {
     /// `None` if the rules give no reason to try it.
     pub fn cost(&self, hints: &Hints) -> Option<u32> {
         match self.is_of_factors {
+            _ if hints.wants_a_proof && !super::is_provable(self.template) => None,
             true => hints.has_number_theory.then_some(2),
             false => Some(if hints.has_bits || hints.has_number_theory || hints.moduli.contains(&2) { 2 } else { 4 }),
         }

@@ -73,6 +73,15 @@ pub(crate) const STAGES: &[fn(&mut Lemmas<'_>)] = &[
         it.prefixes_at_items(2);
     },
     |it| it.witnesses(1, true),
+    |it| {
+        it.instances(4, false);
+        it.neighbouring_prefixes(3);
+    },
+    |it| it.witnesses(2, false),
+    |it| {
+        it.instances(3, true);
+        it.prefixes_at_items(3);
+    },
 ];
 
 impl Lemmas<'_> {

@@ -65,6 +65,16 @@ impl Lemmas<'_> {
         if own.fold == Fold::Sum {
             return (0..=1).for_each(|constant| self.of_a_sum(gap, &[(1, own)], -constant));
         }
+        // Equal items have the xor of one of them or of none.
+        let (length, zero, first) = (self.terms.subtract(gap.end, gap.low), self.terms.int(0), self.terms.at(own.body, gap.low));
+        let parity = self.terms.modulo(length, 2);
+        let is_odd = self.terms.reaches(parity, 1);
+        let if_equal = self.terms.choose(is_odd, first, zero);
+        let [given, test] = [(own.term, if_equal), (own.body, first)].map(|(a, b)| {
+            let are_equal = self.terms.equal(a, b);
+            self.terms.not(are_equal)
+        });
+        self.witness(gap, given, test);
         // The xor of natural numbers is one, and that of numbers below a power of two is below it too.
         for power in [None, Some(1), Some(2)] {
             if own.value < 0 || power.is_some_and(|power| own.value >= power) {
