@@ -34,11 +34,23 @@ fn alphabet(hints: &Hints, examples: &[Part], narrowing: Narrowing) -> (Vec<char
     const FEW: usize = 4;
     let texts = examples.iter().flat_map(|part| &part.fields).filter_map(Value::as_text);
     let mut all = BTreeSet::from_iter(texts.flatten().chain(&hints.letters).copied());
-    let is_closed = narrowing != Narrowing::None && !all.is_empty() && (all.len() <= FEW || all.iter().all(|it| !it.is_alphabetic() || hints.letters.contains(it)));
+    let is_closed = narrowing != Narrowing::None
+        && !all.is_empty()
+        && (all.len() <= FEW || all.iter().all(|it| !it.is_alphabetic() || hints.letters.contains(it)));
     if !is_closed {
         let others = if all.iter().any(char::is_ascii_digit) { '0'..='9' } else { 'a'..='z' };
-        let (own, wanted) = (BTreeSet::from_iter(hints.letters.iter().copied()), if hints.letters.is_empty() { 5 } else { 1 + 2 * usize::from(all.len() > FEW) });
-        all = all.iter().copied().chain(others).filter(|it| !own.contains(it)).take(wanted).chain(own.iter().copied()).collect();
+        let (own, wanted) = (
+            BTreeSet::from_iter(hints.letters.iter().copied()),
+            if hints.letters.is_empty() { 5 } else { 1 + 2 * usize::from(all.len() > FEW) },
+        );
+        all = all
+            .iter()
+            .copied()
+            .chain(others)
+            .filter(|it| !own.contains(it))
+            .take(wanted)
+            .chain(own.iter().copied())
+            .collect();
     }
     (all.into_iter().collect(), is_closed)
 }
@@ -50,14 +62,25 @@ fn candidates(family: &Family, letters: Option<&[char]>, narrowing: Narrowing) -
     for (at, (name, field)) in family.fields().enumerate() {
         match field.ty() {
             Type::INT => {
-                all.extend([-2, -1, 0].into_iter().filter(|_| field.is_signed()).chain([1]).map(|least| format!("{name} >= {least}")));
-                all.extend((has_shapes && at + family.rules().variables().len() >= family.names().len()).then(|| format!("{name} >= 2")));
+                all.extend(
+                    [-2, -1, 0]
+                        .into_iter()
+                        .filter(|_| field.is_signed())
+                        .chain([1])
+                        .map(|least| format!("{name} >= {least}")),
+                );
+                all.extend(
+                    (has_shapes && at + family.rules().variables().len() >= family.names().len())
+                        .then(|| format!("{name} >= 2")),
+                );
                 all.extend([2, 1].map(|most| format!("{name} <= {most}")));
             }
             Type::TEXT => {
                 let letters = letters.map(|letters| quoted(&String::from_iter(letters)));
                 all.extend(letters.map(|letters| format!("all({x} in {letters} for {x} in {name})")));
-                all.extend(has_shapes.then(|| format!("all({name}[{i}] != {name}[{i} + 1] for {i} in 0..<len({name}) - 1)")));
+                all.extend(
+                    has_shapes.then(|| format!("all({name}[{i}] != {name}[{i} + 1] for {i} in 0..<len({name}) - 1)")),
+                );
             }
             _ => {
                 all.extend([">= 0", ">= 1", "<= 1"].map(|bound| format!("all({x} {bound} for {x} in {name})")));
@@ -75,7 +98,9 @@ fn candidates(family: &Family, letters: Option<&[char]>, narrowing: Narrowing) -
             match (field.ty() == Type::INT, own.ty() == Type::INT) {
                 (true, true) if has_shapes => all.extend(["<=", "<"].map(|sign| format!("{name} {sign} {other}"))),
                 (true, false) => all.extend(["<=", "<"].map(|sign| format!("{name} {sign} len({other})"))),
-                (false, true) if has_shapes && field != FieldType::Text => all.push(format!("all({x} < {other} for {x} in {name})")),
+                (false, true) if has_shapes && field != FieldType::Text => {
+                    all.push(format!("all({x} < {other} for {x} in {name})"))
+                }
                 (false, false) if name < other => all.push(format!("len({name}) == len({other})")),
                 _ => {}
             }
@@ -86,14 +111,26 @@ fn candidates(family: &Family, letters: Option<&[char]>, narrowing: Narrowing) -
 
 impl Domain {
     /// A domain that holds the examples. With none, only lower bounds narrow it.
-    pub fn new(family: &Family, hints: &Hints, examples: &[Part], narrowing: Narrowing, budget: &Budget) -> Result<Domain> {
+    pub fn new(
+        family: &Family,
+        hints: &Hints,
+        examples: &[Part],
+        narrowing: Narrowing,
+        budget: &Budget,
+    ) -> Result<Domain> {
         let (rules, (letters, is_closed)) = (family.rules(), alphabet(hints, examples, narrowing));
         let is_of_a_variable = |question: &Question| !question.expr.free_slots().is_empty();
-        let checked = |text: &str| family.formula(text, Type::BOOL, budget).or_else(|_| family.formula(&format!("({text}) != 0"), Type::BOOL, budget));
+        let checked = |text: &str| {
+            family
+                .formula(text, Type::BOOL, budget)
+                .or_else(|_| family.formula(&format!("({text}) != 0"), Type::BOOL, budget))
+        };
         let mut conditions = rules.param_conditions().map(checked).collect::<Result<Vec<_>>>()?;
         conditions.retain(is_of_a_variable);
         let (fixed, interpreter) = (conditions.len(), &mut Interpreter::new(rules, budget));
-        for text in candidates(family, is_closed.then_some(&letters), narrowing).iter().filter(|_| narrowing != Narrowing::None) {
+        for text in
+            candidates(family, is_closed.then_some(&letters), narrowing).iter().filter(|_| narrowing != Narrowing::None)
+        {
             let Ok(condition) = checked(text) else { continue };
             let mut is_met = !examples.is_empty() || text.contains(">= 1") || text.contains(" in \"");
             for example in examples {
@@ -102,7 +139,13 @@ impl Domain {
             conditions.extend(is_met.then_some(condition));
         }
         let (fields, params) = (family.fields().map(|it| it.1).collect(), rules.variables().len());
-        let drawer = Drawer { rng: fastrand::Rng::with_seed(1), fields, params, letters, constants: rules.mentions().sizes.clone() };
+        let drawer = Drawer {
+            rng: fastrand::Rng::with_seed(1),
+            fields,
+            params,
+            letters,
+            constants: rules.mentions().sizes.clone(),
+        };
         let mut domain = Domain { family: family.clone(), conditions, fixed, drawer };
         while domain.conditions.len() > fixed && domain.drop_what_moves_undo(budget)? {}
         domain.drop_what_follows(budget)?;
@@ -116,7 +159,12 @@ impl Domain {
             let is_loose = at < self.fixed && (text.contains("or") || text.contains("if") || text.contains('|'));
             Text::new(if is_loose { Level::If } else { Level::And }, text)
         };
-        self.conditions.iter().enumerate().map(text).reduce(|all, one| all.infix("and", &one)).map(|all| all.at(Level::And))
+        self.conditions
+            .iter()
+            .enumerate()
+            .map(text)
+            .reduce(|all, one| all.infix("and", &one))
+            .map(|all| all.at(Level::And))
     }
 
     pub fn part(&self, fields: Vec<Value>) -> Part {
@@ -194,7 +242,9 @@ impl Domain {
             size.top += 1;
             let mut fields = self.drawer.draw(size);
             // No letter outside the alphabet is ever drawn.
-            if let Some(text @ Value::Text(_)) = self.drawer.rng.choice(&mut fields).filter(|_| self.drawer.rng.u8(..8) == 0) {
+            if let Some(text @ Value::Text(_)) =
+                self.drawer.rng.choice(&mut fields).filter(|_| self.drawer.rng.u8(..8) == 0)
+            {
                 *text = Value::text(text.as_text().unwrap_or_default().iter().copied().chain(['\u{1}']));
             }
             failures.extend(self.failed(&self.part(fields), interpreter)?);

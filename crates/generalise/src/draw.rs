@@ -46,7 +46,11 @@ impl Drawer {
                     let mut letters = self.letters.clone();
                     self.rng.shuffle(&mut letters);
                     letters.truncate(usize::try_from(top).unwrap_or(usize::MAX).saturating_add(1));
-                    Value::text(self.sequence(own, 0, letters.len() as i64 - 1).into_iter().map(|at| letters[at as usize % letters.len()]))
+                    Value::text(
+                        self.sequence(own, 0, letters.len() as i64 - 1)
+                            .into_iter()
+                            .map(|at| letters[at as usize % letters.len()]),
+                    )
                 }
                 _ => {
                     let least = i64::from(self.rng.u8(..5) < 3);
@@ -110,7 +114,9 @@ impl Drawer {
                 items.iter_mut().for_each(|item| *item = self.rng.i64(least..=most.max(6 * factor)));
                 items.iter_mut().for_each(|item| *item = (*item / factor + least) * factor);
             }
-            11 if let Some(&constant) = self.rng.choice(&self.constants).filter(|&&it| it <= 2 * most && length > 0) => {
+            11 if let Some(&constant) =
+                self.rng.choice(&self.constants).filter(|&&it| it <= 2 * most && length > 0) =>
+            {
                 items[self.rng.usize(..length)] = (constant + self.rng.i64(-1..=1)).max(least);
             }
             _ => {}
@@ -135,10 +141,17 @@ pub(crate) fn smaller(values: &[Value], fields: &[FieldType]) -> Vec<Vec<Value>>
     let mut all = Vec::new();
     for (at, (value, field)) in values.iter().zip(fields).enumerate() {
         let length = value.length().unwrap_or(0);
-        let cuts = [length / 2, 2, 1].into_iter().filter(|&width| width > 0).flat_map(|width| (0..length).step_by(width).map(move |first| first..length.min(first + width)));
+        let cuts = [length / 2, 2, 1]
+            .into_iter()
+            .filter(|&width| width > 0)
+            .flat_map(|width| (0..length).step_by(width).map(move |first| first..length.min(first + width)));
         let mut own = match value {
-            Value::Text(letters) => Vec::from_iter(cuts.map(|cut| Value::text([&letters[..cut.start], &letters[cut.end..]].concat()))),
-            Value::List(items) => Vec::from_iter(cuts.map(|cut| Value::list([&items[..cut.start], &items[cut.end..]].concat()))),
+            Value::Text(letters) => {
+                Vec::from_iter(cuts.map(|cut| Value::text([&letters[..cut.start], &letters[cut.end..]].concat())))
+            }
+            Value::List(items) => {
+                Vec::from_iter(cuts.map(|cut| Value::list([&items[..cut.start], &items[cut.end..]].concat())))
+            }
             _ => value.as_int().map_or(Vec::new(), lower),
         };
         for (place, item) in value.as_list().unwrap_or_default().iter().enumerate() {

@@ -35,8 +35,10 @@ pub(crate) fn expressions(rules: &Rules) -> Vec<&Expr> {
 
 impl Hints {
     pub fn of<'e>(rules: &'e Rules, more: impl IntoIterator<Item = &'e Expr>) -> Hints {
-        let (mut constants, mut moduli, mut texts, mut has_bits) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new(), false);
-        let small = |number: &grundy_core::Int| i64::try_from(number).ok().map(i64::abs).filter(|it| (2..=SMALL).contains(it));
+        let (mut constants, mut moduli, mut texts, mut has_bits) =
+            (BTreeSet::new(), BTreeSet::new(), BTreeSet::new(), false);
+        let small =
+            |number: &grundy_core::Int| i64::try_from(number).ok().map(i64::abs).filter(|it| (2..=SMALL).contains(it));
         for expr in expressions(rules).into_iter().chain(more.into_iter().flat_map(Expr::walk)) {
             match &expr.node {
                 Node::Const(value) => {
@@ -45,12 +47,16 @@ impl Hints {
                     texts.extend(all.iter().filter_map(Value::as_text).map(String::from_iter));
                 }
                 Node::Arith(ArithOp::Mod | ArithOp::Div, _, divisor) => moduli.extend(divisor.as_int().and_then(small)),
-                Node::Arith(ArithOp::BitXor | ArithOp::BitAnd | ArithOp::BitOr | ArithOp::Shl | ArithOp::Shr, ..) => has_bits = true,
+                Node::Arith(ArithOp::BitXor | ArithOp::BitAnd | ArithOp::BitOr | ArithOp::Shl | ArithOp::Shr, ..) => {
+                    has_bits = true
+                }
                 _ => {}
             }
         }
         for pattern in rules.rules().iter().flat_map(|rule| &rule.patterns) {
-            let letter = |piece: &Piece| if let Piece::Literal(Value::Text(text)) = piece { text.first().copied() } else { None };
+            let letter = |piece: &Piece| {
+                if let Piece::Literal(Value::Text(text)) = piece { text.first().copied() } else { None }
+            };
             let words = pattern.pieces.split(|piece| letter(piece).is_none());
             texts.extend(words.map(|word| word.iter().filter_map(letter).collect::<String>()));
         }
@@ -59,7 +65,11 @@ impl Hints {
             constants: constants.into_iter().take(6).collect(),
             moduli: moduli.into_iter().take(3).collect(),
             letters: letters.into_iter().collect(),
-            words: texts.into_iter().filter(|it| (2..=6).contains(&it.chars().count()) && !it.contains('"')).take(6).collect(),
+            words: texts
+                .into_iter()
+                .filter(|it| (2..=6).contains(&it.chars().count()) && !it.contains('"'))
+                .take(6)
+                .collect(),
             has_number_theory: rules.mentions().number_theory,
             has_bits,
             has_distances: expressions(rules).iter().any(|it| matches!(it.node, Node::Unary(UnaryOp::Abs, _))),

@@ -26,7 +26,10 @@ pub(crate) struct Ladder {
 impl Ladder {
     pub fn new(has_lists: bool) -> Ladder {
         let tops = if has_lists { TOPS_OF_LISTS } else { TOPS_OF_NUMBERS };
-        Ladder { rungs: tops.into_iter().map(|top| Rung { size: Size { length: 2, top }, spent: 0, credit: 0 }).collect(), has_lists }
+        Ladder {
+            rungs: tops.into_iter().map(|top| Rung { size: Size { length: 2, top }, spent: 0, credit: 0 }).collect(),
+            has_lists,
+        }
     }
 
     /// The rung that has had the least, and a size on it.

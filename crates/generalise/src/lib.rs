@@ -19,6 +19,7 @@
 //! ```
 
 mod argue;
+mod claims;
 mod domain;
 mod draw;
 mod fit;
@@ -28,12 +29,17 @@ mod ladder;
 mod pool;
 mod problem;
 mod search;
+mod solver;
 mod step;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trial;
 mod vocabulary;
 
+pub use claims::{Standing, decide};
 pub use found::Found;
-pub use problem::{InputLaw, ProblemLaw, ProblemSearch};
+pub use problem::{InputLaw, ProblemLaw, ProblemSearch, by_law};
 pub use search::Search;
+pub use solver::may_split;

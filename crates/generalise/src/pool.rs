@@ -50,7 +50,10 @@ impl Pool {
     /// The greatest length and the largest number.
     pub fn reach(&self) -> Size {
         let sizes = || self.rows.iter().map(|row| size_of_values(&row.0));
-        Size { length: sizes().map(|it| it.length).max().unwrap_or(0), top: sizes().map(|it| it.top).max().unwrap_or(0) }
+        Size {
+            length: sizes().map(|it| it.length).max().unwrap_or(0),
+            top: sizes().map(|it| it.top).max().unwrap_or(0),
+        }
     }
 
     /// The rows that a formula gets wrong.
@@ -85,7 +88,9 @@ impl Pool {
         // The choice follows from the rows alone, so a row that is added changes little of it.
         others.sort_by_key(|&row| crate::fit::bits::hash([row as u64, 1].into_iter()));
         let mut taken = rustc_hash::FxHashMap::default();
-        others.sort_by_cached_key(|&row| *taken.entry(self.rows[row].1.clamp(-1, 1)).and_modify(|it| *it += 1).or_insert(0));
+        others.sort_by_cached_key(|&row| {
+            *taken.entry(self.rows[row].1.clamp(-1, 1)).and_modify(|it| *it += 1).or_insert(0)
+        });
         let room = count.saturating_sub(all.len());
         all.extend(others.into_iter().take(room).chain(self.telling.iter().copied()));
         all.sort_by_key(|&row| crate::fit::bits::hash([row as u64, 2].into_iter()));
@@ -97,8 +102,18 @@ impl Pool {
     pub fn guess(&self, aim: &Aim<'_>, effort: Effort, budget: &Budget) -> Result<Option<(String, u32)>> {
         let chosen = self.chosen(effort.samples, matches!(aim.names, [(_, Type::INT)]));
         let target = |&row: &usize| aim.holds_at.map_or(self.rows[row].1 as i32, |at| (self.rows[row].1 == at).into());
-        let samples = Samples { names: aim.names, rows: chosen.iter().map(|&row| &self.rows[row].0[..]).collect(), hints: aim.hints };
-        let found = fit(&samples, &Vec::from_iter(chosen.iter().map(target)), aim.holds_at.is_some(), effort, &mut budget.meter())?;
+        let samples = Samples {
+            names: aim.names,
+            rows: chosen.iter().map(|&row| &self.rows[row].0[..]).collect(),
+            hints: aim.hints,
+        };
+        let found = fit(
+            &samples,
+            &Vec::from_iter(chosen.iter().map(target)),
+            aim.holds_at.is_some(),
+            effort,
+            &mut budget.meter(),
+        )?;
         Ok(found.map(|(text, cost)| (text.to_string(), cost)))
     }
 }

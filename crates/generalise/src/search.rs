@@ -14,10 +14,11 @@ use crate::draw::can_draw;
 use crate::fit::{EFFORTS, Effort};
 use crate::hints::Hints;
 use crate::pool::Aim;
+use crate::solver::{Solver, searching};
 use crate::step::Reader;
-use crate::table::{Solver, Table, searching};
-use crate::vocabulary::is_provable;
+use crate::table::Table;
 use crate::trial::{Record, Setback, Turn, shrunk, test};
+use crate::vocabulary::is_provable;
 
 /// For each effort, the steps and the positions of the table, and how many formulas are tried.
 const TABLES: [(u64, usize, usize); 3] = [(8_000_000, 900, 4), (20_000_000, 2500, 4), (40_000_000, 6000, 3)];
@@ -63,15 +64,38 @@ impl Search {
     /// A search for a law of values, or else of results, that covers some parts of the family. With none, it covers as
     /// many as it can. `None` if the fields are not numbers, lists of numbers and texts.
     pub fn new(family: &Family, wants_values: bool, examples: Vec<Part>) -> Option<Search> {
-        let narrowings = if examples.is_empty() { vec![Narrowing::Bounds, Narrowing::None] } else { vec![Narrowing::Shapes, Narrowing::Bounds] };
+        let narrowings = if examples.is_empty() {
+            vec![Narrowing::Bounds, Narrowing::None]
+        } else {
+            vec![Narrowing::Shapes, Narrowing::Bounds]
+        };
         let (hints, (grounds, suggested, tried, found, obstacle)) = (Hints::of(family.rules(), []), Default::default());
-        let search = Search { family: family.clone(), wants_values, examples, hints, narrowings, grounds, suggested, tried, found, obstacle };
+        let search = Search {
+            family: family.clone(),
+            wants_values,
+            examples,
+            hints,
+            narrowings,
+            grounds,
+            suggested,
+            tried,
+            found,
+            obstacle,
+        };
         (!family.names().is_empty() && family.fields().all(|(_, field)| can_draw(field))).then_some(search)
     }
 
     /// Has the next round try this law before any guess of its own.
     pub fn suggest(&mut self, law: GeneralLaw) {
         self.suggested.push(law);
+    }
+
+    /// Runs all its rounds, unless it is stopped.
+    pub fn run(&mut self, budget: &Budget) -> Result<()> {
+        while self.forecast().is_some() {
+            self.advance(budget)?;
+        }
+        Ok(())
     }
 
     /// Its family.
@@ -100,12 +124,21 @@ impl Search {
         if let Some(&narrowing) = self.narrowings.last().filter(|_| self.found.is_none()) {
             let domain = unless_faulty(Domain::new(&self.family, &self.hints, &self.examples, narrowing, budget))?;
             self.narrowings.pop();
-            let Some(domain) = domain.filter(|new| self.grounds.iter().all(|old| old.domain.guard() != new.guard())) else { return Ok(()) };
+            let Some(domain) = domain.filter(|new| self.grounds.iter().all(|old| old.domain.guard() != new.guard()))
+            else {
+                return Ok(());
+            };
             let table = Table::new(&domain, self.wants_values);
             self.grounds.push(Ground { domain, table, level: 0, has_faults: false });
         }
-        let is_elsewhere = |ground: &Ground| self.found.as_ref().is_some_and(|it| it.law().guard_text() != ground.domain.guard().as_deref());
-        let Some(index) = (0..self.grounds.len()).min_by_key(|&at| (is_elsewhere(&self.grounds[at]), self.grounds[at].level)) else { return Ok(()) };
+        let is_elsewhere = |ground: &Ground| {
+            self.found.as_ref().is_some_and(|it| it.law().guard_text() != ground.domain.guard().as_deref())
+        };
+        let Some(index) =
+            (0..self.grounds.len()).min_by_key(|&at| (is_elsewhere(&self.grounds[at]), self.grounds[at].level))
+        else {
+            return Ok(());
+        };
         let mut ground = self.grounds.remove(index);
         let ended = match self.round(&mut ground, budget) {
             Err(fault @ Error::Input(_)) => {
@@ -134,7 +167,8 @@ impl Search {
             ground.table.grow(steps, wanted, &mut ground.domain, solver, budget)?;
         }
         if ground.table.has_other_kinds || ground.table.has_splits && !ground.table.is_of_values {
-            self.obstacle = Some("a move leaves a part of another kind, or several parts that have no values".to_owned());
+            self.obstacle =
+                Some("a move leaves a part of another kind, or several parts that have no values".to_owned());
             ground.level = EFFORTS.len();
             return Ok(());
         }
@@ -170,15 +204,28 @@ impl Search {
 
     /// Whether the prover has terms for the rules and the domain, which it shows by coming to a verdict on any law.
     fn can_follow_the_rules(&self, ground: &Ground, budget: &Budget) -> bool {
-        let law = GeneralLaw::new(&self.family, Gives::Result, ground.domain.guard().as_deref(), &["1", "1"][..self.family.movers()], budget);
+        let law = GeneralLaw::new(
+            &self.family,
+            Gives::Result,
+            ground.domain.guard().as_deref(),
+            &["1", "1"][..self.family.movers()],
+            budget,
+        );
         let doubt = law.and_then(|law| Prover::new(&law, budget)?.show_safety());
         doubt.is_ok_and(|doubt| doubt.is_none_or(|doubt| doubt.suspect.is_some()))
     }
 
     /// A law with a new formula for each player who has none.
-    fn guess(&self, ground: &Ground, bodies: &mut [Option<(Gives, String)>], budget: &Budget) -> Result<Option<GeneralLaw>> {
+    fn guess(
+        &self,
+        ground: &Ground,
+        bodies: &mut [Option<(Gives, String)>],
+        budget: &Budget,
+    ) -> Result<Option<GeneralLaw>> {
         let (family, pools, effort): (_, _, Effort) = (&self.family, &ground.table.pools, EFFORTS[ground.level]);
-        let gives = match family.rules().convention().is_scoring || pools.iter().flat_map(|it| &it.rows).any(|row| row.1 == 0) {
+        let gives = match family.rules().convention().is_scoring
+            || pools.iter().flat_map(|it| &it.rows).any(|row| row.1 == 0)
+        {
             _ if ground.table.is_of_values => Gives::Value,
             true => Gives::Result,
             false => Gives::Outcome,
@@ -204,7 +251,9 @@ impl Search {
         let mut answer = |fields: &[_], mover: usize| {
             let stated = unless_faulty(reader.at(&ground.domain.part(fields.to_vec()), mover))?;
             Ok(match stated.and_then(|stated| i64::try_from(stated).ok()) {
-                Some(value) if law.gives() == Gives::Value && !table.is_of_values => Some(if value == 0 { -1 } else { 1 }),
+                Some(value) if law.gives() == Gives::Value && !table.is_of_values => {
+                    Some(if value == 0 { -1 } else { 1 })
+                }
                 stated => stated,
             })
         };
@@ -212,7 +261,13 @@ impl Search {
     }
 
     /// Tests and proves a law that fits the table. It says whether that has changed the table or the domain.
-    fn examine(&mut self, law: &GeneralLaw, ground: &mut Ground, solver: &mut Solver<'_>, budget: &Budget) -> Result<bool> {
+    fn examine(
+        &mut self,
+        law: &GeneralLaw,
+        ground: &mut Ground,
+        solver: &mut Solver<'_>,
+        budget: &Budget,
+    ) -> Result<bool> {
         if self.tried.contains(&law.to_string()) {
             return Ok(false);
         }
@@ -220,7 +275,9 @@ impl Search {
         self.tried.push(law.to_string());
         match setback {
             None => Ok(false),
-            Some(Setback::Leaves(part)) => ground.domain.widen_for(&part, &mut Interpreter::new(self.family.rules(), budget)),
+            Some(Setback::Leaves(part)) => {
+                ground.domain.widen_for(&part, &mut Interpreter::new(self.family.rules(), budget))
+            }
             Some(Setback::Fails(turn)) => {
                 let turn = shrunk(law, &ground.domain, turn, 2_000_000, budget)?;
                 let shown = self.family.rules().show(&turn.0).to_string();
@@ -262,7 +319,9 @@ impl Search {
         }
         let largest = &self.family.rules().mentions().largest;
         if *largest > Int::from(LARGEST_MENTION) || record.whole < 50 || ground.table.count() < 150 {
-            self.obstacle = Some(format!("a formula fits, but {unproved}, and tests cannot cover what the rules do at large sizes"));
+            self.obstacle = Some(format!(
+                "a formula fits, but {unproved}, and tests cannot cover what the rules do at large sizes"
+            ));
             return Ok(None);
         }
         self.found = Some(Found::Conjectured(law.clone(), evidence(&record, ground), unproved));
@@ -277,9 +336,16 @@ fn evidence(record: &Record, ground: &Ground) -> String {
         let of_numbers = fields.iter().any(|it| it.ty() != Type::TEXT).then(|| format!("numbers up to {top}"));
         Vec::from_iter(of_lists.into_iter().chain(of_numbers)).join(" and ")
     };
-    let whole = format!("checked at {count} positions that were worked out in full, and against all the moves of {} more, with {}", record.whole, sizes(record.length, record.top));
+    let whole = format!(
+        "checked at {count} positions that were worked out in full, and against all the moves of {} more, with {}",
+        record.whole,
+        sizes(record.length, record.top)
+    );
     match record.partial {
         0 => whole,
-        count => format!("{whole}, and against some moves of {count} with {}", sizes(record.partial_length, record.partial_top)),
+        count => format!(
+            "{whole}, and against some moves of {count} with {}",
+            sizes(record.partial_length, record.partial_top)
+        ),
     }
 }

@@ -44,7 +44,8 @@ impl<'l> Reader<'l> {
             (Some(ending), ..) => (ending as i8).into(),
             (_, Some(impartial), _) => impartial.total(&ply.result, |part| self.at(part, 0))?,
             (.., Some((part, _))) => ply.result_from(self.at(part, next)?),
-            _ => ply.result_from(self.interpreter.result_when_stuck(&State { position: Default::default(), mover: next })?),
+            _ => ply
+                .result_from(self.interpreter.result_when_stuck(&State { position: Default::default(), mover: next })?),
         }))
     }
 }
@@ -52,8 +53,11 @@ impl<'l> Reader<'l> {
 /// The numbers at which a long loop is tried.
 fn landmarks(part: &Part) -> Vec<Int> {
     let numbers = Vec::from_iter(part.numbers().take(6));
-    let related = numbers.iter().flat_map(|&a| [a.clone(), a / 2].into_iter().chain(numbers.iter().flat_map(move |&b| [a - b, a ^ b])));
-    let mut all = Vec::from_iter(related.chain([Int::from(2)]).flat_map(|number| (-2..=2).map(move |near| &number + near)));
+    let related = numbers
+        .iter()
+        .flat_map(|&a| [a.clone(), a / 2].into_iter().chain(numbers.iter().flat_map(move |&b| [a - b, a ^ b])));
+    let mut all =
+        Vec::from_iter(related.chain([Int::from(2)]).flat_map(|number| (-2..=2).map(move |near| &number + near)));
     all.sort_unstable();
     all.dedup();
     all
@@ -77,14 +81,23 @@ pub(crate) fn check(law: &GeneralLaw, part: &Part, mover: usize, steps: u64, bud
     Ok(verdict)
 }
 
-fn check_moves(law: &GeneralLaw, part: &Part, mover: usize, candidates: Option<&[Int]>, budget: &Budget) -> Result<Verdict> {
+fn check_moves(
+    law: &GeneralLaw,
+    part: &Part,
+    mover: usize,
+    candidates: Option<&[Int]>,
+    budget: &Budget,
+) -> Result<Verdict> {
     let (reader, mut mover_of) = (&mut Reader::new(law, budget), Interpreter::new(law.family().rules(), budget));
-    let (stated, is_of_values, mut moves, mut early) = (reader.at(part, mover)?, law.gives() == Gives::Value, Vec::new(), None);
+    let (stated, is_of_values, mut moves, mut early) =
+        (reader.at(part, mover)?, law.gives() == Gives::Value, Vec::new(), None);
     let visit = |ply: Ply| {
         budget.spend(20 + part.fields.iter().filter_map(Value::length).sum::<usize>() as u64)?;
         match reader.worth(&ply, mover)? {
             Err(outside) => early = Some(Verdict::Leaves(outside)),
-            Ok(worth) if is_of_values && worth == stated || !is_of_values && worth > stated => early = Some(Verdict::Fails),
+            Ok(worth) if is_of_values && worth == stated || !is_of_values && worth > stated => {
+                early = Some(Verdict::Fails)
+            }
             Ok(worth) => moves.push((ply, worth)),
         }
         Ok(early.is_some())

@@ -1,12 +1,12 @@
 //! Exact answers at random small positions of a domain, by the definition.
 
-use grundy_core::{Budget, Error, Int, Result};
-use grundy_rules::ir::Measure;
-use grundy_rules::{Interpreter, Oracle, Part, Ply, Reference, Rules, State, Type, Value};
+use grundy_core::{Budget, Int, Result};
+use grundy_rules::{Interpreter, Oracle, Part, Ply, State, Type, Value};
 
 use crate::domain::Domain;
 use crate::ladder::Ladder;
 use crate::pool::Pool;
+use crate::solver::{Solver, searching};
 use crate::trial::Turn;
 
 pub(crate) struct Table {
@@ -20,35 +20,10 @@ pub(crate) struct Table {
     pub has_other_kinds: bool,
 }
 
-/// A search by the definition takes so many times as long as the interpreter counts for it.
-const SLOWNESS: u64 = 3;
-
-/// Runs such a search for at most `steps`, and gives its result with what it took.
-pub(crate) fn searching<T>(steps: u64, budget: &Budget, search: impl FnOnce(&Budget) -> Result<T>) -> Result<(Option<T>, u64)> {
-    let attempt = &budget.attempt().with_steps(steps / SLOWNESS + 1);
-    let found = search(attempt);
-    budget.spend((SLOWNESS - 1) * attempt.steps_spent())?;
-    match found {
-        Err(Error::Stopped(_)) => budget.check().map(|()| (None, SLOWNESS * attempt.steps_spent())),
-        found => Ok((Some(found?), SLOWNESS * attempt.steps_spent())),
-    }
-}
-
-/// A search that keeps what it has settled.
-pub(crate) struct Solver<'r> {
-    rules: &'r Rules,
-    reference: Reference<'r>,
-}
-
-impl<'r> Solver<'r> {
-    pub fn new(rules: &'r Rules, budget: &Budget) -> Solver<'r> {
-        Solver { rules, reference: Reference::new(rules, budget) }
-    }
-}
-
 impl Table {
     pub fn new(domain: &Domain, is_of_values: bool) -> Table {
-        let (pools, ladder) = ((0..domain.family.movers()).map(|_| Pool::default()).collect(), Ladder::new(domain.drawer.has_lists()));
+        let (pools, ladder) =
+            ((0..domain.family.movers()).map(|_| Pool::default()).collect(), Ladder::new(domain.drawer.has_lists()));
         Table { is_of_values, pools, ladder, has_splits: false, has_other_kinds: false }
     }
 
@@ -58,19 +33,25 @@ impl Table {
 
     /// Adds a position, and gives its answer. It stops after `steps`, and a fault in the rules is bad input.
     fn solve(&mut self, (part, mover): &Turn, solver: &mut Solver<'_>, attempt: &Budget) -> Result<Int> {
-        solver.reference.spend_from(attempt);
-        let state = State { position: part.clone().into(), mover: *mover };
+        solver.spend_from(attempt);
         let answer = match solver.rules.impartial() {
-            Some(_) if self.is_of_values => solver.reference.part_value(part)?.into(),
-            Some(_) => (if solver.reference.part_value(part)? == 0 { -1 } else { 1 }).into(),
-            None => solver.reference.measure(Measure::Result, &state)?,
+            Some(_) if self.is_of_values => solver.part_value(part)?,
+            Some(_) => (if solver.wins(&part.clone().into())? { 1 } else { -1 }).into(),
+            None => solver.result(&State { position: part.clone().into(), mover: *mover })?,
         };
         i64::try_from(&answer).into_iter().for_each(|answer| self.pools[*mover].add(part.fields.clone(), answer));
         Ok(answer)
     }
 
     /// Adds a position and up to `most` of those one move on, of which it gives one with the rarest answer.
-    pub fn add(&mut self, turn: &Turn, most: usize, domain: &mut Domain, solver: &mut Solver<'_>, attempt: &Budget) -> Result<Option<Turn>> {
+    pub fn add(
+        &mut self,
+        turn: &Turn,
+        most: usize,
+        domain: &mut Domain,
+        solver: &mut Solver<'_>,
+        attempt: &Budget,
+    ) -> Result<Option<Turn>> {
         self.solve(turn, solver, attempt)?;
         let (rules, mut next) = (solver.rules, Vec::new());
         let interpreter = &mut Interpreter::new(rules, attempt);
@@ -97,23 +78,37 @@ impl Table {
     }
 
     /// Adds random positions for about `steps`, or until it has `wanted` for each player.
-    pub fn grow(&mut self, steps: u64, wanted: usize, domain: &mut Domain, solver: &mut Solver<'_>, budget: &Budget) -> Result<()> {
+    pub fn grow(
+        &mut self,
+        steps: u64,
+        wanted: usize,
+        domain: &mut Domain,
+        solver: &mut Solver<'_>,
+        budget: &Budget,
+    ) -> Result<()> {
         let (counted, most) = (&budget.attempt().with_steps(u64::MAX), steps / 25);
         let (interpreter, movers) = (&mut Interpreter::new(solver.rules, counted), self.pools.len());
         // One number is taken in order, which shows a period.
-        let mut sequence = (0..wanted.min(500) * movers).filter(|_| matches!(domain.drawer.fields[..], [only] if only.ty() == Type::INT)).collect::<Vec<_>>().into_iter();
+        let mut sequence = (0..wanted.min(500) * movers)
+            .filter(|_| matches!(domain.drawer.fields[..], [only] if only.ty() == Type::INT))
+            .collect::<Vec<_>>()
+            .into_iter();
         while counted.steps_spent() < steps && self.count() < wanted * movers {
             counted.spend(300)?;
-            let ((rung, size), mut mover) = (self.ladder.next(&mut domain.drawer.rng), domain.drawer.rng.usize(..movers));
+            let ((rung, size), mut mover) =
+                (self.ladder.next(&mut domain.drawer.rng), domain.drawer.rng.usize(..movers));
             let part = match sequence.next() {
                 Some(at) => {
                     mover = at % movers;
-                    Some(domain.part(vec![Value::Int((at / movers).into())])).filter(|part: &Part| domain.has(part, interpreter) == Ok(true))
+                    Some(domain.part(vec![Value::Int((at / movers).into())]))
+                        .filter(|part: &Part| domain.has(part, interpreter) == Ok(true))
                 }
                 None => domain.draw(size, interpreter)?,
             };
             let two_moves = |attempt: &Budget| {
-                (0..2).try_fold(part.map(|part| (part, mover)), |turn, _| turn.map_or(Ok(None), |it| self.add(&it, 0, domain, solver, attempt)))
+                (0..2).try_fold(part.map(|part| (part, mover)), |turn, _| {
+                    turn.map_or(Ok(None), |it| self.add(&it, 0, domain, solver, attempt))
+                })
             };
             let (_, spent) = searching(most, counted, two_moves)?;
             self.ladder.hear(rung, size.length, spent, most);

@@ -60,9 +60,14 @@ impl Text {
             _ => (Level::Compare, Level::Sum, Level::Sum),
         };
         // Few readers know how `and` ranks against `or`.
-        let side = |it: &Text, least: Level| it.at(if sign == "or" && it.level == Level::And { Level::Compare } else { least });
+        let side = |it: &Text, least: Level| {
+            it.at(if sign == "or" && it.level == Level::And { Level::Compare } else { least })
+        };
         let is_chained = sign == "^" && self.level == Level::Bits && !self.text.contains(['&', '>']);
-        Text::new(level, format!("{} {sign} {}", side(self, if is_chained { level } else { on_left }), side(right, on_right)))
+        Text::new(
+            level,
+            format!("{} {sign} {}", side(self, if is_chained { level } else { on_left }), side(right, on_right)),
+        )
     }
 
     pub fn with(&self, sign: &str, constant: i64) -> Text {

@@ -56,7 +56,14 @@ fn some_size(domain: &mut Domain, is_far: bool) -> Size {
 
 /// Plays lines for about `steps`. Most random positions are won, so it goes on by best moves, which reach the lost ones.
 /// The positions that were checked in full go into `seen`.
-pub(crate) fn test(law: &GeneralLaw, domain: &mut Domain, (steps, is_far): (u64, bool), record: &mut Record, seen: &mut Vec<Turn>, budget: &Budget) -> Result<Option<Setback>> {
+pub(crate) fn test(
+    law: &GeneralLaw,
+    domain: &mut Domain,
+    (steps, is_far): (u64, bool),
+    record: &mut Record,
+    seen: &mut Vec<Turn>,
+    budget: &Budget,
+) -> Result<Option<Setback>> {
     let (counted, family) = (&budget.attempt().with_steps(u64::MAX), law.family());
     let (interpreter, convention) = (&mut Interpreter::new(family.rules(), counted), family.rules().convention());
     while counted.steps_spent() < steps {
@@ -70,16 +77,21 @@ pub(crate) fn test(law: &GeneralLaw, domain: &mut Domain, (steps, is_far): (u64,
                 Verdict::Fails => return Ok(Some(Setback::Fails((part, mover)))),
                 Verdict::Leaves(outside) => return Ok(Some(Setback::Leaves(outside))),
                 Verdict::HoldsInPart => {
-                    (record.partial_length, record.partial_top) = (record.partial_length.max(length), record.partial_top.max(top));
+                    (record.partial_length, record.partial_top) =
+                        (record.partial_length.max(length), record.partial_top.max(top));
                     record.partial += 1;
                 }
                 Verdict::Holds(stated, mut moves) => {
-                    (record.whole, record.length, record.top) = (record.whole + 1, record.length.max(length), record.top.max(top));
+                    (record.whole, record.length, record.top) =
+                        (record.whole + 1, record.length.max(length), record.top.max(top));
                     seen.extend((moves.len() < 150).then_some((part, mover)));
                     domain.drawer.rng.shuffle(&mut moves);
                     let best = moves.into_iter().min_by_key(|(_, worth)| *worth != stated && !worth.is_zero());
-                    next = best.and_then(|(mut ply, _)| Some((ply.result.terms.pop()?.0, convention.next_mover(mover, ply.again))));
-                    next = next.filter(|(part, _)| part.kind == family.kind_id() && domain.has(part, interpreter) == Ok(true));
+                    next = best.and_then(|(mut ply, _)| {
+                        Some((ply.result.terms.pop()?.0, convention.next_mover(mover, ply.again)))
+                    });
+                    next = next
+                        .filter(|(part, _)| part.kind == family.kind_id() && domain.has(part, interpreter) == Ok(true));
                 }
             }
         }
@@ -88,12 +100,21 @@ pub(crate) fn test(law: &GeneralLaw, domain: &mut Domain, (steps, is_far): (u64,
 }
 
 /// A smaller position at which the law fails too, if one is found within about `steps`.
-pub(crate) fn shrunk(law: &GeneralLaw, domain: &Domain, (mut part, mover): Turn, steps: u64, budget: &Budget) -> Result<Turn> {
+pub(crate) fn shrunk(
+    law: &GeneralLaw,
+    domain: &Domain,
+    (mut part, mover): Turn,
+    steps: u64,
+    budget: &Budget,
+) -> Result<Turn> {
     let counted = &budget.attempt().with_steps(u64::MAX);
     let interpreter = &mut Interpreter::new(law.family().rules(), counted);
     'smaller: while counted.steps_spent() < steps && size_of_values(&part.fields).length < 1000 {
         for other in smaller(&part.fields, &domain.drawer.fields).into_iter().map(|fields| domain.part(fields)) {
-            if counted.steps_spent() < steps && domain.has(&other, interpreter)? && matches!(check(law, &other, mover, STEPS, counted)?, Verdict::Fails) {
+            if counted.steps_spent() < steps
+                && domain.has(&other, interpreter)?
+                && matches!(check(law, &other, mover, STEPS, counted)?, Verdict::Fails)
+            {
                 part = other;
                 continue 'smaller;
             }

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Int, Periodicity, Result, Source, Status, Winner};
 use grundy_discover::{Effort, Learner, TableFacts, formula_of};
+use grundy_generalise::{Found, Standing, decide};
 use grundy_heaps::Statistics;
-use grundy_kernel::{About, Form, Need};
-use grundy_rules::{FieldType, Kind, Rules};
+use grundy_kernel::{About, Family, Form, Need};
+use grundy_rules::{Kind, Rules};
 use serde_json::{Map, Value, json};
 
 use crate::evidence::StoredLaw;
 use crate::goal::Goal;
 use crate::law::GameLaw;
-use crate::report::statistics_json;
+use crate::report::{datum_json, statistics_json};
 use crate::solver::{Solver, keeping_back};
 use crate::store::{ClaimRecord, Store};
 use crate::{Answer, ClaimReport, Field, Game, Report, policy, status_text};
@@ -43,7 +44,7 @@ pub struct LawReport {
     pub kind: String,
     /// The positions that it covers, such as `heap(n)`, or `heap(n1) + heap(n2)` under misère.
     pub position: String,
-    /// `value` or `outcome`.
+    /// `value`, `outcome` or `score`.
     pub about: &'static str,
     /// Its form.
     pub form: Form,
@@ -59,7 +60,17 @@ pub struct LawReport {
     pub checked_to: Option<u64>,
     /// How it was proved, or how it was tested.
     pub grounds: String,
+    /// The moves of which one is always best, in a sentence, if the proof has named them.
+    pub strategy: Option<String>,
     law: GameLaw,
+}
+
+/// What an analysis is of.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnalyzeOptions {
+    /// Laws and claims are for every natural value of these params that meets their conditions.
+    pub for_all: Vec<String>,
 }
 
 impl Game {
@@ -79,31 +90,47 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn analyze(&self, claims: &[&str], budget: &Budget) -> Result<Analysis> {
+        self.analyze_with(claims, &AnalyzeOptions::default(), budget)
+    }
+
+    /// The same, with options.
+    ///
+    /// ```
+    /// use grundy::{AnalyzeOptions, Budget, Game};
+    ///
+    /// let (budget, mut options) = (Budget::unlimited(), AnalyzeOptions::default());
+    /// options.for_all.push("k".to_owned());
+    /// let game = Game::new("param k = 3; heap(n) -> heap(n - t) for t in 1..k", &[], &budget)?;
+    /// assert_eq!(game.analyze_with(&[], &options, &budget)?.laws[0].text, "value(heap(n)) == n % (k + 1)");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn analyze_with(&self, claims: &[&str], options: &AnalyzeOptions, budget: &Budget) -> Result<Analysis> {
         self.with_solver(budget, |solver| {
             solver.budget_for_laws = keeping_back(budget, policy::KEPT_BACK_BY_ANALYSIS);
-            let (rules, records) = (solver.rules, &mut solver.store.claims);
-            let further = claims.iter().map(|&claim| rules.claim(Source::new("claim", claim), budget));
-            // The rules' own claims were checked before another player was made the first.
-            let own = rules.claims().iter().map(|claim| match rules.convention().first_mover {
-                0 => Ok(claim.clone()),
-                _ => rules.claim(Source::new("claim", &claim.text), budget),
-            });
-            let mut indices = Vec::new();
-            for claim in own.chain(further) {
-                let claim = claim?;
-                let index = records.iter().position(|it| it.claim.text == claim.text).unwrap_or(records.len());
-                records.extend((index == records.len()).then(|| ClaimRecord::new(claim)));
-                indices.push(index);
-            }
-            let is_settled = !indices.is_empty() && solver.decide_claims(&indices)?;
-            if !is_settled {
-                solver.seek_every_law()?;
-            }
+            let (rules, for_all) = (solver.rules, Some(&options.for_all[..]).filter(|names| !names.is_empty()));
+            let texts =
+                Vec::from_iter(rules.claims().iter().map(|claim| claim.text.as_str()).chain(claims.iter().copied()));
+            let claims = solver.report_claims(&texts, &options.for_all)?;
+            let is_settled =
+                !claims.is_empty() && claims.iter().all(|it| matches!(it.status, Status::Proved | Status::Refuted));
+            let in_vain = if is_settled { Vec::new() } else { solver.seek_all_laws(for_all)? };
 
             let store = &*solver.store;
-            let (laws, claims) =
-                (store.laws.all(), Vec::from_iter(indices.iter().map(|&it| store.claims[it].report())));
-            let best = laws.iter().find(|stored| stored.law().subject().kinds() == [0]);
+            let is_asked_for =
+                |law: &&Arc<Found>| for_all.is_none_or(|names| law.law().family().rules().variables() == names);
+            let general = store
+                .general
+                .laws
+                .iter()
+                .map(|law| &law.0)
+                .filter(is_asked_for)
+                .map(|law| LawReport::of_general(rules, law));
+            let mut laws = Vec::from_iter(
+                store.laws.all().iter().filter(|_| for_all.is_none()).map(|law| LawReport::of(rules, law)),
+            );
+            laws.extend(general);
+            laws.sort_by_key(|law| law.status);
+            let best = laws.iter().find(|law| law.kind == rules.kinds()[0].name && law.law.is_of_one_kind());
             let weakest = claims.iter().map(|claim| claim.status).reduce(Status::weakest);
             let is_open = |need: &Need| !is_settled && store.laws.proved(need).is_none();
             let mut open: Vec<&Learner> = store.learners.iter().filter(|it| is_open(&it.subject().need())).collect();
@@ -111,14 +138,10 @@ impl Game {
             let sequence =
                 store.known_sequence(&Need::Value(0)).filter(|it| is_open(&Need::Value(0)) && it.game().splits());
             Ok(Analysis {
-                status: weakest.or(best.map(|stored| stored.finding.status())).unwrap_or(Status::Unknown),
-                laws: laws.iter().map(|law| LawReport::of(rules, law)).collect(),
+                status: weakest.or(best.map(|law| law.status)).unwrap_or(Status::Unknown),
+                laws,
                 claims,
-                tried: unsought(rules)
-                    .into_iter()
-                    .filter(|_| !is_settled)
-                    .chain(open.iter().map(|learner| tried(store, learner)))
-                    .collect(),
+                tried: in_vain.into_iter().chain(open.iter().map(|learner| tried(store, learner))).collect(),
                 tables: open.iter().filter_map(|learner| table_facts(store, learner)).collect(),
                 statistics: sequence.map(|sequence| sequence.statistics(usize::MAX)),
             })
@@ -127,17 +150,72 @@ impl Game {
 }
 
 impl Solver<'_> {
-    /// Says whether all the claims that have these indices in the store are decided.
-    fn decide_claims(&mut self, indices: &[usize]) -> Result<bool> {
+    /// Where each claim stands. Automata decide those about numbers, and general laws the rest.
+    fn report_claims(&mut self, texts: &[&str], for_all: &[String]) -> Result<Vec<ClaimReport>> {
+        let (rules, budget, mut records) = (self.rules, &self.budget.clone(), Vec::new());
+        let family = Family::new(rules, 0, &checked_variables(rules, for_all)?, budget)?;
+        for (index, &text) in texts.iter().enumerate() {
+            let claim = match rules.claims().get(index) {
+                _ if !for_all.is_empty() => family.rules().claim_for_all(Source::new("claim", text), budget)?,
+                // The rules' own claims were checked before another player was made the first.
+                Some(own) if rules.convention().first_mover == 0 => own.clone(),
+                _ => rules.claim(Source::new("claim", text), budget)?,
+            };
+            let (known, text) = (&mut self.store.claims, claim.text.clone());
+            let index = (claim.is_numeric() && for_all.is_empty())
+                .then(|| known.iter().position(|it| it.claim.text == text).unwrap_or(known.len()));
+            known.extend((index == Some(known.len())).then(|| ClaimRecord::new(claim)));
+            records.push((text, index));
+        }
+        let indices = Vec::from_iter(records.iter().filter_map(|record| record.1));
+        if !indices.is_empty() {
+            self.decide_claims(&indices)?;
+        }
+        let has_other_laws = rules.convention().is_plain() && rules.kinds().iter().all(Kind::is_numeric);
+        let report = |(text, index): (String, Option<usize>)| {
+            let known = index.map(|index| self.store.claims[index].report());
+            if let Some(known) =
+                known.clone().filter(|it| has_other_laws || matches!(it.status, Status::Proved | Status::Refuted))
+            {
+                return Ok(known);
+            }
+            let standing = match decide(&family, &text, &self.budget_for_laws) {
+                Err(Error::Stopped(stop)) => Standing {
+                    status: Status::Unknown,
+                    counterexample: None,
+                    checked_to: None,
+                    obstacle: Some(stop.to_string()),
+                    law: None,
+                },
+                standing => standing?,
+            };
+            standing.law.iter().for_each(|law| self.store.general.keep(law));
+            let own = ClaimReport::of(&text, standing, rules)?;
+            Ok(known.filter(|known| own.obstacle.is_some() && own.checked_to < known.checked_to).unwrap_or(own))
+        };
+        records.into_iter().map(report).collect()
+    }
+
+    /// Seeks laws of every sort, or with `for_all` just the general ones. It gives what those have tried in vain.
+    pub(crate) fn seek_all_laws(&mut self, for_all: Option<&[String]>) -> Result<Vec<String>> {
+        if for_all.is_none() {
+            self.seek_every_law()?;
+        }
+        let is_open = |kind: &usize| for_all.is_some() || self.store.laws.proved(&Need::Outcome(vec![*kind])).is_none();
+        let open = Vec::from_iter((0..self.rules.kinds().len()).filter(is_open));
+        Ok(open.into_iter().map(|kind| self.seek_general_laws(kind, for_all)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Works on the claims that have these indices in the store.
+    fn decide_claims(&mut self, indices: &[usize]) -> Result<()> {
         // Faults in the rules show in a first round, whether or not a claim speaks of their kind.
         self.pursue(self.needs_of_kinds().into_iter().map(Goal::Law).collect(), policy::ROUNDS[0].steps * 2)?;
         self.pursue(indices.iter().copied().map(Goal::Claim).collect(), u64::MAX)?;
-        self.make_readable(Effort::Quick)?;
-        Ok(indices.iter().all(|&index| self.store.claims[index].decision.is_some()))
+        self.make_readable(Effort::Quick)
     }
 
     /// Seeks the best and most readable law of every kind, and where values do not add, of sums of a few heaps.
-    pub(crate) fn seek_every_law(&mut self) -> Result<()> {
+    fn seek_every_law(&mut self) -> Result<()> {
         const MOST_HEAPS: usize = 3;
         let readable = |need| Goal::Readable(need, Effort::Quick);
         self.pursue(self.needs_of_kinds().into_iter().map(readable).collect(), u64::MAX)?;
@@ -160,22 +238,19 @@ impl Solver<'_> {
     }
 }
 
-/// Why no law is sought for the game, or for some of its kinds.
-pub(crate) fn unsought(rules: &Rules) -> Vec<String> {
-    if !rules.convention().is_plain() {
-        return vec!["no laws are sought yet for games with `players`, endings, scores, `again` or `loopy`".to_owned()];
-    }
-    let reason = |kind: &Kind| {
-        let (_, holds) = kind.fields.iter().find(|(_, holds)| *holds != FieldType::Int)?;
-        let (sort, wanted) = match holds {
-            FieldType::Signed => ("may be negative", "natural numbers"),
-            FieldType::Text => ("is a text", "numbers"),
-            FieldType::Grid => ("is a grid", "numbers"),
-            _ => ("is a list", "numbers"),
-        };
-        Some(format!("`{}` has a field that {sort}, and laws are sought only for {wanted}", kind.name))
+/// The names, each of which has to be that of a param that is a number.
+fn checked_variables<'n>(rules: &Rules, names: &'n [String]) -> Result<Vec<&'n str>> {
+    let checked = |(index, name): (usize, &'n String)| match rules.params().iter().find(|param| param.name == *name) {
+        _ if names[..index].contains(name) => {
+            Err(Error::input(format!("the param `{name}` is named twice")).hint("name each once"))
+        }
+        Some(param) if param.value.as_int().is_some() => Ok(name.as_str()),
+        Some(_) => Err(Error::input(format!("the param `{name}` is not a number"))
+            .hint("a law can be for every value of a number")),
+        None => Err(Error::input(format!("the game has no param `{name}`"))
+            .suggest(name, rules.params().iter().map(|it| it.name.as_str()))),
     };
-    rules.kinds().iter().filter_map(reason).collect()
+    names.iter().enumerate().map(checked).collect()
 }
 
 /// What was tried for a subject, and why it gave no proof.
@@ -203,8 +278,8 @@ impl LawReport {
     /// The Grundy value that it gives `position` with these fields. A part that does not exist is bad input, and so is
     /// a law of outcomes.
     pub fn value(&self, fields: impl IntoIterator<Item: Into<Field>>, budget: &Budget) -> Result<Answer<Int>> {
-        if self.law.1.law().subject().about() != About::Value {
-            return Err(Error::input("a law of outcomes gives no values").hint("ask for `winner`"));
+        if self.about != About::Value.as_str() {
+            return Err(Error::input(format!("a law of {}s gives no values", self.about)).hint("ask for `winner`"));
         }
         Answer::resting_on(self.law.at(fields.into_iter().map(Into::into), budget), &self.law.evidence())
     }
@@ -212,7 +287,7 @@ impl LawReport {
     /// Who it says wins `position` with these fields. A part that does not exist is bad input.
     pub fn winner(&self, fields: impl IntoIterator<Item: Into<Field>>, budget: &Budget) -> Result<Answer<Winner>> {
         let value = self.law.at(fields.into_iter().map(Into::into), budget);
-        Answer::resting_on(value.map(|value| Winner::first_if(!value.is_zero())), &self.law.evidence())
+        Answer::resting_on(value.map(|result| self.law.winner(&result)), &self.law.evidence())
     }
 
     fn of(rules: &Rules, stored: &Arc<StoredLaw>) -> LawReport {
@@ -228,7 +303,26 @@ impl LawReport {
             periodicity: law.periodicity(),
             checked_to: finding.checked_to(),
             grounds: finding.basis(),
-            law: GameLaw(rules.clone(), stored.clone()),
+            strategy: None,
+            law: GameLaw::OfNumbers(rules.clone(), stored.clone()),
+        }
+    }
+
+    fn of_general(rules: &Rules, found: &Arc<Found>) -> LawReport {
+        let (law, status) = (found.law(), found.status());
+        LawReport {
+            kind: law.family().kind().name.clone(),
+            position: law.family().to_string(),
+            about: law.about(),
+            form: Form::Formula,
+            status,
+            text: law.to_string(),
+            is_claim: true,
+            periodicity: None,
+            checked_to: None,
+            grounds: format!("{} {}", if status.is_certain() { "proved" } else { "not proved;" }, found.basis()),
+            strategy: found.strategy(),
+            law: GameLaw::General(rules.clone(), found.clone()),
         }
     }
 
@@ -249,6 +343,7 @@ impl LawReport {
         if let Some(size) = self.checked_to {
             object["checked_to"] = size.into();
         }
+        self.strategy.iter().for_each(|strategy| object["strategy"] = strategy.as_str().into());
         object
     }
 
@@ -262,15 +357,16 @@ impl LawReport {
             lines.push(format!("Period {period}{rising}, preperiod {preperiod}."));
         }
         lines.push(format!("{}.", capitalised(&self.grounds)));
+        lines.extend(self.strategy.clone());
         lines.join("\n  ")
     }
 }
 
 fn claim_json(claim: &ClaimReport) -> Value {
     let as_object = |values: &Vec<(String, _)>| {
-        values.iter().map(|(name, value)| (name.clone(), format!("{value}").into())).collect::<Map<_, _>>()
+        values.iter().map(|(name, value)| (name.clone(), datum_json(value))).collect::<Map<_, _>>()
     };
-    let mut object = json!({"text": claim.text, "status": claim.status.as_str(), "counterexample": claim.counterexample.as_ref().map(as_object)});
+    let mut object = json!({"text": claim.text, "status": claim.status.as_str(), "counterexample": claim.counterexample_values.as_ref().map(as_object)});
     if let Some(size) = claim.checked_to {
         object["checked_to"] = size.into();
     }
@@ -279,7 +375,7 @@ fn claim_json(claim: &ClaimReport) -> Value {
 
 fn claim_text(claim: &ClaimReport) -> String {
     let mut lines = vec![format!("Claim {}: {}", claim.status, claim.text)];
-    if let Some(values) = claim.counterexample.as_ref().filter(|values| !values.is_empty()) {
+    if let Some(values) = claim.counterexample_values.as_ref().filter(|values| !values.is_empty()) {
         let values: Vec<String> = values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         lines.push(format!("The least counterexample is {}.", values.join(", ")));
     }

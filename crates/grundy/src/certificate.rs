@@ -3,6 +3,7 @@
 use grundy_core::{Budget, Result, Source, Status};
 use grundy_discover::{Finding, text_of};
 use grundy_export::Certificate;
+use grundy_generalise::Found;
 use grundy_kernel::Verdict;
 use serde_json::{Map, Value, json};
 
@@ -31,8 +32,15 @@ impl Game {
     pub fn certificate(&self, budget: &Budget) -> Result<Exported> {
         self.with_solver(budget, |solver| {
             let best = |solver: &Solver<'_>| solver.store.laws.all().first().map(|stored| stored.finding.clone());
-            if !matches!(best(solver), Some(Finding::Proved(_))) {
-                solver.seek_every_law()?;
+            let general = |solver: &Solver<'_>| {
+                solver.store.general.laws.first().map(|law| law.0.clone()).filter(|it| it.status().is_certain())
+            };
+            if !matches!(best(solver), Some(Finding::Proved(_))) && general(solver).is_none() {
+                solver.seek_all_laws(None)?;
+            }
+            if let Some(Found::Proved(law, argument)) = general(solver).as_deref() {
+                let text = Certificate::of_general((**law).clone(), argument.clone()).to_string();
+                return Ok(Exported { status: law.status(), law: law.to_string(), text });
             }
             let Some(Finding::Proved(best)) = best(solver) else { return Err(solver.no_law("no law was proved")) };
             let text = Certificate::new(solver.rules, best.premises()).to_string();
@@ -57,14 +65,24 @@ impl Game {
 pub fn verify(certificate: &Source, budget: &Budget) -> Result<Verification> {
     let certificate = Certificate::read(certificate, budget)?;
     let rules = certificate.rules();
-    let (status, laws, counterexample) = match certificate.verify(budget)? {
-        Verdict::Proved(laws) => {
-            (laws[0].status(), laws.iter().map(|law| (text_of(law), law.method().to_owned())).collect(), None)
-        }
-        Verdict::Refuted(at) => (Status::Refuted, Vec::new(), Some((rules.show(&at.position).to_string(), at.reason))),
-    };
+    let general = certificate.verify_general(budget)?;
+    let variables = Vec::from_iter(general.iter().flat_map(|law| law.family().rules().variables()));
+    let (status, laws, counterexample) =
+        match general.as_ref().map_or_else(|| certificate.verify(budget).map(Err), |law| Ok(Ok(law)))? {
+            Ok(law) => (law.status(), vec![(law.to_string(), law.method().to_owned())], None),
+            Err(Verdict::Proved(laws)) => {
+                (laws[0].status(), laws.iter().map(|law| (text_of(law), law.method().to_owned())).collect(), None)
+            }
+            Err(Verdict::Refuted(at)) => {
+                (Status::Refuted, Vec::new(), Some((rules.show(&at.position).to_string(), at.reason)))
+            }
+        };
     let lines = rules.source().text().lines().map(str::trim).filter(|line| !line.is_empty());
-    let params = rules.params().iter().map(|param| (param.name.clone(), rules.show(&param.value).to_string()));
+    let params = rules
+        .params()
+        .iter()
+        .filter(|param| !variables.contains(&param.name.as_str()))
+        .map(|param| (param.name.clone(), rules.show(&param.value).to_string()));
     Ok(Verification {
         status,
         rules: lines.collect::<Vec<_>>().join("\n"),

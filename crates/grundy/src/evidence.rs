@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use grundy_core::Status;
 use grundy_count::LawForCounting;
 use grundy_discover::{Finding, text_of};
+use grundy_generalise::Found;
 use grundy_kernel::{Law, NimHeaps, Pieces, Proved, SafePlay};
 
 /// Only this many settings of params or fixed fields have their laws quoted, besides any that weakens the status.
@@ -51,6 +52,8 @@ pub(crate) struct Evidence(Vec<Item>);
 enum Item {
     Law(Arc<StoredLaw>),
     NimHeaps(Arc<Proved<NimHeaps>>),
+    /// A law of lists, texts or params: how sure it is, and a sentence that states it.
+    General(Status, String),
     /// The evidence from the game in which some params or fields have these values, such as `k = 5`.
     Setting(String, Evidence),
     /// Settings that are not quoted, and are no less sure than those that are.
@@ -64,6 +67,16 @@ enum Item {
 impl Evidence {
     pub fn of_law(law: &Arc<StoredLaw>) -> Evidence {
         Evidence(vec![Item::Law(law.clone())])
+    }
+
+    /// `basis` says how it was proved or tested.
+    pub fn of_general_law(status: Status, text: &str, basis: &str) -> Evidence {
+        let standing = if status.is_certain() { "is proved for every size," } else { "is not proved; it was" };
+        Evidence(vec![Item::General(status, format!("This law {standing} {basis}: {text}"))])
+    }
+
+    pub fn of_found(found: &Found) -> Evidence {
+        Evidence::of_general_law(found.status(), &found.law().to_string(), &found.basis())
     }
 
     pub fn of_nim_heaps<'p>(proofs: impl Iterator<Item = &'p Arc<Proved<NimHeaps>>>) -> Evidence {
@@ -90,7 +103,10 @@ impl Evidence {
 
     /// The same from the game of the pieces.
     pub fn of_pieces(self, proof: &Proved<Pieces>) -> Evidence {
-        let statement = "a part is the sum of its pieces between the letters that no rule reads";
+        let statement = match proof.are_items() {
+            true => "a part is the sum of a heap for each of its items",
+            false => "a part is the sum of its pieces between the letters that no rule reads",
+        };
         self.by_theorem(proof.method(), statement, "each piece as a part")
     }
 
@@ -118,7 +134,9 @@ impl Evidence {
         let is_same = |own: &&mut Item| match (&**own, &item) {
             (Item::Law(a), Item::Law(b)) => Arc::ptr_eq(a, b),
             (Item::NimHeaps(a), Item::NimHeaps(b)) => Arc::ptr_eq(a, b),
-            (Item::Setting(a, _), Item::Setting(b, _)) | (Item::Remark(a), Item::Remark(b)) => a == b,
+            (Item::Setting(a, _), Item::Setting(b, _))
+            | (Item::Remark(a), Item::Remark(b))
+            | (Item::General(_, a), Item::General(_, b)) => a == b,
             (Item::OtherSettings, Item::OtherSettings) | (Item::FirstWinningMove, Item::FirstWinningMove) => true,
             _ => false,
         };
@@ -137,6 +155,7 @@ impl Evidence {
         let status = |item: &Item| match item {
             Item::Law(law) => law.finding.status(),
             Item::NimHeaps(proof) => proof.status(),
+            Item::General(status, _) => *status,
             Item::Setting(_, evidence) => evidence.status(),
             Item::OtherSettings | Item::FirstWinningMove | Item::Remark(_) => Status::Computed,
         };
@@ -174,7 +193,7 @@ impl Evidence {
                 }
                 Item::OtherSettings => vec!["Other values have laws of their own.".to_owned()],
                 Item::FirstWinningMove => Vec::new(),
-                Item::Remark(sentence) => vec![sentence.clone()],
+                Item::Remark(sentence) | Item::General(_, sentence) => vec![sentence.clone()],
             };
             for sentence in own {
                 all.extend((!all.contains(&sentence)).then_some(sentence));

@@ -1,15 +1,17 @@
 //! A game's best law as code, as a graph, or as obligations for MONA.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Result, Status, StopReason};
+use grundy_core::{Budget, Error, Result, Source, Status, StopReason};
 use grundy_discover::{Finding, formula_of, text_of};
 use grundy_export::{Language, Standing};
-use grundy_kernel::About;
-use grundy_rules::Rules;
+use grundy_generalise::Found;
+use grundy_kernel::{About, Gives};
+use grundy_rules::{FieldType, Rules, Type};
+use grundy_submission::Plan;
 use serde_json::{Value, json};
 
-use crate::analyze::unsought;
 use crate::solver::Solver;
 use crate::{Game, Report};
 
@@ -108,7 +110,10 @@ impl Game {
     /// ```
     pub fn export(&self, target: Target, options: &ExportOptions, budget: &Budget) -> Result<Exported> {
         let rules = &self.rules;
-        let finding = self.with_solver(budget, |solver| solver.law_to_export(target, options))?;
+        let finding = match self.with_solver(budget, |solver| solver.law_to_export(target, options))? {
+            Ok(finding) => finding,
+            Err(general) => return program_of(&general, target, budget),
+        };
         let (law, status) = (finding.law(), finding.status());
         let laws = if let Finding::Proved(proved) = &finding { proved.premises() } else { vec![law.clone()] };
         let standing = standing(&finding);
@@ -125,28 +130,75 @@ impl Game {
 }
 
 impl Solver<'_> {
-    fn law_to_export(&mut self, target: Target, options: &ExportOptions) -> Result<Finding> {
+    /// A law of numbers, or else a general one that is surer.
+    fn law_to_export(&mut self, target: Target, options: &ExportOptions) -> Result<Result<Finding, Arc<Found>>> {
         let kind = options.kind.as_deref().map(|name| kind_named(self.rules, name)).transpose()?;
         if options.values && self.rules.impartial().is_none() && self.rules.convention().is_plain() {
             return Err(Error::input("a misère game has no values").hint("export its law of outcomes"));
         }
-        self.seek_every_law()?;
+        self.seek_all_laws(None)?;
         let is_wanted = |finding: &&Finding| {
             let subject = finding.law().subject();
             kind.is_none_or(|kind| subject.kinds() == [kind]) && (subject.about() == About::Value || !options.values)
         };
         let laws = Vec::from_iter(self.store.laws.all().iter().map(|stored| stored.finding.clone()));
-        let first = laws.iter().find(is_wanted).ok_or_else(|| self.no_law("no law was found"))?;
-        Ok(if target.language().is_some() { as_code(first, &laws) } else { first }.clone())
+        // No automaton follows from a recurrence.
+        let suits = |it: &&Finding| {
+            target.language().is_some() || !matches!(it, Finding::Proved(law) if law.is_only_a_recurrence())
+        };
+        let first = laws.iter().filter(suits).find(is_wanted);
+        let general = self.store.general.laws.iter().map(|law| &law.0).find(|found| {
+            let (law, is_surer) =
+                (found.law(), first.is_none_or(|first| found.status() < first.status() && target.language().is_some()));
+            is_surer
+                && kind.is_none_or(|kind| law.family().kind_id() == kind)
+                && (law.gives() == Gives::Value || !options.values)
+        });
+        if let Some(general) = general {
+            return Ok(Err(general.clone()));
+        }
+        let first = first.ok_or_else(|| self.no_law("no law was found"))?;
+        Ok(Ok(if target.language().is_some() { as_code(first, &laws) } else { first }.clone()))
     }
 
     /// The stop for a search that ended without the law that was wanted.
     pub(crate) fn no_law(&self, verdict: &str) -> Error {
         let stop = self.budget.check().err();
-        let reason = unsought(self.rules).pop().filter(|_| !self.rules.convention().is_plain());
-        let reason = reason.as_deref().unwrap_or("`grundy analyze` says what was tried");
-        stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; {reason}")))
+        stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; `grundy analyze` says what was tried")))
     }
+}
+
+/// A general law as a program that reads the fields of one position, and the mover if there are two.
+fn program_of(found: &Found, target: Target, budget: &Budget) -> Result<Exported> {
+    let (law, status) = (found.law(), found.status());
+    let language = target
+        .language()
+        .ok_or_else(|| Error::out_of_reach("the law is a formula in lists, texts or params, and has no automaton"))?;
+    let item = |(name, field): (&str, FieldType)| match (field.ty(), |most: &str| {
+        if field.is_signed() { format!("-{most}..{most}") } else { format!("0..{most}") }
+    }) {
+        (Type::INT, up_to) => format!("input {name} in {}\n", up_to("1e18")),
+        (Type::TEXT, _) => format!("input {name}[1..1e6] of join([text(digit, 36) for digit in 0..35])\n"),
+        (_, up_to) => format!("input {name}[0..1e6] in {}\n", up_to("1e12")),
+    };
+    let (family, mover) = (law.family(), law.family().spare_name("player"));
+    let mut text =
+        String::from_iter(family.fields().map(item)) + &format!("position {}(n)\n", family.spare_name("unused"));
+    let bodies = Vec::from_iter(law.bodies().iter().map(|it| it.source.text()));
+    let mut answer = bodies[0].to_owned();
+    if let [first, second] = bodies[..] {
+        (text, answer) =
+            (text + &format!("input {mover} in 0..1\n"), format!("if {mover} == 0 then ({first}) else ({second})"));
+    }
+    let answer = if law.gives() == Gives::Outcome { format!("not ({answer})") } else { answer };
+    let sorting = String::from_iter(
+        family.fields().filter(|it| it.1.bags() != 0).map(|(name, _)| format!(" let {name} = sorted({name})")),
+    );
+    let problem =
+        Rules::new(Source::new("law", format!("{text}output ({answer}){sorting}")), &[], budget)?.problem(budget)?;
+    let statement = (law.to_string(), Standing { status, basis: found.basis() });
+    let text = Plan::by_formulas(&problem, vec![statement], budget)?.write(language, Vec::new())?.text;
+    Ok(Exported { status, law: law.to_string(), text })
 }
 
 /// As code, a long period is a long table, so a formula that says the same is better.

@@ -80,7 +80,7 @@ impl Game {
     }
 
     pub(crate) fn of(rules: Rules) -> Game {
-        Game { known: Arc::new(Mutex::new((Store::new(&rules), Scheduler::default()))), rules }
+        Game { known: Arc::new(Mutex::new((Store::of_a_game(&rules), Scheduler::default()))), rules }
     }
 
     /// The text of the rules.
@@ -128,7 +128,7 @@ impl Game {
             // A panic may have left a table half written, so none of it is trusted.
             self.known.clear_poison();
             let mut known = poisoned.into_inner();
-            *known = (Store::new(&self.rules), Scheduler::default());
+            *known = (Store::of_a_game(&self.rules), Scheduler::default());
             known
         });
         let (store, scheduler) = &mut *known;

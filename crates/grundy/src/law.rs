@@ -4,32 +4,82 @@ use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use grundy_core::{Budget, Int, Result, with_deep_stack};
-use grundy_rules::Rules;
+use grundy_core::{Budget, Error, Int, Result, Winner, with_deep_stack};
+use grundy_generalise::Found;
+use grundy_kernel::Gives;
+use grundy_rules::{Interpreter, Rules};
 
 use crate::evidence::{Evidence, StoredLaw};
 use crate::{Field, Part, Position};
 
 /// A law, with the rules that say which parts exist. The traits below keep it out of those of a `LawReport`.
 #[derive(Clone)]
-pub(crate) struct GameLaw(pub Rules, pub Arc<StoredLaw>);
+pub(crate) enum GameLaw {
+    OfNumbers(Rules, Arc<StoredLaw>),
+    General(Rules, Arc<Found>),
+}
 
 impl GameLaw {
-    /// The value at these fields, or for a law of outcomes, 1 if the mover wins and 0 if not.
-    pub fn at(&self, mut fields: impl Iterator<Item = Field>, budget: &Budget) -> Result<Int> {
-        let (rules, law) = (&self.0, self.1.law());
-        let kinds = law.subject().kinds().iter().map(|&kind| &rules.kinds()[kind]);
-        let mut parts = Vec::from_iter(kinds.map(|it| Part::new(&it.name, fields.by_ref().take(it.fields.len()))));
-        // The last part takes any that are left over, and is refused for them.
-        parts.last_mut().expect("a law speaks of some part").fields.extend(fields);
-        let position = Position::from_iter(parts).checked(rules, budget)?;
-        let numbers = Vec::from_iter(position.terms.iter().flat_map(|(part, _)| part.numbers().cloned()));
-        with_deep_stack(|| law.value(&numbers, budget))
+    /// The value at these fields. A law of outcomes gives 1 if the mover wins and 0 if not, or if it is a general one, the
+    /// first mover's result.
+    pub fn at(&self, fields: impl Iterator<Item = Field>, budget: &Budget) -> Result<Int> {
+        with_deep_stack(|| match self {
+            GameLaw::OfNumbers(rules, stored) => {
+                let position = position(rules, stored.law().subject().kinds(), fields, budget)?;
+                stored
+                    .law()
+                    .value(&Vec::from_iter(position.terms.iter().flat_map(|(part, _)| part.numbers().cloned())), budget)
+            }
+            GameLaw::General(rules, found) => {
+                let (law, family, fields) = (found.law(), found.law().family(), Vec::from_iter(fields));
+                let kinds = vec![family.kind_id(); if family.is_of_sums() { fields.len().max(1) } else { 1 }];
+                let (position, interpreter) = (
+                    position(rules, &kinds, fields.into_iter(), budget)?,
+                    &mut Interpreter::new(family.rules(), budget),
+                );
+                match family.part_for(rules, &position.normalised()) {
+                    Some(part) if law.covers(&part, interpreter)? => {
+                        law.at(&part, rules.convention().first_mover, interpreter)
+                    }
+                    _ => Err(Error::out_of_reach("the law does not cover this position")),
+                }
+            }
+        })
+    }
+
+    /// Who wins where [`GameLaw::at`] gives this.
+    pub fn winner(&self, result: &Int) -> Winner {
+        match self {
+            GameLaw::General(_, found) if found.law().gives() == Gives::Result && result.is_zero() => Winner::Draw,
+            _ => Winner::first_if(*result > Int::ZERO),
+        }
+    }
+
+    /// Whether it covers single parts, as opposed to sums of a fixed number.
+    pub fn is_of_one_kind(&self) -> bool {
+        !matches!(self, GameLaw::OfNumbers(_, stored) if stored.law().subject().kinds().len() > 1)
     }
 
     pub fn evidence(&self) -> Evidence {
-        Evidence::of_law(&self.1)
+        match self {
+            GameLaw::OfNumbers(_, stored) => Evidence::of_law(stored),
+            GameLaw::General(_, found) => Evidence::of_found(found),
+        }
     }
+}
+
+/// The sum of parts of these kinds, which take the fields in turn.
+fn position(
+    rules: &Rules,
+    kinds: &[usize],
+    mut fields: impl Iterator<Item = Field>,
+    budget: &Budget,
+) -> Result<grundy_rules::Position> {
+    let kinds = kinds.iter().map(|&kind| &rules.kinds()[kind]);
+    let mut parts = Vec::from_iter(kinds.map(|it| Part::new(&it.name, fields.by_ref().take(it.fields.len()))));
+    // The last part takes any that are left over, and is refused for them.
+    parts.last_mut().expect("a law speaks of some part").fields.extend(fields);
+    Position::from_iter(parts).checked(rules, budget)
 }
 
 impl PartialEq for GameLaw {

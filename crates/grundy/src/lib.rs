@@ -32,6 +32,7 @@ mod ask;
 mod best_play;
 mod catalog;
 mod certificate;
+mod datum;
 mod drawing;
 mod evidence;
 mod explain;
@@ -69,10 +70,11 @@ mod tests;
 mod turn;
 mod typed_move;
 
-pub use analyze::{Analysis, LawReport};
-pub use ask::{Answer, Datum};
+pub use analyze::{Analysis, AnalyzeOptions, LawReport};
+pub use ask::Answer;
 pub use catalog::{CatalogGame, catalog};
 pub use certificate::{Verification, verify};
+pub use datum::Datum;
 pub use export::{ExportOptions, Exported, Target};
 pub use game::Game;
 pub use grundy_core::{

@@ -41,9 +41,34 @@ impl Plans {
             self.narrowed.iter_mut().for_each(|(plans, _)| plans.forget_totals());
             self.safe.iter_mut().for_each(|(plans, _)| plans.forget_totals());
         }
-        let answer = self.narrowed_or_whole(free, solver, budget);
+        let answer = match self.narrowed_or_whole(free, solver, budget) {
+            Err(stop @ Error::Stopped(_)) if budget.check().is_ok() => {
+                self.by_general_law(free, solver, budget)?.ok_or(stop)
+            }
+            answer => answer,
+        };
         self.has_used_laws = solver.evidence.status() != Status::Computed;
         answer
+    }
+
+    /// The answer with a law's formula in place of each question, which the plans can then count with.
+    fn by_general_law(&self, free: &[Value], solver: &mut Solver<'_>, budget: &Budget) -> Result<Option<Value>> {
+        let (rules, question, accepts) = (solver.rules, self.whole.question(), solver.limits.accepts);
+        let kind =
+            question.expr.walk().find_map(|it| if let Node::Part(kind, _) = it.node { Some(kind) } else { None });
+        let Some(kind) = kind.filter(|_| solver.store.general.is_in_use && may_loop_long(question)) else {
+            return Ok(None);
+        };
+        solver.seek_general_laws(kind, None)?;
+        for (found, evidence) in solver.store.general.laws.clone().into_iter().filter(|it| it.0.status() <= accepts) {
+            let plans = grundy_generalise::by_law(rules, question, found.law())
+                .map(|it| grundy_count::Prepared::new(rules, it));
+            if let Some(Ok(answer)) = plans.map(|mut plans| plans.answer_for(free, solver, budget)) {
+                solver.evidence.merge(evidence);
+                return Ok(Some(answer));
+            }
+        }
+        Ok(None)
     }
 
     fn narrowed_or_whole(&mut self, free: &[Value], solver: &mut Solver<'_>, budget: &Budget) -> Result<Value> {

@@ -28,6 +28,19 @@ pub(crate) const LAW_FUEL_FOR_A_PLOT: u64 = SECOND;
 /// What a submission spends on a law where a table or a search would suit a contest too.
 pub(crate) const LAW_FUEL_BESIDE_A_PROGRAM: u64 = SECOND / 2;
 
+/// A list or text with more items is seldom within reach of a search.
+pub(crate) const LONGEST_SEARCHED: usize = 30;
+
+/// A judge's first turn at exact work, before it asks whether a law is needed. Each later one is three times as long.
+pub(crate) const JUDGE_GLANCE: u64 = SECOND / 6;
+
+/// The eighths of a step that the search for a problem's law gets for each of exact work: where that looks hopeless,
+/// where it has laws of its own or may yet do, and where it looks within reach.
+pub(crate) const LAW_SHARES: [u64; 3] = [160, 8, 2];
+
+/// What exact work still gets once a conjecture is at hand, in those three cases.
+pub(crate) const FUEL_BESIDE_A_CONJECTURE: [u64; 3] = [SECOND / 4, 2 * SECOND, 30 * SECOND];
+
 /// Before a submission is written, the rules are tried on the smallest few tests of a set, for at most this long.
 pub(crate) const TRIAL_TESTS: usize = 8;
 pub(crate) const TRIAL_OUT_OF: usize = 100;
@@ -146,10 +159,14 @@ const fn compiled(way: Way, is_for_winners: bool, after: u64) -> compiled::Compi
     }
 }
 
+const fn general(accepts: Status, after_if_far: u64, after: u64) -> by_general_law::ByGeneralLaw {
+    by_general_law::ByGeneralLaw { accepts, after_if_far, after, longest: LONGEST_SEARCHED, largest: 100_000 }
+}
+
 /// Every method. Among jobs that have spent alike, the earlier goes first.
 pub(crate) const METHODS: &[Entry] = &[
     // Theorems that make a position a sum. Their side conditions are soon checked.
-    method("runs and regions", Computed, 1, &pieces::AsPieces),
+    method("items, runs and regions", Computed, 1, &pieces::AsPieces),
     // The look for faults covers a small game in full, and is too short to notice in a large one.
     method("safe play", Computed, 1, &safe_play::BySafePlay { looking_steps: ROUNDS[0].steps }),
     // Lists with many equal stretches are better searched as they are, so this only takes its turns.
@@ -226,7 +243,11 @@ pub(crate) const METHODS: &[Entry] = &[
     method("the definition", Computed, 1, &by_definition::ByDefinition),
     // A sure answer is worth a table of half a minute, or a search of four seconds.
     method("a conjecture", Conjectured, 1, &by_law::ByConjecture { after: 30 * SECOND, after_when_dense: 3 * SECOND }),
+    // Most of these laws are found in a first round, which is soon worth trying where no search has a hope.
+    method("a general law", Proved, 2, &general(Proved, SECOND / 8, 2 * SECOND)),
+    method("a general conjecture", Conjectured, 1, &general(Conjectured, 4 * SECOND, 30 * SECOND)),
     // Laws.
+    method("a sliding range", Proved, 1, &sliding_range::SlidingRange { after: SECOND / 20 }),
     method("the law of values", Proved, 1, &outcomes_from_values::OutcomesFromValues),
     // A short period is stored, since it says more than a formula; but not for each of many settings.
     method("the interval theorem", Proved, 1, &interval::Interval { longest_stored: 1 << 22 }),

@@ -248,6 +248,10 @@ impl Serialize for DatumJson<'_> {
     }
 }
 
+pub(crate) fn datum_json(datum: &Datum) -> Value {
+    json!(DatumJson(datum))
+}
+
 fn answer_json(answer: &Answer) -> impl Serialize {
     #[derive(Serialize)]
     struct Json<'a> {

@@ -48,7 +48,11 @@ fn as_a_bag(kind: &mut Kind, name: String) {
     let folded = |op: FoldOp, mut each: Expr| {
         renumber(&mut each, &|slot| if slot == 0 { item } else { slot });
         let (ty, span) = (each.ty, each.span);
-        Expr::new(Node::Fold(op, Comprehension { clauses: vec![Clause::For(item, bag())], item: each }.into()), ty, span)
+        Expr::new(
+            Node::Fold(op, Comprehension { clauses: vec![Clause::For(item, bag())], item: each }.into()),
+            ty,
+            span,
+        )
     };
     kind.condition = kind.condition.take().map(|condition| folded(FoldOp::All, condition));
     kind.payoff = kind.payoff.take().map(|payoff| folded(FoldOp::Sum, payoff));
@@ -64,7 +68,8 @@ fn in_a_bag(own: &Rule, fields: usize) -> Option<Rule> {
     let name = std::mem::replace(&mut rule.slots[0], "_".to_owned());
     rule.slots.extend([name, "_".to_owned()]);
     let int = |node: Node| Expr::new(node, Type::INT, span);
-    let last = int(Node::Arith(ArithOp::Sub, int(Node::ListOp(ListOp::Len, vec![bag()])).into(), Expr::int(1, span).into()));
+    let last =
+        int(Node::Arith(ArithOp::Sub, int(Node::ListOp(ListOp::Len, vec![bag()])).into(), Expr::int(1, span).into()));
     let at = || vec![bag(), Expr::local(place, Type::INT, span)];
     let choice = [
         Clause::For(place, list(Node::Range(Expr::int(0, span).into(), last.into()))),
@@ -80,9 +85,11 @@ fn in_a_bag(own: &Rule, fields: usize) -> Option<Rule> {
 fn replacing(result: &Expr, rest: &Expr, variables: &[Expr]) -> Option<Expr> {
     let node = match &result.node {
         Node::Const(Value::Ending(_)) => return Some(result.clone()),
-        Node::If(test, then, otherwise) => {
-            Node::If(test.clone(), replacing(then, rest, variables)?.into(), replacing(otherwise, rest, variables)?.into())
-        }
+        Node::If(test, then, otherwise) => Node::If(
+            test.clone(),
+            replacing(then, rest, variables)?.into(),
+            replacing(otherwise, rest, variables)?.into(),
+        ),
         _ => {
             let all = list(Node::ListOp(ListOp::Join, vec![rest.clone(), fields_of(result)?]));
             Node::Part(0, [&[all], variables].concat())
@@ -99,7 +106,9 @@ pub fn fields_of(position: &Expr) -> Option<Expr> {
         Node::Part(_, fields) => Node::List(vec![fields.first()?.clone()]),
         Node::Plus(a, b) => Node::ListOp(ListOp::Join, vec![fields_of(a)?, fields_of(b)?]),
         Node::If(test, a, b) => Node::If(test.clone(), fields_of(a)?.into(), fields_of(b)?.into()),
-        Node::Let { slot, value, body } => Node::Let { slot: *slot, value: value.clone(), body: fields_of(body)?.into() },
+        Node::Let { slot, value, body } => {
+            Node::Let { slot: *slot, value: value.clone(), body: fields_of(body)?.into() }
+        }
         Node::Copies(count, part) if let Node::Part(_, fields) = &part.node => {
             let count = count.as_int().filter(|count| (Int::ONE..=Int::from(16)).contains(count))?;
             Node::List(vec![fields.first()?.clone(); count.try_into().ok()?])

@@ -6,8 +6,8 @@ use grundy_rules::format::{Cases, Content, Item, Size};
 use grundy_rules::ir::{Expr, Node};
 
 use crate::draft::{Draft, Fill, Recipe, Room, Scale, patterns_of};
-use crate::layout::is_graph;
 use crate::interval::saturated;
+use crate::layout::is_graph;
 use crate::{Case, Layout};
 
 /// The most cases in an input whose format sets no bound.

@@ -40,6 +40,9 @@ impl Heading<'_> {
         };
         let (word, how) = match () {
             _ if model.law.is_some() => ("law", format!("a law of {what}")),
+            _ if !model.output.has(|op| matches!(op, Op::Lookup | Op::MoveResults | Op::Stored(_))) => {
+                ("law", "a formula".to_owned())
+            }
             _ if self.program.table.is_some() => ("table", format!("a table of {what}")),
             _ if model.is_loopy => {
                 ("retrograde", "retrograde analysis of the positions that play can reach".to_owned())
@@ -48,7 +51,7 @@ impl Heading<'_> {
         };
         let safe = match self.program.theorem {
             Some(Theorem::SafePlay) => ", in the game without the moves that hand over a win",
-            Some(Theorem::Pieces) => ", for the runs or regions that no move can span",
+            Some(Theorem::Pieces) => ", for the items, runs or regions that no move can span",
             None => "",
         };
         let shared = if model.shares_states() && word != "law" { ", shared by all cases" } else { "" };

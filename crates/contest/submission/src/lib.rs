@@ -37,7 +37,8 @@ mod write;
 use grundy_core::{Budget, Int, Result, Status, with_deep_stack};
 use grundy_export::{Language, Standing};
 use grundy_kernel::{About, Law};
-use grundy_rules::Problem;
+use grundy_rules::ir::{Expr, Node};
+use grundy_rules::{Problem, Type};
 use heading::Heading;
 pub use lower::Theorem;
 pub use plan::LawNeed;
@@ -50,7 +51,10 @@ const MOST_BYTES: usize = 64_000;
 pub struct Plan<'p> {
     problem: &'p Problem,
     program: Program,
-    law: Option<(Law, Standing, String)>,
+    /// The law that its look-ups call.
+    law: Option<Law>,
+    /// The text of each law that it rests on, and how sure that is.
+    statements: Vec<(String, Standing)>,
 }
 
 /// A whole program.
@@ -73,7 +77,23 @@ pub struct Source {
 impl<'p> Plan<'p> {
     /// A table if one can be filled, and otherwise a search or retrograde analysis.
     pub fn exact(problem: &'p Problem, budget: &Budget) -> Result<Plan<'p>> {
-        with_deep_stack(|| Ok(Plan { problem, program: Program::exact(problem, budget)?, law: None }))
+        with_deep_stack(|| {
+            Ok(Plan { problem, program: Program::exact(problem, budget)?, law: None, statements: Vec::new() })
+        })
+    }
+
+    /// The plan for a problem whose outputs have these laws in place of their questions, and so need no rules.
+    pub fn by_formulas(problem: &'p Problem, statements: Vec<(String, Standing)>, budget: &Budget) -> Result<Plan<'p>> {
+        let mut bare = problem.clone();
+        bare.general.rules = problem.general.rules.edited(|kinds, rules| {
+            kinds.iter_mut().for_each(|kind| (kind.condition, kind.payoff) = (None, None));
+            for rule in rules {
+                let nothing = Expr::new(Node::Nothing, Type::POSITION, rule.span);
+                (rule.clauses, rule.patterns, rule.result, rule.gain, rule.again) =
+                    (Vec::new(), Vec::new(), nothing, None, None);
+            }
+        });
+        with_deep_stack(|| Ok(Plan { problem, program: Program::of_outputs(&bare, budget)?, law: None, statements }))
     }
 
     /// The law that would answer a problem, if one could.
@@ -100,7 +120,12 @@ impl<'p> Plan<'p> {
         let largest = i128::try_from(functions.largest).ok().filter(|_| language != Language::Python);
         let program =
             with_deep_stack(|| Program::by_law(problem, law.subject().about() == About::Value, largest, budget))?;
-        Ok(program.map(|program| Plan { problem, program, law: Some((law, standing, text)) }))
+        Ok(program.map(|program| Plan { problem, program, law: Some(law), statements: vec![(text, standing)] }))
+    }
+
+    /// How sure its answers are.
+    pub fn status(&self) -> Status {
+        self.statements.iter().map(|it| it.1.status).fold(Status::Computed, Status::weakest)
     }
 
     /// Whether its cost at the limits is known to suit a contest.
@@ -120,15 +145,15 @@ impl<'p> Plan<'p> {
         if language != Language::Python && with_deep_stack(|| letters::has_wide_letters(self.problem, &program.model)) {
             return Err(model::unsupported("the game has letters outside ASCII, except in Python"));
         }
-        let functions = self.law.as_ref().map(|(law, ..)| grundy_export::functions(law, language)).transpose()?;
+        let functions = self.law.as_ref().map(|law| grundy_export::functions(law, language)).transpose()?;
         let (code, numbers) = with_deep_stack(|| write::source(program, functions.as_ref(), language))?;
-        let status = self.law.as_ref().map_or(Status::Computed, |(_, standing, _)| standing.status);
+        let status = self.status();
         let (cost, warnings) = (heading.cost(), [heading.warnings(&numbers), doubts].concat());
         // Python reads its encoding from the first two lines, so those hold none of the user's text.
         let mut lines = vec![format!("Status: {status}"), format!("Cost at the limits: {cost}")];
         lines.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
         lines.push(format!("Method: {}", heading.method().1));
-        if let Some((_, Standing { basis, .. }, text)) = &self.law {
+        for (text, Standing { basis, .. }) in &self.statements {
             let standing = if status.is_certain() { "It holds at every size," } else { "It is NOT proved, only" };
             lines.extend([format!("  {text}"), format!("{standing} {basis}.")]);
         }
@@ -139,7 +164,7 @@ impl<'p> Plan<'p> {
             ..=MOST_BYTES => Ok(Source {
                 status,
                 method: heading.method().0,
-                law: self.law.as_ref().map(|it| it.2.clone()),
+                law: self.statements.iter().map(|it| it.0.clone()).reduce(|all, one| format!("{all} and {one}")),
                 cost,
                 warnings,
                 text,

@@ -78,6 +78,17 @@ impl Program {
         Ok(of_ends.filter(|it| it.cost.steps < own.cost.steps && !it.model.counts_moves()).unwrap_or(own))
     }
 
+    /// The program for outputs that ask about no position.
+    pub fn of_outputs(problem: &Problem, budget: &Budget) -> Result<Program> {
+        let (mut model, _) =
+            model(problem, Reading { rules: &problem.general.rules, theorem: None, free: "", wants_values: false })?;
+        model.tidy(&Bounds::default(), budget)?;
+        model.prepare_lookups();
+        model.simplify(false);
+        let ranges = model.tidy(&Bounds::default(), budget)?;
+        Ok(Program { cost: model.cost(&ranges, None), model, ranges, table: None, theorem: None })
+    }
+
     fn as_stated(problem: &Problem, budget: &Budget) -> Result<Program> {
         let (mut model, _, theorem) = read(problem, false, false)?;
         let ranges = model.tidy(&Bounds::default(), budget)?;

@@ -85,7 +85,15 @@ impl Study<'_> {
             };
             tested.len() >= FEWEST && tested.iter().all(passes)
         });
-        let formulas = terms.iter().filter_map(|term| bound(term, &|at| term_of(&scaler.constants[at]))).collect();
+        // A formula that was tested only for some remainders of the params would mislead if it had their names.
+        let constant = |at: usize| {
+            if scaler.modulus == 1 {
+                term_of(&scaler.constants[at])
+            } else {
+                Term::Int(scaler.constants[at].value.clone())
+            }
+        };
+        let formulas = terms.iter().filter_map(|term| bound(term, &constant)).collect();
         let names: Vec<_> = scaler.constants.iter().map(name_of).collect();
         let largest = tested.iter().flat_map(|(setting, _)| setting).max().unwrap_or(&0);
         let (names, fitted, tested) = (names.join(" and "), fitted.len(), tested.len());

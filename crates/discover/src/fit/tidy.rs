@@ -39,6 +39,13 @@ pub trait Tidy {
 
 impl Tidy for Term {
     fn plus(self, offset: i64) -> Term {
+        if let Term::Arith(op @ (ArithOp::Add | ArithOp::Sub), inner, own) = &self
+            && let Some(both) = own
+                .as_i64()
+                .and_then(|own| if *op == ArithOp::Add { offset.checked_add(own) } else { offset.checked_sub(own) })
+        {
+            return (**inner).clone().plus(both);
+        }
         match (self.as_i64(), offset) {
             (Some(value), _) => Term::int(i128::from(value) + i128::from(offset)),
             (_, 0) => self,
@@ -169,7 +176,11 @@ impl Tidy for Term {
             Term::Field(index) => field(*index),
             Term::Int(_) | Term::Bool(_) | Term::Param(..) => self.clone(),
             Term::Apply(function, a) => Term::Apply(*function, within(a)),
-            Term::Arith(op, a, b) => Term::Arith(*op, within(a), within(b)),
+            Term::Arith(op, a, b) => match (op, within(a), within(b)) {
+                (ArithOp::Add, a, b) if let Some(offset) = b.as_i64() => a.plus(offset),
+                (ArithOp::Sub, a, b) if let Some(offset) = b.as_i64().and_then(i64::checked_neg) => a.plus(offset),
+                (_, a, b) => Term::Arith(*op, a, b),
+            },
             Term::Compare(op, a, b) => match b.as_i64() {
                 Some(bound) => within(a).against(*op, bound),
                 None => Term::Compare(*op, within(a), within(b)),
@@ -212,5 +223,5 @@ pub(crate) fn joined(op: ArithOp, terms: impl IntoIterator<Item = Term>) -> Opti
 
 /// A formula from a term that gives the right numbers: for outcomes, 1 where the mover loses.
 pub(crate) fn fitted(subject: &Subject, term: Term) -> Option<Formula> {
-    Formula::new(subject, term.typed_for(subject.about()))
+    Formula::new(subject, term.substituted(&Term::Field).typed_for(subject.about()))
 }

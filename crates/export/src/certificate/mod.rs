@@ -4,12 +4,14 @@ mod read;
 mod write;
 
 use grundy_core::{Budget, Error, Result, StopReason, with_deep_stack};
-use grundy_kernel::{Law, Verdict, check};
+use grundy_kernel::{Argument, GeneralLaw, Law, Proved, Prover, Verdict, check};
 use grundy_rules::Rules;
 
 /// The words that open a certificate, before its version.
 const OPENING: &str = "grundy certificate";
-const VERSION: u32 = 1;
+
+/// The version that brought in general laws. Any other certificate is still written in version 1.
+const VERSION: u32 = 2;
 
 /// The steps spent on looking for the fault in a certificate that is going to be refused anyway.
 const STEPS_IF_ALTERED: u64 = 200_000_000;
@@ -21,6 +23,8 @@ const STEPS_IF_ALTERED: u64 = 200_000_000;
 pub struct Certificate {
     rules: Rules,
     laws: Vec<Law>,
+    /// It has this in place of other laws.
+    general: Option<(GeneralLaw, Argument)>,
     /// The refusal that is due if the text does not match its checksum.
     altered: Option<Error>,
 }
@@ -28,7 +32,27 @@ pub struct Certificate {
 impl Certificate {
     /// A certificate of laws such as [`Proved::premises`](grundy_kernel::Proved::premises) gives.
     pub fn new(rules: &Rules, laws: Vec<Law>) -> Certificate {
-        Certificate { rules: rules.clone(), laws, altered: None }
+        Certificate { rules: rules.clone(), laws, general: None, altered: None }
+    }
+
+    /// A certificate of a general law, with the hints for its proof.
+    pub fn of_general(law: GeneralLaw, argument: Argument) -> Certificate {
+        Certificate {
+            rules: law.family().own().clone(),
+            laws: Vec::new(),
+            general: Some((law, argument)),
+            altered: None,
+        }
+    }
+
+    /// Proves its general law afresh, if it has one. A proof that fails refutes nothing, so that is a stop.
+    pub fn verify_general(&self, budget: &Budget) -> Result<Option<Proved<GeneralLaw>>> {
+        let Some((law, argument)) = &self.general else { return Ok(None) };
+        self.altered.clone().map_or(Ok(()), Err)?;
+        let proved = with_deep_stack(|| Prover::prove(law, argument, budget))?;
+        proved
+            .map(Some)
+            .map_err(|doubt| Error::out_of_reach(format!("the certificate proves nothing: {}", doubt.reason)))
     }
 
     /// The rules, with their params set.

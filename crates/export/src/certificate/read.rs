@@ -4,7 +4,10 @@ use std::iter::Peekable;
 use std::str::{FromStr, Lines};
 
 use grundy_core::{Budget, Error, Meter, Period, Result, Source, with_deep_stack};
-use grundy_kernel::{About, Body, Factor, Formula, Law, Numeration, OutputAutomaton, Subject};
+use grundy_kernel::{
+    About, Argument, Body, Factor, Family, Formula, GeneralLaw, Gives, Law, Numeration, OutputAutomaton, Pick,
+    PlannedMove, Subject,
+};
 use grundy_rules::Rules;
 
 use super::{Certificate, OPENING, VERSION, checksum};
@@ -24,13 +27,16 @@ impl Certificate {
 fn certificate(source: &Source, budget: &Budget) -> Result<Certificate> {
     budget.reserve(source.text().len().saturating_mul(6))?;
     let mut reader = Reader { source, lines: source.text().lines().peekable(), meter: budget.meter() };
-    reader.version()?;
-    let rules = reader.rules()?;
+    let (version, rules) = (reader.version()?, reader.rules()?);
+    if version >= 2 && reader.next_word() == "general" {
+        let general = Some(reader.general(&rules)?);
+        return Ok(Certificate { rules, laws: Vec::new(), general, altered: reader.end()? });
+    }
     let mut laws = vec![reader.law(&rules)?];
     while reader.next_word() == "law" {
         laws.push(reader.law(&rules)?);
     }
-    Ok(Certificate { rules, laws, altered: reader.end()? })
+    Ok(Certificate { rules, laws, general: None, altered: reader.end()? })
 }
 
 struct Reader<'a> {
@@ -75,7 +81,7 @@ impl<'a> Reader<'a> {
         line.expect(keyword).map(|()| line)
     }
 
-    fn version(&mut self) -> Result<()> {
+    fn version(&mut self) -> Result<u32> {
         if !self.peek().split_whitespace().take(2).eq(OPENING.split(' ')) {
             let error = fault(self.source, self.peek(), format!("{} is not a grundy certificate", self.source.name()));
             return Err(error.hint("`grundy analyze GAME --certificate FILE` writes one"));
@@ -83,11 +89,9 @@ impl<'a> Reader<'a> {
         let mut line = self.line("grundy")?;
         line.word();
         match line.number::<u32>()? {
-            VERSION => line.finish(),
-            other => {
-                Err(line
-                    .fault(format!("this certificate has version {other}, and this grundy reads version {VERSION}")))
-            }
+            version @ 1..=VERSION => line.finish().map(|()| version),
+            other => Err(line
+                .fault(format!("this certificate has version {other}, and this grundy reads versions 1 to {VERSION}"))),
         }
     }
 
@@ -130,6 +134,56 @@ impl<'a> Reader<'a> {
             _ => self.plain_body(subject.names().len())?,
         };
         Law::new(subject, body).map_err(|error| line.fault(error.message()))
+    }
+
+    /// The rest of each line from here on that starts with `keyword`.
+    fn texts(&mut self, keyword: &str) -> Result<Vec<&'a str>> {
+        let mut all = Vec::new();
+        while self.next_word() == keyword {
+            all.push(self.line(keyword)?.rest.trim());
+        }
+        Ok(all)
+    }
+
+    fn general(&mut self, rules: &Rules) -> Result<(GeneralLaw, Argument)> {
+        let (mut head, budget) = (self.line("general")?, &self.meter.budget().clone());
+        let gives = match head.word() {
+            "value" => Gives::Value,
+            "result" => Gives::Result,
+            "outcome" => Gives::Outcome,
+            other => return Err(fault(self.source, other, "expected `value`, `result` or `outcome`")),
+        };
+        let (positions, kind, variables) = (head.word(), head.word(), Vec::from_iter(head.rest.split_whitespace()));
+        let here = |error: Error| if error.stop_reason().is_some() { error } else { head.fault(error.message()) };
+        let kind = rules.kind_named(kind).ok_or_else(|| fault(self.source, kind, "the rules have no such kind"))?;
+        let family = Family::new(rules, kind, &variables, budget).map_err(here)?;
+        let family = match positions {
+            "parts" => family,
+            "sums" => {
+                family.of_sums().ok_or_else(|| head.fault("only parts that are one number have a law of sums"))?
+            }
+            other => return Err(fault(self.source, other, "expected `parts` or `sums`")),
+        };
+        let guard = (self.next_word() == "guard").then(|| self.line("guard")).transpose()?.map(|line| line.rest.trim());
+        let law = GeneralLaw::new(&family, gives, guard, &self.texts("formula")?, budget).map_err(here)?;
+        let mut argument =
+            Argument { measure: self.texts("measure")?.into_iter().map(str::to_owned).collect(), moves: Vec::new() };
+        while self.next_word() == "move" {
+            let mut line = self.line("move")?;
+            let (mover, rule) = (line.number()?, line.number()?);
+            line.finish()?;
+            let picks = self.texts("pick")?.into_iter().map(|text| {
+                match text.split_once(char::is_whitespace).unwrap_or((text, "")) {
+                    ("each", "") => Ok(Pick::Each),
+                    ("equal", value) => Ok(Pick::Equal(value.to_owned())),
+                    ("greatest", key) => Ok(Pick::Greatest(key.to_owned())),
+                    ("subset", test) => Ok(Pick::Subset(test.to_owned())),
+                    _ => Err(fault(self.source, text, "expected `each`, `equal`, `greatest` or `subset`")),
+                }
+            });
+            argument.moves.push(PlannedMove { mover, rule, picks: picks.collect::<Result<_>>()? });
+        }
+        Ok((law, argument))
     }
 
     fn formula(&mut self, rules: &Rules, subject: &Subject) -> Result<Body> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use grundy_core::Period;
-use grundy_kernel::{Body, Numeration, OutputAutomaton};
+use grundy_kernel::{Argument, Body, GeneralLaw, Numeration, OutputAutomaton, Pick, PlannedMove};
 
 use super::{Certificate, OPENING, VERSION, checksum};
 use crate::heading::set_params;
@@ -12,7 +12,7 @@ const VALUES_A_LINE: usize = 32;
 
 impl fmt::Display for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = format!("{OPENING} {VERSION}\n\n");
+        let mut text = format!("{OPENING} {}\n\n", if self.general.is_some() { VERSION } else { 1 });
         text.extend(
             self.rules.source().text().trim().lines().map(|line| format!("| {line}").trim_end().to_owned() + "\n"),
         );
@@ -22,8 +22,29 @@ impl fmt::Display for Certificate {
                 law.subject().kinds().iter().map(|&kind| self.rules.kinds()[kind].name.as_str()).collect();
             text += &format!("\nlaw {} {}\n{}", law.subject().about().as_str(), kinds.join(" "), body(law.body()));
         }
+        text.extend(self.general.iter().map(|(law, argument)| general(law, argument)));
         write!(f, "{text}\nend {}\n", checksum(&text))
     }
+}
+
+fn general(law: &GeneralLaw, Argument { measure, moves }: &Argument) -> String {
+    let (family, gives) = (law.family(), ["value", "result", "outcome"][law.gives() as usize]);
+    let sums = if family.is_of_sums() { "sums" } else { "parts" };
+    let mut lines =
+        vec![format!("general {gives} {sums} {}{}", family.kind().name, spaced(&family.rules().variables()))];
+    lines.extend(law.guard_text().map(|guard| format!("guard {guard}")));
+    lines.extend(law.bodies().iter().map(|body| format!("formula {}", body.source.text())));
+    lines.extend(measure.iter().map(|number| format!("measure {number}")));
+    for PlannedMove { mover, rule, picks } in moves {
+        lines.push(format!("move {mover} {rule}"));
+        lines.extend(picks.iter().map(|pick| match pick {
+            Pick::Each => "pick each".to_owned(),
+            Pick::Equal(value) => format!("pick equal {value}"),
+            Pick::Greatest(key) => format!("pick greatest {key}"),
+            Pick::Subset(test) => format!("pick subset {test}"),
+        }));
+    }
+    lines.iter().fold("\n".to_owned(), |text, line| text + &line.replace(['\n', '\r'], " ") + "\n")
 }
 
 fn body(stated: &Body) -> String {

@@ -52,7 +52,9 @@ impl Arguer<'_> {
         let results = moves.iter().skip(offset % every).step_by(every).flat_map(|(ply, _)| &ply.result.terms);
         self.steps.extend(results.map(|(after, _)| (part.clone(), after.clone())));
         let targets = match u64::try_from(&stated) {
-            Ok(value @ 1..) if self.law.gives() == Gives::Value && is_telling => (0..value.min(30)).map(Int::from).collect(),
+            Ok(value @ 1..) if self.law.gives() == Gives::Value && is_telling => {
+                (0..value.min(30)).map(Int::from).collect()
+            }
             Ok(value @ 1..) if self.law.gives() == Gives::Value => vec![(offset as u64 % value).into()],
             _ if self.law.gives() == Gives::Value || moves.is_empty() => Vec::new(),
             // Under normal play a lost position promises nothing.
@@ -66,7 +68,11 @@ impl Arguer<'_> {
     }
 
     /// Tries a step of the proof, with new hints while its doubts teach something. `None` means that it has passed.
-    fn persist(&mut self, retries: usize, mut step: impl FnMut(&Self) -> Result<Result<Option<Doubt>, &'static str>>) -> Result<Option<Attempt>> {
+    fn persist(
+        &mut self,
+        retries: usize,
+        mut step: impl FnMut(&Self) -> Result<Result<Option<Doubt>, &'static str>>,
+    ) -> Result<Option<Attempt>> {
         let mut reason = String::new();
         for _ in 0..retries {
             let doubt = match step(self)? {
@@ -77,7 +83,11 @@ impl Arguer<'_> {
             let interpreter = &mut Interpreter::new(self.law.family().rules(), self.budget);
             let is_new = |(part, _): &Turn| self.steps.iter().all(|step| step.0 != *part);
             reason = doubt.reason;
-            let Some(suspect) = doubt.suspect.filter(is_new).filter(|it| self.domain.has(&it.0, interpreter) == Ok(true)) else { break };
+            let Some(suspect) =
+                doubt.suspect.filter(is_new).filter(|it| self.domain.has(&it.0, interpreter) == Ok(true))
+            else {
+                break;
+            };
             if let Some(setback) = self.add(suspect, true)? {
                 return Ok(Some(Attempt::Setback(setback)));
             }
@@ -87,9 +97,17 @@ impl Arguer<'_> {
 }
 
 /// Tries to prove a law, which has held at the positions in `seen`.
-pub(crate) fn attempt(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn], budget: &Budget) -> Result<Attempt> {
+pub(crate) fn attempt(
+    law: &GeneralLaw,
+    domain: &Domain,
+    hints: &Hints,
+    seen: &[Turn],
+    budget: &Budget,
+) -> Result<Attempt> {
     match try_all_steps(law, domain, hints, seen, budget) {
-        Err(stop @ Error::Stopped(_)) if stop.wants_steps() => Ok(Attempt::Unproved("the proof took too long".to_owned())),
+        Err(stop @ Error::Stopped(_)) if stop.wants_steps() => {
+            Ok(Attempt::Unproved("the proof took too long".to_owned()))
+        }
         Err(error) => budget.check().map(|()| Attempt::Unproved(error.message())),
         attempt => attempt,
     }
@@ -102,7 +120,10 @@ fn try_all_steps(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn]
         return Ok(failed);
     }
     for turn in seen {
-        if arguer.promises[turn.1].len() < PROMISES && arguer.steps.len() < 1500 && let Some(setback) = arguer.add(turn.clone(), false)? {
+        if arguer.promises[turn.1].len() < PROMISES
+            && arguer.steps.len() < 1500
+            && let Some(setback) = arguer.add(turn.clone(), false)?
+        {
             return Ok(Attempt::Setback(setback));
         }
     }
@@ -127,5 +148,7 @@ fn try_all_steps(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn]
         prover.show_moves(&moves.concat()).map(Ok)
     };
     let failed = arguer.persist(RETRIES, reaches)?;
-    Ok(failed.or_else(|| prover.finish().map(|(proved, argument)| Attempt::Proved(proved, argument))).expect("each step has passed"))
+    Ok(failed
+        .or_else(|| prover.finish().map(|(proved, argument)| Attempt::Proved(proved, argument)))
+        .expect("each step has passed"))
 }

@@ -50,17 +50,29 @@ fn numbers_of(law: &GeneralLaw, mover: usize) -> Vec<(Text, bool)> {
         expr.ty == Type::INT && !is_plain && expr.free_slots().iter().all(|&slot| slot < fields)
     };
     let text = |expr: &Expr| {
-        let (text, is_a_call) = (body.source.slice(expr.span), matches!(expr.node, Op::Fold(..) | Op::ListOp(..) | Op::Unary(..)));
-        (if is_a_call && !text.starts_with('-') { Text::atom(text) } else { Text::quoted(text) }, matches!(expr.node, Op::Fold(FoldOp::Xor, _)))
+        let (text, is_a_call) =
+            (body.source.slice(expr.span), matches!(expr.node, Op::Fold(..) | Op::ListOp(..) | Op::Unary(..)));
+        (
+            if is_a_call && !text.starts_with('-') { Text::atom(text) } else { Text::quoted(text) },
+            matches!(expr.node, Op::Fold(FoldOp::Xor, _)),
+        )
     };
     body.expr.walk().filter(is_wanted).map(text).take(16).collect()
 }
 
 /// What picks may read among the clauses before `end`, with a cost for each. `index` may be a place in a list.
-fn columns(law: &GeneralLaw, mover: usize, tree: &Tree<'_>, end: usize, index: &[&str], letters: &[char]) -> Vec<(Text, u32)> {
+fn columns(
+    law: &GeneralLaw,
+    mover: usize,
+    tree: &Tree<'_>,
+    end: usize,
+    index: &[&str],
+    letters: &[char],
+) -> Vec<(Text, u32)> {
     let (family, rule, mut all, mut own) = (law.family(), tree.rule, Vec::new(), Vec::new());
     let names = family.names_in(rule);
-    let is_known = |slot: usize| slot < family.names().len() || rule.clauses[..end].iter().any(|it| it.slot() == Some(slot));
+    let is_known =
+        |slot: usize| slot < family.names().len() || rule.clauses[..end].iter().any(|it| it.slot() == Some(slot));
     for (name, ty, slot) in names.iter().filter(|it| is_known(it.2)) {
         let (name, is_a_field) = (Text::atom(name), *slot < family.names().len());
         let mut items = vec![name.clone()];
@@ -72,7 +84,9 @@ fn columns(law: &GeneralLaw, mover: usize, tree: &Tree<'_>, end: usize, index: &
         for item in items {
             match *ty {
                 Type::TEXT => {
-                    all.extend(letters.iter().take(4).map(|it| (item.infix("==", &Text::atom(quoted(&it.to_string()))), 1)));
+                    all.extend(
+                        letters.iter().take(4).map(|it| (item.infix("==", &Text::atom(quoted(&it.to_string()))), 1)),
+                    );
                     all.push((Text::call("ord", &[&item]), 2));
                 }
                 _ if is_a_field && *ty == Type::INT => all.push((item, 1)),
@@ -87,7 +101,9 @@ fn columns(law: &GeneralLaw, mover: usize, tree: &Tree<'_>, end: usize, index: &
     all.extend(is_of_values.then(|| (target.clone(), 1)));
     for (number, is_a_xor) in numbers_of(law, mover) {
         let changes = [(number.clone(), 1), (number.with("^", 1), 2), (number.infix("^", &target), 1)];
-        for (item, (change, cost)) in own.iter().flat_map(|item| changes.iter().take(2 + usize::from(is_of_values)).map(move |it| (item, it))) {
+        for (item, (change, cost)) in
+            own.iter().flat_map(|item| changes.iter().take(2 + usize::from(is_of_values)).map(move |it| (item, it)))
+        {
             all.extend(is_a_xor.then(|| (change.infix("^", item), *cost)));
         }
         all.push((number, 1));
@@ -96,7 +112,14 @@ fn columns(law: &GeneralLaw, mover: usize, tree: &Tree<'_>, end: usize, index: &
 }
 
 impl<'t> Picks<'t> {
-    pub fn new(law: &GeneralLaw, mover: usize, tree: &'t Tree<'_>, depth: usize, hints: &Hints, budget: &Budget) -> Result<Picks<'t>> {
+    pub fn new(
+        law: &GeneralLaw,
+        mover: usize,
+        tree: &'t Tree<'_>,
+        depth: usize,
+        hints: &Hints,
+        budget: &Budget,
+    ) -> Result<Picks<'t>> {
         let (family, rule, at) = (law.family(), tree.rule, tree.loops[depth]);
         let Clause::For(slot, list) = &rule.clauses[at] else { unreachable!("it is the index of a loop") };
         let list = if let Op::ListOp(ListOp::Distinct, inner) = &list.node { &inner[0] } else { list };
@@ -115,13 +138,18 @@ impl<'t> Picks<'t> {
             rule.clauses.iter().map(Clause::expr).chain([&rule.result]).flat_map(Expr::walk).any(reads)
         };
         let indices = |count: usize| {
-            let slots = tree.loops[..count].iter().filter_map(|&at| rule.clauses[at].slot()).filter(|&slot| is_an_index(slot));
-            Vec::from_iter(slots.filter_map(|slot| Some(names.iter().find(|it| it.2 == slot && it.1 == Type::INT)?.0.as_str())))
+            let slots =
+                tree.loops[..count].iter().filter_map(|&at| rule.clauses[at].slot()).filter(|&slot| is_an_index(slot));
+            Vec::from_iter(
+                slots.filter_map(|slot| Some(names.iter().find(|it| it.2 == slot && it.1 == Type::INT)?.0.as_str())),
+            )
         };
         let mut bank = |frames: Vec<&Vec<Value>>, end: usize, index: &[&str], most: usize| -> Result<Bank> {
             let mut features = Vec::new();
             for (text, cost) in columns(law, mover, tree, end, index, &hints.letters) {
-                let Some(formula) = unless_faulty(family.formula_in(rule, &text.to_string(), budget))? else { continue };
+                let Some(formula) = unless_faulty(family.formula_in(rule, &text.to_string(), budget))? else {
+                    continue;
+                };
                 let mut value = |frame: &Vec<Value>| {
                     let mut frame = frame.clone();
                     frame.resize(formula.slots.len(), Value::Bool(false));
@@ -131,22 +159,54 @@ impl<'t> Picks<'t> {
                     })
                 };
                 budget.spend(10 * frames.len() as u64)?;
-                features.push(Feature { text, cost, values: frames.iter().map(|frame| value(frame)).collect::<Result<_>>()?, is_basic: true });
+                features.push(Feature {
+                    text,
+                    cost,
+                    values: frames.iter().map(|frame| value(frame)).collect::<Result<_>>()?,
+                    is_basic: true,
+                });
             }
-            Bank::new(features, &Hints { has_number_theory: hints.has_number_theory, wants_a_proof: true, ..Hints::default() }, most, meter)
+            Bank::new(
+                features,
+                &Hints { has_number_theory: hints.has_number_theory, wants_a_proof: true, ..Hints::default() },
+                most,
+                meter,
+            )
         };
-        let (frames, end) = (|nodes: &'t [Node]| Vec::from_iter(nodes.iter().map(|node| &node.frame)), tree.loops.get(depth + 1).copied());
+        let (frames, end) = (
+            |nodes: &'t [Node]| Vec::from_iter(nodes.iter().map(|node| &node.frame)),
+            tree.loops.get(depth + 1).copied(),
+        );
         let (is_short, is_of_numbers) = (matches!(list.node, Op::List(_) | Op::Const(_)), list.ty == Type::INT_LIST);
         let is_an_amount = is_of_numbers && !is_an_index(*slot) && !matches!(list.node, Op::Local(_));
-        let before = bank(frames(parents), at, &indices(depth), if is_short || !is_of_numbers { 0 } else if is_an_amount { 2500 } else { 100 })?;
+        let before = bank(
+            frames(parents),
+            at,
+            &indices(depth),
+            if is_short || !is_of_numbers {
+                0
+            } else if is_an_amount {
+                2500
+            } else {
+                100
+            },
+        )?;
         let within = match offered.is_empty() {
-            true => bank(frames(children), end.unwrap_or(rule.clauses.len()), &indices(depth + 1), if is_an_amount || is_short { 0 } else { 60 })?,
+            true => bank(
+                frames(children),
+                end.unwrap_or(rule.clauses.len()),
+                &indices(depth + 1),
+                if is_an_amount || is_short { 0 } else { 60 },
+            )?,
             false => bank(rows.iter().collect(), at, &[&names[names.len() - 1].0], 100)?,
         };
         let conditions = Conditions::new(&within, hints, if is_an_amount { 60 } else { 700 }, meter)?;
         let mut picks = Picks { parents, children, slot: *slot, before, within, conditions, offered, ways: Vec::new() };
         for (way, cost) in picks.all_ways(is_short, is_of_numbers) {
-            meter.add(5 + if matches!(way, Way::Equal(_)) { 3 * parents.len() } else { children.len() / 2 + parents.len() } as u64)?;
+            meter.add(
+                5 + if matches!(way, Way::Equal(_)) { 3 * parents.len() } else { children.len() / 2 + parents.len() }
+                    as u64,
+            )?;
             let serves = pack(parents.len(), |parent| {
                 let mut taken = picks.taken_by(way, parent).peekable();
                 taken.peek().is_some() && taken.all(|child| children[child].leads_to_a_move)
@@ -164,14 +224,25 @@ impl<'t> Picks<'t> {
             return literals(usize::MAX).map(|it| (Way::Subset(it), cost(it))).chain([(Way::Any, 0)]).collect();
         }
         if is_short {
-            return (0..=self.children.iter().map(|it| it.rank).max().unwrap_or(0)).map(|rank| (Way::Rank(rank), 0)).collect();
+            return (0..=self.children.iter().map(|it| it.rank).max().unwrap_or(0))
+                .map(|rank| (Way::Rank(rank), 0))
+                .collect();
         }
         let mut all = vec![(Way::Any, 0)];
-        all.extend((0..self.before.terms.len()).filter(|_| is_of_numbers).map(|term| (Way::Equal(term), self.before.terms[term].cost)));
+        all.extend(
+            (0..self.before.terms.len())
+                .filter(|_| is_of_numbers)
+                .map(|term| (Way::Equal(term), self.before.terms[term].cost)),
+        );
         all.extend((0..4).filter(|_| is_of_numbers).map(|constant| (Way::Constant(constant), 1)));
-        all.extend((0..self.within.terms.len()).flat_map(|term| [1, -1].map(|sign| (Way::Greatest(sign, term), 1 + self.within.terms[term].cost))));
+        all.extend(
+            (0..self.within.terms.len())
+                .flat_map(|term| [1, -1].map(|sign| (Way::Greatest(sign, term), 1 + self.within.terms[term].cost))),
+        );
         all.extend(literals(usize::MAX).map(|it| (Way::Where(it, None), cost(it))));
-        all.extend(literals(LEADING).flat_map(|a| literals(150).map(move |b| (Way::Where(a, Some(b)), 1 + cost(a) + cost(b)))));
+        all.extend(
+            literals(LEADING).flat_map(|a| literals(150).map(move |b| (Way::Where(a, Some(b)), 1 + cost(a) + cost(b)))),
+        );
         all
     }
 
@@ -184,7 +255,10 @@ impl<'t> Picks<'t> {
             Way::Greatest(sign, term) => (children.clone().map(|child| key(sign, term, child)).max(), None),
             Way::Equal(term) => (None, Some(Value::Int(self.before.column(term)[parent].into()))),
             Way::Constant(constant) => (None, Some(Value::Int(constant.into()))),
-            Way::Subset(test) => (None, Some(Value::list(self.offered[parent].iter().filter(|it| holds(test, it.1)).map(|it| it.0.clone())))),
+            Way::Subset(test) => (
+                None,
+                Some(Value::list(self.offered[parent].iter().filter(|it| holds(test, it.1)).map(|it| it.0.clone()))),
+            ),
             _ => (None, None),
         };
         children.filter(move |&child| match way {
@@ -206,7 +280,10 @@ impl<'t> Picks<'t> {
         ranked.sort_unstable();
         let mut best = Vec::<(Pick, u32, Vec<Vec<usize>>)>::new();
         for (way, cost, set) in ranked.into_iter().take(10 * count).map(|it| &self.ways[it.1]) {
-            let next = reached.iter().filter(|own| serves(set, own)).map(|own| own.iter().flat_map(|&it| self.taken_by(*way, it)).collect());
+            let next = reached
+                .iter()
+                .filter(|own| serves(set, own))
+                .map(|own| own.iter().flat_map(|&it| self.taken_by(*way, it)).collect());
             let next = Vec::from_iter(next);
             if best.len() < count && !next.is_empty() && best.iter().all(|other| other.2 != next) {
                 best.push((self.pick(*way), *cost, next));
@@ -227,7 +304,9 @@ impl<'t> Picks<'t> {
             Way::Any if !self.offered.is_empty() => Pick::Subset("true".to_owned()),
             Way::Any => Pick::Greatest("true".to_owned()),
             Way::Greatest(sign, term) => Pick::Greatest(self.within.text(term).times(sign.into()).to_string()),
-            Way::Where(first, second) => Pick::Greatest(second.into_iter().fold(test(first), |all, it| all.infix("and", &test(it))).at(Level::If)),
+            Way::Where(first, second) => Pick::Greatest(
+                second.into_iter().fold(test(first), |all, it| all.infix("and", &test(it))).at(Level::If),
+            ),
             Way::Equal(term) => Pick::Equal(self.before.text(term).to_string()),
             Way::Constant(constant) => Pick::Equal(constant.to_string()),
             Way::Subset(literal) => Pick::Subset(test(literal).to_string()),

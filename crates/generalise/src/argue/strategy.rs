@@ -13,13 +13,25 @@ const MOST_MOVES: usize = 8;
 const WIDTH: usize = 5;
 
 /// Moves that keep all the promises, each chosen to keep the most that are left.
-pub(super) fn moves(law: &GeneralLaw, mover: usize, promises: &[Promise], hints: &Hints, budget: &Budget) -> Result<Option<Vec<PlannedMove>>> {
+pub(super) fn moves(
+    law: &GeneralLaw,
+    mover: usize,
+    promises: &[Promise],
+    hints: &Hints,
+    budget: &Budget,
+) -> Result<Option<Vec<PlannedMove>>> {
     let (family, mut rules) = (law.family(), Vec::new());
-    for &index in family.kind().rules.iter().filter(|&&it| family.rules().rules()[it].player.is_none_or(|it| it == mover)) {
+    for &index in
+        family.kind().rules.iter().filter(|&&it| family.rules().rules()[it].player.is_none_or(|it| it == mover))
+    {
         rules.push((index, Tree::new(law, index, mover, promises, budget)?));
     }
     rules.retain(|(_, tree)| !tree.levels[0].is_empty());
-    let picks = |tree| (0..Vec::len(&(tree as &Tree<'_>).loops)).map(|depth| Picks::new(law, mover, tree, depth, hints, budget)).collect();
+    let picks = |tree| {
+        (0..Vec::len(&(tree as &Tree<'_>).loops))
+            .map(|depth| Picks::new(law, mover, tree, depth, hints, budget))
+            .collect()
+    };
     let picks: Vec<Vec<Picks<'_>>> = rules.iter().map(|it| picks(&it.1)).collect::<Result<_>>()?;
     let (mut is_open, mut moves) = (vec![true; promises.len()], Vec::new());
     while is_open.contains(&true) {

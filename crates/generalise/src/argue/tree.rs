@@ -35,17 +35,27 @@ pub(super) struct Tree<'r> {
 }
 
 impl<'r> Tree<'r> {
-    pub fn new(law: &'r GeneralLaw, index: usize, mover: usize, promises: &[Promise], budget: &Budget) -> Result<Tree<'r>> {
+    pub fn new(
+        law: &'r GeneralLaw,
+        index: usize,
+        mover: usize,
+        promises: &[Promise],
+        budget: &Budget,
+    ) -> Result<Tree<'r>> {
         let (rules, reader) = (law.family().rules(), &mut Reader::new(law, budget));
         let (rule, interpreter) = (&rules.rules()[index], &mut Interpreter::new(rules, budget));
         let loops = Vec::from_iter((0..rule.clauses.len()).filter(|&at| matches!(rule.clauses[at], Clause::For(..))));
         let slots = Vec::from_iter(loops.iter().filter_map(|&at| rule.clauses[at].slot()));
-        let chosen = |frame: &[Value], count: usize| Vec::from_iter(slots[..count].iter().map(|&slot| frame[slot].clone()));
+        let chosen =
+            |frame: &[Value], count: usize| Vec::from_iter(slots[..count].iter().map(|&slot| frame[slot].clone()));
         let (mut wanted, mut roots) = (Vec::new(), Vec::new());
         for (promise, Promise { part, target }) in promises.iter().enumerate() {
             let mut own = Vec::new();
             interpreter.plies_with_slots(part, mover, false, |ply, frame| {
-                own.extend((ply.rule == index && reader.worth(&ply, mover)?.as_ref() == Ok(target)).then(|| chosen(frame, slots.len())));
+                own.extend(
+                    (ply.rule == index && reader.worth(&ply, mover)?.as_ref() == Ok(target))
+                        .then(|| chosen(frame, slots.len())),
+                );
                 Ok(ply.rule > index)
             })?;
             let mut frame = part.fields.clone();
@@ -61,7 +71,10 @@ impl<'r> Tree<'r> {
             let mut next = Vec::new();
             for node in levels[depth].iter_mut().filter(|node| node.leads_to_a_move) {
                 let start = next.len();
-                for (rank, item) in items(interpreter.evaluate_in_rules(rule.clauses[at].expr(), &mut node.frame)?).into_iter().enumerate() {
+                for (rank, item) in items(interpreter.evaluate_in_rules(rule.clauses[at].expr(), &mut node.frame)?)
+                    .into_iter()
+                    .enumerate()
+                {
                     let mut frame = node.frame.clone();
                     budget.spend(10 + frame.len() as u64)?;
                     frame[slots[depth]] = item;
@@ -90,7 +103,12 @@ pub(super) fn items(list: Value) -> Vec<Value> {
 }
 
 /// Runs the clauses from an index up to the next `for`, and says whether they pass.
-pub(super) fn passes(rule: &Rule, first: usize, frame: &mut [Value], interpreter: &mut Interpreter<'_>) -> Result<bool> {
+pub(super) fn passes(
+    rule: &Rule,
+    first: usize,
+    frame: &mut [Value],
+    interpreter: &mut Interpreter<'_>,
+) -> Result<bool> {
     for clause in rule.clauses[first..].iter().take_while(|clause| !matches!(clause, Clause::For(..))) {
         match (clause.slot(), interpreter.evaluate_in_rules(clause.expr(), frame)?) {
             (Some(slot), value) => frame[slot] = value,

@@ -55,7 +55,18 @@ pub(crate) struct Bank {
 }
 
 impl Op {
-    const ALL: [Op; 10] = [Op::Add, Op::Subtract, Op::Remainder, Op::Quotient, Op::Min, Op::Max, Op::Distance, Op::Xor, Op::Multiply, Op::Gcd];
+    const ALL: [Op; 10] = [
+        Op::Add,
+        Op::Subtract,
+        Op::Remainder,
+        Op::Quotient,
+        Op::Min,
+        Op::Max,
+        Op::Distance,
+        Op::Xor,
+        Op::Multiply,
+        Op::Gcd,
+    ];
 
     pub fn cost(self) -> u32 {
         match self {
@@ -79,7 +90,9 @@ impl Op {
             Op::Quotient => a.div_euclid(b),
             Op::Multiply => a.saturating_mul(b),
             Op::Xor => a ^ b,
-            Op::Gcd => std::iter::successors(Some((a, b)), |&(a, b)| Some((b, a.checked_rem(b)?))).last().map_or(0, |it| it.0.abs()),
+            Op::Gcd => std::iter::successors(Some((a, b)), |&(a, b)| Some((b, a.checked_rem(b)?)))
+                .last()
+                .map_or(0, |it| it.0.abs()),
         }
     }
 
@@ -147,30 +160,52 @@ impl Bank {
     }
 
     fn recipes(&self, cost: u32, hints: &Hints, are_basic: bool, most: usize) -> Vec<Recipe> {
-        let among = |cost: u32| Vec::from_iter(self.of_cost(cost).filter(|&term| most > 0 && (!are_basic || self.terms[term].is_basic)));
+        let among = |cost: u32| {
+            Vec::from_iter(self.of_cost(cost).filter(|&term| most > 0 && (!are_basic || self.terms[term].is_basic)))
+        };
         let by_cost = Vec::from_iter((0..cost).map(among));
         let of_cost = |cost: u32| by_cost.get(cost as usize).into_iter().flatten().copied();
-        let mut with_constants = vec![(Op::Add, 1, 1), (Op::Subtract, 1, 1), (Op::Multiply, 2, 1), (Op::Remainder, 2, 2), (Op::Quotient, 2, 2)];
-        with_constants.extend([(Op::Remainder, 3, 2), (Op::Remainder, 4, 3), (Op::Max, 0, 2), (Op::Min, 1, 3), (Op::Xor, 1, 4)]);
+        let mut with_constants = vec![
+            (Op::Add, 1, 1),
+            (Op::Subtract, 1, 1),
+            (Op::Multiply, 2, 1),
+            (Op::Remainder, 2, 2),
+            (Op::Quotient, 2, 2),
+        ];
+        with_constants.extend([
+            (Op::Remainder, 3, 2),
+            (Op::Remainder, 4, 3),
+            (Op::Max, 0, 2),
+            (Op::Min, 1, 3),
+            (Op::Xor, 1, 4),
+        ]);
         for &constant in hints.constants.iter().chain(&hints.moduli) {
             let constant = constant as i32;
-            with_constants.extend([Op::Remainder, Op::Quotient, Op::Multiply, Op::Subtract].map(|op| (op, constant, 2 + u32::from(op != Op::Remainder))));
+            with_constants.extend(
+                [Op::Remainder, Op::Quotient, Op::Multiply, Op::Subtract]
+                    .map(|op| (op, constant, 2 + u32::from(op != Op::Remainder))),
+            );
             with_constants.push((Op::Remainder, constant + 1, 3));
         }
         let mut all = Vec::new();
         for (op, constant, own) in with_constants {
             let suits = |&term: &usize| !(self.is_a_shift(term) && matches!(op, Op::Add | Op::Subtract | Op::Multiply));
-            all.extend(of_cost(cost.saturating_sub(own)).filter(suits).map(|term| Recipe::Constant(op, term, constant)));
+            all.extend(
+                of_cost(cost.saturating_sub(own)).filter(suits).map(|term| Recipe::Constant(op, term, constant)),
+            );
         }
         for (index, function) in FUNCTIONS.iter().enumerate() {
-            let suits = |&term: &usize| i64::from(self.terms[term].least) >= function.least && self.terms[term].most < 100_000;
+            let suits =
+                |&term: &usize| i64::from(self.terms[term].least) >= function.least && self.terms[term].most < 100_000;
             let own = function.cost(hints).map_or(0, |own| cost.saturating_sub(own));
             all.extend(of_cost(own).filter(|_| own <= 4).filter(suits).map(|term| Recipe::Function(index, term)));
         }
         all.retain(|&recipe| self.is_basic(recipe) == are_basic);
         for op in Op::ALL.into_iter().filter(|&op| op != Op::Gcd || !hints.wants_a_proof) {
             let operands = cost.saturating_sub(op.cost() - u32::from(op == Op::Distance && hints.has_distances));
-            for (a, b) in (1..operands).flat_map(|left| of_cost(left).flat_map(move |a| of_cost(operands - left).map(move |b| (a, b)))) {
+            for (a, b) in (1..operands)
+                .flat_map(|left| of_cost(left).flat_map(move |a| of_cost(operands - left).map(move |b| (a, b))))
+            {
                 if all.len() >= most {
                     return all;
                 }
@@ -181,7 +216,9 @@ impl Bank {
                     Op::Multiply => a <= b,
                     _ => a < b && !(self.is_a_shift(a) && self.is_a_shift(b)),
                 };
-                all.extend(suits.then_some(Recipe::Pair(op, a, b)).filter(|&recipe| self.is_basic(recipe) == are_basic));
+                all.extend(
+                    suits.then_some(Recipe::Pair(op, a, b)).filter(|&recipe| self.is_basic(recipe) == are_basic),
+                );
             }
         }
         all.truncate(most);
@@ -235,7 +272,8 @@ impl Bank {
         let start = self.terms.len() * self.samples;
         let new = &self.values[start..];
         let (least, most) = new.iter().fold((i32::MAX, i32::MIN), |(least, most), &it| (least.min(it), most.max(it)));
-        let words = || new.chunks(2).map(|pair| u64::from(pair[0] as u32) << 32 | u64::from(pair[pair.len() - 1] as u32));
+        let words =
+            || new.chunks(2).map(|pair| u64::from(pair[0] as u32) << 32 | u64::from(pair[pair.len() - 1] as u32));
         match least < most && -LARGEST <= least && most <= LARGEST && self.seen.insert(hash(words())) {
             true => self.terms.push(Term { recipe, cost, least, most, is_basic: self.is_basic(recipe) }),
             false => self.values.truncate(start),

@@ -2,7 +2,9 @@
 
 /// Those for which the test holds, where `count` is a multiple of 64 or the rest of the last word is clear.
 pub(crate) fn pack(count: usize, test: impl Fn(usize) -> bool) -> Vec<u64> {
-    (0..count.div_ceil(64)).map(|word| (64 * word..count.min(64 * word + 64)).rev().fold(0, |bits, at| bits << 1 | u64::from(test(at)))).collect()
+    (0..count.div_ceil(64))
+        .map(|word| (64 * word..count.min(64 * word + 64)).rev().fold(0, |bits, at| bits << 1 | u64::from(test(at))))
+        .collect()
 }
 
 /// Appends the set of the places at which two columns pass a test. It is written so that it becomes vector code.

@@ -94,7 +94,8 @@ impl<'a> Search<'a> {
 
     fn with(&self, list: &List, case: Case) -> List {
         let tests: u32 = case.tests.iter().map(|&test| 1 + self.leaves.conditions.cost(test)).sum();
-        let (open, cost) = (meet(&self.taken(&case.tests, &list.open), !0, &list.open), list.cost + tests + case.fitted.cost);
+        let (open, cost) =
+            (meet(&self.taken(&case.tests, &list.open), !0, &list.open), list.cost + tests + case.fitted.cost);
         List { cases: [&list.cases[..], &[case]].concat(), open, cost }
     }
 
@@ -129,17 +130,29 @@ impl<'a> Search<'a> {
         let conditions = self.leaves.conditions;
         let worth = |right: u32, cost: u32| 2 * i64::from(cost) - i64::from(right);
         let Some(holds) = &self.leaves.holds else {
-            let mut best = Vec::from_iter(self.simple.iter().map(|it| (worth(count_in(&it.right, 0, open), it.cost), it)));
+            let mut best =
+                Vec::from_iter(self.simple.iter().map(|it| (worth(count_in(&it.right, 0, open), it.cost), it)));
             best.sort_by_key(|it| it.0);
             let cheap = self.simple.iter().filter(|it| count_in(&it.right, 0, open) > 0).take(CHEAP_LEAVES);
             let constants = self.simple.iter().filter(|it| matches!(it.leaf, Leaf::Constant(_))).take(3);
-            return (cheap.cloned().collect(), best.iter().take(BEST_LEAVES).map(|it| it.1).chain(constants).cloned().collect());
+            return (
+                cheap.cloned().collect(),
+                best.iter().take(BEST_LEAVES).map(|it| it.1).chain(constants).cloned().collect(),
+            );
         };
-        let right = |it: Literal| Vec::from_iter(conditions.set(it.index).iter().zip(holds).map(|(own, holds)| !(own ^ it.flip ^ holds)));
+        let right = |it: Literal| {
+            Vec::from_iter(conditions.set(it.index).iter().zip(holds).map(|(own, holds)| !(own ^ it.flip ^ holds)))
+        };
         let fitted = |it: Literal| Fitted { leaf: Leaf::Test(it), cost: conditions.cost(it), right: right(it) };
         let total = count(open);
         let scored = |index: usize| {
-            let wrong: u32 = conditions.set(index).iter().zip(holds).zip(open).map(|((own, holds), open)| ((own ^ holds) & open).count_ones()).sum();
+            let wrong: u32 = conditions
+                .set(index)
+                .iter()
+                .zip(holds)
+                .zip(open)
+                .map(|((own, holds), open)| ((own ^ holds) & open).count_ones())
+                .sum();
             (worth(wrong.max(total - wrong), conditions.tests[index].1), index, if 2 * wrong > total { !0 } else { 0 })
         };
         let mut best = Vec::from_iter((0..conditions.tests.len()).map(scored));
@@ -186,7 +199,9 @@ impl<'a> Search<'a> {
         let mut paired = Vec::new();
         for fitted in cheap {
             let found = self.excluding(&meet(&fitted.right, !0, open), open, CHEAP_CONDITIONS, 1).pop();
-            paired.extend(found.map(|(worth, test)| (3 * i64::from(fitted.cost) - worth, Case { tests: vec![test], fitted })));
+            paired.extend(
+                found.map(|(worth, test)| (3 * i64::from(fitted.cost) - worth, Case { tests: vec![test], fitted })),
+            );
         }
         paired.sort_by_key(|it| it.0);
         all.extend(paired.into_iter().take(12).map(|it| it.1));
@@ -198,7 +213,9 @@ impl<'a> Search<'a> {
                 for (_, last) in self.excluding(&wrong, &within, if count(&wrong) > 8 { usize::MAX } else { 4000 }, 3) {
                     all.push(Case { tests: [&leading[..], &[last]].concat(), fitted: fitted.clone() });
                 }
-                leading.extend((rank < WITH_SEVERAL && leading.len() < 2).then(|| self.leading(&fitted.right, &within)).flatten());
+                leading.extend(
+                    (rank < WITH_SEVERAL && leading.len() < 2).then(|| self.leading(&fitted.right, &within)).flatten(),
+                );
             }
         }
         all.retain(|case| self.taken(&case.tests, open) != *open);
@@ -208,13 +225,17 @@ impl<'a> Search<'a> {
     fn text(&self, list: &List) -> Text {
         let (leaves, (last, earlier)) = (&self.leaves, list.cases.split_last().expect("a finished list has a case"));
         let joined = |tests: &[Literal], word: &str, is_denied: bool| {
-            let each = tests.iter().map(|&it| leaves.conditions.text(if is_denied { it.denied() } else { it }, leaves.bank));
+            let each =
+                tests.iter().map(|&it| leaves.conditions.text(if is_denied { it.denied() } else { it }, leaves.bank));
             each.reduce(|all, test| all.infix(word, &test)).expect("a case has a test")
         };
-        let truth = |leaf: &Leaf| if let (Leaf::Constant(value), Some(_)) = (leaf, &leaves.holds) { Some(*value == 1) } else { None };
+        let truth = |leaf: &Leaf| {
+            if let (Leaf::Constant(value), Some(_)) = (leaf, &leaves.holds) { Some(*value == 1) } else { None }
+        };
         let start = (leaves.text(&last.fitted.leaf), truth(&last.fitted.leaf));
         let wrap = |(rest, always): (Text, Option<bool>), Case { tests, fitted }: &Case| {
-            let (holds, fails, own) = (joined(tests, "and", false), joined(tests, "or", true), leaves.text(&fitted.leaf));
+            let (holds, fails, own) =
+                (joined(tests, "and", false), joined(tests, "or", true), leaves.text(&fitted.leaf));
             let text = match (truth(&fitted.leaf), always) {
                 (Some(true), Some(false)) => holds,
                 (Some(false), Some(true)) => fails,

@@ -51,7 +51,9 @@ fn tests_of_cost(bank: &Bank, cost: u32, hints: &Hints, are_basic: bool, room: u
         }
     }
     let is_of_a_feature = |test: &Test| match *test {
-        Test::IsOdd(term) | Test::Is(term, _) | Test::Exceeds(term, _) => matches!(bank.terms[term].recipe, Recipe::Feature(_)),
+        Test::IsOdd(term) | Test::Is(term, _) | Test::Exceeds(term, _) => {
+            matches!(bank.terms[term].recipe, Recipe::Feature(_))
+        }
         _ => false,
     };
     let is_basic = |test: &Test| match *test {
@@ -61,7 +63,9 @@ fn tests_of_cost(bank: &Bank, cost: u32, hints: &Hints, are_basic: bool, room: u
     all.retain(|test| if are_basic { is_basic(test) } else { !is_basic(test) });
     all.sort_by_key(|test| !is_of_a_feature(test));
     all.truncate(room.max(all.partition_point(is_of_a_feature)));
-    let among = |cost: u32| Vec::from_iter(bank.of_cost(cost).filter(|&term| room > 0 && (!are_basic || bank.terms[term].is_basic)));
+    let among = |cost: u32| {
+        Vec::from_iter(bank.of_cost(cost).filter(|&term| room > 0 && (!are_basic || bank.terms[term].is_basic)))
+    };
     for left in 1..=(cost - 1) / 2 {
         let others = among(cost - 1 - left);
         for (a, b) in among(left).into_iter().flat_map(|a| others.iter().map(move |&b| (a, b))) {
@@ -80,7 +84,10 @@ impl Conditions {
     /// It tries about `room` of them.
     pub fn new(bank: &Bank, hints: &Hints, mut room: usize, meter: &mut Meter) -> Result<Conditions> {
         let (all, words) = (pack(bank.samples, |_| true), bank.samples.div_ceil(64));
-        let (mut own, mut seen) = (Conditions { tests: Vec::new(), bits: Vec::new(), words }, FxHashSet::from_iter([hash(all.iter().map(|_| 0))]));
+        let (mut own, mut seen) = (
+            Conditions { tests: Vec::new(), bits: Vec::new(), words },
+            FxHashSet::from_iter([hash(all.iter().map(|_| 0))]),
+        );
         // The basic conditions come first, and the others may fill only half of the room.
         let half = room / 2;
         for (cost, are_basic, kept_back) in (2..20).flat_map(|cost| [(cost, true, 0), (cost, false, half)]) {

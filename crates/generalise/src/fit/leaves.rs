@@ -53,13 +53,17 @@ impl Leaves<'_> {
     }
 
     pub fn cost(&self, leaf: &Leaf) -> u32 {
-        let (term, size) = (|term: usize| self.bank.terms[term].cost, |number: i32| 32 - number.unsigned_abs().leading_zeros());
+        let (term, size) =
+            (|term: usize| self.bank.terms[term].cost, |number: i32| 32 - number.unsigned_abs().leading_zeros());
         match leaf {
             Leaf::Constant(value) => size(*value).saturating_sub(1),
             Leaf::Test(literal) => self.conditions.cost(*literal),
             Leaf::Parity(all) => all.iter().map(|&it| self.conditions.cost(it)).sum(),
             Leaf::Sum(terms, constant, divisor) => {
-                terms.iter().map(|&(weight, own)| size(weight) + term(own)).sum::<u32>() + size(*constant) + 2 * size(divisor - 1) - 1
+                terms.iter().map(|&(weight, own)| size(weight) + term(own)).sum::<u32>()
+                    + size(*constant)
+                    + 2 * size(divisor - 1)
+                    - 1
             }
             Leaf::Pair(_, op, a, b) => op.cost() + term(*a) + term(*b),
         }
@@ -77,7 +81,9 @@ impl Leaves<'_> {
         let common = values.chunk_by(i32::eq).filter(|same| same.len() > 3 || same[0].abs() < 3);
         let mut all = Vec::from_iter(common.map(|same| self.fitted(Leaf::Constant(same[0]))));
         let mut seen = rustc_hash::FxHashSet::default();
-        for (term, sign) in (0..self.bank.terms.len()).filter(|_| self.holds.is_none()).flat_map(|it| [(it, 1), (it, -1)]) {
+        for (term, sign) in
+            (0..self.bank.terms.len()).filter(|_| self.holds.is_none()).flat_map(|it| [(it, 1), (it, -1)])
+        {
             let (mut right, leaf) = (Vec::new(), Leaf::Sum(vec![(sign, term)], 0, 1));
             pack_pairs(self.bank.column(term), self.targets, &mut right, |own, target| sign * own == target);
             if count(&right) > 3 && seen.insert(hash(right.iter().copied())) {
@@ -114,7 +120,9 @@ impl Leaves<'_> {
         const PAIRED: usize = 3000;
         let (conditions, first) = (self.conditions, members(open).next().unwrap_or(0));
         let flip_of = |set: &[u64]| (set[first / 64] >> (first % 64) & 1).wrapping_neg();
-        let key = |words: &mut dyn Iterator<Item = u64>, flip: u64| hash(words.zip(open).map(|(word, open)| (word ^ flip) & open));
+        let key = |words: &mut dyn Iterator<Item = u64>, flip: u64| {
+            hash(words.zip(open).map(|(word, open)| (word ^ flip) & open))
+        };
         let (mut seen, mut parities) = (FxHashMap::default(), Vec::new());
         for (index, &(test, _)) in conditions.tests.iter().enumerate().take_while(|it| it.1.1 < limit) {
             let (set, is_a_parity) = (conditions.set(index), matches!(test, Test::IsOdd(_)));
@@ -125,7 +133,10 @@ impl Leaves<'_> {
             }
             if is_a_parity || index < PAIRED {
                 if let Some(&other) = seen.get(&key(&mut differences(), flip)) {
-                    offer(Leaf::Parity(vec![Literal { index, flip: flip ^ flip_of(conditions.set(other)) }, Literal { index: other, flip: 0 }]));
+                    offer(Leaf::Parity(vec![
+                        Literal { index, flip: flip ^ flip_of(conditions.set(other)) },
+                        Literal { index: other, flip: 0 },
+                    ]));
                 }
                 seen.entry(key(&mut set.iter().copied(), flip_of(set))).or_insert(index);
                 parities.extend((is_a_parity && parities.len() < 63).then_some(index));
@@ -143,7 +154,11 @@ impl Leaves<'_> {
                 }
             }
             if is_the_target && misses(&row, 0, open) {
-                let mut all = Vec::from_iter((0..parities.len()).filter(|at| used >> at & 1 == 1).map(|at| Literal { index: parities[at], flip: 0 }));
+                let mut all = Vec::from_iter(
+                    (0..parities.len())
+                        .filter(|at| used >> at & 1 == 1)
+                        .map(|at| Literal { index: parities[at], flip: 0 }),
+                );
                 all.first_mut().into_iter().for_each(|first| first.flip = (used >> 63).wrapping_neg());
                 offer(Leaf::Parity(all));
             }
@@ -159,7 +174,10 @@ impl Leaves<'_> {
         let (bank, first) = (self.bank, samples[0]);
         let weights = Vec::from_iter(samples.iter().map(|&sample| hash([sample as u64 + 1, 7, 7].into_iter())));
         let key = |column: &[i32]| {
-            let each = samples.iter().zip(&weights).map(|(&sample, weight)| weight.wrapping_mul((column[sample] - column[first]) as u64));
+            let each = samples
+                .iter()
+                .zip(&weights)
+                .map(|(&sample, weight)| weight.wrapping_mul((column[sample] - column[first]) as u64));
             each.fold(0, u64::wrapping_add)
         };
         let keys = Vec::from_iter((0..bank.of_cost(limit).start).map(|term| key(bank.column(term))));
@@ -170,18 +188,26 @@ impl Leaves<'_> {
         for divisor in [1, 2] {
             let wanted = key(self.targets).wrapping_mul(divisor as u64);
             let mut complete = |some: &[(i32, usize)]| {
-                let rest = some.iter().fold(wanted, |rest, &(weight, term)| rest.wrapping_sub(keys[term].wrapping_mul(weight as u64)));
+                let rest = some
+                    .iter()
+                    .fold(wanted, |rest, &(weight, term)| rest.wrapping_sub(keys[term].wrapping_mul(weight as u64)));
                 for (sign, key) in [(1, rest), (-1, rest.wrapping_neg())] {
                     let Some(&last) = known.get(&key) else { continue };
                     let mut terms = [some, &[(sign, last)]].concat();
                     terms.sort_by_key(|it| it.0 < 0);
-                    let total: i64 = terms.iter().map(|&(weight, term)| i64::from(weight) * i64::from(bank.column(term)[first])).sum();
+                    let total: i64 = terms
+                        .iter()
+                        .map(|&(weight, term)| i64::from(weight) * i64::from(bank.column(term)[first]))
+                        .sum();
                     let constant = i32::try_from(i64::from(divisor) * i64::from(self.targets[first]) - total);
                     constant.into_iter().for_each(|constant| offer(Leaf::Sum(terms.clone(), constant, divisor)));
                 }
             };
             complete(&[]);
-            (0..keys.len()).filter(|term| divisor == 1 || is_a_feature(term)).flat_map(signed).for_each(|one| complete(&[one]));
+            (0..keys.len())
+                .filter(|term| divisor == 1 || is_a_feature(term))
+                .flat_map(signed)
+                .for_each(|one| complete(&[one]));
             for (at, &one) in few.iter().enumerate() {
                 few[at..].iter().for_each(|&other| complete(&[one, other]));
             }
@@ -194,9 +220,16 @@ impl Leaves<'_> {
         let (bank, end) = (self.bank, self.bank.of_cost(limit.saturating_sub(2)).start);
         let all = |test: &dyn Fn(usize) -> bool| samples.iter().rev().all(|&sample| test(sample));
         for (sign, op) in [(1, Op::Min), (1, Op::Max), (-1, Op::Min), (-1, Op::Max)] {
-            let bounds = |&term: &usize| all(&|at| op.apply(bank.column(term)[at], sign * self.targets[at]) == sign * self.targets[at]);
-            let misses_at = |term: usize| pack(samples.len(), |at| bank.column(term)[samples[at]] != sign * self.targets[samples[at]]);
-            let near = (0..end).filter(bounds).map(|term| (term, misses_at(term))).filter(|it| (count(&it.1) as usize) < samples.len() * 9 / 10);
+            let bounds = |&term: &usize| {
+                all(&|at| op.apply(bank.column(term)[at], sign * self.targets[at]) == sign * self.targets[at])
+            };
+            let misses_at = |term: usize| {
+                pack(samples.len(), |at| bank.column(term)[samples[at]] != sign * self.targets[samples[at]])
+            };
+            let near = (0..end)
+                .filter(bounds)
+                .map(|term| (term, misses_at(term)))
+                .filter(|it| (count(&it.1) as usize) < samples.len() * 9 / 10);
             let near = Vec::from_iter(near.take(400));
             for (at, (a, wrong)) in near.iter().enumerate() {
                 let other = near[..at].iter().find(|other| misses(&other.1, 0, wrong));
@@ -204,9 +237,14 @@ impl Leaves<'_> {
             }
         }
         let telling = samples.iter().copied().max_by_key(|&sample| self.targets[sample]).unwrap_or(0);
-        for (op, b) in [Op::Quotient, Op::Remainder, Op::Xor].into_iter().flat_map(|op| (0..FEW.min(end)).map(move |b| (op, b))) {
-            let (own, end) = (bank.column(b)[telling], if bank.terms[b].least > 0 || op == Op::Xor { end.min(5000) } else { 0 });
-            (0..end).filter(|&a| op.apply(bank.column(a)[telling], own) == self.targets[telling]).for_each(|a| offer(Leaf::Pair(1, op, a, b)));
+        for (op, b) in
+            [Op::Quotient, Op::Remainder, Op::Xor].into_iter().flat_map(|op| (0..FEW.min(end)).map(move |b| (op, b)))
+        {
+            let (own, end) =
+                (bank.column(b)[telling], if bank.terms[b].least > 0 || op == Op::Xor { end.min(5000) } else { 0 });
+            (0..end)
+                .filter(|&a| op.apply(bank.column(a)[telling], own) == self.targets[telling])
+                .for_each(|a| offer(Leaf::Pair(1, op, a, b)));
         }
     }
 
@@ -217,15 +255,30 @@ impl Leaves<'_> {
             Leaf::Constant(value) => Text::int((*value).into()),
             Leaf::Test(literal) => conditions.text(*literal, bank),
             Leaf::Parity(all) => {
-                let odd = |it: &Literal| if let Test::IsOdd(term) = conditions.tests[it.index].0 { Some(bank.text(term)) } else { None };
-                match all.iter().map(odd).collect::<Option<Vec<_>>>().and_then(|terms| terms.into_iter().reduce(|a, b| a.infix("+", &b))) {
-                    Some(sum) => sum.with("%", 2).with("==", 1 - all.iter().filter(|it| it.flip != 0).count() as i64 % 2),
-                    None => all.iter().map(|&it| conditions.text(it, bank)).reduce(|a, b| a.infix("!=", &b)).unwrap_or(Text::atom("false")),
+                let odd = |it: &Literal| {
+                    if let Test::IsOdd(term) = conditions.tests[it.index].0 { Some(bank.text(term)) } else { None }
+                };
+                match all
+                    .iter()
+                    .map(odd)
+                    .collect::<Option<Vec<_>>>()
+                    .and_then(|terms| terms.into_iter().reduce(|a, b| a.infix("+", &b)))
+                {
+                    Some(sum) => {
+                        sum.with("%", 2).with("==", 1 - all.iter().filter(|it| it.flip != 0).count() as i64 % 2)
+                    }
+                    None => all
+                        .iter()
+                        .map(|&it| conditions.text(it, bank))
+                        .reduce(|a, b| a.infix("!=", &b))
+                        .unwrap_or(Text::atom("false")),
                 }
             }
             Leaf::Sum(terms, constant, divisor) => {
                 let first = bank.text(terms[0].1).times(terms[0].0.into());
-                let sum = terms[1..].iter().fold(first, |sum, &(weight, term)| sum.infix(if weight > 0 { "+" } else { "-" }, &bank.text(term)));
+                let sum = terms[1..].iter().fold(first, |sum, &(weight, term)| {
+                    sum.infix(if weight > 0 { "+" } else { "-" }, &bank.text(term))
+                });
                 let sum = sum.plus((*constant).into());
                 if *divisor == 1 { sum } else { sum.with("/", (*divisor).into()) }
             }

@@ -40,14 +40,25 @@ pub(crate) const EFFORTS: [Effort; 3] = [
 ];
 
 /// The cheapest formula found, with its cost. The targets of a condition are 1 where it holds, and 0 elsewhere.
-pub(crate) fn fit(samples: &Samples<'_>, targets: &[i32], is_a_condition: bool, effort: Effort, meter: &mut Meter) -> Result<Option<(Text, u32)>> {
+pub(crate) fn fit(
+    samples: &Samples<'_>,
+    targets: &[i32],
+    is_a_condition: bool,
+    effort: Effort,
+    meter: &mut Meter,
+) -> Result<Option<(Text, u32)>> {
     if targets.iter().all(|target| *target == targets[0]) {
-        let constant = |&only: &i32| if is_a_condition { Text::atom((only == 1).to_string()) } else { Text::int(only.into()) };
+        let constant =
+            |&only: &i32| if is_a_condition { Text::atom((only == 1).to_string()) } else { Text::int(only.into()) };
         return Ok(targets.first().map(|only| (constant(only), 0)));
     }
     let features = samples.features(effort.features, meter)?;
     let periodic = match (samples.names, &features[..]) {
-        ([(_, Type::INT)], [only]) => period::formula(&only.text, &only.values.iter().copied().zip(targets.iter().copied()).collect(), is_a_condition),
+        ([(_, Type::INT)], [only]) => period::formula(
+            &only.text,
+            &only.values.iter().copied().zip(targets.iter().copied()).collect(),
+            is_a_condition,
+        ),
         _ => None,
     };
     let bank = Bank::new(features, samples.hints, effort.terms, meter)?;

@@ -15,14 +15,19 @@ pub(super) fn formula(name: &Text, targets: &BTreeMap<i64, i32>, is_a_condition:
         let (_, saltus) = rises.clone().next().filter(|it| it.1 == 0 || !is_a_condition)?;
         let first = rises.clone().find(|it| it.1 != saltus).map_or(least, |it| it.0 + 1);
         let support = rises.take_while(|it| it.0 >= first).count() as i64;
-        (first + period <= MOST_STORED && support >= 2 * period + first + 20 && most >= first).then_some((first, period, i64::from(saltus)))
+        (first + period <= MOST_STORED && support >= 2 * period + first + 20 && most >= first).then_some((
+            first,
+            period,
+            i64::from(saltus),
+        ))
     })?;
     let base = |residue: i64| {
         let (at, &own) = targets.range(first..).find(|it| it.0 % period == residue)?;
         Some(i64::from(own) - saltus * (at / period))
     };
     let listed = |values: Vec<i64>, place: &Text| match is_a_condition {
-        true => place.infix("in", &Text::atom(format!("{:?}", Vec::from_iter((0..values.len()).filter(|&at| values[at] == 1))))),
+        true => place
+            .infix("in", &Text::atom(format!("{:?}", Vec::from_iter((0..values.len()).filter(|&at| values[at] == 1))))),
         false => Text::atom(format!("{values:?}")).item(place),
     };
     let mut tail = listed((0..period).map(|residue| base(residue).unwrap_or(0)).collect(), &name.with("%", period));

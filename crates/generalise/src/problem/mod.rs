@@ -10,6 +10,7 @@ use grundy_generate::Layout;
 use grundy_rules::{Problem, Statement};
 pub use inputs::InputLaw;
 use inputs::InputSearch;
+pub use outputs::by_law;
 
 use crate::{Found, Search};
 
@@ -28,6 +29,14 @@ impl ProblemLaw {
         match self {
             ProblemLaw::OfPositions(found) => found.status(),
             ProblemLaw::OfInputs(_) => Status::Conjectured,
+        }
+    }
+
+    /// Each law as a claim, with what it rests on.
+    pub fn statements(&self) -> Vec<(String, String)> {
+        match self {
+            ProblemLaw::OfPositions(found) => vec![(found.law().to_string(), found.basis())],
+            ProblemLaw::OfInputs(laws) => laws.iter().map(|law| (law.text.clone(), law.evidence.clone())).collect(),
         }
     }
 
@@ -64,7 +73,8 @@ impl<'p> ProblemSearch<'p> {
     fn next(&self) -> Option<(u64, bool)> {
         const WORTH_A_PROOF: u64 = 50_000_000;
         let has_a_conjecture = self.of_inputs.as_ref().is_some_and(|search| search.found().is_some());
-        let of_positions = self.of_positions.as_ref().and_then(Search::forecast).filter(|&it| it < WORTH_A_PROOF || !has_a_conjecture);
+        let of_positions =
+            self.of_positions.as_ref().and_then(Search::forecast).filter(|&it| it < WORTH_A_PROOF || !has_a_conjecture);
         let of_inputs = self.of_inputs.as_ref().and_then(InputSearch::forecast).filter(|_| self.found().is_none());
         [of_positions.map(|it| (it, true)), of_inputs.map(|it| (it, false))].into_iter().flatten().min_by_key(|it| it.0)
     }

@@ -41,7 +41,10 @@ impl Asked<'_> {
         let (mut pending, mut all) = (vec![self.expr], Vec::new());
         while let Some(expr) = pending.pop() {
             for slot in expr.free_slots() {
-                let ty = expr.walk().find(|it| matches!(it.node, Node::Local(own) if own == slot)).map_or(Type::NEVER, |it| it.ty);
+                let ty = expr
+                    .walk()
+                    .find(|it| matches!(it.node, Node::Local(own) if own == slot))
+                    .map_or(Type::NEVER, |it| it.ty);
                 match self.clauses.iter().find(|clause| matches!(clause, Clause::Let(own, _) if *own == slot)) {
                     Some(clause) if ty.holds_positions() => pending.push(clause.expr()),
                     _ => all.push((slot, ty)),
@@ -54,9 +57,20 @@ impl Asked<'_> {
     }
 
     /// The values of some expressions, each time that the question is asked in a case.
-    pub fn each_time(&self, items: Vec<Expr>, (setting, output): (&Setting, &Statement), case: &[Value], oracle: &mut dyn Oracle, budget: &Budget) -> Result<Vec<Vec<Value>>> {
+    pub fn each_time(
+        &self,
+        items: Vec<Expr>,
+        (setting, output): (&Setting, &Statement),
+        case: &[Value],
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Value>>> {
         let item = Expr::new(Node::List(items), Type::NEVER, Span::default());
-        let all = Expr::new(Node::Collect(Comprehension { clauses: self.clauses.clone(), item }.into()), Type::NEVER, Span::default());
+        let all = Expr::new(
+            Node::Collect(Comprehension { clauses: self.clauses.clone(), item }.into()),
+            Type::NEVER,
+            Span::default(),
+        );
         let mut frame = output.arguments(case, 1);
         frame.resize(output.question.slots.len(), Value::Bool(false));
         let rows = Interpreter::new(&setting.rules, budget).evaluate(&output.question, &all, &mut frame, oracle)?;

@@ -35,7 +35,12 @@ fn gcd(a: i64, b: i64) -> i64 {
 impl Aggregates<'_> {
     fn offer(&mut self, cost: u32, rows: &Rows, of: impl Fn(&[i64]) -> i64, text: impl FnOnce() -> Text) {
         if cost <= self.most {
-            self.all.push(Feature { text: text(), cost, values: rows.iter().map(|row| of(row)).collect(), is_basic: self.is_basic });
+            self.all.push(Feature {
+                text: text(),
+                cost,
+                values: rows.iter().map(|row| of(row)).collect(),
+                is_basic: self.is_basic,
+            });
         }
     }
 
@@ -49,7 +54,8 @@ impl Aggregates<'_> {
             if cost + u32::from(view.is_reordered) > self.most {
                 continue;
             }
-            let mapped = |(sample, row): (usize, &Vec<i64>)| row.iter().map(|&item| (map.apply)(item, sample)).collect();
+            let mapped =
+                |(sample, row): (usize, &Vec<i64>)| row.iter().map(|&item| (map.apply)(item, sample)).collect();
             let rows: Vec<Vec<i64>> = view.rows.iter().enumerate().map(mapped).collect();
             self.is_basic = view.cost == 0 && map.is_basic;
             if !view.is_reordered {
@@ -76,9 +82,18 @@ impl Aggregates<'_> {
         let (x, list, naming) = (Text::atom(&self.locals.item), &view.text, &map.naming);
         let (item, clauses) = ((map.text)(&x), format!("{naming}for {x} in {list}"));
         if map.is_test {
-            return self.offer(cost, rows, |row| row.iter().sum(), || Text::atom(format!("count({clauses} if {item})")));
+            return self.offer(
+                cost,
+                rows,
+                |row| row.iter().sum(),
+                || Text::atom(format!("count({clauses} if {item})")),
+            );
         }
-        let items = Text::atom(if is_the_item { list.to_string() } else { format!("{} {clauses}", item.at(crate::text::Level::Or)) });
+        let items = Text::atom(if is_the_item {
+            list.to_string()
+        } else {
+            format!("{} {clauses}", item.at(crate::text::Level::Or))
+        });
         self.offer(cost, rows, |row| row.iter().sum(), || Text::call("sum", &[&items]));
         self.offer(cost, rows, |row| xor(row.iter().copied()), || Text::call("xor", &[&items]));
         let unless_empty = |name: &str| match rows.iter().any(Vec::is_empty) {
@@ -93,14 +108,33 @@ impl Aggregates<'_> {
     fn by_places(&mut self, view: &View, map: &Map<'_>, rows: &Rows, cost: u32) {
         let ((naming, list), i) = (view.named(self.locals), Text::atom(&self.locals.index));
         let (item, clauses) = ((map.text)(&list.item(&i)), format!("{}{naming}for {i} in 0..<len({list})", map.naming));
-        let (bare, fold) = (item.at(crate::text::Level::Or), |name: &str, inner: String| Text::atom(format!("{name}({inner})")));
+        let (bare, fold) =
+            (item.at(crate::text::Level::Or), |name: &str, inner: String| Text::atom(format!("{name}({inner})")));
         for parity in 0..2 {
-            let (clauses, own) = (format!("{clauses} if {i} % 2 == {parity}"), |row: &[i64]| Vec::from_iter(row.iter().copied().skip(parity).step_by(2)));
-            let total = || if map.is_test { fold("count", format!("{clauses} and {item}")) } else { fold("sum", format!("{bare} {clauses}")) };
+            let (clauses, own) = (format!("{clauses} if {i} % 2 == {parity}"), |row: &[i64]| {
+                Vec::from_iter(row.iter().copied().skip(parity).step_by(2))
+            });
+            let total = || {
+                if map.is_test {
+                    fold("count", format!("{clauses} and {item}"))
+                } else {
+                    fold("sum", format!("{bare} {clauses}"))
+                }
+            };
             self.offer(cost, rows, |row| row.iter().skip(parity).step_by(2).sum(), total);
             if !map.is_test {
-                self.offer(cost, rows, |row| xor(row.iter().copied().skip(parity).step_by(2)), || fold("xor", format!("{bare} {clauses}")));
-                self.offer(cost + 1, rows, |row| own(row).into_iter().fold(0, i64::max), || fold("max", format!("[0] + [{bare} {clauses}]")));
+                self.offer(
+                    cost,
+                    rows,
+                    |row| xor(row.iter().copied().skip(parity).step_by(2)),
+                    || fold("xor", format!("{bare} {clauses}")),
+                );
+                self.offer(
+                    cost + 1,
+                    rows,
+                    |row| own(row).into_iter().fold(0, i64::max),
+                    || fold("max", format!("[0] + [{bare} {clauses}]")),
+                );
             }
         }
         let signed = |row: &[i64]| row.iter().rev().fold(0, |later, item| item - later);
@@ -113,10 +147,30 @@ impl Aggregates<'_> {
         }
         let first = |row: &[i64]| row.iter().take_while(|&&passes| passes == 0).count() as i64;
         self.offer(cost, rows, first, || fold("min", format!("[{i} {clauses} if {item}] + [len({})]", view.text)));
-        self.offer(cost + 1, rows, |row| places(row).pop().map_or(0, |it| it + 1), || fold("max", format!("[0] + [{i} + 1 {clauses} if {item}]")));
-        self.offer(cost + 1, rows, |row| places(row).into_iter().sum(), || fold("sum", format!("{i} {clauses} if {item}")));
-        self.offer(cost + 1, rows, |row| xor(places(row).into_iter()), || fold("xor", format!("{i} {clauses} if {item}")));
-        self.offer(cost + 2, rows, |row| xor(places(row).into_iter().map(|it| it + 1)), || fold("xor", format!("{i} + 1 {clauses} if {item}")));
+        self.offer(
+            cost + 1,
+            rows,
+            |row| places(row).pop().map_or(0, |it| it + 1),
+            || fold("max", format!("[0] + [{i} + 1 {clauses} if {item}]")),
+        );
+        self.offer(
+            cost + 1,
+            rows,
+            |row| places(row).into_iter().sum(),
+            || fold("sum", format!("{i} {clauses} if {item}")),
+        );
+        self.offer(
+            cost + 1,
+            rows,
+            |row| xor(places(row).into_iter()),
+            || fold("xor", format!("{i} {clauses} if {item}")),
+        );
+        self.offer(
+            cost + 2,
+            rows,
+            |row| xor(places(row).into_iter().map(|it| it + 1)),
+            || fold("xor", format!("{i} + 1 {clauses} if {item}")),
+        );
     }
 
     /// The first and last items, those in the middle, and those that a field points at. A missing one is 0.
@@ -151,7 +205,12 @@ impl Aggregates<'_> {
     fn of_numbers(&mut self, view: &View) {
         let (list, rows, cost) = (&view.text, &view.rows, FOLD + view.cost);
         self.offer(cost + 1, rows, |row| row.iter().copied().fold(0, gcd), || Text::call("gcd", &[list]));
-        self.offer(cost + 1, rows, |row| (0..).find(|it| !row.contains(it)).unwrap_or(0), || Text::call("mex", &[list]));
+        self.offer(
+            cost + 1,
+            rows,
+            |row| (0..).find(|it| !row.contains(it)).unwrap_or(0),
+            || Text::call("mex", &[list]),
+        );
         let from_one = || Text::call("mex", &[&Text::atom("[0]").infix("+", list)]);
         self.offer(cost + 2, rows, |row| (1..).find(|it| !row.contains(it)).unwrap_or(0), from_one);
         if view.cost > 0 || rows.iter().flatten().any(|&item| item < 0) {
@@ -159,13 +218,20 @@ impl Aggregates<'_> {
         }
         // The bits whose counts are no multiples of a number.
         let (Locals { item: x, index: i, .. }, three) = (self.locals, (Text::int(3), 1, vec![3; rows.len()]));
-        for (modulus, more, values) in divisors(self.scalars).into_iter().chain([three]).filter(|it| cost + 2 + it.1 <= self.most) {
+        for (modulus, more, values) in
+            divisors(self.scalars).into_iter().chain([three]).filter(|it| cost + 2 + it.1 <= self.most)
+        {
             let uneven = |(row, modulus): (&Vec<i64>, i64)| {
                 (0..32).filter(|bit| row.iter().map(|item| item >> bit & 1).sum::<i64>() % modulus != 0).count() as i64
             };
             let ones = Text::atom(format!("sum({x} >> {i} & 1 for {x} in {list})")).infix("%", &modulus);
             let text = Text::atom(format!("count(for {i} in 0..<bit_length(sum({list})) if {ones} != 0)"));
-            self.all.push(Feature { text, cost: cost + 2 + more, values: rows.iter().zip(values).map(uneven).collect(), is_basic: false });
+            self.all.push(Feature {
+                text,
+                cost: cost + 2 + more,
+                values: rows.iter().zip(values).map(uneven).collect(),
+                is_basic: false,
+            });
         }
     }
 
@@ -173,11 +239,22 @@ impl Aggregates<'_> {
     fn of_words(&mut self, view: &View) {
         let ((naming, s), i, letters) = (view.named(self.locals), &self.locals.index, view.letters());
         let pairs = letters.iter().flat_map(|a| letters.iter().map(move |b| (2, format!("{a}{b}"))));
-        for (cost, word) in self.hints.words.iter().map(|it| (0, it.clone())).chain(pairs.filter(|_| letters.len() <= 3)) {
+        for (cost, word) in
+            self.hints.words.iter().map(|it| (0, it.clone())).chain(pairs.filter(|_| letters.len() <= 3))
+        {
             let codes = Vec::from_iter(word.chars().map(|letter| i64::from(u32::from(letter))));
             let (length, word) = (codes.len(), quoted(&word));
-            let text = || Text::atom(format!("count({naming}for {i} in 0..len({s}) - {length} if {s}[{i}..<{i} + {length}] == {word})"));
-            self.offer(FOLD + cost, &view.rows, |row| row.windows(length).filter(|it| *it == codes).count() as i64, text);
+            let text = || {
+                Text::atom(format!(
+                    "count({naming}for {i} in 0..len({s}) - {length} if {s}[{i}..<{i} + {length}] == {word})"
+                ))
+            };
+            self.offer(
+                FOLD + cost,
+                &view.rows,
+                |row| row.windows(length).filter(|it| *it == codes).count() as i64,
+                text,
+            );
         }
     }
 }

@@ -21,7 +21,14 @@ pub(super) struct Map<'a> {
 }
 
 fn map<'a>(cost: u32, text: impl Fn(&Text) -> Text + 'a, apply: impl Fn(i64, usize) -> i64 + 'a) -> Map<'a> {
-    Map { cost, is_test: false, is_basic: cost == 0, naming: String::new(), text: Box::new(text), apply: Box::new(apply) }
+    Map {
+        cost,
+        is_test: false,
+        is_basic: cost == 0,
+        naming: String::new(),
+        text: Box::new(text),
+        apply: Box::new(apply),
+    }
 }
 
 fn test<'a>(cost: u32, text: impl Fn(&Text) -> Text + 'a, apply: impl Fn(i64, usize) -> bool + 'a) -> Map<'a> {
@@ -29,13 +36,24 @@ fn test<'a>(cost: u32, text: impl Fn(&Text) -> Text + 'a, apply: impl Fn(i64, us
 }
 
 /// The first is the item itself, unless the view is a text.
-pub(super) fn all<'a>(view: &View, views: &[View], hints: &'a Hints, locals: &Locals, scalars: &'a [Feature]) -> Vec<Map<'a>> {
+pub(super) fn all<'a>(
+    view: &View,
+    views: &[View],
+    hints: &'a Hints,
+    locals: &Locals,
+    scalars: &'a [Feature],
+) -> Vec<Map<'a>> {
     let mut all = if view.is_text { of_letters(view, hints) } else { of_numbers(view, hints) };
     for (cost, naming, name, values) in landmarks(view, views, locals, scalars) {
-        let comparisons: [(&str, fn(&i64, &i64) -> bool); 4] = [("==", i64::eq), (">", i64::gt), ("<", i64::lt), ("!=", i64::ne)];
+        let comparisons: [(&str, fn(&i64, &i64) -> bool); 4] =
+            [("==", i64::eq), (">", i64::gt), ("<", i64::lt), ("!=", i64::ne)];
         for (sign, holds) in comparisons {
             let (name, values) = (name.clone(), values.clone());
-            let own = test(cost + u32::from(sign == "!="), move |x| x.infix(sign, &name), move |x, at| holds(&x, &values[at]));
+            let own = test(
+                cost + u32::from(sign == "!="),
+                move |x| x.infix(sign, &name),
+                move |x, at| holds(&x, &values[at]),
+            );
             all.push(Map { naming: naming.clone(), is_basic: sign == "==" && naming.contains("min("), ..own });
         }
     }
@@ -49,8 +67,13 @@ pub(super) fn all<'a>(view: &View, views: &[View], hints: &'a Hints, locals: &Lo
     }
     if hints.has_bits && view.rows.iter().flatten().all(|&item| item >= 0) {
         let name = Text::atom(&locals.number);
-        let tops = Vec::from_iter(view.rows.iter().map(|row| (row.iter().fold(0, |all, it| all ^ it) / 2).checked_ilog2().map_or(0, |it| it + 1)));
-        let own = test(3, move |x| x.infix(">>", &name).with("&", 1).with("==", 1), move |x, at| x >> tops[at] & 1 == 1);
+        let tops = Vec::from_iter(
+            view.rows
+                .iter()
+                .map(|row| (row.iter().fold(0, |all, it| all ^ it) / 2).checked_ilog2().map_or(0, |it| it + 1)),
+        );
+        let own =
+            test(3, move |x| x.infix(">>", &name).with("&", 1).with("==", 1), move |x, at| x >> tops[at] & 1 == 1);
         all.push(Map { naming: format!("let {} = bit_length(xor({}) / 2) ", locals.number, view.text), ..own });
     }
     all
@@ -72,16 +95,25 @@ pub(super) fn divisors(scalars: &[Feature]) -> Vec<(Text, u32, Vec<i64>)> {
 
 /// The numbers that items are compared with: a cost, a clause that names it, its name, and its values.
 fn landmarks(view: &View, views: &[View], locals: &Locals, scalars: &[Feature]) -> Vec<(u32, String, Text, Vec<i64>)> {
-    let of_fields = scalars.iter().filter(|_| !view.is_text).map(|it| (1, String::new(), it.text.clone(), it.values.clone()));
+    let of_fields =
+        scalars.iter().filter(|_| !view.is_text).map(|it| (1, String::new(), it.text.clone(), it.values.clone()));
     let mut all = Vec::from_iter(of_fields);
     let others = views.iter().filter(|other| other.cost == 0 && other.is_text == view.is_text && view.cost <= 1);
     for other in others.take(3) {
-        let ways: [(&str, fn(&[i64]) -> Option<i64>); 3] =
-            [("min($)", |row| row.iter().copied().min()), ("max($)", |row| row.iter().copied().max()), ("$[0]", |row| row.first().copied())];
-        for (template, of) in ways.into_iter().filter(|it| if it.0 == "$[0]" { other.has_order } else { !view.is_text }) {
+        let ways: [(&str, fn(&[i64]) -> Option<i64>); 3] = [
+            ("min($)", |row| row.iter().copied().min()),
+            ("max($)", |row| row.iter().copied().max()),
+            ("$[0]", |row| row.first().copied()),
+        ];
+        for (template, of) in ways.into_iter().filter(|it| if it.0 == "$[0]" { other.has_order } else { !view.is_text })
+        {
             let text = template.replace('$', &other.text.to_string());
             let text = match other.rows.iter().any(Vec::is_empty) {
-                true => format!("(if len({}) > 0 then {text} else {})", other.text, if view.is_text { "\" \"" } else { "0" }),
+                true => format!(
+                    "(if len({}) > 0 then {text} else {})",
+                    other.text,
+                    if view.is_text { "\" \"" } else { "0" }
+                ),
                 false => text,
             };
             let values = other.rows.iter().map(|row| of(row).unwrap_or(if view.is_text { 32 } else { 0 })).collect();
@@ -94,7 +126,8 @@ fn landmarks(view: &View, views: &[View], locals: &Locals, scalars: &[Feature]) 
 fn of_letters<'a>(view: &View, hints: &Hints) -> Vec<Map<'a>> {
     let (letters, mut all) = (view.letters(), Vec::new());
     for &letter in letters.iter().filter(|it| letters.len() <= 4 || hints.letters.contains(it)).take(10) {
-        let (code, cost) = (i64::from(u32::from(letter)), u32::from(!hints.letters.contains(&letter) && letters.len() > 2));
+        let (code, cost) =
+            (i64::from(u32::from(letter)), u32::from(!hints.letters.contains(&letter) && letters.len() > 2));
         let [own, same] = [(); 2].map(|()| Text::atom(quoted(&letter.to_string())));
         all.push(test(cost, move |x| x.infix("==", &own), move |x, _| x == code));
         all.push(test(cost + 1, move |x| x.infix("!=", &same), move |x, _| x != code));
@@ -111,7 +144,11 @@ fn of_numbers<'a>(view: &View, hints: &'a Hints) -> Vec<Map<'a>> {
     for modulus in moduli.into_iter().take(6) {
         let cost = 1 + if modulus == 2 { 0 } else { 2 * known(modulus, &hints.moduli) };
         for residue in (0..modulus).rev().filter(|_| modulus <= 4) {
-            let own = test(cost - u32::from(hints.moduli.contains(&modulus)), move |x| x.with("%", modulus).with("==", residue), move |x, _| x.rem_euclid(modulus) == residue);
+            let own = test(
+                cost - u32::from(hints.moduli.contains(&modulus)),
+                move |x| x.with("%", modulus).with("==", residue),
+                move |x, _| x.rem_euclid(modulus) == residue,
+            );
             all.push(Map { is_basic: cost == 1, ..own });
         }
         if modulus > 2 {
@@ -124,7 +161,11 @@ fn of_numbers<'a>(view: &View, hints: &'a Hints) -> Vec<Map<'a>> {
         let cost = 1 + u32::from(constant > 1);
         all.push(test(cost, move |x| x.with(">", constant), move |x, _| x > constant));
         all.push(test(cost, move |x| x.with("==", constant), move |x, _| x == constant));
-        all.push(map(cost + 1, move |x| Text::call("max", &[&x.plus(-constant), &Text::int(0)]), move |x, _| (x - constant).max(0)));
+        all.push(map(
+            cost + 1,
+            move |x| Text::call("max", &[&x.plus(-constant), &Text::int(0)]),
+            move |x, _| (x - constant).max(0),
+        ));
     }
     for residue in 0..2 {
         let text = move |x: &Text| x.with("%", 2).with("==", residue).choose(x, &Text::int(0));
@@ -135,7 +176,8 @@ fn of_numbers<'a>(view: &View, hints: &'a Hints) -> Vec<Map<'a>> {
     all.push(map(1, |x| Text::call("abs", &[x]), |x, _| x.abs()));
     all.push(test(1, |x| x.with("<", 0), |x, _| x < 0));
     let (least, most) = (view.rows.iter().flatten().min(), view.rows.iter().flatten().max());
-    for function in FUNCTIONS.iter().filter(|it| least.is_some_and(|&least| least >= it.least) && most < Some(&100_000)) {
+    for function in FUNCTIONS.iter().filter(|it| least.is_some_and(|&least| least >= it.least) && most < Some(&100_000))
+    {
         all.extend(function.cost(hints).map(|cost| map(cost, |x| function.text(x), |x, _| (function.apply)(x))));
     }
     all

@@ -57,10 +57,18 @@ impl Samples<'_> {
         for (column, (name, ty)) in self.names.iter().enumerate() {
             let (own, values) = (Text::atom(name), || self.rows.iter().map(|row| &row[column]));
             match *ty {
-                Type::INT => all.push(Feature { text: own, cost: 1, values: values().map(word).collect(), is_basic: true }),
+                Type::INT => {
+                    all.push(Feature { text: own, cost: 1, values: values().map(word).collect(), is_basic: true })
+                }
                 Type::GRID => {
-                    let width = |grid: &Value| grid.as_list().and_then(|rows| rows.first()?.length()).unwrap_or(0) as i64;
-                    all.push(Feature { text: Text::call("width", &[&own]), cost: 1, values: values().map(width).collect(), is_basic: true });
+                    let width =
+                        |grid: &Value| grid.as_list().and_then(|rows| rows.first()?.length()).unwrap_or(0) as i64;
+                    all.push(Feature {
+                        text: Text::call("width", &[&own]),
+                        cost: 1,
+                        values: values().map(width).collect(),
+                        is_basic: true,
+                    });
                 }
                 _ => {}
             }
@@ -69,14 +77,17 @@ impl Samples<'_> {
             }
         }
         let scalars = Vec::from_iter(all.iter().filter(|it| it.text.is_a_name()).cloned());
-        for (a, b) in scalars.iter().enumerate().flat_map(|(at, a)| scalars[at + 1..].iter().map(move |b| (a, b))).take(1) {
+        for (a, b) in
+            scalars.iter().enumerate().flat_map(|(at, a)| scalars[at + 1..].iter().map(move |b| (a, b))).take(1)
+        {
             for (name, of) in [("min", i64::min as fn(_, _) -> _), ("max", i64::max)] {
                 let values = a.values.iter().zip(&b.values).map(|(&a, &b)| of(a, b)).collect();
                 all.push(Feature { text: Text::call(name, &[&a.text, &b.text]), cost: 2, values, is_basic: true });
             }
         }
         let views = views::all(self, &locals, &scalars, most.saturating_sub(2), meter)?;
-        let mut aggregates = Aggregates { locals: &locals, scalars: &scalars, hints: self.hints, most, is_basic: false, all };
+        let mut aggregates =
+            Aggregates { locals: &locals, scalars: &scalars, hints: self.hints, most, is_basic: false, all };
         for view in &views {
             meter.add(aggregates.add(view, &maps::all(view, &views, self.hints, &locals, &scalars)))?;
         }
@@ -92,6 +103,7 @@ fn word(value: &Value) -> i64 {
 
 /// Whether a formula keeps to the functions that the prover follows.
 pub(crate) fn is_provable(text: &str) -> bool {
-    let others = ["runs", "split", "cancelled", "distinct", "mex", "gcd", "popcount", "bit_length", "isqrt", "prime_factors"];
+    let others =
+        ["runs", "split", "cancelled", "distinct", "mex", "gcd", "popcount", "bit_length", "isqrt", "prime_factors"];
     others.iter().all(|name| !text.contains(&format!("{name}(")))
 }

@@ -33,7 +33,14 @@ impl View {
 
     fn by_sample(&self, cost: u32, text: Text, change: impl Fn(usize, &[i64]) -> Vec<i64>) -> View {
         let rows = self.rows.iter().enumerate().map(|(sample, row)| change(sample, row)).collect();
-        View { text, cost: self.cost + cost, rows, is_text: self.is_text, is_reordered: false, has_order: self.has_order }
+        View {
+            text,
+            cost: self.cost + cost,
+            rows,
+            is_text: self.is_text,
+            is_reordered: false,
+            has_order: self.has_order,
+        }
     }
 
     fn of_numbers(self) -> View {
@@ -72,7 +79,12 @@ fn run_lengths(row: &[i64], is_wanted: impl Fn(i64) -> bool) -> Vec<i64> {
 fn codes(value: &Value) -> Vec<i64> {
     match value.as_text() {
         Some(letters) => letters.iter().map(|&letter| u32::from(letter).into()).collect(),
-        None => value.as_list().unwrap_or_default().iter().flat_map(|it| if it.as_int().is_some() { vec![word(it)] } else { codes(it) }).collect(),
+        None => value
+            .as_list()
+            .unwrap_or_default()
+            .iter()
+            .flat_map(|it| if it.as_int().is_some() { vec![word(it)] } else { codes(it) })
+            .collect(),
     }
 }
 
@@ -82,18 +94,24 @@ fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
     for (column, (name, ty)) in samples.names.iter().enumerate() {
         let values = || samples.rows.iter().map(|row| &row[column]);
         let view = |text: String, cost: u32, rows: Vec<Vec<i64>>| {
-            let (is_text, has_order) = (!matches!(*ty, Type::INT_LIST | Type::INT_ROWS), !rows.iter().all(|it| it.is_sorted()));
+            let (is_text, has_order) =
+                (!matches!(*ty, Type::INT_LIST | Type::INT_ROWS), !rows.iter().all(|it| it.is_sorted()));
             View { text: Text::atom(text), cost, rows, is_text, is_reordered: false, has_order }
         };
         let each_row = |of: &dyn Fn(&[i64]) -> i64| {
-            values().map(|rows| rows.as_list().unwrap_or_default().iter().map(|row| of(&codes(row))).collect()).collect()
+            values()
+                .map(|rows| rows.as_list().unwrap_or_default().iter().map(|row| of(&codes(row))).collect())
+                .collect()
         };
         match *ty {
             Type::INT_LIST | Type::TEXT => all.push(view(name.clone(), 0, values().map(codes).collect())),
             Type::GRID | Type::TEXT_LIST | Type::INT_ROWS => {
                 all.push(view(format!("[{x} for {s} in {name} for {x} in {s}]"), 1, values().map(codes).collect()));
-                all.push(view(format!("[len({x}) for {x} in {name}]"), 1, each_row(&|row| row.len() as i64)).of_numbers());
-                let width = values().flat_map(|rows| rows.as_list().unwrap_or_default()).filter_map(Value::length).min();
+                all.push(
+                    view(format!("[len({x}) for {x} in {name}]"), 1, each_row(&|row| row.len() as i64)).of_numbers(),
+                );
+                let width =
+                    values().flat_map(|rows| rows.as_list().unwrap_or_default()).filter_map(Value::length).min();
                 for at in (0..width.unwrap_or(0).min(3)).filter(|_| *ty == Type::INT_ROWS) {
                     all.push(view(format!("[{x}[{at}] for {x} in {name}]"), 0, each_row(&|row| row[at])));
                 }
@@ -123,10 +141,14 @@ fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
             (Text::call("max", &[&first, &second]), i64::max),
             (Text::call("min", &[&first, &second]), i64::min),
         ];
-        let of_letters = (first.infix("!=", &second).choose(&Text::int(1), &Text::int(0)), (|a, b| (a != b).into()) as fn(_, _) -> _);
+        let of_letters = (
+            first.infix("!=", &second).choose(&Text::int(1), &Text::int(0)),
+            (|a, b| (a != b).into()) as fn(_, _) -> _,
+        );
         for (item, combine) in if a.is_text { vec![of_letters] } else { ways.to_vec() } {
             let text = Text::atom(format!("[{item} {let_a}{let_b}for {i} in 0..<len({of_a})]"));
-            let zipped = |sample: usize, row: &[i64]| row.iter().zip(&b.rows[sample]).map(|(&a, &b)| combine(a, b)).collect();
+            let zipped =
+                |sample: usize, row: &[i64]| row.iter().zip(&b.rows[sample]).map(|(&a, &b)| combine(a, b)).collect();
             all.push(a.by_sample(1, text, zipped).of_numbers());
         }
     }
@@ -137,20 +159,32 @@ fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
 fn unordered(view: &View, Locals { item: x, .. }: &Locals, all: &mut Vec<View>) {
     let (list, ascending) = (&view.text, Text::call("sorted", &[&view.text]));
     let counts = Text::atom(format!("[len({x}) for {x} in runs({ascending})]"));
-    all.push(View { has_order: false, ..view.derived(1, counts, |row| run_lengths(&sorted(row), |_| true)).of_numbers() });
+    all.push(View {
+        has_order: false,
+        ..view.derived(1, counts, |row| run_lengths(&sorted(row), |_| true)).of_numbers()
+    });
     if view.is_text {
         return;
     }
     all.push(view.derived(1, ascending.clone(), sorted).reordered());
-    all.push(view.derived(1, Text::call("reversed", &[&ascending]), |row| sorted(row).into_iter().rev().collect()).reordered());
-    let by_count: [(u32, &str, fn(usize) -> bool); 4] =
-        [(2, "", |_| true), (3, " if len($) == 1", |n| n == 1), (3, " if len($) > 1", |n| n > 1), (3, " if len($) % 2 == 1", |n| n % 2 == 1)];
+    all.push(
+        view.derived(1, Text::call("reversed", &[&ascending]), |row| sorted(row).into_iter().rev().collect())
+            .reordered(),
+    );
+    let by_count: [(u32, &str, fn(usize) -> bool); 4] = [
+        (2, "", |_| true),
+        (3, " if len($) == 1", |n| n == 1),
+        (3, " if len($) > 1", |n| n > 1),
+        (3, " if len($) % 2 == 1", |n| n % 2 == 1),
+    ];
     for (cost, test, passes) in by_count {
         let text = Text::atom(format!("[{x}[0] for {x} in runs({ascending}){}]", test.replace('$', x)));
-        let values = |row: &[i64]| sorted(row).chunk_by(i64::eq).filter(|run| passes(run.len())).map(|run| run[0]).collect();
+        let values =
+            |row: &[i64]| sorted(row).chunk_by(i64::eq).filter(|run| passes(run.len())).map(|run| run[0]).collect();
         all.push(View { has_order: true, ..view.derived(cost, text, values) });
     }
-    let filters: [(&str, fn(&i64) -> bool); 4] = [("% 2 == 0", |x| x % 2 == 0), ("% 2 == 1", |x| x % 2 != 0), ("> 0", |x| *x > 0), ("> 1", |x| *x > 1)];
+    let filters: [(&str, fn(&i64) -> bool); 4] =
+        [("% 2 == 0", |x| x % 2 == 0), ("% 2 == 1", |x| x % 2 != 0), ("> 0", |x| *x > 0), ("> 1", |x| *x > 1)];
     for (test, passes) in filters {
         let text = Text::atom(format!("[{x} for {x} in {list} if {x} {test}]"));
         all.push(view.derived(3, text, |row| row.iter().copied().filter(passes).collect()));
@@ -168,12 +202,15 @@ fn ordered(view: &View, locals: &Locals, scalars: &[Feature], all: &mut Vec<View
     all.push(view.derived(3, slice(format!("len({list}) / 2..")), |row| row[row.len() / 2..].to_vec()));
     for Feature { text, values, .. } in scalars.iter().filter(|it| it.values.iter().all(|&value| value >= 0)) {
         let cut = |sample: usize, row: &[i64]| row.len().min(values[sample] as usize);
-        all.push(view.by_sample(2, slice(format!("..<min({text}, len({list}))")), |at, row| row[..cut(at, row)].to_vec()));
+        all.push(
+            view.by_sample(2, slice(format!("..<min({text}, len({list}))")), |at, row| row[..cut(at, row)].to_vec()),
+        );
         all.push(view.by_sample(2, slice(format!("{text}..")), |at, row| row[cut(at, row)..].to_vec()));
     }
     let lengths = Text::atom(format!("[len({x}) for {x} in runs({list})]"));
     all.push(view.derived(if view.is_text { 1 } else { 3 }, lengths, |row| run_lengths(row, |_| true)).of_numbers());
-    let mirrored = Text::atom(format!("[{s}[{i}] {naming}for {i} in 0..<len({s}) if {s}[{i}] != {s}[len({s}) - 1 - {i}]]"));
+    let mirrored =
+        Text::atom(format!("[{s}[{i}] {naming}for {i} in 0..<len({s}) if {s}[{i}] != {s}[len({s}) - 1 - {i}]]"));
     let unmatched = |row: &[i64]| row.iter().zip(row.iter().rev()).filter(|it| it.0 != it.1).map(|it| *it.0).collect();
     all.push(view.derived(if view.is_text { 2 } else { 4 }, mirrored, unmatched));
     let cancelled = |row: &[i64]| {
@@ -191,7 +228,9 @@ fn ordered(view: &View, locals: &Locals, scalars: &[Feature], all: &mut Vec<View
     let is_descending = view.rows.iter().all(|row| row.is_sorted_by(|a, b| a >= b));
     let (earlier, sign) = (format!("(if {i} > 0 then {s}[{i} - 1] else 0)"), if is_descending { -1 } else { 1 });
     let steps = match is_descending {
-        true => format!("[{s}[{i}] - (if {i} + 1 < len({s}) then {s}[{i} + 1] else 0) {naming}for {i} in 0..<len({s})]"),
+        true => {
+            format!("[{s}[{i}] - (if {i} + 1 < len({s}) then {s}[{i} + 1] else 0) {naming}for {i} in 0..<len({s})]")
+        }
         false => format!("[{s}[{i}] - {earlier} {naming}for {i} in 0..<len({s})]"),
     };
     let step = |row: &[i64], at: usize| row[at] - at.checked_add_signed(-sign).and_then(|it| row.get(it)).unwrap_or(&0);
@@ -211,7 +250,10 @@ fn of_letters(view: &View, samples: &Samples<'_>, Locals { item: x, .. }: &Local
         all.push(view.derived(1, text, |row| run_lengths(row, |it| it == code)).of_numbers());
         if view.text.is_a_name() {
             let text = Text::atom(format!("[len({x}) for {x} in split({list}, {own})]"));
-            all.push(view.derived(2, text, |row| row.split(|&it| it == code).map(|it| it.len() as i64).collect()).of_numbers());
+            all.push(
+                view.derived(2, text, |row| row.split(|&it| it == code).map(|it| it.len() as i64).collect())
+                    .of_numbers(),
+            );
         }
     }
     if letters.len() > 2 {
@@ -223,7 +265,10 @@ fn of_letters(view: &View, samples: &Samples<'_>, Locals { item: x, .. }: &Local
     let words = &samples.hints.words;
     let choices = words.chunks(1).chain((words.len() > 1).then_some(&words[..]));
     for chosen in choices.filter(|_| view.text.is_a_name()) {
-        let text = Text::atom(format!("cancelled({list}, [{}])", Vec::from_iter(chosen.iter().map(|it| quoted(it))).join(", ")));
+        let text = Text::atom(format!(
+            "cancelled({list}, [{}])",
+            Vec::from_iter(chosen.iter().map(|it| quoted(it))).join(", ")
+        ));
         let chosen = Vec::from_iter(chosen.iter().map(|it| codes(&Value::text(it.chars()))));
         all.push(view.derived(2, text, |row| {
             row.iter().fold(Vec::new(), |mut kept, &letter| {
@@ -236,7 +281,13 @@ fn of_letters(view: &View, samples: &Samples<'_>, Locals { item: x, .. }: &Local
 }
 
 /// The views up to a cost, cheapest first, no two of which are the same on all the samples.
-pub(super) fn all(samples: &Samples<'_>, locals: &Locals, scalars: &[Feature], most: u32, meter: &mut Meter) -> Result<Vec<View>> {
+pub(super) fn all(
+    samples: &Samples<'_>,
+    locals: &Locals,
+    scalars: &[Feature],
+    most: u32,
+    meter: &mut Meter,
+) -> Result<Vec<View>> {
     let (mut pending, mut all, mut seen) = (first_views(samples, locals), Vec::new(), FxHashSet::default());
     while let Some(next) = (0..pending.len()).min_by_key(|&at| pending[at].cost).filter(|_| all.len() < MOST_VIEWS) {
         let view = pending.remove(next);

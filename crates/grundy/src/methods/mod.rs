@@ -1,6 +1,7 @@
 //! The methods, one file each. The policy lists them.
 
 pub(crate) mod by_definition;
+pub(crate) mod by_general_law;
 pub(crate) mod by_law;
 pub(crate) mod claim_by_cases;
 pub(crate) mod claim_by_laws;
@@ -24,5 +25,6 @@ pub(crate) mod runs;
 pub(crate) mod safe_play;
 pub(crate) mod search;
 pub(crate) mod sequence;
+pub(crate) mod sliding_range;
 pub(crate) mod stretches;
 pub(crate) mod table;

@@ -1,6 +1,6 @@
 //! A problem's game and outputs for one setting of its params.
 
-use grundy_core::{Budget, Int, Meter, Result};
+use grundy_core::{Budget, Int, Meter, Result, Status};
 use grundy_input::push_line;
 use grundy_rules::ir::{Expr, Node, Slot};
 use grundy_rules::{Question, Statement, Type, Value};
@@ -38,8 +38,17 @@ impl Instance {
     pub fn new(problem: &Problem, case: &[Value], budget: &Budget) -> Result<Instance> {
         let setting = problem.stated.setting(case, budget)?;
         let game = if setting.rules.is(&problem.game.rules) { problem.game.clone() } else { Game::of(setting.rules) };
+        Ok(Instance::of(game, setting.outputs))
+    }
+
+    /// The one instance for all cases, where the outputs have formulas in place of their questions.
+    pub fn by_formulas(problem: &Problem, outputs: Vec<Statement>) -> Instance {
+        Instance::of(Game::of(problem.stated.general.rules.clone()), outputs)
+    }
+
+    fn of(game: Game, outputs: Vec<Statement>) -> Instance {
         let output = |statement: Statement| Output { moduli: statement.question.moduli(), statement, plans: None };
-        Ok(Instance { game, outputs: setting.outputs.into_iter().map(output).collect() })
+        Instance { game, outputs: outputs.into_iter().map(output).collect() }
     }
 
     /// Lets `work` answer cases, and returns what the answers rest on. `experience` passes from one instance to the next.
@@ -59,6 +68,15 @@ impl Instance {
 }
 
 impl Answering<'_, '_> {
+    /// Does some work that accepts no weaker status, and seeks no general law, which its caller does for the whole problem.
+    pub fn for_a_judge<T>(&mut self, accepts: Status, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.solver.limits.accepts = accepts;
+        let was_in_use = std::mem::take(&mut self.solver.store.general.is_in_use);
+        let result = work(self);
+        self.solver.store.general.is_in_use = was_in_use;
+        result
+    }
+
     /// Appends the lines of a case, whose number counts from 1.
     pub fn case(&mut self, case: &[Value], number: usize, text: &mut String) -> Result<()> {
         self.meter.add(100)?;

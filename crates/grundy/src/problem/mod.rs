@@ -5,6 +5,7 @@ mod coverage;
 mod generate;
 mod instance;
 mod judge;
+mod judging;
 mod order;
 mod referee;
 mod stress;

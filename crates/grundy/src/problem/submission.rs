@@ -2,7 +2,8 @@
 
 use grundy_core::{Budget, Error, Int, Result, Span, Status};
 use grundy_discover::{Effort, Finding, text_of};
-use grundy_export::Language;
+use grundy_export::{Language, Standing};
+use grundy_generalise::ProblemSearch;
 use grundy_generate::{Layout, Suite};
 use grundy_kernel::{Need, Proved};
 use grundy_rules::ir::{CompareOp, Expr, Node};
@@ -56,9 +57,24 @@ impl Problem {
             Error::input(format!("`{}` cannot be a whole program", target.as_str())).hint("write cpp, python or rust")
         };
         let language = target.language().ok_or_else(no_language)?;
-        let exact = Plan::exact(&self.stated, budget)?;
+        let exact = Plan::exact(&self.stated, budget);
         let doubts = Vec::from_iter(self.small_fault(budget)?);
-        let plan = self.plan_by_law(&exact, language, budget)?.unwrap_or(exact);
+        // A law of numbers is far sooner found where the input sets no param.
+        let has_params = self.stated.format.names.iter().any(|name| name.param.is_some());
+        let of_numbers =
+            |fuel: u64| exact.as_ref().map_or(Ok(None), |exact| self.plan_by_law(exact, language, fuel, budget));
+        let mut by_law = of_numbers(if has_params { policy::LAW_FUEL_BESIDE_A_PROGRAM } else { policy::LAW_FUEL / 4 })?;
+        let is_sure = |plan: &Plan<'_>| plan.status().is_certain();
+        let needs_more =
+            !by_law.as_ref().is_some_and(is_sure) && !exact.as_ref().is_ok_and(|it| it.is_affordable(language));
+        let general = if needs_more { self.by_general_law(exact.as_ref().ok(), budget)? } else { None };
+        let general = general
+            .as_ref()
+            .and_then(|(problem, statements)| Plan::by_formulas(problem, statements.clone(), budget).ok());
+        if needs_more && !general.as_ref().is_some_and(is_sure) {
+            by_law = of_numbers(policy::LAW_FUEL)?.or(by_law);
+        }
+        let plan = by_law.into_iter().chain(general).min_by_key(Plan::status).map_or(exact, Ok)?;
         let Source { status, method, law, cost, warnings, text } = plan.write(language, doubts)?;
         Ok(Submission { status, method: method.to_owned(), law, cost, warnings, text })
     }
@@ -79,10 +95,37 @@ impl Problem {
         }))
     }
 
-    fn plan_by_law(&self, exact: &Plan<'_>, language: Language, budget: &Budget) -> Result<Option<Plan<'_>>> {
+    /// The problem with a general law in its outputs, and what that law says. A conjecture is taken only if exact work is
+    /// hopeless.
+    fn by_general_law(
+        &self,
+        exact: Option<&Plan<'_>>,
+        budget: &Budget,
+    ) -> Result<Option<(grundy_rules::Problem, Vec<(String, Standing)>)>> {
+        let (mut search, attempt) = (ProblemSearch::new(&self.stated), keeping_back(budget, 0.4));
+        while search.forecast().is_some() && search.advance(&attempt).is_ok() {}
+        let law = search.found().filter(|law| law.status().is_certain() || exact.is_none_or(Plan::is_hopeless));
+        let Some((law, outputs)) =
+            law.as_ref().zip(law.as_ref().map(|law| law.outputs(&self.stated, budget)).transpose()?.flatten())
+        else {
+            return budget.check().map(|()| None);
+        };
+        let mut problem = self.stated.clone();
+        problem.general.outputs = outputs;
+        let statement = |(text, basis)| (text, Standing { status: law.status(), basis });
+        Ok(Some((problem, law.statements().into_iter().map(statement).collect())))
+    }
+
+    fn plan_by_law(
+        &self,
+        exact: &Plan<'_>,
+        language: Language,
+        fuel: u64,
+        budget: &Budget,
+    ) -> Result<Option<Plan<'_>>> {
         let Some(need) = Plan::law_need(&self.stated, budget)? else { return Ok(None) };
         let is_affordable = exact.is_affordable(language);
-        let fuel = if is_affordable { policy::LAW_FUEL_BESIDE_A_PROGRAM } else { policy::LAW_FUEL };
+        let fuel = if is_affordable { policy::LAW_FUEL_BESIDE_A_PROGRAM } else { fuel };
         let attempt = keeping_back(budget, policy::KEPT_BACK).attempt().with_steps(fuel);
         let wanted = if need.needs_values { Need::Value(need.kind) } else { Need::Outcome(vec![need.kind]) };
         let laws = |least_fields: &[Int]| {

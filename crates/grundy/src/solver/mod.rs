@@ -1,6 +1,7 @@
 //! One question's use of the store and the scheduler.
 
 mod backend;
+mod general;
 mod measures;
 mod moves;
 mod oracle;

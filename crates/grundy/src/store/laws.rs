@@ -20,6 +20,8 @@ impl Laws {
     /// The proved law that meets a need: that of values, if there is a choice.
     pub fn proved(&self, need: &Need) -> Option<(&Arc<StoredLaw>, &Proved)> {
         let proved = self.standing.iter().filter_map(|stored| match &stored.finding {
+            // Winners may have an automaton where values have only a recurrence.
+            Finding::Proved(proved) if proved.is_only_a_recurrence() && proved.subject().need() != *need => None,
             Finding::Proved(proved) if proved.subject().meets(need) => Some((stored, proved)),
             _ => None,
         });
@@ -45,6 +47,8 @@ impl Laws {
             let values = Need::Value(subject.kinds()[0]);
             subject.about() == About::Value
                 || !self.of(&values).any(|it| it.finding.status() <= stored.finding.status())
+                || stored.finding.status().is_certain()
+                    && self.proved(&values).is_some_and(|it| it.1.is_only_a_recurrence())
         };
         let mut laws: Vec<_> = self.standing.iter().filter(says_more).cloned().collect();
         laws.sort_by_key(|stored| {

@@ -2,6 +2,7 @@
 
 mod claims;
 mod fill_ahead;
+pub(crate) mod general;
 mod laws;
 mod stretches;
 mod sums;
@@ -34,6 +35,7 @@ pub(crate) struct Store {
     pub whole: whole::WholePositions,
     pub verdicts: Verdicts,
     pub laws: laws::Laws,
+    pub general: general::General,
     /// For each subject whose law has been sought, the guesses and what refuted them.
     pub learners: Vec<Learner>,
     /// The loop or run-time error that rules out each of these laws.
@@ -79,6 +81,7 @@ impl Store {
             whole: whole::WholePositions::new(&quick),
             verdicts: Verdicts::default(),
             laws,
+            general: Default::default(),
             learners,
             faults,
             nim_heaps,
@@ -92,6 +95,13 @@ impl Store {
             related,
             recent,
         }
+    }
+
+    /// The store of a game that is not related to another.
+    pub fn of_a_game(rules: &Rules) -> Store {
+        let mut store = Store::new(rules);
+        store.general.is_in_use = true;
+        store
     }
 
     /// Whether a goal about all sizes needs no more work.

@@ -19,7 +19,10 @@ fn names_filling(field: &Syntax, declared: FieldType) -> Vec<&str> {
         }
         _ => vec![field],
     };
-    pieces.into_iter().filter_map(|it| if let Form::Name(name) = &it.form { Some(name.as_str()) } else { None }).collect()
+    pieces
+        .into_iter()
+        .filter_map(|it| if let Form::Name(name) = &it.form { Some(name.as_str()) } else { None })
+        .collect()
 }
 
 impl Checker<'_> {

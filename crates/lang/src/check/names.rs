@@ -45,8 +45,17 @@ impl Names {
         let ((meanings, functions, asks), is_problem) = (Default::default(), file.problem.start.is_some());
         let (param_conditions, (variables, definitions)) =
             (file.param_conditions.iter().map(|(_, condition)| condition.span).collect(), Default::default());
-        let mut names =
-            Names { meanings, functions, players, is_problem, asks, side_labels, param_conditions, variables, definitions };
+        let mut names = Names {
+            meanings,
+            functions,
+            players,
+            is_problem,
+            asks,
+            side_labels,
+            param_conditions,
+            variables,
+            definitions,
+        };
         let kinds = names.declare_kinds(source, file)?;
         let params = file.params.iter().enumerate().map(|(index, (name, _))| (name, Meaning::Param(index)));
         let functions = file.functions.iter().enumerate().map(|(index, it)| (&it.name, Meaning::Function(index)));

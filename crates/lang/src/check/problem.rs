@@ -174,6 +174,14 @@ impl Problem {
         self.general.rules.functions_called_by(expr).into_iter().any(|id| self.input_of(id).is_some())
     }
 
+    /// Whether a case is known to meet the conditions of the params.
+    pub fn meets_param_conditions(&self, case: &[Value], budget: &Budget) -> bool {
+        self.param_conditions.iter().all(|it| {
+            crate::Interpreter::new(&self.general.rules, budget).formula(&it.question, &it.arguments(case, 1))
+                == Ok(Value::Bool(true))
+        })
+    }
+
     /// The setting of a case. It depends only on the names that are params, and those are no free names in it.
     pub fn setting(&self, case: &[Value], budget: &Budget) -> Result<Setting> {
         let Problem { format, own, parsed, .. } = self;

@@ -142,7 +142,8 @@ impl Checker<'_> {
         }
         for name in self.variable_names() {
             let found = self.frame.find(&name).filter(|(_, ty)| *ty == Type::INT);
-            let (slot, _) = found.ok_or_else(|| Error::input(format!("the param `{name}` is hidden by another name")))?;
+            let (slot, _) =
+                found.ok_or_else(|| Error::input(format!("the param `{name}` is hidden by another name")))?;
             self.frame.variables.push(slot);
         }
         let expr = check(self)?;

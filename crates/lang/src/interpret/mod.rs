@@ -215,7 +215,8 @@ impl<'r> Interpreter<'r> {
     /// The same, where the free names may be of any type.
     pub fn claim_holds_for(&mut self, claim: &Claim, free: &[Value], oracle: &mut dyn Oracle) -> Result<Option<bool>> {
         let (question, rules) = (&claim.question, self.rules);
-        match self.evaluator(Some(oracle)).value(&question.expr, &mut frame(free.iter().cloned(), question.slots.len())) {
+        match self.evaluator(Some(oracle)).value(&question.expr, &mut frame(free.iter().cloned(), question.slots.len()))
+        {
             Err(fault) if fault.is_missing_part() => Ok(None),
             holds => Ok(Some(holds.map_err(|fault| fault.into_error(rules, &question.source))? == Value::Bool(true))),
         }

@@ -84,7 +84,10 @@ impl Terms {
             return self.give_up("one fold depends on the item of another");
         }
         let total = self.by_cases(fold, &Range { lows: vec![low], ends: vec![end], splits: 0 }, body);
-        if fold == Fold::Sum && matches!(self.node(body), Node::Sum(_)) && !self.split_sums.contains(&[total, low, end, body]) {
+        if fold == Fold::Sum
+            && matches!(self.node(body), Node::Sum(_))
+            && !self.split_sums.contains(&[total, low, end, body])
+        {
             self.split_sums.push([total, low, end, body]);
         }
         total
@@ -167,7 +170,11 @@ impl Terms {
                         self.sum(None);
                         return;
                     };
-                    if term == one { parts.push((guard, weight, one)) } else { self.separate(fold, guard, weight, term, parts) }
+                    if term == one {
+                        parts.push((guard, weight, one))
+                    } else {
+                        self.separate(fold, guard, weight, term, parts)
+                    }
                 }
             }
             _ if self.is_closed(body) => parts.push((guard, weight, body)),
@@ -247,7 +254,8 @@ impl Terms {
             let dividend = self.shifted(open, residue);
             let known = self.modulo(dividend, modulus);
             let body = self.replaced(body, remainder, known);
-            let (total, is_reached) = (self.by_cases(fold, &range.with(None, None), body), self.reaches(shift, residue));
+            let (total, is_reached) =
+                (self.by_cases(fold, &range.with(None, None), body), self.reaches(shift, residue));
             Some(earlier.map_or(total, |earlier| self.choose(is_reached, total, earlier)))
         })
     }

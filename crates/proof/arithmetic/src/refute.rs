@@ -26,7 +26,8 @@ impl Terms {
             };
             atoms.iter_mut().for_each(|atom| atom.value = values[&atom.term]);
             let model = Model::new(self, &encoder.atoms, values);
-            let mut lemmas = Lemmas { terms: self, model: &model, atoms: &atoms, known: &mut known, found: Vec::new(), steps: 0 };
+            let mut lemmas =
+                Lemmas { terms: self, model: &model, atoms: &atoms, known: &mut known, found: Vec::new(), steps: 0 };
             for stage in STAGES {
                 if lemmas.found.is_empty() {
                     stage(&mut lemmas);

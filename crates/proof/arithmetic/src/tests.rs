@@ -32,7 +32,11 @@ impl World {
         if is_ascending {
             items.sort_unstable();
         }
-        let numbers = vec![(terms.natural(), rng.i128(0..7)), (terms.natural(), rng.i128(0..13)), (terms.integer(), rng.i128(-4..5))];
+        let numbers = vec![
+            (terms.natural(), rng.i128(0..7)),
+            (terms.natural(), rng.i128(0..13)),
+            (terms.integer(), rng.i128(-4..5)),
+        ];
         let list = (terms.list(true, is_ascending), terms.natural(), items);
         World { rng, terms, numbers, list, is_linear }
     }
@@ -40,7 +44,8 @@ impl World {
     fn number(&mut self, depth: u32, is_open: bool) -> Valued {
         let choice = if depth == 0 { self.rng.u8(..3) } else { self.rng.u8(..if self.is_linear { 9 } else { 18 }) };
         let mut operand = || self.number(depth.saturating_sub(1), is_open);
-        let ((a, x), (b, y)) = if choice < 3 { Default::default() } else { (Some(operand()).unzip(), Some(operand()).unzip()) };
+        let ((a, x), (b, y)) =
+            if choice < 3 { Default::default() } else { (Some(operand()).unzip(), Some(operand()).unzip()) };
         let (Some(a), Some(x), Some(b), Some(y)) = (a, x, b, y) else { return self.leaf(choice, is_open) };
         let (small, terms) = (self.rng.i128(2..5), &mut self.terms);
         let (divisor, one) = (terms.int(small), terms.int(1));
@@ -95,7 +100,10 @@ impl World {
             1 => {
                 let (best, exists) = (self.terms.best(low, end, test, body), self.terms.exists(low, end, test));
                 let (most, zero) = (self.terms.at(body, best), self.terms.int(0));
-                (self.terms.choose(exists, most, zero), inside().filter(|&i| truth[i] == 1).map(|i| items[i]).max().unwrap_or(0))
+                (
+                    self.terms.choose(exists, most, zero),
+                    inside().filter(|&i| truth[i] == 1).map(|i| items[i]).max().unwrap_or(0),
+                )
             }
             _ => (self.terms.total(Fold::Sum, low, end, body), inside().map(|i| items[i]).sum()),
         };

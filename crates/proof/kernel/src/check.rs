@@ -127,7 +127,11 @@ fn by_theorem(rules: &Rules, law: &Law, budget: &Budget) -> Result<Option<Result
         Body::Period(period) => by_period(rules, law.subject(), period, budget),
         Body::Xor(factors) => Ok(by_factors(rules, law.subject(), factors, budget)?.map(Ok)),
         Body::Formula(_) => {
-            Ok(Proved::by_interval(rules, law.subject(), budget)?.filter(|it| it.body() == law.body()).map(Ok))
+            let theorems = [
+                Proved::by_interval(rules, law.subject(), budget)?,
+                Proved::by_sliding_range(rules, law.subject(), budget)?,
+            ];
+            Ok(theorems.into_iter().flatten().find(|it| it.body() == law.body()).map(Ok))
         }
         Body::Automaton(_) => Ok(None),
     }

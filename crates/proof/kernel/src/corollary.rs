@@ -3,8 +3,8 @@
 use grundy_core::{Error, Int, Period, Periodicity, Result, Source, StepBudget};
 use grundy_logic::{Decider, Formula, Laws, Linear, Translator, Var};
 
-use crate::claim::{Decision, decide};
 use crate::any_position::{General, constant};
+use crate::claim::{Decision, decide};
 use crate::orders::in_either_order;
 use crate::statement::{accepts, numeration_of};
 use crate::{Body, Law, Proved};

@@ -5,12 +5,12 @@
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
 
+mod any_position;
 mod cases;
 mod check;
 mod claim;
 mod corollary;
 mod general;
-mod any_position;
 mod induction;
 mod orders;
 mod proved;

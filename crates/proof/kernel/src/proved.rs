@@ -73,11 +73,16 @@ impl Proved {
         self.premises.iter().chain(corollary).cloned().collect()
     }
 
+    /// Whether it is known only as a recurrence, which no automaton can be made from.
+    pub fn is_only_a_recurrence(&self) -> bool {
+        matches!(self.premise().body(), crate::Body::Formula(formula) if formula.is_recurrence())
+    }
+
     pub(crate) fn proved_together(&self) -> &[Law] {
         &self.premises
     }
 
-    /// The law of this subject that was proved from the rules. It is never a recurrence.
+    /// The law of this subject that was proved from the rules. Only that of a sliding range is a recurrence.
     pub fn premise(&self) -> &Law {
         &self.premises[0]
     }

@@ -1,6 +1,6 @@
 //! `grundy analyze`.
 
-use grundy::{Result, Status};
+use grundy::{AnalyzeOptions, Result, Status};
 
 use crate::arguments::{CheckpointArguments, GameArguments};
 use crate::session::Session;
@@ -12,6 +12,9 @@ pub struct Arguments {
     /// A statement to prove or refute, such as 'wins(heap(n)) if n > 0'; may be given more than once
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     claim: Vec<String>,
+    /// Seek laws, and decide claims, for every value of these params
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    for_all: Vec<String>,
     #[command(flatten)]
     checkpoint: CheckpointArguments,
     /// Save the proof of the best law, for `grundy verify`
@@ -25,7 +28,9 @@ impl Arguments {
         let game = self.game.open(&budget)?;
         self.checkpoint.apply(&game, session)?;
         let claims: Vec<&str> = self.claim.iter().map(String::as_str).collect();
-        let analysis = game.analyze(&claims, &budget)?;
+        let mut options = AnalyzeOptions::default();
+        options.for_all = self.for_all.iter().map(|name| name.trim().to_owned()).collect();
+        let analysis = game.analyze_with(&claims, &options, &budget)?;
         if let Some(path) = &self.certificate {
             super::verify::save_certificate(&game, &analysis, path, &budget, session)?;
         }

@@ -139,7 +139,9 @@ impl<'p> Lowering<'p> {
     fn in_pieces(&mut self, mut term: Term, free: &str) -> Term {
         term.args = std::mem::take(&mut term.args).into_iter().map(|arg| self.in_pieces(arg, free)).collect();
         let Op::Part(_) = term.op else { return term };
-        let (is_heap, pieces) = (self.rules.kinds()[0].is_numeric(), pieces(&mut self.vars, term.args.remove(1), free));
+        let (whole, are_items) = (term.args.remove(1), self.problem.own.kinds()[0].fields[0].1.is_of_naturals());
+        let is_heap = self.rules.kinds()[0].is_numeric() && !are_items;
+        let pieces = if are_items { whole } else { pieces(&mut self.vars, whole, free) };
         self.vars.for_each("piece", pieces, |_, piece| {
             term.args.push(if is_heap { piece.length() } else { piece });
             term

@@ -77,7 +77,10 @@ impl Analysis<'_> {
             Drop => return Extent::list(first.plus(Interval::point(-1)), item),
             Distinct => return Extent::list(Interval::new(first.low.min(1), first.high), item),
             Runs => {
-                return Extent::list(Interval::new(first.low.min(1), first.high), Extent::list(Interval::new(1, first.high), item));
+                return Extent::list(
+                    Interval::new(first.low.min(1), first.high),
+                    Extent::list(Interval::new(1, first.high), item),
+                );
             }
             Cancelled | CancelledWords => return shorter,
             Follow => item.item().range().hull(up_to(0)),

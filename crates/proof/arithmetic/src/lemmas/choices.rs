@@ -44,7 +44,14 @@ impl Lemmas<'_> {
         }
     }
 
-    fn instance(&mut self, own: Term, Choice { low, end, test, key }: Choice, index: Term, generation: u32, own_generation: u32) {
+    fn instance(
+        &mut self,
+        own: Term,
+        Choice { low, end, test, key }: Choice,
+        index: Term,
+        generation: u32,
+        own_generation: u32,
+    ) {
         let [other_key, own_key] = [index, own].map(|place| self.terms.at(key, place));
         let [given, own_passes] = [index, own].map(|place| self.terms.passes(low, end, test, place));
         // This trivial lemma brings in the items at the choice, with its own generation.

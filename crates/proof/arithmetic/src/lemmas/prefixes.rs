@@ -9,7 +9,9 @@ const NEAR: i128 = 3;
 
 impl Lemmas<'_> {
     pub(super) fn prefixes(&self) -> Vec<((Fold, Term), Vec<Point>)> {
-        self.by_function(|node| if let Node::Prefix(fold, body, end) = *node { Some(((fold, body), end)) } else { None })
+        self.by_function(
+            |node| if let Node::Prefix(fold, body, end) = *node { Some(((fold, body), end)) } else { None },
+        )
     }
 
     /// Relates each prefix to the next. Items come in only for prefixes up to a generation.

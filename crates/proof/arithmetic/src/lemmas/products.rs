@@ -58,8 +58,8 @@ impl Lemmas<'_> {
             return self.offer(0, [is_common, given], follows);
         }
         let sign = if own.values[1] < 0 { -1 } else { 1 };
-        let [gap, factor, excess] =
-            [(near.signum(), gap), (sign, factor), (near.signum() * sign, excess)].map(|it| self.terms.scaled(it.0, it.1));
+        let [gap, factor, excess] = [(near.signum(), gap), (sign, factor), (near.signum() * sign, excess)]
+            .map(|it| self.terms.scaled(it.0, it.1));
         let given = [is_common, self.terms.reaches(gap, NEAR + 1), self.terms.reaches(factor, 0)];
         let follows = self.terms.reaches(excess, 0);
         self.offer(0, given, follows);
@@ -78,7 +78,8 @@ impl Lemmas<'_> {
     /// The remainder of a product is that of the product of the remainders, for each small modulus in the formula.
     pub(super) fn residues_of_products(&mut self) {
         let divisors = self.atoms(|node| if let Node::Remainder(_, divisor) = *node { Some(divisor) } else { None });
-        let mut moduli = Vec::from_iter(divisors.iter().filter_map(|it| self.terms.as_int(it.1)).filter(|it| (2..=4).contains(it)));
+        let mut moduli =
+            Vec::from_iter(divisors.iter().filter_map(|it| self.terms.as_int(it.1)).filter(|it| (2..=4).contains(it)));
         moduli.sort_unstable();
         moduli.dedup();
         for (own, modulus) in self.all_products().into_iter().flat_map(|own| moduli.iter().map(move |&it| (own, it))) {

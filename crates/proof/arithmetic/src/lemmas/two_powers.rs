@@ -7,7 +7,8 @@ use crate::terms::Node;
 impl Lemmas<'_> {
     pub(super) fn two_powers(&mut self) {
         let select = |node: &Node| if let Node::Lowbit(a) | Node::TrailingZeros(a) = *node { Some(a) } else { None };
-        let mut numbers = Vec::from_iter(self.atoms(select).into_iter().map(|(atom, number)| (number, atom.generation)));
+        let mut numbers =
+            Vec::from_iter(self.atoms(select).into_iter().map(|(atom, number)| (number, atom.generation)));
         numbers.sort_unstable();
         numbers.dedup_by_key(|it| it.0);
         let select = |node: &Node| if let Node::Remainder(a, b) = *node { Some((a, b)) } else { None };
@@ -29,7 +30,8 @@ impl Lemmas<'_> {
     fn of_one_number(&mut self, number: Term, generation: u32) {
         let terms = &mut *self.terms;
         let (bit, zeros, given) = (terms.lowbit(number), terms.trailing_zeros(number), terms.reaches(number, 1));
-        let (odd_part, rest, thrice) = (terms.quotient(number, bit), terms.remainder(number, bit), terms.scaled(3, bit));
+        let (odd_part, rest, thrice) =
+            (terms.quotient(number, bit), terms.remainder(number, bit), terms.scaled(3, bit));
         let [of_number, of_bit, of_part] = [number, bit, odd_part].map(|it| terms.modulo(it, 2));
         let sizes = [terms.equal(number, bit), terms.at_most(thrice, number)];
         let mut facts = vec![terms.reaches(bit, 1), terms.any(sizes), terms.equal(of_number, of_bit)];
@@ -46,11 +48,14 @@ impl Lemmas<'_> {
     /// further zero.
     fn of_two_numbers(&mut self, a: Term, b: Term) {
         let terms = &mut *self.terms;
-        let ([bit_a, bit_b], [zeros_a, zeros_b]) = ([a, b].map(|it| terms.lowbit(it)), [a, b].map(|it| terms.trailing_zeros(it)));
-        let (given, more, mut facts) = ([a, b].map(|it| terms.reaches(it, 1)), terms.subtract(zeros_b, zeros_a), Vec::new());
+        let ([bit_a, bit_b], [zeros_a, zeros_b]) =
+            ([a, b].map(|it| terms.lowbit(it)), [a, b].map(|it| terms.trailing_zeros(it)));
+        let (given, more, mut facts) =
+            ([a, b].map(|it| terms.reaches(it, 1)), terms.subtract(zeros_b, zeros_a), Vec::new());
         for doublings in 0..=1 {
             let [number, bit] = [a, bit_a].map(|it| terms.scaled(1 << doublings, it));
-            let (of_numbers, of_bits, of_zeros) = (terms.equal(number, b), terms.equal(bit, bit_b), terms.is(more, doublings));
+            let (of_numbers, of_bits, of_zeros) =
+                (terms.equal(number, b), terms.equal(bit, bit_b), terms.is(more, doublings));
             facts.extend([terms.implies(of_numbers, of_bits), terms.same_truth(of_bits, of_zeros)]);
         }
         let fourfold = terms.scaled(4, bit_a);
@@ -65,7 +70,8 @@ impl Lemmas<'_> {
         let terms = &mut *self.terms;
         let less = terms.subtract(dividend, divisor);
         let is_a_multiple = [dividend, less].map(|it| terms.equal(number, it));
-        let given = [terms.is(remainder, 0), terms.reaches(divisor, 1), terms.reaches(number, 1), terms.any(is_a_multiple)];
+        let given =
+            [terms.is(remainder, 0), terms.reaches(divisor, 1), terms.reaches(number, 1), terms.any(is_a_multiple)];
         let [of_number, of_divisor] = [number, divisor].map(|it| terms.lowbit(it));
         let (is_a_power, is_one_too) = (terms.equal(number, of_number), terms.equal(divisor, of_divisor));
         let facts = [terms.implies(is_a_power, is_one_too), terms.at_most(of_divisor, of_number)];

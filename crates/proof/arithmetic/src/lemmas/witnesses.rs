@@ -66,7 +66,8 @@ impl Lemmas<'_> {
             return (0..=1).for_each(|constant| self.of_a_sum(gap, &[(1, own)], -constant));
         }
         // Equal items have the xor of one of them or of none.
-        let (length, zero, first) = (self.terms.subtract(gap.end, gap.low), self.terms.int(0), self.terms.at(own.body, gap.low));
+        let (length, zero, first) =
+            (self.terms.subtract(gap.end, gap.low), self.terms.int(0), self.terms.at(own.body, gap.low));
         let parity = self.terms.modulo(length, 2);
         let is_odd = self.terms.reaches(parity, 1);
         let if_equal = self.terms.choose(is_odd, first, zero);
@@ -79,7 +80,8 @@ impl Lemmas<'_> {
         for power in [None, Some(1), Some(2)] {
             if own.value < 0 || power.is_some_and(|power| own.value >= power) {
                 let [given, test] = [own.term, own.body].map(|number| {
-                    let (is_natural, is_past) = (self.terms.reaches(number, 0), power.map(|it| self.terms.reaches(number, it)));
+                    let (is_natural, is_past) =
+                        (self.terms.reaches(number, 0), power.map(|it| self.terms.reaches(number, it)));
                     let is_negative = self.terms.not(is_natural);
                     self.terms.any(is_past.into_iter().chain([is_negative]))
                 });
@@ -125,7 +127,8 @@ impl Lemmas<'_> {
         let (mut total, mut body) = (self.terms.scaled(constant, length), self.terms.int(constant));
         let mut value = constant * (gap.at[1] - gap.at[0]);
         for &(weight, part) in parts {
-            (total, body) = (self.terms.add_times(total, weight, part.term), self.terms.add_times(body, weight, part.body));
+            (total, body) =
+                (self.terms.add_times(total, weight, part.term), self.terms.add_times(body, weight, part.body));
             value = value.saturating_add(weight * part.value);
         }
         if value != 0 {
@@ -143,7 +146,8 @@ impl Lemmas<'_> {
             (gap.at[0]..gap.at[1]).contains(&at) && this.model.value_at(this.terms, test, Some(at)) == Some(1)
         };
         if !self.indices_of_items(&[test], u32::MAX).into_iter().any(|(at, ..)| passes(self, at)) {
-            let (is_a_range, follows) = (self.terms.at_most(gap.low, gap.end), self.terms.exists(gap.low, gap.end, test));
+            let (is_a_range, follows) =
+                (self.terms.at_most(gap.low, gap.end), self.terms.exists(gap.low, gap.end, test));
             self.offer(gap.generation, [is_a_range, given], follows);
         }
     }

@@ -25,7 +25,9 @@ impl Row {
 
     /// Each of `basis` is free of the lowest classes of those before it.
     fn reduced(self, basis: &[Row]) -> Row {
-        basis.iter().fold(self, |row, &it| if row.classes >> it.classes.trailing_zeros() & 1 == 1 { row.with(it) } else { row })
+        basis
+            .iter()
+            .fold(self, |row, &it| if row.classes >> it.classes.trailing_zeros() & 1 == 1 { row.with(it) } else { row })
     }
 }
 
@@ -47,7 +49,8 @@ impl Lemmas<'_> {
         equations.iter().for_each(|equation| self.of_natural_numbers(equation));
         let written = equations.iter().flatten().filter_map(|it| self.terms.as_int(it.0));
         let constants = Vec::from_iter(written.chain([0, 1]));
-        let mut classes = Vec::from_iter(equations.iter().flatten().map(|it| it.1).filter(|it| !constants.contains(it)));
+        let mut classes =
+            Vec::from_iter(equations.iter().flatten().map(|it| it.1).filter(|it| !constants.contains(it)));
         classes.sort_unstable();
         classes.dedup();
         if classes.len() > u128::BITS as usize {
@@ -59,7 +62,8 @@ impl Lemmas<'_> {
         };
         let mut basis = Vec::new();
         for (index, equation) in equations.iter().enumerate() {
-            let row = equation.iter().fold(Row { equations: 1 << index, ..Row::default() }, |all, it| all.with(row_of(it.1)));
+            let row =
+                equation.iter().fold(Row { equations: 1 << index, ..Row::default() }, |all, it| all.with(row_of(it.1)));
             match row.reduced(&basis) {
                 Row { classes: 0, constant: 0, .. } => {}
                 row @ Row { classes: 0, .. } => self.cancel(&equations, row.equations, &constants),

@@ -55,11 +55,13 @@ pub(super) fn fractional_sum(simplex: &mut Simplex, forms: &[Sum], first: &[usiz
     let Simplex { values, bounds, steps, .. } = simplex;
     *steps += 20 * (first.len() + forms.len()) as u64;
     let if_fractional = |sum: &Sum| {
-        let add = |total: Ratio, &(it, weight): &(usize, i128)| total.plus_product(Ratio::whole(weight), values[first[it]]);
+        let add =
+            |total: Ratio, &(it, weight): &(usize, i128)| total.plus_product(Ratio::whole(weight), values[first[it]]);
         let value = sum.terms.iter().try_fold(Ratio::ZERO, add)?;
         value.as_whole().is_none().then(|| (sum.clone(), value))
     };
-    let is_at = |variable: usize, side: usize| bounds[variable][side].is_some_and(|it| values[variable].compare(it.0).is_eq());
+    let is_at =
+        |variable: usize, side: usize| bounds[variable][side].is_some_and(|it| values[variable].compare(it.0).is_eq());
     let (equations, others): (Vec<_>, _) = (0..forms.len()).partition(|&it| is_at(it, LOWER) && is_at(it, UPPER));
     for equation in equations {
         let fixed = basis.solve(&forms[equation].terms, steps)?;

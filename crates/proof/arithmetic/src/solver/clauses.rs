@@ -96,7 +96,8 @@ impl Clauses {
 
     fn assign(&mut self, literal: Literal, reason: Option<usize>) {
         let (level, own) = (self.level(), &mut self.propositions[literal.proposition()]);
-        (own.truth, own.last_truth, own.level, own.reason) = (Some(literal.is_positive()), literal.is_positive(), level, reason);
+        (own.truth, own.last_truth, own.level, own.reason) =
+            (Some(literal.is_positive()), literal.is_positive(), level, reason);
         self.trail.push(literal);
     }
 

@@ -65,7 +65,8 @@ impl Ratio {
     /// `self + a * b`.
     pub fn plus_product(self, a: Ratio, b: Ratio) -> Option<Ratio> {
         let more = a.times(b)?;
-        let cross = product(self.numerator, more.denominator)?.checked_add(product(more.numerator, self.denominator)?)?;
+        let cross =
+            product(self.numerator, more.denominator)?.checked_add(product(more.numerator, self.denominator)?)?;
         Ratio::new(cross, product(self.denominator, more.denominator)?)
     }
 }

@@ -103,7 +103,8 @@ impl Simplex {
     }
 
     fn broken_side(&self, variable: usize) -> Option<usize> {
-        let passes = |side: usize, way| self.bounds[variable][side].is_some_and(|it| self.values[variable].compare(it.0) == way);
+        let passes =
+            |side: usize, way| self.bounds[variable][side].is_some_and(|it| self.values[variable].compare(it.0) == way);
         passes(LOWER, Less).then_some(LOWER).or_else(|| passes(UPPER, Greater).then_some(UPPER))
     }
 

@@ -47,15 +47,19 @@ impl Family {
     /// The names that picks may use in a rule, with their slots. The fields come first. The last two have slots past the
     /// rule's own: the value or result that the move is to have, and an item that is offered to a subset.
     pub fn names_in(&self, rule: &Rule) -> Vec<(String, Type, Slot)> {
-        let mut all = Vec::from_iter(self.fields().zip(0..).map(|((name, field), slot)| (name.to_owned(), field.ty(), slot)));
+        let mut all =
+            Vec::from_iter(self.fields().zip(0..).map(|((name, field), slot)| (name.to_owned(), field.ty(), slot)));
         let own = rule.clauses.iter().filter_map(|clause| match clause {
-            Clause::For(slot, list) => Some((if rule.slots[*slot] == "_" { "place" } else { &rule.slots[*slot] }, list.ty.item()?, *slot)),
+            Clause::For(slot, list) => {
+                Some((if rule.slots[*slot] == "_" { "place" } else { &rule.slots[*slot] }, list.ty.item()?, *slot))
+            }
             Clause::Let(slot, value) => Some((rule.slots[*slot].as_str(), value.ty, *slot)).filter(|it| it.0 != "_"),
             Clause::If(_) => None,
         });
         let last = [("target", Type::INT, rule.slots.len()), ("item", Type::INT, rule.slots.len() + 1)];
         for (name, ty, slot) in own.filter(|it| !it.1.holds_positions()).chain(last) {
-            let names = [self.spare_name(name)].into_iter().chain((2..).map(|it| self.spare_name(&format!("{name}{it}"))));
+            let names =
+                [self.spare_name(name)].into_iter().chain((2..).map(|it| self.spare_name(&format!("{name}{it}"))));
             let name = names.into_iter().find(|name| all.iter().all(|known| known.0 != *name));
             all.push((name.expect("the names do not end"), ty, slot));
         }

@@ -1,6 +1,6 @@
 //! Claims that follow from a proved general law.
 
-use grundy_core::{Budget, Error, Result, Span};
+use grundy_core::{Budget, Result, Span};
 use grundy_rules::ir::{Expr, Measure, Node, Query};
 use grundy_rules::{Claim, Type, Value, fields_of};
 
@@ -12,7 +12,9 @@ use crate::symbolic::{Frame, Symbol, Symbolic, unsupported};
 fn answer(this: &mut Symbolic<'_>, law: &GeneralLaw, asked: &Expr, frame: &mut Frame) -> Result<Symbol> {
     let (family, first_mover) = (law.family(), this.rules.convention().first_mover);
     let (measure, position, mover) = match &asked.node {
-        Node::Query(Query::Value(_), position) if law.gives() == Gives::Value => (Measure::Result, position, first_mover),
+        Node::Query(Query::Value(_), position) if law.gives() == Gives::Value => {
+            (Measure::Result, position, first_mover)
+        }
         Node::Query(Query::Wins, position) => (Measure::Wins, position, first_mover),
         Node::Measure(measure, position, mover) if let Some(mover) = mover.as_int() => {
             let mover = usize::try_from(mover).ok().filter(|&mover| mover < family.movers());
@@ -24,7 +26,8 @@ fn answer(this: &mut Symbolic<'_>, law: &GeneralLaw, asked: &Expr, frame: &mut F
         true => {
             let Some(items) = fields_of(position) else { return unsupported("this sum") };
             // The params are the claim's first free names.
-            let params = (0..family.rules().variables().len()).map(|slot| Expr::local(slot, Type::INT, Span::default()));
+            let params =
+                (0..family.rules().variables().len()).map(|slot| Expr::local(slot, Type::INT, Span::default()));
             let whole = Node::Part(family.kind_id(), [items].into_iter().chain(params).collect());
             this.value(&Expr::new(whole, Type::POSITION, position.span), frame)?.sum()?
         }
@@ -46,11 +49,15 @@ fn answer(this: &mut Symbolic<'_>, law: &GeneralLaw, asked: &Expr, frame: &mut F
 }
 
 impl Proved<GeneralLaw> {
-    /// Proves a claim of the family's rules, which for a family of sums speaks of the parts themselves. Otherwise it may
+    /// Proves a claim of the rules of the family's [parts](crate::Family::of_parts). Otherwise it may
     /// give values of the free names that are worth testing, and nothing is shown.
     pub fn shows(&self, claim: &Claim, budget: &Budget) -> Result<Result<Proved<Claim>, Option<Vec<Value>>>> {
         let law: &GeneralLaw = self;
         let answering = |this: &mut Symbolic<'_>, asked: &Expr, frame: &mut Frame| answer(this, law, asked, frame);
+        // The rules of sums were derived before the claim was checked, and lack any function that only it calls.
+        if law.family().is_of_sums() && claim.question.expr.walk().any(|it| matches!(it.node, Node::Call(..))) {
+            return unsupported("a function in a claim about sums");
+        }
         let mut symbolic = Symbolic::new(law.family().rules(), budget.meter());
         symbolic.answering = Some(&answering);
         let free = claim.ranges.iter().map(|&range| symbolic.any(range)).collect::<Result<Vec<_>>>()?;
@@ -60,7 +67,7 @@ impl Proved<GeneralLaw> {
         match symbolic.terms.refute(&[denial], budget) {
             Ok(None) => Ok(Ok(Proved::new(self.rules(), claim.clone(), self.method().to_owned(), Vec::new()))),
             Ok(Some(model)) => Ok(Err(symbolic.values_like(&model, &free, claim.ranges.iter().copied()))),
-            Err(stop) => Err::<_, Error>(stop),
+            Err(stop) => Err(stop),
         }
     }
 }

@@ -16,7 +16,8 @@ struct Shared {
     own: Rules,
     rules: Rules,
     kind: KindId,
-    is_of_sums: bool,
+    /// For a family of sums, that of their parts.
+    parts: Option<Family>,
     names: Vec<String>,
 }
 
@@ -24,16 +25,21 @@ impl Family {
     /// The parts of a kind, where the params in `variables` may be any natural numbers.
     pub fn new(own: &Rules, kind: KindId, variables: &[&str], budget: &Budget) -> Result<Family> {
         let rules = if variables.is_empty() { own.clone() } else { own.with_params_as_fields(variables, budget)? };
-        Ok(Family::of(own, rules, kind, false))
+        Ok(Family::of(own, rules, kind, None))
     }
 
     /// The sums of any number of its parts, if each of those is one number.
     pub fn of_sums(&self) -> Option<Family> {
         let rules = self.rules().with_sums_as_bags().filter(|_| !self.is_of_sums())?;
-        Some(Family::of(self.own(), rules, self.0.kind, true))
+        Some(Family::of(self.own(), rules, self.0.kind, Some(self.clone())))
     }
 
-    fn of(own: &Rules, rules: Rules, kind: KindId, is_of_sums: bool) -> Family {
+    /// The family of its parts, which is itself unless it is of sums.
+    pub fn of_parts(&self) -> Family {
+        self.0.parts.as_ref().unwrap_or(self).clone()
+    }
+
+    fn of(own: &Rules, rules: Rules, kind: KindId, parts: Option<Family>) -> Family {
         let (fields, mut names) = (&rules.kinds()[kind].fields, Vec::new());
         for (index, (name, _)) in fields.iter().enumerate() {
             let is_own = index + rules.variables().len() < fields.len();
@@ -44,7 +50,7 @@ impl Family {
             let free = [name.clone()].into_iter().chain(others).find(|name| !is_taken(name));
             names.push(free.expect("the names do not end"));
         }
-        Family(Arc::new(Shared { own: own.clone(), rules, kind, is_of_sums, names }))
+        Family(Arc::new(Shared { own: own.clone(), rules, kind, parts, names }))
     }
 
     /// The rules as they were given.
@@ -69,7 +75,7 @@ impl Family {
 
     /// Whether it is of sums, each of which is a bag of the parts' numbers.
     pub fn is_of_sums(&self) -> bool {
-        self.0.is_of_sums
+        self.0.parts.is_some()
     }
 
     /// What formulas call the fields.
@@ -89,7 +95,8 @@ impl Family {
 
     /// A name like this one that is none of a field or a param.
     pub fn spare_name(&self, wanted: &str) -> String {
-        let is_taken = |name: &String| self.names().contains(name) || self.own().params().iter().any(|it| it.name == *name);
+        let is_taken =
+            |name: &String| self.names().contains(name) || self.own().params().iter().any(|it| it.name == *name);
         let all = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
         all.into_iter().find(|name| !is_taken(name)).expect("the names do not end")
     }

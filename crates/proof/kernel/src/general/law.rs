@@ -37,7 +37,9 @@ impl GeneralLaw {
             return Err(convention.no_value_error());
         }
         if gives == Gives::Outcome && convention.is_scoring || bodies.len() != family.movers() {
-            return Err(Error::input("a law needs one formula for each player, and in a scoring game that gives the score"));
+            return Err(Error::input(
+                "a law needs one formula for each player, and in a scoring game that gives the score",
+            ));
         }
         let ty = if gives == Gives::Outcome { Type::BOOL } else { Type::INT };
         let bodies = bodies.iter().map(|text| family.formula(text, ty, budget)).collect::<Result<_>>()?;

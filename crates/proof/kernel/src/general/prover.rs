@@ -121,7 +121,9 @@ impl<'l> Prover<'l> {
         match (0..self.law.family().movers()).try_for_each(|mover| step(self, mover)) {
             Ok(()) => Ok(None),
             Err(Failure::Doubt(doubt)) => Ok(Some(doubt)),
-            Err(Failure::Stop(error)) => self.budget.check().map(|()| Some(Doubt { reason: error.message(), suspect: None })),
+            Err(Failure::Stop(error)) => {
+                self.budget.check().map(|()| Some(Doubt { reason: error.message(), suspect: None }))
+            }
         }
     }
 
@@ -145,7 +147,8 @@ impl<'l> Prover<'l> {
     /// Any move by a rule, unless the mover does not have it, and where the rule fails.
     fn any_move(&mut self, rule: &Rule, mover: usize, indices: &mut Vec<Term>) -> Step<Option<(Move, Term)>> {
         let slots = frame(&self.fields, 0);
-        let (mut moves, fails) = self.symbolic.with_faults(|it| it.moves(rule, slots, mover, Choosing::Any(indices)))?;
+        let (mut moves, fails) =
+            self.symbolic.with_faults(|it| it.moves(rule, slots, mover, Choosing::Any(indices)))?;
         Ok(moves.pop().map(|made| (made, fails)))
     }
 
@@ -175,7 +178,8 @@ impl<'l> Prover<'l> {
     fn breaks_the_law(&mut self, made: &Move, mover: usize) -> Result<Term> {
         let ((stated, _), worth) = (self.stated(mover)?, self.worth(made, mover)?);
         let terms = &mut self.symbolic.terms;
-        let breaks = if self.law.gives() == Gives::Value { terms.equal(stated, worth) } else { terms.less(stated, worth) };
+        let breaks =
+            if self.law.gives() == Gives::Value { terms.equal(stated, worth) } else { terms.less(stated, worth) };
         Ok(terms.and(made.is_legal, breaks))
     }
 
@@ -194,7 +198,8 @@ impl<'l> Prover<'l> {
             let stays = self.symbolic.are_covered(self.law, &made.result)?;
             let leaves = self.symbolic.terms.not(stays);
             self.refute(&[made.is_legal, leaves], mover, || format!("the law covers all that `{label}` leaves"))?;
-            let (breaks, claim) = (self.breaks_the_law(&made, mover)?, || format!("no move by `{label}` breaks the law"));
+            let (breaks, claim) =
+                (self.breaks_the_law(&made, mover)?, || format!("no move by `{label}` breaks the law"));
             let mut verdict = self.refute(&[breaks], mover, claim);
             for step in [1, -1].into_iter().filter(|_| !indices.is_empty()) {
                 let mut others = indices.clone();
@@ -216,7 +221,9 @@ impl<'l> Prover<'l> {
         let checked = measure.iter().map(|text| self.law.family().formula(text, Type::INT, &self.budget));
         let checked = checked.collect::<Result<Vec<_>>>()?;
         let read = |this: &mut Symbolic<'_>, fields: &[Symbol]| {
-            this.with_faults(|this| checked.iter().map(|it| this.formula(it, fields)?.number()).collect::<Result<Vec<_>>>())
+            this.with_faults(|this| {
+                checked.iter().map(|it| this.formula(it, fields)?.number()).collect::<Result<Vec<_>>>()
+            })
         };
         let (before, fails) = read(&mut self.symbolic, &self.fields)?;
         let terms = &mut self.symbolic.terms;
@@ -244,7 +251,13 @@ impl<'l> Prover<'l> {
     fn when_stuck(&mut self, mover: usize) -> Step<Term> {
         let (kind, convention) = (self.law.family().kind(), self.symbolic.rules.convention());
         let Some(payoff) = &kind.payoff else {
-            let result = if convention.is_scoring { 0 } else if convention.stuck_mover_wins() { 1 } else { -1 };
+            let result = if convention.is_scoring {
+                0
+            } else if convention.stuck_mover_wins() {
+                1
+            } else {
+                -1
+            };
             return Ok(self.symbolic.terms.int(result));
         };
         let slots = &mut frame(&self.fields, kind.condition_slots);
@@ -254,7 +267,8 @@ impl<'l> Prover<'l> {
     }
 
     fn is_reached(&mut self, planned: &[PlannedMove], mover: usize) -> Step {
-        let ((stated, _), family, is_of_values) = (self.stated(mover)?, self.law.family(), self.law.gives() == Gives::Value);
+        let ((stated, _), family, is_of_values) =
+            (self.stated(mover)?, self.law.family(), self.law.gives() == Gives::Value);
         let (target, mut misses) = (if is_of_values { self.symbolic.terms.natural() } else { stated }, Vec::new());
         for PlannedMove { rule, picks, .. } in planned.iter().filter(|it| it.mover == mover) {
             let rule = family.rules().rules().get(*rule).filter(|rule| rule.kind == family.kind_id());

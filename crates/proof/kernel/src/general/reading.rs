@@ -57,7 +57,13 @@ impl Symbolic<'_> {
     pub(super) fn of_sum(&mut self, law: &GeneralLaw, sum: &Sum, mover: usize) -> Result<Term> {
         let (convention, zero) = (self.rules.convention(), self.terms.int(0));
         let is_zero = law.gives() == Gives::Value || convention.is_scoring;
-        let mut total = self.terms.int(if is_zero { 0 } else if convention.stuck_mover_wins() { 1 } else { -1 });
+        let mut total = self.terms.int(if is_zero {
+            0
+        } else if convention.stuck_mover_wins() {
+            1
+        } else {
+            -1
+        });
         for part in &sum.parts {
             let (own, _) = self.with_faults(|this| this.by_law(law, &part.fields, mover))?;
             let parity = self.terms.modulo(part.copies, 2);
@@ -75,7 +81,12 @@ impl Symbolic<'_> {
     }
 
     /// Real values that are like those of a solution. An item that it does not know is like the one before.
-    pub(super) fn values_like(&mut self, model: &Model, symbols: &[Symbol], ranges: impl Iterator<Item = FieldType>) -> Option<Vec<Value>> {
+    pub(super) fn values_like(
+        &mut self,
+        model: &Model,
+        symbols: &[Symbol],
+        ranges: impl Iterator<Item = FieldType>,
+    ) -> Option<Vec<Value>> {
         const LONGEST: i128 = 1 << 17;
         let value = |(symbol, range): (&Symbol, FieldType)| {
             let Symbol::Row(row) = symbol else {
@@ -83,7 +94,8 @@ impl Symbolic<'_> {
             };
             let length = Some(model.value(&self.terms, row.end).unwrap_or(0)).filter(|&length| length <= LONGEST)?;
             let known = Vec::from_iter(model.items(row.source?).filter(|(place, _)| (0..length).contains(place)));
-            let at = |place: i128| known.get(known.partition_point(|it| it.0 <= place).saturating_sub(1)).map(|it| it.1);
+            let at =
+                |place: i128| known.get(known.partition_point(|it| it.0 <= place).saturating_sub(1)).map(|it| it.1);
             if row.is_text {
                 let letter = |place| char::from_u32(at(place).unwrap_or(b'a'.into()).try_into().ok()?);
                 return (0..length).map(letter).collect::<Option<Vec<_>>>().map(Value::text);

@@ -17,12 +17,20 @@ pub(crate) fn exactly(term: &Term, subject: &Subject, fields: &[Int], meter: &mu
     let mut pending = vec![fields.to_vec()];
     while let Some(fields) = pending.pop() {
         meter.add(fields.iter().map(|field| 10 + field.bit_len() as u64 / 64).sum())?;
-        match (Evaluation { fields: &fields, known: &known, meter }).of(term) {
-            Ok(value) if pending.is_empty() => return Ok(Some(value)),
-            Ok(value) => drop(known.insert(fields, value)),
-            Err(Break::Needs(earlier)) if descends(subject, &fields, &earlier) => pending.extend([fields, earlier]),
-            Err(Break::Needs(_) | Break::Undefined) => break,
-            Err(Break::Stopped(error)) => return Err(error),
+        let mut evaluation = Evaluation { fields: &fields, known: &known, meter };
+        let found = evaluation.chosen_case(term).map(|case| (evaluation.of(case), matches!(case, Term::Earlier(..))));
+        match found.unwrap_or_else(|stop| (Err(stop), false)) {
+            // Nothing is left to do here once the smaller part is known, so nothing is kept.
+            (Err(Break::Needs(earlier)), true) if pending.is_empty() && descends(subject, &fields, &earlier) => {
+                pending.push(earlier)
+            }
+            (found, _) => match found {
+                Ok(value) if pending.is_empty() => return Ok(Some(value)),
+                Ok(value) => drop(known.insert(fields, value)),
+                Err(Break::Needs(earlier)) if descends(subject, &fields, &earlier) => pending.extend([fields, earlier]),
+                Err(Break::Needs(_) | Break::Undefined) => break,
+                Err(Break::Stopped(error)) => return Err(error),
+            },
         }
     }
     Ok(None)
@@ -81,6 +89,13 @@ impl Evaluation<'_> {
                 self.known.get(&fields).cloned().ok_or(Break::Needs(fields))?
             }
         })
+    }
+
+    fn chosen_case<'t>(&mut self, mut term: &'t Term) -> Result<&'t Term, Break> {
+        while let Term::If(test, chosen, otherwise) = term {
+            term = if self.holds(test)? { chosen } else { otherwise };
+        }
+        Ok(term)
     }
 
     fn holds(&mut self, term: &Term) -> Result<bool, Break> {

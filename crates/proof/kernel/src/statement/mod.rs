@@ -10,5 +10,6 @@ mod show;
 pub(crate) mod subject;
 pub(crate) mod term;
 
+pub(crate) use parse::term_of;
 pub(crate) use relation::accepts;
 pub use relation::numeration_of;

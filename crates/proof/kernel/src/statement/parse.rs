@@ -35,6 +35,11 @@ impl Formula {
     }
 }
 
+/// An expression whose first slots are the subject's fields, as a term.
+pub(crate) fn term_of(expr: &Expr, subject: &Subject) -> Option<Term> {
+    with_deep_stack(|| term(expr, subject).ok())
+}
+
 /// The term, or as an error the node that terms cannot express.
 fn term<'a>(expr: &'a Expr, subject: &Subject) -> Result<Term, &'a Expr> {
     let of = |inner: &'a Expr| term(inner, subject).map(Box::new);

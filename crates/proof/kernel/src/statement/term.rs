@@ -137,6 +137,25 @@ impl Term {
         }
     }
 
+    /// The term with `new` wherever it has `old`.
+    pub(crate) fn replaced(&self, old: &Term, new: &Term) -> Term {
+        let of = |inner: &Term| Box::new(inner.replaced(old, new));
+        match self {
+            _ if self == old => new.clone(),
+            Term::Int(_) | Term::Bool(_) | Term::Field(_) | Term::Param(..) => self.clone(),
+            Term::Apply(function, a) => Term::Apply(*function, of(a)),
+            Term::Arith(op, a, b) => Term::Arith(*op, of(a), of(b)),
+            Term::Compare(op, a, b) => Term::Compare(*op, of(a), of(b)),
+            Term::In(a, items) => Term::In(of(a), items.clone()),
+            Term::Not(a) => Term::Not(of(a)),
+            Term::And(a, b) => Term::And(of(a), of(b)),
+            Term::Or(a, b) => Term::Or(of(a), of(b)),
+            Term::If(a, b, c) => Term::If(of(a), of(b), of(c)),
+            Term::Lookup(items, a) => Term::Lookup(items.clone(), of(a)),
+            Term::Earlier(about, fields) => Term::Earlier(*about, fields.iter().map(|a| *of(a)).collect()),
+        }
+    }
+
     /// Whether this term, or one within it, passes the test.
     pub fn contains(&self, test: &impl Fn(&Term) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.contains(test))

@@ -136,7 +136,10 @@ impl Symbolic<'_> {
         let (rows, zero) = (self.without_questions(|this| this.rows(inner, frame))?, self.terms.int(0));
         Ok(match op {
             FoldOp::Count | FoldOp::Sum | FoldOp::Xor => Symbol::Number(rows.into_iter().fold(zero, |all, row| {
-                let (body, fold) = (self.terms.choose(row.keep, row.item, zero), if op == FoldOp::Xor { Fold::Xor } else { Fold::Sum });
+                let (body, fold) = (
+                    self.terms.choose(row.keep, row.item, zero),
+                    if op == FoldOp::Xor { Fold::Xor } else { Fold::Sum },
+                );
                 let total = self.terms.total(fold, row.low, row.end, body);
                 self.terms.combined(fold, all, total)
             })),

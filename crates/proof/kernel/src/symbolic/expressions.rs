@@ -20,7 +20,9 @@ impl Symbolic<'_> {
         self.meter.add(200)?;
         Ok(match &expr.node {
             Node::Const(value) => self.constant(value)?,
-            Node::Local(slot) => slots[*slot].clone().map_or_else(|| unsupported("a name before it has a value"), Ok)?,
+            Node::Local(slot) => {
+                slots[*slot].clone().map_or_else(|| unsupported("a name before it has a value"), Ok)?
+            }
             Node::Let { slot, value, body } => {
                 slots[*slot] = Some(self.value(value, slots)?);
                 self.value(body, slots)?

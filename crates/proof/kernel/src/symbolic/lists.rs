@@ -65,7 +65,12 @@ impl Symbolic<'_> {
     pub(super) fn as_scalar(&mut self, value: Symbol) -> Result<(Term, bool)> {
         match value {
             Symbol::Number(term) | Symbol::Condition(term) => Ok((term, false)),
-            Symbol::Row(row) if row.is_text && let Some(&[only]) = self.few_items(&row).as_deref() => Ok((only, true)),
+            Symbol::Row(row)
+                if row.is_text
+                    && let Some(&[only]) = self.few_items(&row).as_deref() =>
+            {
+                Ok((only, true))
+            }
             _ => unsupported("a list of lists or of words"),
         }
     }
@@ -74,7 +79,9 @@ impl Symbolic<'_> {
     pub(super) fn in_order(&mut self, row: Row) -> Result<Row> {
         match (row.order, &row.nearly_sorted) {
             (Order::Ascending | Order::Given, _) => Ok(row),
-            (Order::Sorted, Some(parts)) => Ok(parts.1.iter().fold(parts.0.clone(), |row, &item| self.inserted(row, item))),
+            (Order::Sorted, Some(parts)) => {
+                Ok(parts.1.iter().fold(parts.0.clone(), |row, &item| self.inserted(row, item)))
+            }
             _ => unsupported("the order of a list that was sorted after a move"),
         }
     }
@@ -89,7 +96,8 @@ impl Symbolic<'_> {
     fn inserted(&mut self, row: Row, new: Term) -> Row {
         let (row, index) = (self.from_index(row, None), self.terms.index(0));
         let (is_past, is_greater) = (self.terms.at_most(row.end, index), self.terms.less(new, row.item));
-        let (test, key, end) = (self.terms.any([is_past, is_greater]), self.terms.scaled(-1, index), self.terms.shifted(row.end, 1));
+        let (test, key, end) =
+            (self.terms.any([is_past, is_greater]), self.terms.scaled(-1, index), self.terms.shifted(row.end, 1));
         let (place, previous) = (self.terms.best(row.low, end, test, key), self.terms.shifted(index, -1));
         let (is_before, is_there, moved) =
             (self.terms.less(index, place), self.terms.at_most(index, place), self.terms.at(row.item, previous));
@@ -197,7 +205,8 @@ impl Symbolic<'_> {
         let row = match (op, operands.remove(0)) {
             (ListOp::Len, Symbol::Items(items)) => return Ok(Symbol::Number(self.terms.int(items.len() as i128))),
             (ListOp::Index, Symbol::Items(items)) => {
-                let (zero, length, place) = (self.terms.int(0), self.terms.int(items.len() as i128), operands[0].number()?);
+                let (zero, length, place) =
+                    (self.terms.int(0), self.terms.int(items.len() as i128), operands[0].number()?);
                 let places = self.range(zero, length);
                 self.require_place(&places, place);
                 return self.among(items, place);
@@ -286,7 +295,8 @@ impl Symbolic<'_> {
             }
             LibraryOp::Number if self.terms.as_int(operands[0].number()?) == Some(10) => {
                 let (letter, _) = self.as_scalar(first)?;
-                let (digit, [zero, ten]) = (self.terms.shifted(letter, -i128::from(b'0')), [0, 10].map(|it| self.terms.int(it)));
+                let (digit, [zero, ten]) =
+                    (self.terms.shifted(letter, -i128::from(b'0')), [0, 10].map(|it| self.terms.int(it)));
                 let is_a_digit = self.terms.within(zero, digit, ten);
                 self.fail_unless(is_a_digit);
                 Symbol::Number(digit)

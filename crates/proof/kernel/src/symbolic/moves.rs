@@ -64,7 +64,13 @@ impl Symbolic<'_> {
     }
 
     /// Reads the clauses from an index up to the next `for`. It gives the index of that, and where they pass.
-    fn plain_clauses(&mut self, rule: &Rule, mut at: usize, frame: &mut Frame, mut passes: Term) -> Result<(usize, Term)> {
+    fn plain_clauses(
+        &mut self,
+        rule: &Rule,
+        mut at: usize,
+        frame: &mut Frame,
+        mut passes: Term,
+    ) -> Result<(usize, Term)> {
         while let Some(clause @ (Clause::If(expr) | Clause::Let(_, expr))) = rule.clauses.get(at) {
             self.is_matching = rule.patterns.iter().any(|pattern| pattern.clauses.contains(&at));
             let value = self.only_if(passes, |this| this.value(expr, frame));
@@ -78,7 +84,13 @@ impl Symbolic<'_> {
     }
 
     /// Goes on from a clause, which has `loops` loops before it.
-    fn clauses_from(&mut self, reading: &mut Reading<'_, '_>, (at, loops): (usize, usize), frame: &mut Frame, passes: Term) -> Result<()> {
+    fn clauses_from(
+        &mut self,
+        reading: &mut Reading<'_, '_>,
+        (at, loops): (usize, usize),
+        frame: &mut Frame,
+        passes: Term,
+    ) -> Result<()> {
         let rule = reading.rule;
         let (at, passes) = self.plain_clauses(rule, at, frame, passes)?;
         let Some(Clause::For(slot, list)) = rule.clauses.get(at) else {
@@ -108,7 +120,8 @@ impl Symbolic<'_> {
             // Which moves there are does not depend on repeats.
             Node::ListOp(ListOp::Distinct, inner) => self.source(&inner[0], frame)?,
             Node::Library(LibraryOp::Subsets, operands) => {
-                let (whole, size) = (self.value(&operands[0], frame)?, operands.get(1).map(|it| self.number(it, frame)).transpose()?);
+                let (whole, size) =
+                    (self.value(&operands[0], frame)?, operands.get(1).map(|it| self.number(it, frame)).transpose()?);
                 let is_fine = size.map(|size| self.terms.reaches(size, 0));
                 is_fine.into_iter().for_each(|is_fine| self.fail_unless(is_fine));
                 Source::Subsets(self.as_row(whole)?, size)
@@ -121,7 +134,8 @@ impl Symbolic<'_> {
                 };
                 let words = word(&operands[1]).zip(word(&operands[2])).filter(|(from, to)| from.len() == to.len());
                 let Some((from, to)) = words else { return unsupported("these `rewrites`") };
-                let [from, to] = [from, to].map(|it| Vec::from_iter(it.into_iter().map(|it| self.terms.int(u32::from(it).into()))));
+                let [from, to] =
+                    [from, to].map(|it| Vec::from_iter(it.into_iter().map(|it| self.terms.int(u32::from(it).into()))));
                 let text = self.value(&operands[0], frame)?.row()?;
                 let text = self.with_places(text)?;
                 let (test, end) = self.matches(&text, &from);
@@ -181,7 +195,13 @@ impl Symbolic<'_> {
         Ok((subset, self.terms.and(fits, is_the_only_round)))
     }
 
-    fn picked(&mut self, source: &Source, pick: &Picked, (rule, at): (&Rule, usize), frame: &mut Frame) -> Result<Vec<(Symbol, Term)>> {
+    fn picked(
+        &mut self,
+        source: &Source,
+        pick: &Picked,
+        (rule, at): (&Rule, usize),
+        frame: &mut Frame,
+    ) -> Result<Vec<(Symbol, Term)>> {
         let (low, end) = self.indices_of(source);
         let places = match (pick, source) {
             (Picked::Subset(slot, test), Source::Subsets(whole, size)) => {

@@ -117,7 +117,9 @@ impl Symbolic<'_> {
 
     pub(super) fn constant(&mut self, value: &Value) -> Result<Symbol> {
         Ok(match value {
-            _ if value.length().is_some_and(|length| length > LONGEST_CONSTANT) => return unsupported("a long constant"),
+            _ if value.length().is_some_and(|length| length > LONGEST_CONSTANT) => {
+                return unsupported("a long constant");
+            }
             Value::Int(number) => match i128::try_from(number) {
                 Ok(number) => Symbol::Number(self.terms.int(number)),
                 Err(_) => return unsupported("a number of more than 120 bits"),
@@ -146,17 +148,27 @@ impl Symbolic<'_> {
             (Symbol::Condition(a), Symbol::Condition(b)) => Symbol::Condition(self.terms.choose(test, a, b)),
             (Symbol::Row(a), Symbol::Row(b)) => {
                 let (a, b) = (self.from_index(a, None), self.from_index(b, None));
-                let order = if a.order.max(b.order) == Order::Sorted && a.order != b.order { Order::Unknown } else { a.order.max(b.order) };
-                let [end, item, keep] = [(a.end, b.end), (a.item, b.item), (a.keep, b.keep)].map(|it| self.terms.choose(test, it.0, it.1));
+                let order = if a.order.max(b.order) == Order::Sorted && a.order != b.order {
+                    Order::Unknown
+                } else {
+                    a.order.max(b.order)
+                };
+                let [end, item, keep] =
+                    [(a.end, b.end), (a.item, b.item), (a.keep, b.keep)].map(|it| self.terms.choose(test, it.0, it.1));
                 Symbol::Row(Row { keep, order, ..self.row(end, item, a.is_text || b.is_text) })
             }
             (Symbol::Items(a), Symbol::Items(b)) if a.len() == b.len() => {
                 Symbol::Items(a.into_iter().zip(b).map(|(a, b)| self.merged(test, a, b)).collect::<Result<_>>()?)
             }
             (Symbol::Sum(a), Symbol::Sum(b)) => {
-                let (ends, ending) = (self.terms.choose(test, a.ends, b.ends), self.terms.choose(test, a.ending, b.ending));
+                let (ends, ending) =
+                    (self.terms.choose(test, a.ends, b.ends), self.terms.choose(test, a.ending, b.ending));
                 let denial = self.terms.not(test);
-                Symbol::Sum(Sum { parts: [self.only_where(test, a), self.only_where(denial, b)].concat(), ends, ending })
+                Symbol::Sum(Sum {
+                    parts: [self.only_where(test, a), self.only_where(denial, b)].concat(),
+                    ends,
+                    ending,
+                })
             }
             _ => return unsupported("a choice between lists of lists"),
         })

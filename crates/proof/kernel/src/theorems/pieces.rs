@@ -43,11 +43,17 @@ enum Cut {
     Heaps(char),
     /// By [`LibraryOp::Pieces`], with these further arguments.
     Shapes(Vec<Expr>),
+    /// Into the items of a list, by a theorem of its own.
+    Items,
 }
 
 impl Proved<Pieces> {
     /// The game of the pieces of a kind, if the theorem applies to it.
     pub fn pieces(rules: &Rules, kind: KindId) -> Option<Self> {
+        if let Some(game) = super::items::game_of_items(rules) {
+            let pieces = Pieces { game, free: String::new(), kind, cut: Cut::Items };
+            return Some(Proved::new(rules, pieces, "the theorem of independent items".to_owned(), Vec::new()));
+        }
         let whole = Some(&rules.kinds()[kind]).filter(|it| it.condition.is_none() && rules.convention().is_plain())?;
         let [(_, field @ (FieldType::Text | FieldType::Grid))] = whole.fields[..] else { return None };
         let is_text = field == FieldType::Text;
@@ -69,6 +75,11 @@ impl Proved<Pieces> {
 }
 
 impl Pieces {
+    /// Whether the pieces are the items of a list.
+    pub fn are_items(&self) -> bool {
+        matches!(self.cut, Cut::Items)
+    }
+
     /// The normalised sum in [`Pieces::game`] that a position equals. All its parts are of the kind.
     pub fn of(&self, position: &Position, budget: &Budget) -> Result<Position> {
         let mut sum = Position::default();
@@ -79,6 +90,10 @@ impl Pieces {
                     let text = part.fields[0].as_text().unwrap_or_default();
                     budget.spend(text.len() as u64 / 8)?;
                     runs(text, *letter).filter(|&run| run > 0).map(|run| Part::of_ints(0, [run])).collect()
+                }
+                Cut::Items => {
+                    budget.spend(10 * part.numbers().count() as u64)?;
+                    part.numbers().map(|item| Part::of_ints(0, [item.clone()])).collect()
                 }
                 Cut::Shapes(arguments) => {
                     let whole = Expr::local(0, self.game.kinds()[self.kind].fields[0].1.ty(), Span::default());

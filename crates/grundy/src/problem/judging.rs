@@ -1,0 +1,244 @@
+//! Answering the cases of an input, by exact work in turns with the search for a law of the whole problem.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use grundy_core::{Budget, Error, Result, Status};
+use grundy_export::Language;
+use grundy_generalise::{ProblemLaw, ProblemSearch};
+use grundy_input::Input;
+use grundy_rules::format::Cases;
+use grundy_rules::{Kind, Type, Value};
+use grundy_submission::Plan;
+
+use super::Problem;
+use super::instance::Instance;
+use super::order::groups;
+use crate::evidence::Evidence;
+use crate::policy;
+use crate::solver::keeping_back;
+use crate::store::Experience;
+
+pub(super) struct Judging<'a> {
+    problem: &'a Problem,
+    input: &'a Input,
+    evidence: &'a mut Evidence,
+    /// The cases that are left, in groups that set the params alike, and the instance of the first group.
+    open: VecDeque<VecDeque<usize>>,
+    instance: Option<Instance>,
+    experience: Option<Experience>,
+    /// The lines so far, and where those of each case are.
+    text: String,
+    places: Vec<Range<usize>>,
+    done: usize,
+}
+
+/// The outlook of exact work, which is an index into the policy's shares.
+#[derive(Clone, Copy, PartialEq)]
+enum Outlook {
+    Hopeless,
+    Open,
+    Good,
+}
+
+impl<'a> Judging<'a> {
+    pub fn output(
+        problem: &'a Problem,
+        input: &'a Input,
+        evidence: &'a mut Evidence,
+        budget: &Budget,
+    ) -> Result<String> {
+        let open = groups(&problem.stated.format, input, budget)?.into_iter().map(VecDeque::from).collect();
+        let (places, (instance, experience, text, done)) = (vec![0..0; input.count()], Default::default());
+        let mut judging = Judging { problem, input, evidence, open, instance, experience, text, places, done };
+        judging.answer_all(budget)?;
+        let Judging { text, places, .. } = judging;
+        if places.is_sorted_by(|earlier, later| earlier.end <= later.start) {
+            return Ok(text);
+        }
+        budget.reserve(text.len())?;
+        Ok(places.into_iter().map(|place| &text[place]).collect())
+    }
+
+    fn answer_all(&mut self, budget: &Budget) -> Result<()> {
+        let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, budget)? else { return Ok(()) };
+        let Some(outlook) = self.outlook(budget).or((!stop.wants_steps()).then_some(Outlook::Good)) else {
+            return self.exactly(Status::Conjectured, budget);
+        };
+        // Where other laws may be guessed, most of the time is left for them.
+        let share = if self.has_other_laws() { 0.6 } else { policy::KEPT_BACK };
+        let (mut search, for_laws) =
+            (ProblemSearch::new(&self.problem.stated), keeping_back(budget, share).with_steps(u64::MAX));
+        let (mut steps, mut allowed) = (policy::JUDGE_GLANCE, 0u64);
+        loop {
+            allowed =
+                if stop.wants_steps() { allowed + steps / 8 * policy::LAW_SHARES[outlook as usize] } else { u64::MAX };
+            let mut is_over = false;
+            while !is_over && search.forecast().is_some_and(|next| for_laws.steps_spent() + next / 2 <= allowed) {
+                is_over = search.advance(&for_laws).is_err();
+            }
+            if is_over || search.forecast().is_none() {
+                break;
+            }
+            steps *= 3;
+            let Some(again) = self
+                .for_at_most(steps, &keeping_back(budget, policy::KEPT_BACK))
+                .or_else(|it| self.unless_final(it, budget))?
+            else {
+                return Ok(());
+            };
+            stop = again;
+        }
+        if let Some(law) = search.found() {
+            if !law.status().is_certain() && stop.wants_steps() {
+                let attempt = keeping_back(budget, 0.5);
+                self.for_at_most(policy::FUEL_BESIDE_A_CONJECTURE[outlook as usize], &attempt)
+                    .or_else(|it| self.unless_final(it, budget))?;
+            }
+            self.by_law(&law, budget)?;
+        }
+        self.exactly(Status::Conjectured, budget)
+    }
+
+    /// Hands back a stop that leaves some of the whole budget.
+    fn unless_final(&self, error: Error, budget: &Budget) -> Result<Option<Error>> {
+        if error.stop_reason().is_some() && budget.check().is_ok() { Ok(Some(error)) } else { Err(error) }
+    }
+
+    /// Whether digit automata and periods are tried on this game, and serve all its cases.
+    fn has_other_laws(&self) -> bool {
+        let (rules, names) = (&self.problem.stated.own, &self.problem.stated.format.names);
+        let has_pieces = rules.impartial().is_some() && grundy_kernel::Proved::pieces(rules, 0).is_some();
+        (has_pieces || rules.convention().is_plain() && rules.kinds().iter().all(Kind::is_numeric))
+            && names.iter().all(|it| it.param.is_none())
+    }
+
+    /// `None` if a table or a search is sure to do at the problem's limits.
+    fn outlook(&self, budget: &Budget) -> Option<Outlook> {
+        let (stated, plan) = (&self.problem.stated, Plan::exact(&self.problem.stated, budget).ok());
+        let values = || self.open.iter().flatten().flat_map(|&index| self.input.case(index));
+        let longest = values().filter_map(Value::length).max();
+        let has_long_params = stated.format.names.iter().any(|name| name.param.is_some() && name.ty != Type::INT);
+        Some(match plan {
+            Some(plan) if plan.is_affordable(Language::Cpp) => return None,
+            Some(plan) if !plan.is_hopeless() => Outlook::Good,
+            _ if self.has_other_laws()
+                || has_long_params
+                || longest.is_some_and(|it| it <= policy::LONGEST_SEARCHED) =>
+            {
+                Outlook::Open
+            }
+            _ => Outlook::Hopeless,
+        })
+    }
+
+    /// Exact work that takes no conjecture. It gives the stop, if it does not answer every case.
+    fn for_at_most(&mut self, steps: u64, budget: &Budget) -> Result<Option<Error>> {
+        let attempt = budget.attempt().with_steps(steps);
+        match self.exactly(Status::Proved, &attempt) {
+            Ok(()) => Ok(None),
+            // A method does not begin what it cannot finish, and a part of the steps is kept back.
+            Err(Error::Stopped(_)) if attempt.steps_spent() > steps / 2 && budget.check().is_ok() => {
+                Ok(Some(Error::stopped(grundy_core::StopReason::Steps)))
+            }
+            Err(error) => self.unless_final(error, budget),
+        }
+    }
+
+    fn exactly(&mut self, accepts: Status, budget: &Budget) -> Result<()> {
+        let (problem, input) = (self.problem, self.input);
+        while let Some(&first) = self.open.front().and_then(VecDeque::front) {
+            let made = self.instance.take().map_or_else(|| Instance::new(problem, input.case(first), budget), Ok);
+            let mut instance = made.map_err(|error| problem.in_case(error, first, input))?;
+            let (mut experience, mut stop) = (self.experience, None);
+            let own = instance.answer(&mut experience, budget, |answering| {
+                answering.for_a_judge(accepts, |answering| {
+                    while let Some(&index) = self.open[0].front().filter(|_| stop.is_none()) {
+                        match self.one_case(index, budget, |text| answering.case(input.case(index), index + 1, text)) {
+                            Ok(()) => drop(self.open[0].pop_front()),
+                            Err(error) => stop = Some(problem.in_case(error, index, input)),
+                        }
+                    }
+                });
+                Ok(())
+            })?;
+            let has_params = problem.stated.format.names.iter().any(|name| name.param.is_some());
+            self.evidence.merge(if has_params { own.under(|| problem.describe_setting(input, first)) } else { own });
+            self.experience = experience;
+            if let Some(stop) = stop {
+                self.instance = Some(instance);
+                return Err(stop);
+            }
+            self.open.pop_front();
+        }
+        Ok(())
+    }
+
+    fn one_case(
+        &mut self,
+        index: usize,
+        budget: &Budget,
+        answer: impl FnOnce(&mut String) -> Result<()>,
+    ) -> Result<()> {
+        let (count, start) = (self.input.count(), self.text.len());
+        if count > 1 && self.done % (1 + count / 1024) == 0 {
+            budget.progress("cases", self.done as u64, Some(count as u64));
+        }
+        answer(&mut self.text).inspect_err(|_| self.text.truncate(start))?;
+        (self.places[index], self.done) = (start..self.text.len(), self.done + 1);
+        Ok(())
+    }
+
+    /// Answers the cases that a law covers. The others stay open, as do those at which the rules or the output fail.
+    fn by_law(&mut self, law: &ProblemLaw, budget: &Budget) -> Result<()> {
+        let (stated, input, done) = (&self.problem.stated, self.input, self.done);
+        let Some(outputs) = law.outputs(stated, budget)? else { return Ok(()) };
+        let mut open = std::mem::take(&mut self.open);
+        Instance::by_formulas(self.problem, outputs).answer(&mut None, budget, |answering| {
+            for group in &mut open {
+                group.retain(|&index| {
+                    let meets_conditions = stated.meets_param_conditions(input.case(index), budget);
+                    !meets_conditions
+                        || self
+                            .one_case(index, budget, |text| answering.case(input.case(index), index + 1, text))
+                            .is_err()
+                });
+            }
+            Ok(())
+        })?;
+        open.retain(|group| !group.is_empty());
+        (self.open, self.instance) = (open, None);
+        for (text, basis) in law.statements().iter().filter(|_| self.done > done) {
+            self.evidence.merge(Evidence::of_general_law(law.status(), text, basis));
+        }
+        Ok(())
+    }
+}
+
+impl Problem {
+    /// Says which case a fault or a stop was met in. A fault keeps its place in the rules.
+    fn in_case(&self, mut error: Error, index: usize, input: &Input) -> Error {
+        if matches!(self.stated.format.cases, Cases::One) {
+            return error;
+        }
+        let case = format!("in case {}, at line {} of the input", index + 1, input.line_of(index));
+        match &mut error {
+            Error::Input(fault) => fault.message = format!("{case}: {}", fault.message),
+            Error::Stopped(stop) => {
+                stop.detail = Some(stop.detail.take().map_or(case.clone(), |detail| format!("{case}: {detail}")));
+            }
+            _ => {}
+        }
+        error
+    }
+
+    /// The params that a case sets, such as `k = 5`.
+    fn describe_setting(&self, input: &Input, index: usize) -> String {
+        let params = self.stated.format.names.iter().zip(input.case(index)).filter(|(name, _)| name.param.is_some());
+        let each = params.map(|(param, value)| match value {
+            Value::Int(number) => format!("{} = {number}", param.name),
+            _ => format!("the {} of case {}", param.name, index + 1),
+        });
+        Vec::from_iter(each).join(" and ")
+    }
+}
