@@ -88,7 +88,7 @@ impl Terms {
             });
             return self.choose(test, a, b);
         }
-        let (bound, is_same) = sum.as_bound();
+        let (bound, is_same) = sum.into_bound();
         let bound = self.sum(Some(bound));
         let test = self.make(Node::AtMostZero(bound));
         if is_same { test } else { self.not(test) }

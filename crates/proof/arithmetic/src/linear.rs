@@ -54,7 +54,7 @@ impl<Key: Copy + Ord> Linear<Key> {
 
     /// Rewrites `self <= 0` over the integers so that the weights have no common divisor and the first is positive.
     /// It says whether that is the statement itself, as opposed to its denial.
-    pub fn as_bound(mut self) -> (Self, bool) {
+    pub fn into_bound(mut self) -> (Self, bool) {
         let is_same = self.terms.first().is_none_or(|first| first.1 > 0);
         if !is_same {
             self.terms.iter_mut().for_each(|term| term.1 = -term.1);

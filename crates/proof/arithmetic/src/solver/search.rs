@@ -51,7 +51,7 @@ impl Search {
 
     /// The literal for `sum <= 0`, where the sum is not constant.
     pub fn at_most_zero(&mut self, sum: Linear<usize>) -> Result<Literal> {
-        let (Linear { terms, constant }, is_same) = sum.as_bound();
+        let (Linear { terms, constant }, is_same) = sum.into_bound();
         if !self.variables.contains_key(&terms) {
             let own = Vec::from_iter(terms.iter().map(|&(integer, weight)| (self.integers[integer], weight)));
             let variable = self.simplex.sum(&own).ok_or_else(overflow)?;

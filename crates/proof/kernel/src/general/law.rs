@@ -111,7 +111,10 @@ impl fmt::Display for GeneralLaw {
                 Gives::Result if rules.convention().is_scoring => format!("score({position})"),
                 Gives::Result => format!("wins({position}) - loses({position})"),
             };
-            let is_loose = text.starts_with("if ") || self.gives == Gives::Outcome && text.contains(' ');
+            let is_in_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+            // Without brackets, a comparison would make a chain with the `==` before it.
+            let is_loose = text.split(|it| !is_in_a_word(it)).next() == Some("if")
+                || self.gives == Gives::Outcome && !text.chars().all(is_in_a_word);
             let (open, close) = if is_loose { ("(", ")") } else { ("", "") };
             write!(f, "{}{asked} == {open}{text}{close}", if mover > 0 { " and " } else { "" })?;
         }

@@ -40,7 +40,7 @@ impl Symbolic<'_> {
     }
 
     /// The same row with indices that start at `first`, or else at 0.
-    pub(super) fn from_index(&mut self, row: Row, first: Option<Term>) -> Row {
+    pub(super) fn starting_at(&mut self, row: Row, first: Option<Term>) -> Row {
         let (low, index, width) = (first.unwrap_or_else(|| self.terms.int(0)), self.terms.index(0), self.width(&row));
         let shift = self.terms.subtract(row.low, low);
         let old = self.terms.add(index, shift);
@@ -89,12 +89,16 @@ impl Symbolic<'_> {
     /// The same, if it keeps every index, and those start at 0.
     pub(super) fn with_places(&mut self, row: Row) -> Result<Row> {
         let row = self.in_order(row)?;
-        if self.keeps_all(&row) { Ok(self.from_index(row, None)) } else { unsupported("the places in a filtered list") }
+        if self.keeps_all(&row) {
+            Ok(self.starting_at(row, None))
+        } else {
+            unsupported("the places in a filtered list")
+        }
     }
 
     /// An ascending row with one more item, which goes before the first that is greater.
     fn inserted(&mut self, row: Row, new: Term) -> Row {
-        let (row, index) = (self.from_index(row, None), self.terms.index(0));
+        let (row, index) = (self.starting_at(row, None), self.terms.index(0));
         let (is_past, is_greater) = (self.terms.at_most(row.end, index), self.terms.less(new, row.item));
         let (test, key, end) =
             (self.terms.any([is_past, is_greater]), self.terms.scaled(-1, index), self.terms.shifted(row.end, 1));
@@ -119,8 +123,8 @@ impl Symbolic<'_> {
             (own.len() + more.len() <= MOST_INSERTED).then(|| Rc::new((sorted, [own, more].concat())))
         });
         let order = if a.order.max(b.order) <= Order::Given { Order::Given } else { Order::Unknown };
-        let (a, index) = (self.from_index(a, None), self.terms.index(0));
-        let (b, is_first) = (self.from_index(b, Some(a.end)), self.terms.less(index, a.end));
+        let (a, index) = (self.starting_at(a, None), self.terms.index(0));
+        let (b, is_first) = (self.starting_at(b, Some(a.end)), self.terms.less(index, a.end));
         let [item, keep] = [(a.item, b.item), (a.keep, b.keep)].map(|it| self.terms.choose(is_first, it.0, it.1));
         Row { keep, order, nearly_sorted, ..self.row(b.end, item, a.is_text || b.is_text) }
     }

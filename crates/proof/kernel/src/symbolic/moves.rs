@@ -210,6 +210,7 @@ impl Symbolic<'_> {
                     frame[*slot] = Some(this.as_item(whole, item));
                     Ok(vec![this.condition(test, frame)?])
                 })?;
+                frame[*slot] = None;
                 return Ok(vec![self.subset(whole, *size, test[0])]);
             }
             (Picked::Equal(value), Source::Row(row)) => {

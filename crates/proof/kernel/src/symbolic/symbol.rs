@@ -147,7 +147,7 @@ impl Symbolic<'_> {
             (Symbol::Number(a), Symbol::Number(b)) => Symbol::Number(self.terms.choose(test, a, b)),
             (Symbol::Condition(a), Symbol::Condition(b)) => Symbol::Condition(self.terms.choose(test, a, b)),
             (Symbol::Row(a), Symbol::Row(b)) => {
-                let (a, b) = (self.from_index(a, None), self.from_index(b, None));
+                let (a, b) = (self.starting_at(a, None), self.starting_at(b, None));
                 let order = if a.order.max(b.order) == Order::Sorted && a.order != b.order {
                     Order::Unknown
                 } else {

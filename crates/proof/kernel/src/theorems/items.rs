@@ -8,9 +8,11 @@
 //! *Proof.* The moves of the part are those of its items, and each leaves the others as they are. No rule reads the
 //! order, so it makes no difference.
 
-use grundy_core::with_deep_stack;
+use grundy_core::{Budget, with_deep_stack};
 use grundy_rules::ir::{ArithOp, Clause, Comprehension, Expr, FoldOp, ListOp, Node, Slot};
 use grundy_rules::{FieldType, Kind, Piece, Rule, Rules, Type, renumber};
+
+use crate::symbolic::Symbolic;
 
 fn is(expr: &Expr, slot: Slot) -> bool {
     matches!(expr.node, Node::Local(own) if own == slot)
@@ -134,6 +136,28 @@ fn condition_of_a_heap(condition: &Expr) -> Option<Expr> {
     Some(each)
 }
 
+/// Whether the rules do more with a position than leave it. They could then tell a part from its heaps.
+fn reads_a_position(rules: &Rules) -> bool {
+    let own = rules.rules().iter().flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.result]));
+    let own = Vec::from_iter(own.chain(&rules.kinds()[0].condition));
+    let called = own.iter().flat_map(|expr| rules.functions_called_by(expr)).map(|id| &rules.function(id).body);
+    let mut all = own.iter().copied().chain(called).flat_map(Expr::walk);
+    all.any(|it| !matches!(it.node, Node::If(..)) && it.children().iter().any(|inner| inner.ty.holds_positions()))
+}
+
+/// Whether the order in which new heaps are tested may matter. The test stops at the first that does not exist, and so
+/// may or may not reach one at which the condition fails.
+fn may_fail_by_order(game: &Rules) -> bool {
+    let is_a_sum = |expr: &Expr| matches!(expr.node, Node::Plus(..) | Node::Fold(FoldOp::Gather, _));
+    game.rules().iter().any(|rule| rule.result.walk().any(is_a_sum)) && {
+        let budget = Budget::unlimited().with_steps(1_000_000);
+        let mut symbolic = Symbolic::new(game, budget.meter());
+        let read = symbolic.with_faults(|this| this.any(FieldType::Int).and_then(|it| this.meets_condition(0, &[it])));
+        let refuted = read.and_then(|(_, fails)| symbolic.terms.refute(&[fails], &budget));
+        !matches!(refuted, Ok(None))
+    }
+}
+
 /// The game of the heaps, if the theorem applies to the one kind of these rules.
 pub(super) fn game_of_items(rules: &Rules) -> Option<Rules> {
     let [Kind { fields, condition, .. }] = rules.kinds() else { return None };
@@ -145,11 +169,94 @@ pub(super) fn game_of_items(rules: &Rules) -> Option<Rules> {
             .map(|rule| rule_of_a_heap(rule, field == FieldType::Bag))
             .collect::<Option<Vec<_>>>()?;
         let condition = condition.as_ref().map_or(Some(None), |it| condition_of_a_heap(it).map(Some))?;
-        rules.convention().is_plain().then(|| {
-            rules.edited(|kinds, own| {
-                (kinds[0].fields, kinds[0].condition) = (vec![("x".to_owned(), FieldType::Int)], condition);
-                own.clone_from_slice(&all);
-            })
-        })
+        (rules.convention().is_plain() && !reads_a_position(rules)).then_some(())?;
+        let game = rules.edited(|kinds, own| {
+            (kinds[0].fields, kinds[0].condition) = (vec![("x".to_owned(), FieldType::Int)], condition);
+            own.clone_from_slice(&all);
+        });
+        (!may_fail_by_order(&game)).then_some(game)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::Budget;
+    use grundy_rules::{Interpreter, Oracle, Part, Position, Reference, Value};
+
+    use super::*;
+    use crate::Proved;
+
+    /// Every ascending list of up to three items below 5, or every such list in any order.
+    fn small_parts(is_a_bag: bool) -> impl Iterator<Item = Part> {
+        let list = |length: u32, code: u32| Vec::from_iter((0..length).map(|place| code / 5u32.pow(place) % 5));
+        let all = (0..4).flat_map(move |length| (0..5u32.pow(length)).map(move |code| list(length, code)));
+        let part = |items: Vec<u32>| Part {
+            kind: 0,
+            fields: vec![Value::list(items.into_iter().map(|it| Value::Int(it.into())))],
+        };
+        all.filter(move |items| !is_a_bag || items.is_sorted()).map(part)
+    }
+
+    #[test]
+    fn a_list_plays_like_the_sum_of_its_items() {
+        let budget = Budget::unlimited();
+        for text in [
+            "position p(xs: bag); p([x] + rest) -> p(rest + [m]) for m in 0..<x",
+            "position p(xs: bag); p(rest + [x]) -> p([a, x - 1 - a] + rest) for a in 0..x",
+            "position p(xs: bag); p([x] + rest) -> p(rest + [x - 2, 1]); p([x] + rest) -> p(rest) if x == 1",
+            "position p(xs: bag) if all(x != 2 for x in xs); p([x] + rest) -> p(rest + [t, t]) for t in 0..<x",
+            "position p(xs: bag) if all(x == 0 or 3 / x > 0 for x in xs); p([x] + rest) -> p(rest + [x - 1, x - 2])",
+            "position p(xs: bag) if all(x % 3 > 0 for x in xs); p([x] + rest) -> p(rest + [x - 3])",
+            "position p(xs: list); p(a + [x] + b) -> if x % 2 == 0 then p(b + a) else p(a + [i for i in 1..<x] + b)",
+            "position p(xs: list); p(xs) -> p(put(xs, i, xs[i] - t)) for i in 0..<len(xs) for t in 1..2",
+            "position p(xs: list); p(xs) -> p(drop(xs, i) + [xs[i] / 2]) for i in 0..<len(xs) if xs[i] > 0",
+            "misere; position p(xs: bag); p([x] + rest) -> p(rest + [m]) for m in 0..<x",
+        ] {
+            let rules = Rules::from_text(text).unwrap();
+            let pieces = Proved::pieces(&rules, 0).expect(text);
+            assert!(pieces.are_items(), "{text}");
+            let [mut whole, mut heaps] = [&rules, &pieces.game].map(|it| Reference::new(it, &budget));
+            let mut interpreter = Interpreter::new(&rules, &budget);
+            for part in small_parts(text.contains("bag")).filter(|part| interpreter.exists(part).unwrap()) {
+                let position = Position::from(part);
+                let sum = pieces.of(&position, &budget).unwrap();
+                let facts = |reference: &mut Reference<'_>, position: &Position| {
+                    let value = rules.impartial().map(|impartial| reference.value(impartial, position).unwrap());
+                    (value, reference.wins(position).unwrap(), reference.winning_moves(position).unwrap())
+                };
+                assert_eq!(facts(&mut whole, &position), facts(&mut heaps, &sum), "{text} at {position:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn items_that_do_not_move_on_their_own_are_refused() {
+        for text in [
+            "position p(xs: bag); p([x, y] + rest) -> p(rest + [x + y])",
+            "position p(xs: bag); p([x] + rest) -> p(rest + [x - 1]) if len(rest) < 5000",
+            "position p(xs: bag); p([x] + rest) -> p([x - 1])",
+            "position p(xs: bag); p([x] + rest) -> p(rest + rest)",
+            "position p(xs: bag); p([x] + rest) -> p(rest) + p([x - 1])",
+            "position p(xs: bag); p([x] + rest) -> if x == 9 then nothing else p(rest)",
+            "position p(xs: bag); p([x] + rest) -> p([y - 1 for y in rest])",
+            "position p(xs: bag); p([x] + rest) -> p(rest) gain x",
+            "position p(xs: bag); p([x] + rest) -> p(rest) again x > 1",
+            "position p(xs: bag) if len(xs) != 2; p([x] + rest) -> p(rest)",
+            "position p(xs: bag) if all(x <= len(xs) for x in xs); p([x] + rest) -> p(rest)",
+            "position p(xs: bag[int]); p([x] + rest) -> p(rest)",
+            "position p(xs: list); p([x] + rest) -> p(rest)",
+            "position p(xs: list); p(a + [x] + b) -> p(a + [x - 1])",
+            "position p(xs: list); p(xs) -> p(put(xs, i, xs[i] - i - 1)) for i in 0..<len(xs)",
+            "position p(xs: list); p(xs) -> p(put(xs, i, xs[0] - 1)) for i in 0..<len(xs)",
+            "position p(xs: list); p(xs) -> p(drop(xs, i)) for i in 1..<len(xs)",
+            "position p(xs: list); p(xs) -> p(drop(xs, i)) for i in 0..<len(xs) - 1",
+            // Only as bags are the two parts equal.
+            "position p(xs: bag); p([x] + rest) -> p(rest) if p([x, 1]) == p([1, x])",
+            "position p(xs: bag); fn f(x) = p([x, 1]) == p([1, x]); p([x] + rest) -> p(rest) if f(x)",
+            // Whether the condition fails depends on which of the new items it reads first.
+            "position p(xs: bag) if all(9 / x > 1 for x in xs); p([x] + rest) -> p(rest + [0, 9])",
+        ] {
+            assert!(Proved::pieces(&Rules::from_text(text).expect(text), 0).is_none(), "{text}");
+        }
+    }
 }
