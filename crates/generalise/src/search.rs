@@ -58,6 +58,8 @@ pub struct Search {
     tried: Vec<String>,
     found: Option<Found>,
     obstacle: Option<String>,
+    /// Whether a proof has failed to show that play ends, which no other formula would mend.
+    may_not_end: bool,
 }
 
 impl Search {
@@ -81,6 +83,7 @@ impl Search {
             tried,
             found,
             obstacle,
+            may_not_end: false,
         };
         (!family.names().is_empty() && family.fields().all(|(_, field)| can_draw(field))).then_some(search)
     }
@@ -197,7 +200,7 @@ impl Search {
         let is_unproved = |found: &Found| !found.law().bodies().iter().all(|body| is_provable(body.source.text()));
         let is_worth_more = self.found.as_ref().is_some_and(is_unproved) && self.can_follow_the_rules(ground, budget);
         let is_the_first = !self.hints.wants_a_proof;
-        self.hints.wants_a_proof = is_worth_more && ground.level + usize::from(!is_the_first) <= 1;
+        self.hints.wants_a_proof = is_worth_more && !self.may_not_end && ground.level + usize::from(!is_the_first) <= 1;
         ground.level += usize::from(!(self.hints.wants_a_proof && is_the_first));
         Ok(())
     }
@@ -307,6 +310,10 @@ impl Search {
             }
             Ok(Attempt::Setback(setback)) => return Ok(Some(setback)),
             Ok(Attempt::Unproved(reason)) => reason,
+            Ok(Attempt::MayNotEnd(reason)) => {
+                self.may_not_end = true;
+                reason
+            }
             Err(stop) => return Err(stop),
         };
         budget.check()?;

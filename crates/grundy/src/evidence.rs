@@ -167,6 +167,13 @@ impl Evidence {
         self.0.iter().filter_map(|item| if let Item::Law(law) = item { Some(law) } else { None })
     }
 
+    /// Quotes each law of the game itself in the form that `better` gives for it, if any.
+    pub fn reword(&mut self, better: impl Fn(&StoredLaw) -> Option<Arc<StoredLaw>>) {
+        for item in std::mem::take(&mut self.0) {
+            self.add(if let Item::Law(law) = item { Item::Law(better(&law).unwrap_or(law)) } else { item });
+        }
+    }
+
     pub fn has_skipped_moves(&self) -> bool {
         self.0.iter().any(|item| matches!(item, Item::FirstWinningMove))
     }

@@ -19,6 +19,10 @@ pub(crate) const LAW_FUEL: u64 = 20 * SECOND;
 /// The share of a limit that is kept back, to answer from what has been found by then.
 pub(crate) const KEPT_BACK: f32 = 0.2;
 
+/// A solution seeks a formula for an automaton of up to so many states, and for so long.
+pub(crate) const REWORDED_STATES: usize = 16;
+pub(crate) const REWORDING_FUEL: u64 = 20_000_000;
+
 /// The same for an analysis, which has nothing left to do but write a certificate.
 pub(crate) const KEPT_BACK_BY_ANALYSIS: f32 = 0.05;
 
@@ -32,14 +36,17 @@ pub(crate) const LAW_FUEL_BESIDE_A_PROGRAM: u64 = SECOND / 2;
 pub(crate) const LONGEST_SEARCHED: usize = 30;
 
 /// A judge's first turn at exact work, before it asks whether a law is needed. Each later one is three times as long.
-pub(crate) const JUDGE_GLANCE: u64 = SECOND / 6;
+pub(crate) const JUDGE_GLANCE: u64 = SECOND / 40;
 
 /// The eighths of a step that the search for a problem's law gets for each of exact work: where that looks hopeless,
 /// where it has laws of its own or may yet do, and where it looks within reach.
-pub(crate) const LAW_SHARES: [u64; 3] = [160, 8, 2];
+pub(crate) const LAW_SHARES: [u64; 3] = [320, 32, 2];
+
+/// The share of the time left that a turn of exact work keeps back, in those three cases.
+pub(crate) const KEPT_FOR_A_LAW: [f32; 3] = [0.93, 0.7, 0.3];
 
 /// What exact work still gets once a conjecture is at hand, in those three cases.
-pub(crate) const FUEL_BESIDE_A_CONJECTURE: [u64; 3] = [SECOND / 4, 2 * SECOND, 30 * SECOND];
+pub(crate) const FUEL_BESIDE_A_CONJECTURE: [u64; 3] = [SECOND / 10, 2 * SECOND, 30 * SECOND];
 
 /// Before a submission is written, the rules are tried on the smallest few tests of a set, for at most this long.
 pub(crate) const TRIAL_TESTS: usize = 8;

@@ -42,6 +42,7 @@ impl Solver<'_> {
         if options.explain {
             self.add_explanation(turn, &mut solution)?;
         }
+        self.reword_automata()?;
         solution.reasons = self.evidence.reasons();
         solution.nodes = Some(self.store.nodes()).filter(|&nodes| nodes > 0);
         Ok(solution)

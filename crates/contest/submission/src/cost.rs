@@ -88,8 +88,8 @@ fn list_bytes(list: &Term) -> f64 {
         }
     }
     match &list.ty {
-        Ty::List(item) => most(list) * item_bytes(item),
-        Ty::Groups(..) => most(list) * 2.0 * item_bytes(&list.ty),
+        Ty::List(item) => most(list).max(0.0) * item_bytes(item),
+        Ty::Groups(..) => most(list).max(0.0) * 2.0 * item_bytes(&list.ty),
         _ => 0.0,
     }
 }

@@ -6,8 +6,9 @@ mod strategy;
 mod tree;
 
 use grundy_core::{Budget, Error, Int, Result};
-use grundy_kernel::{Argument, Doubt, GeneralLaw, Gives, Proved, Prover};
+use grundy_kernel::{Argument, Doubt, GeneralLaw, Gives, PlannedMove, Proved, Prover};
 use grundy_rules::{Interpreter, Part};
+use picks::Taste;
 use tree::Promise;
 
 use crate::domain::Domain;
@@ -27,6 +28,8 @@ pub(crate) enum Attempt {
     Setback(Setback),
     /// With the reason.
     Unproved(String),
+    /// The same, where it is not shown that play ends.
+    MayNotEnd(String),
 }
 
 struct Arguer<'a> {
@@ -119,7 +122,8 @@ fn try_all_steps(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn]
     if let Some(failed) = arguer.persist(1, |_| prover.show_safety().map(Ok))? {
         return Ok(failed);
     }
-    for turn in seen {
+    // Those at its two ends differ in size.
+    for turn in seen.iter().zip(seen.iter().rev()).flat_map(<[_; 2]>::from).take(seen.len()) {
         if arguer.promises[turn.1].len() < PROMISES
             && arguer.steps.len() < 1500
             && let Some(setback) = arguer.add(turn.clone(), false)?
@@ -132,23 +136,32 @@ fn try_all_steps(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn]
         None => Ok(Err("no measure was found that shows that play ends")),
     };
     if let Some(failed) = arguer.persist(RETRIES, ends)? {
-        return Ok(failed);
+        return Ok(if let Attempt::Unproved(reason) = failed { Attempt::MayNotEnd(reason) } else { failed });
     }
-    let (mut moves, mut counts) = (vec![Vec::new(); family.movers()], vec![usize::MAX; family.movers()]);
-    let reaches = |it: &Arguer<'_>| {
-        for (mover, promises) in it.promises.iter().enumerate() {
-            if std::mem::replace(&mut counts[mover], promises.len()) != promises.len() {
-                let Some(own) = strategy::moves(law, mover, promises, hints, budget)? else {
-                    return Ok(Err("no formula was found for the move that the law promises"));
-                };
-                moves[mover] = own;
+    let (mut moves, mut failed) = (Vec::new(), None);
+    for taste in [Taste::FewMoves, Taste::ShortMoves] {
+        let mut counts = vec![usize::MAX; family.movers()];
+        let reaches = |it: &Arguer<'_>| {
+            for (mover, promises) in it.promises.iter().enumerate() {
+                if std::mem::replace(&mut counts[mover], promises.len()) != promises.len() {
+                    let Some(own) = strategy::moves(law, mover, promises, (hints, taste), budget)? else {
+                        return Ok(Err("no formula was found for the move that the law promises"));
+                    };
+                    // A move too many does no harm to the proof, so the short ones are added to the others.
+                    moves.retain(|old: &PlannedMove| {
+                        !own.contains(old) && (old.mover != mover || matches!(taste, Taste::ShortMoves))
+                    });
+                    moves.splice(..0, own);
+                }
             }
+            budget.note(|| format!("trying the moves {moves:?}"));
+            prover.show_moves(&moves).map(Ok)
+        };
+        failed = arguer.persist(RETRIES, reaches)?;
+        if !matches!(failed, Some(Attempt::Unproved(_))) {
+            break;
         }
-        budget.note(|| format!("trying the moves {:?}", moves.concat()));
-        prover.show_moves(&moves.concat()).map(Ok)
-    };
-    let failed = arguer.persist(RETRIES, reaches)?;
-    Ok(failed
-        .or_else(|| prover.finish().map(|(proved, argument)| Attempt::Proved(proved, argument)))
-        .expect("each step has passed"))
+    }
+    let proved = || prover.finish().map(|(proved, argument)| Attempt::Proved(proved, argument));
+    Ok(failed.or_else(proved).expect("each step has passed"))
 }

@@ -29,6 +29,23 @@ enum Way {
     Subset(Literal),
 }
 
+/// How the promises that a move keeps weigh against the length of its formulas.
+#[derive(Clone, Copy)]
+pub(super) enum Taste {
+    FewMoves,
+    /// A long formula may keep the promises of the samples by chance.
+    ShortMoves,
+}
+
+impl Taste {
+    pub fn worth(self, kept: usize, cost: u32) -> i64 {
+        match self {
+            Taste::FewMoves => 4 * kept as i64 - i64::from(cost),
+            Taste::ShortMoves => 1000 * kept as i64 / i64::from(3 + cost),
+        }
+    }
+}
+
 pub(super) struct Picks<'t> {
     parents: &'t [Node],
     children: &'t [Node],
@@ -106,6 +123,15 @@ fn columns(
         {
             all.extend(is_a_xor.then(|| (change.infix("^", item), *cost)));
         }
+        // A xor of many is undone in an item that has its highest bit.
+        all.extend(own.iter().filter(|_| is_a_xor).map(|item| {
+            let change = if is_of_values { &changes[2].0 } else { &number };
+            (change.infix("^", item).infix("<", item), 0)
+        }));
+        all.extend(index.iter().filter(|_| is_a_xor).map(|it| Text::atom(*it)).flat_map(|place| {
+            let changed = number.infix("^", &place);
+            [(changed.infix("<", &place), 0), (changed, 1)]
+        }));
         all.push((number, 1));
     }
     all
@@ -203,6 +229,8 @@ impl<'t> Picks<'t> {
         let conditions = Conditions::new(&within, hints, if is_an_amount { 60 } else { 700 }, meter)?;
         let mut picks = Picks { parents, children, slot: *slot, before, within, conditions, offered, ways: Vec::new() };
         for (way, cost) in picks.all_ways(is_short, is_of_numbers) {
+            // A formula for a place seldom suits lists that are longer than the samples.
+            let cost = cost + if is_an_amount || !matches!(way, Way::Equal(_) | Way::Constant(1..)) { 0 } else { 4 };
             meter.add(
                 5 + if matches!(way, Way::Equal(_)) { 3 * parents.len() } else { children.len() / 2 + parents.len() }
                     as u64,
@@ -271,10 +299,10 @@ impl<'t> Picks<'t> {
     }
 
     /// The best few ways on from some nodes of each promise, with their costs and the nodes that they lead to.
-    pub fn best(&self, reached: &[Vec<usize>], count: usize) -> Vec<(Pick, u32, Vec<Vec<usize>>)> {
+    pub fn best(&self, reached: &[Vec<usize>], count: usize, taste: Taste) -> Vec<(Pick, u32, Vec<Vec<usize>>)> {
         let serves = |set: &[u64], own: &Vec<usize>| own.iter().all(|&parent| has(set, parent));
         let rank = |(index, (_, cost, set)): (usize, &(Way, u32, Vec<u64>))| {
-            (i64::from(*cost) - 4 * reached.iter().filter(|own| serves(set, own)).count() as i64, index)
+            (-taste.worth(reached.iter().filter(|own| serves(set, own)).count(), *cost), index)
         };
         let mut ranked = Vec::from_iter(self.ways.iter().enumerate().map(rank));
         ranked.sort_unstable();

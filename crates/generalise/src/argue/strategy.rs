@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Result};
 use grundy_kernel::{GeneralLaw, PlannedMove};
 
-use super::picks::Picks;
+use super::picks::{Picks, Taste};
 use super::tree::{Promise, Tree};
 use crate::hints::Hints;
 
@@ -17,7 +17,7 @@ pub(super) fn moves(
     law: &GeneralLaw,
     mover: usize,
     promises: &[Promise],
-    hints: &Hints,
+    (hints, taste): (&Hints, Taste),
     budget: &Budget,
 ) -> Result<Option<Vec<PlannedMove>>> {
     let (family, mut rules) = (law.family(), Vec::new());
@@ -44,15 +44,15 @@ pub(super) fn moves(
                 for (earlier, cost, reached) in &beam {
                     budget.spend(level.steps() * reached.len() as u64)?;
                     let with = |(pick, own, next)| ([&earlier[..], &[pick]].concat(), cost + own, next);
-                    longer.extend(level.best(reached, WIDTH).into_iter().map(with));
+                    longer.extend(level.best(reached, WIDTH, taste).into_iter().map(with));
                 }
-                longer.sort_by_key(|(_, cost, reached)| i64::from(*cost) - 4 * Vec::len(reached) as i64);
+                longer.sort_by_key(|(_, cost, reached)| -taste.worth(Vec::len(reached), *cost));
                 longer.truncate(2 * WIDTH);
                 beam = longer;
             }
             let Some((picks, cost, reached)) = beam.into_iter().next().filter(|it| !it.2.is_empty()) else { continue };
             let kept = Vec::from_iter(reached.iter().map(|own| tree.levels[tree.loops.len()][own[0]].promise));
-            let worth = 4 * kept.len() as i64 - i64::from(cost);
+            let worth = taste.worth(kept.len(), cost);
             if best.as_ref().is_none_or(|(other, ..)| worth > *other) {
                 best = Some((worth, PlannedMove { mover, rule: *rule, picks }, kept));
             }

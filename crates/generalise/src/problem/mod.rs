@@ -3,6 +3,7 @@
 mod inputs;
 mod outputs;
 mod questions;
+mod remainders;
 mod starts;
 
 use grundy_core::{Budget, Result, Status};

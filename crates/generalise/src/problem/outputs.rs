@@ -8,6 +8,7 @@ use grundy_rules::ir::{
 use grundy_rules::{Problem, Question, Rules, Statement, Type, Value, fields_of, renumber};
 
 use super::questions::questions;
+use super::remainders::in_closed_form;
 use super::{InputLaw, ProblemLaw};
 
 /// More calls than this are not written out.
@@ -50,6 +51,7 @@ pub(super) fn answered(
             writer.without_calls(expr)
         }
     });
+    let written = grundy_core::with_deep_stack(|| writer.with_short_counts(written?));
     let Writer { slots, reads, .. } = writer;
     Ok(written.map(|expr| Statement { question: Question { source, slots, free: reads.len(), expr }, reads }))
 }
@@ -68,6 +70,11 @@ pub fn by_law(rules: &Rules, question: &Question, law: &GeneralLaw) -> Option<Qu
         writer.without_calls(question.expr.clone()).and_then(|expr| writer.by_law(expr, law))
     })?;
     Some(Question { slots: writer.slots, expr, ..question.clone() })
+}
+
+/// A number that stops the work, since the formulas do not cover the case.
+pub(super) fn uncovered(span: Span) -> Expr {
+    Expr::new(Node::Library(LibraryOp::Uncovered, vec![Expr::int(0, span)]), Type::INT, span)
 }
 
 /// The expression with each operand changed.
@@ -201,6 +208,11 @@ impl Writer<'_> {
         })
     }
 
+    fn with_short_counts(&mut self, expr: Expr) -> Option<Expr> {
+        let short = in_closed_form(&expr, &mut self.slots, self.reads.len());
+        short.or_else(|| with_operands(expr, |operand| self.with_short_counts(operand)))
+    }
+
     fn by_conjectures(&mut self, expr: Expr, laws: &[InputLaw], reads: &[(Span, Vec<(Slot, Type)>)]) -> Option<Expr> {
         if !expr.is_query() {
             return with_operands(expr, |operand| self.by_conjectures(operand, laws, reads));
@@ -296,7 +308,7 @@ impl Writer<'_> {
     }
 
     fn only_if(&self, test: Expr, number: Expr) -> Expr {
-        self.choose(test, number, self.make(Node::Library(LibraryOp::Uncovered, vec![self.int(0)]), Type::INT))
+        self.choose(test, number, uncovered(self.span))
     }
 
     /// What a law gives a part that has these fields of its own. It stops where the part does not exist or is not covered.

@@ -14,10 +14,24 @@ pub(crate) struct SlidingRange {
 
 impl Method for SlidingRange {
     fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
-        let Goal::Law(need @ Need::Value(_)) = goal else { return Ok(None) };
-        let Some(subject) = Subject::of(&store.rules, need) else { return Ok(None) };
-        let Some(law) = Proved::by_sliding_range(&store.rules, &subject, budget)? else { return Ok(None) };
+        let (need, fields) = match (goal, goal.need()) {
+            (Goal::Law(need @ Need::Value(_)), _) => (need.clone(), None),
+            // A recurrence gives no law of outcomes, so a position does not wait for one.
+            (_, Some((Need::Value(kind), fields))) => (Need::Value(kind), Some(fields)),
+            (_, Some((Need::Outcome(kinds), fields))) if kinds.len() == 1 => (Need::Value(kinds[0]), Some(fields)),
+            _ => return Ok(None),
+        };
+        let subject = store.rules.impartial().and_then(|_| Subject::of(&store.rules, &need));
+        let law = subject.map(|subject| Proved::by_sliding_range(&store.rules, &subject, budget)).transpose()?;
+        let Some(law) = law.flatten() else { return Ok(None) };
         let after = if store.is_a_setting { 0 } else { self.after };
-        task(Some(after), move |_, store| Ok(Poll::stored_if(store.laws.accept([law.clone()]))))
+        let (after, goal) = (if fields.is_some() { 4 * self.after } else { after }, goal.clone());
+        task(Some(after), move |turn, store| {
+            let is_stored = store.laws.accept([law.clone()]);
+            match fields.as_ref().zip(store.laws.proved(&need)) {
+                Some((fields, (law, _))) => super::by_law::read(law, &goal, fields, turn.budget).map(Poll::Done),
+                None => Ok(Poll::stored_if(is_stored)),
+            }
+        })
     }
 }

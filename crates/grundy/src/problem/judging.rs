@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use grundy_core::{Budget, Error, Result, Status};
+use grundy_core::{Budget, Error, Result, Status, StopReason};
 use grundy_export::Language;
 use grundy_generalise::{ProblemLaw, ProblemSearch};
 use grundy_input::Input;
@@ -61,12 +61,12 @@ impl<'a> Judging<'a> {
     }
 
     fn answer_all(&mut self, budget: &Budget) -> Result<()> {
-        let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, budget)? else { return Ok(()) };
+        let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, 0.9, budget)? else { return Ok(()) };
         let Some(outlook) = self.outlook(budget).or((!stop.wants_steps()).then_some(Outlook::Good)) else {
             return self.exactly(Status::Conjectured, budget);
         };
         // Where other laws may be guessed, most of the time is left for them.
-        let share = if self.has_other_laws() { 0.6 } else { policy::KEPT_BACK };
+        let share = if self.has_other_laws() { 0.78 } else { policy::KEPT_BACK };
         let (mut search, for_laws) =
             (ProblemSearch::new(&self.problem.stated), keeping_back(budget, share).with_steps(u64::MAX));
         let (mut steps, mut allowed) = (policy::JUDGE_GLANCE, 0u64);
@@ -81,28 +81,18 @@ impl<'a> Judging<'a> {
                 break;
             }
             steps *= 3;
-            let Some(again) = self
-                .for_at_most(steps, &keeping_back(budget, policy::KEPT_BACK))
-                .or_else(|it| self.unless_final(it, budget))?
-            else {
-                return Ok(());
-            };
+            let kept = policy::KEPT_FOR_A_LAW[outlook as usize];
+            let Some(again) = self.for_at_most(steps, kept, budget)? else { return Ok(()) };
             stop = again;
         }
         if let Some(law) = search.found() {
             if !law.status().is_certain() && stop.wants_steps() {
-                let attempt = keeping_back(budget, 0.5);
-                self.for_at_most(policy::FUEL_BESIDE_A_CONJECTURE[outlook as usize], &attempt)
-                    .or_else(|it| self.unless_final(it, budget))?;
+                let kept = policy::KEPT_FOR_A_LAW[outlook as usize];
+                self.for_at_most(policy::FUEL_BESIDE_A_CONJECTURE[outlook as usize], kept, budget)?;
             }
             self.by_law(&law, budget)?;
         }
         self.exactly(Status::Conjectured, budget)
-    }
-
-    /// Hands back a stop that leaves some of the whole budget.
-    fn unless_final(&self, error: Error, budget: &Budget) -> Result<Option<Error>> {
-        if error.stop_reason().is_some() && budget.check().is_ok() { Ok(Some(error)) } else { Err(error) }
     }
 
     /// Whether digit automata and periods are tried on this game, and serve all its cases.
@@ -132,16 +122,18 @@ impl<'a> Judging<'a> {
         })
     }
 
-    /// Exact work that takes no conjecture. It gives the stop, if it does not answer every case.
-    fn for_at_most(&mut self, steps: u64, budget: &Budget) -> Result<Option<Error>> {
-        let attempt = budget.attempt().with_steps(steps);
+    /// Exact work that takes no conjecture, and keeps back a share of the time that is left, since the steps of a
+    /// search among many positions are slow. It gives the stop, if it does not answer every case.
+    fn for_at_most(&mut self, steps: u64, kept: f32, budget: &Budget) -> Result<Option<Error>> {
+        let attempt = keeping_back(budget, kept).with_steps(steps);
         match self.exactly(Status::Proved, &attempt) {
             Ok(()) => Ok(None),
-            // A method does not begin what it cannot finish, and a part of the steps is kept back.
-            Err(Error::Stopped(_)) if attempt.steps_spent() > steps / 2 && budget.check().is_ok() => {
-                Ok(Some(Error::stopped(grundy_core::StopReason::Steps)))
+            Err(stop @ Error::Stopped(_)) if budget.check().is_ok() => {
+                // A method does not begin what it cannot finish, and a part of the steps is kept back.
+                let wants_more = attempt.steps_spent() > steps / 2 || stop.stop_reason() == Some(StopReason::Time);
+                Ok(Some(if wants_more { Error::stopped(StopReason::Steps) } else { stop }))
             }
-            Err(error) => self.unless_final(error, budget),
+            Err(error) => Err(error),
         }
     }
 

@@ -6,6 +6,7 @@ mod measures;
 mod moves;
 mod oracle;
 mod related;
+mod wording;
 
 use grundy_core::{Budget, Error, Int, Result, Status};
 use grundy_rules::Rules;

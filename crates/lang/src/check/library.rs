@@ -45,7 +45,6 @@ impl Checker<'_> {
             Runs => (&[first], self.item_type(&arguments[0]).and(self.list_type(first, span))?),
             Cancelled if arguments.len() == 2 => (&[TEXT, Type::TEXT_LIST], TEXT),
             Cancelled => (&[first], self.item_type(&arguments[0]).and(Ok(first))?),
-            Follow => (&[Type::INT_ROWS, Type::INT_LIST], INT),
             Choices => {
                 let choice = self.choice_type(&arguments[0])?;
                 (&[if first == TEXT { Type::TEXT_LIST } else { first }], self.list_type(choice, span)?)

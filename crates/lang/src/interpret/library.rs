@@ -54,7 +54,6 @@ pub(super) fn apply(op: LibraryOp, arguments: &[Value], span: Span, meter: &mut 
         })?),
         Runs => scans::runs(first, meter)?,
         Cancelled => scans::cancelled(first, arguments.get(1).map(items), span, meter)?,
-        Follow => scans::follow(items(first), items(&arguments[1]), span, meter)?,
         Uncovered => return Err(Error::out_of_reach("the law does not cover this position").into()),
         Subsets => subsets(first, arguments.get(1).and_then(Value::as_int), span, meter)?,
         Choices => choices(items(first), meter)?,

@@ -3,7 +3,7 @@
 use grundy_core::{Meter, Span};
 
 use super::fault::{Fault, Outcome};
-use super::lists::{self, items, place};
+use super::lists::{self, items};
 use super::texts::letters;
 use crate::Value;
 
@@ -49,13 +49,4 @@ fn without_pairs<T: Clone + PartialEq>(all: &[T]) -> Vec<T> {
         }
     }
     kept
-}
-
-/// The state that the steps lead to from 0, where each takes `state` to `table[state][step]`.
-pub(super) fn follow(table: &[Value], steps: &[Value], span: Span, meter: &mut Meter) -> Outcome<Value> {
-    meter.add(2 * steps.len() as u64)?;
-    steps.iter().try_fold(Value::Int(0.into()), |state, step| {
-        let row = items(&table[place(&state, table.len(), span)?]);
-        Ok(row[place(step, row.len(), span)?].clone())
-    })
 }

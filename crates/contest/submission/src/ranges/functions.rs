@@ -83,7 +83,6 @@ impl Analysis<'_> {
                 );
             }
             Cancelled | CancelledWords => return shorter,
-            Follow => item.item().range().hull(up_to(0)),
             Uncovered => Interval::BOOL,
             Mex => up_to(first.high),
             PrefixSums | PrefixXors => {
