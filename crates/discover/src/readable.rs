@@ -1,7 +1,7 @@
 //! Turns a proved law into laws that a person can read, and proves those from it.
 
-use grundy_core::{ABSENT, Budget, Int, Period, Result, StepBudget, Values};
-use grundy_kernel::{Body, Formula, Law, Proved};
+use grundy_core::{ABSENT, Budget, Int, Period, Result, Source, StepBudget, Values};
+use grundy_kernel::{About, Body, Formula, Law, Numeration, Proved};
 use grundy_rules::{Interpreter, Rules};
 
 use crate::guess::fit_period;
@@ -36,7 +36,8 @@ pub fn readable_forms(
         laws.push(formula);
         return Ok(laws);
     }
-    for hint in hints.iter().filter(|hint| hint.subject() == proved.subject() && stored.is_none()) {
+    let golden = golden_pairs(proved, budget);
+    for hint in hints.iter().chain(&golden).filter(|hint| hint.subject() == proved.subject() && stored.is_none()) {
         let stated = Law::from(hint.clone());
         if stated != *proved.law()
             && let Ok(Ok(formula)) = steps.survive(laws[0].implies(&stated, steps))?
@@ -54,6 +55,18 @@ pub fn readable_forms(
     let Ok(formula) = steps.survive(find_formula(rules, &laws[0], efforts, steps))? else { return Ok(laws) };
     laws.extend(formula.filter(|formula| laws.iter().all(|law| text_of(law) != text_of(formula))));
     Ok(laws)
+}
+
+/// For outcomes of two fields in Fibonacci base: that the smaller is the golden ratio times the gap, but for a shift.
+fn golden_pairs(proved: &Proved, budget: &Budget) -> Vec<Formula> {
+    let (subject, is_golden) = (proved.subject(), proved.law().numeration() == Some(Numeration::Fibonacci));
+    let ([a, b], About::Outcome, true) = (subject.names(), subject.about(), is_golden) else { return Vec::new() };
+    let formula = |shift: &str| {
+        let multiple = format!("(abs({a} - {b}) + isqrt(5 * ({a} - {b}) ** 2)) / 2{shift}");
+        let text = format!("loses({subject}) == (min({a}, {b}) == {multiple})");
+        Formula::stated_by(&proved.rules().claim(Source::new("law", text), budget).ok()?, subject)
+    };
+    ["", " + 1", " + 2"].into_iter().filter_map(formula).collect()
 }
 
 /// Whether a period is too long to read, and yet short enough to sample or long only for an exception in the rules.

@@ -47,7 +47,7 @@ impl Found {
                     Pick::Each => return None,
                     Pick::Equal(value) => format!("{name} = {value}"),
                     Pick::Greatest(key) if key == "true" => format!("any {name}"),
-                    Pick::Greatest(key) if is_a_condition(key) => format!("a {name} where {key}"),
+                    Pick::Greatest(key) if is_a_condition(key) => format!("any {name} where {key}"),
                     Pick::Greatest(key) => format!("the {name} with the greatest {key}"),
                     Pick::Subset(test) => format!("{name} as the items where {test}"),
                 })

@@ -28,7 +28,7 @@ const FORECASTS: [u64; 3] = [10_000_000, 40_000_000, 150_000_000];
 
 /// What the tests before a proof may take, the proof itself, and the further tests of a conjecture.
 const FIRST_TEST_STEPS: u64 = 2_500_000;
-const PROOF_STEPS: u64 = 150_000_000;
+const PROOF_STEPS: u64 = 180_000_000;
 const FAR_TEST_STEPS: u64 = 20_000_000;
 
 /// The tests of a conjecture pass well beyond any size up to this, and no further.
@@ -317,6 +317,7 @@ impl Search {
             Err(stop) => return Err(stop),
         };
         budget.check()?;
+        let unproved = unproved.trim_start_matches("out of reach: ").to_owned();
         budget.note(|| format!("the guess is not proved: {unproved}"));
         if self.found.is_some() {
             return Ok(None);

@@ -37,7 +37,11 @@ impl Text {
     /// A piece of a user's text, of which nothing is known.
     pub fn quoted(text: &str) -> Text {
         let is_a_word = text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        Text::new(if is_a_word { Level::Atom } else { Level::If }, text)
+        let close = |depth: i32, letter| Some(depth + i32::from(letter == '(') - i32::from(letter == ')'));
+        let inner = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).filter(|it| !it.contains(['"', '\'']));
+        let is_enclosed =
+            inner.is_some_and(|it| it.chars().try_fold(0, |at, it| close(at, it).filter(|&it| it >= 0)).is_some());
+        Text::new(if is_a_word || is_enclosed { Level::Atom } else { Level::If }, text)
     }
 
     /// In brackets, unless it binds at least this tightly.
@@ -103,7 +107,7 @@ impl Text {
     }
 
     pub fn is_a_name(&self) -> bool {
-        Text::quoted(&self.text).level == Level::Atom
+        Text::quoted(&self.text).level == Level::Atom && !self.text.starts_with('(')
     }
 }
 

@@ -215,7 +215,7 @@ impl Solver<'_> {
     }
 
     /// Seeks the best and most readable law of every kind, and where values do not add, of sums of a few heaps.
-    fn seek_every_law(&mut self) -> Result<()> {
+    pub(crate) fn seek_every_law(&mut self) -> Result<()> {
         const MOST_HEAPS: usize = 3;
         let readable = |need| Goal::Readable(need, Effort::Quick);
         self.pursue(self.needs_of_kinds().into_iter().map(readable).collect(), u64::MAX)?;

@@ -169,8 +169,13 @@ impl Evidence {
 
     /// Quotes each law of the game itself in the form that `better` gives for it, if any.
     pub fn reword(&mut self, better: impl Fn(&StoredLaw) -> Option<Arc<StoredLaw>>) {
+        let replaced = Vec::from_iter(self.laws().filter(|law| better(law).is_some()).map(|law| law.reason()));
         for item in std::mem::take(&mut self.0) {
-            self.add(if let Item::Law(law) = item { Item::Law(better(&law).unwrap_or(law)) } else { item });
+            match item {
+                Item::Law(law) => self.add(Item::Law(better(&law).unwrap_or(law))),
+                Item::Remark(sentence) if replaced.contains(&sentence) => {}
+                item => self.add(item),
+            }
         }
     }
 

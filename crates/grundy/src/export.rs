@@ -157,7 +157,12 @@ impl Solver<'_> {
         if let Some(general) = general {
             return Ok(Err(general.clone()));
         }
-        let first = first.ok_or_else(|| self.no_law("no law was found"))?;
+        let lack = if laws.iter().any(|it| is_wanted(&it)) {
+            "the law is a recurrence, which has no automaton"
+        } else {
+            "no law was found"
+        };
+        let first = first.ok_or_else(|| self.no_law(lack))?;
         Ok(Ok(if target.language().is_some() { as_code(first, &laws) } else { first }.clone()))
     }
 
@@ -191,6 +196,10 @@ fn program_of(found: &Found, target: Target, budget: &Budget) -> Result<Exported
             (text + &format!("input {mover} in 0..1\n"), format!("if {mover} == 0 then ({first}) else ({second})"));
     }
     let answer = if law.gives() == Gives::Outcome { format!("not ({answer})") } else { answer };
+    let answer = match law.guard_text() {
+        Some(guard) => format!("if ({guard}) then ({answer}) else \"unknown\""),
+        None => answer,
+    };
     let sorting = String::from_iter(
         family.fields().filter(|it| it.1.bags() != 0).map(|(name, _)| format!(" let {name} = sorted({name})")),
     );
@@ -201,13 +210,23 @@ fn program_of(found: &Found, target: Target, budget: &Budget) -> Result<Exported
     Ok(Exported { status, law: law.to_string(), text })
 }
 
-/// As code, a long period is a long table, so a formula that says the same is better.
+/// As code, a long period is a long table, so a formula that says the same is better. An automaton in Fibonacci
+/// base is kept, since its formula squares the fields.
 pub(crate) fn as_code<'f>(finding: &'f Finding, all: &'f [Finding]) -> &'f Finding {
     let says_the_same = |other: &&Finding| {
         (other.status(), other.law().subject()) == (finding.status(), finding.law().subject())
             && formula_of(other.law()).is_some()
     };
-    all.iter().find(says_the_same).filter(|_| finding.status().is_certain()).unwrap_or(finding)
+    let is_golden = |it: &&Finding| {
+        it.law().subject() == finding.law().subject()
+            && it.status() == finding.status()
+            && it.law().numeration() == Some(grundy_kernel::Numeration::Fibonacci)
+    };
+    all.iter()
+        .find(is_golden)
+        .or(all.iter().find(says_the_same))
+        .filter(|_| finding.status().is_certain())
+        .unwrap_or(finding)
 }
 
 pub(crate) fn standing(finding: &Finding) -> Standing {

@@ -1,5 +1,7 @@
 //! Primes, factors and divisors, with no probable answers.
 
+use std::cell::RefCell;
+
 use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 use grundy_core::{Error, Int, Meter, Result};
 
@@ -78,6 +80,19 @@ pub fn primes_up_to(limit: usize, meter: &mut Meter) -> Result<Vec<usize>> {
     meter.add(limit as u64)?;
     let sieve = Sieve::below(limit + 2, meter.budget())?;
     sieve.primes().take_while(|&prime| prime <= limit).map(|prime| meter.tick().map(|()| prime)).collect()
+}
+
+/// How many primes there are up to `limit`. Each thread keeps the primes that it has found, for the next count.
+pub fn count_up_to(limit: usize, meter: &mut Meter) -> Result<usize> {
+    thread_local!(static KNOWN: RefCell<(usize, Vec<usize>)> = RefCell::default());
+    KNOWN.with_borrow_mut(|(covered, primes)| {
+        if limit > *covered {
+            let wider = limit.max(2 * *covered);
+            (*primes, *covered) = (primes_up_to(wider, meter)?, wider);
+        }
+        meter.add(20)?;
+        Ok(primes.partition_point(|&prime| prime <= limit))
+    })
 }
 
 /// The least prime factor of `n`, which has none below `from`, if trial division finds it or shows that it is `n`.

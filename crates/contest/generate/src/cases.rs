@@ -22,7 +22,7 @@ impl Layout<'_> {
     pub fn random_case(&self, sizes: u64, values: u64, seed: u64, budget: &Budget) -> Result<Case> {
         let room = Room::alone(Scale { sizes, values });
         let mut draft = Draft::new(self, &room, &[], seed, budget);
-        let (rng, is_plain) = (&mut draft.rng, seed % 2 == 0);
+        let (rng, is_plain) = (&mut draft.rng, seed.is_multiple_of(2));
         let pattern = |item: &&Item| {
             let all = patterns_of(item);
             all[if is_plain && !is_graph(item) { 0 } else { rng.usize(..all.len()) }]

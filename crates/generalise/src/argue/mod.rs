@@ -22,6 +22,7 @@ const RETRIES: usize = 4;
 /// How many promises of each player the moves are fitted to.
 const PROMISES: usize = 90;
 
+#[expect(clippy::large_enum_variant, reason = "few are made, and none is stored in bulk")]
 pub(crate) enum Attempt {
     Proved(Proved<GeneralLaw>, Argument),
     /// The prover's doubt has led to a real position that the law does not survive.

@@ -113,6 +113,7 @@ impl<'r> Cases<'r> {
             case.iter().flat_map(Value::numbers).map(|it| it.clone().max(-it)).max().unwrap_or_default()
         };
         let interpreter = &mut Interpreter::new(self.solver.rules, budget);
+        budget.spend((cases.len() * (4 + length)) as u64)?;
         for case in cases.into_iter().filter(|case| length_of(case) == length && top_of(case) == Int::from(top)) {
             let holds = interpreter.claim_holds_for(self.claim, &case, &mut self.solver)?;
             self.has_evidence |= holds.is_some();

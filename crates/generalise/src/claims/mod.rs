@@ -10,11 +10,14 @@ use grundy_rules::{Claim, Impartial, Interpreter, Oracle, Position, State, Type,
 
 use crate::draw::{can_draw, smaller};
 use crate::solver::may_split;
+use crate::text::{Level, Text};
 use crate::{Found, Search};
 
-/// What the cases may take before a proof is sought, and after none is found.
-const FIRST_CASE_STEPS: u64 = 15_000_000;
-const LATER_CASE_STEPS: u64 = 100_000_000;
+/// What the cases may take before a proof is sought. They get four times as much after none is found.
+const FIRST_CASE_STEPS: u64 = 5_000_000;
+
+/// What deriving a claim from a law may take.
+const DERIVING_STEPS: u64 = 100_000_000;
 
 /// Where a claim stands.
 pub struct Standing {
@@ -70,6 +73,8 @@ fn stated(family: &Family, claim: &Claim, budget: &Budget) -> Option<GeneralLaw>
         names.iter().find(|it| it.0 == word).map_or(piece.to_owned(), |it| piece.replacen(word, it.1, 1))
     };
     let formula = String::from_iter(source.slice(right.span).split_inclusive(|it| !is_in_a_word(it)).map(renamed));
+    let is_enclosed = formula.starts_with('(') && Text::quoted(&formula).at(Level::Atom) == formula;
+    let formula = if is_enclosed { formula[1..formula.len() - 1].to_owned() } else { formula };
     let (gives, body) = match source.slice(left.span).split('(').next()?.trim() {
         "value" => (Gives::Value, formula),
         "score" => (Gives::Result, formula),
@@ -185,7 +190,7 @@ pub fn decide(first: &Family, text: &str, budget: &Budget) -> Result<Standing> {
         };
     }
     if cases.least.is_none() {
-        check(&mut cases, LATER_CASE_STEPS)?;
+        check(&mut cases, 4 * FIRST_CASE_STEPS)?;
     }
     let names = claim.question.free_names().iter().cloned();
     standing.counterexample =
@@ -205,7 +210,7 @@ pub fn decide(first: &Family, text: &str, budget: &Budget) -> Result<Standing> {
 /// The proof of a claim from a law, or else perhaps a counterexample.
 fn shows(law: &Proved<GeneralLaw>, text: &str, budget: &Budget) -> Result<Result<Proved<Claim>, Option<Vec<Value>>>> {
     let claim = &checked(&law.family().of_parts(), text, budget)?;
-    let verdict = law.shows(claim, &budget.attempt().with_steps(LATER_CASE_STEPS))?;
+    let verdict = law.shows(claim, &budget.attempt().with_steps(DERIVING_STEPS))?;
     Ok(verdict.map_err(|suspect| confirmed(law, claim, suspect?, budget)))
 }
 

@@ -31,7 +31,10 @@ pub(super) fn formula(name: &Text, targets: &BTreeMap<i64, i32>, is_a_condition:
         false => Text::atom(format!("{values:?}")).item(place),
     };
     let mut tail = listed((0..period).map(|residue| base(residue).unwrap_or(0)).collect(), &name.with("%", period));
-    if saltus != 0 {
+    if period == 1 && !is_a_condition {
+        let offset = base(0).unwrap_or(0);
+        tail = if saltus == 0 { Text::int(offset) } else { name.times(saltus).plus(offset) };
+    } else if saltus != 0 {
         tail = tail.infix(if saltus > 0 { "+" } else { "-" }, &name.with("/", period).times(saltus.abs()));
     }
     if first > least {

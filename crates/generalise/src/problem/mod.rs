@@ -3,7 +3,7 @@
 mod inputs;
 mod outputs;
 mod questions;
-mod remainders;
+pub(crate) mod remainders;
 mod starts;
 
 use grundy_core::{Budget, Result, Status};
@@ -17,6 +17,7 @@ use crate::{Found, Search};
 
 /// What answers the questions of a problem.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "few are made, and none is stored in bulk")]
 pub enum ProblemLaw {
     /// A law of all the positions that play can reach.
     OfPositions(Found),

@@ -104,7 +104,7 @@ impl Builder<'_> {
 }
 
 /// The same count without its loop, if it has this form. The first `free` of the `slots` are set before it.
-pub(super) fn in_closed_form(count: &Expr, slots: &mut Vec<String>, free: usize) -> Option<Expr> {
+pub(crate) fn in_closed_form(count: &Expr, slots: &mut Vec<String>, free: usize) -> Option<Expr> {
     use ArithOp::{Add, Div, Mod, Mul, Sub};
     let Node::Fold(FoldOp::Count, inner) = &count.node else { return None };
     let [Clause::For(item, Expr { node: Node::Range(low, high), .. }), Clause::If(condition)] = &inner.clauses[..]
@@ -132,5 +132,9 @@ pub(super) fn in_closed_form(count: &Expr, slots: &mut Vec<String>, free: usize)
     it.clauses.extend([Clause::If(is_positive(&members)), Clause::If(condition)]);
     let sum = Node::Fold(FoldOp::Sum, Comprehension { clauses: it.clauses, item: members.clone() }.into());
     let sum = Expr::new(sum, Type::INT, span);
-    Some(Expr::new(Node::If(is_positive(&modulus).into(), sum.into(), super::outputs::uncovered(span).into()), Type::INT, span))
+    Some(Expr::new(
+        Node::If(is_positive(&modulus).into(), sum.into(), super::outputs::uncovered(span).into()),
+        Type::INT,
+        span,
+    ))
 }

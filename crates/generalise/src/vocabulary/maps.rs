@@ -7,6 +7,9 @@ use super::{FUNCTIONS, Feature, Locals};
 use crate::hints::Hints;
 use crate::text::Text;
 
+type Comparison = fn(&i64, &i64) -> bool;
+type Summary = fn(&[i64]) -> Option<i64>;
+
 pub(super) struct Map<'a> {
     pub cost: u32,
     /// Whether it is a condition, whose values are 0 and 1.
@@ -45,8 +48,7 @@ pub(super) fn all<'a>(
 ) -> Vec<Map<'a>> {
     let mut all = if view.is_text { of_letters(view, hints) } else { of_numbers(view, hints) };
     for (cost, naming, name, values) in landmarks(view, views, locals, scalars) {
-        let comparisons: [(&str, fn(&i64, &i64) -> bool); 4] =
-            [("==", i64::eq), (">", i64::gt), ("<", i64::lt), ("!=", i64::ne)];
+        let comparisons: [(&str, Comparison); 4] = [("==", i64::eq), (">", i64::gt), ("<", i64::lt), ("!=", i64::ne)];
         for (sign, holds) in comparisons {
             let (name, values) = (name.clone(), values.clone());
             let own = test(
@@ -100,7 +102,7 @@ fn landmarks(view: &View, views: &[View], locals: &Locals, scalars: &[Feature]) 
     let mut all = Vec::from_iter(of_fields);
     let others = views.iter().filter(|other| other.cost == 0 && other.is_text == view.is_text && view.cost <= 1);
     for other in others.take(3) {
-        let ways: [(&str, fn(&[i64]) -> Option<i64>); 3] = [
+        let ways: [(&str, Summary); 3] = [
             ("min($)", |row| row.iter().copied().min()),
             ("max($)", |row| row.iter().copied().max()),
             ("$[0]", |row| row.first().copied()),

@@ -9,6 +9,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::{Feature, Locals, Samples, word};
 use crate::text::Text;
 
+type Operation = fn(i64, i64) -> i64;
+type CountTest = fn(usize) -> bool;
+type ItemTest = fn(&i64) -> bool;
+
 /// More views than this are not worth their aggregates.
 const MOST_VIEWS: usize = 160;
 
@@ -135,7 +139,7 @@ fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
         let ((let_a, of_a), other) = (a.named(locals), Locals { list: samples.spare("t"), ..locals.clone() });
         let ((let_b, of_b), at) = (b.named(&other), Text::atom(i));
         let (first, second) = (of_a.item(&at), of_b.item(&at));
-        let ways: [(Text, fn(i64, i64) -> i64); 4] = [
+        let ways: [(Text, Operation); 4] = [
             (first.infix("+", &second), |a, b| a + b),
             (first.infix("-", &second), |a, b| a - b),
             (Text::call("max", &[&first, &second]), i64::max),
@@ -171,7 +175,7 @@ fn unordered(view: &View, Locals { item: x, .. }: &Locals, all: &mut Vec<View>) 
         view.derived(1, Text::call("reversed", &[&ascending]), |row| sorted(row).into_iter().rev().collect())
             .reordered(),
     );
-    let by_count: [(u32, &str, fn(usize) -> bool); 4] = [
+    let by_count: [(u32, &str, CountTest); 4] = [
         (2, "", |_| true),
         (3, " if len($) == 1", |n| n == 1),
         (3, " if len($) > 1", |n| n > 1),
@@ -183,7 +187,7 @@ fn unordered(view: &View, Locals { item: x, .. }: &Locals, all: &mut Vec<View>) 
             |row: &[i64]| sorted(row).chunk_by(i64::eq).filter(|run| passes(run.len())).map(|run| run[0]).collect();
         all.push(View { has_order: true, ..view.derived(cost, text, values) });
     }
-    let filters: [(&str, fn(&i64) -> bool); 4] =
+    let filters: [(&str, ItemTest); 4] =
         [("% 2 == 0", |x| x % 2 == 0), ("% 2 == 1", |x| x % 2 != 0), ("> 0", |x| *x > 0), ("> 1", |x| *x > 1)];
     for (test, passes) in filters {
         let text = Text::atom(format!("[{x} for {x} in {list} if {x} {test}]"));

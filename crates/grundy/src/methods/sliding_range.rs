@@ -25,7 +25,7 @@ impl Method for SlidingRange {
         let law = subject.map(|subject| Proved::by_sliding_range(&store.rules, &subject, budget)).transpose()?;
         let Some(law) = law.flatten() else { return Ok(None) };
         let after = if store.is_a_setting { 0 } else { self.after };
-        let (after, goal) = (if fields.is_some() { 4 * self.after } else { after }, goal.clone());
+        let goal = goal.clone();
         task(Some(after), move |turn, store| {
             let is_stored = store.laws.accept([law.clone()]);
             match fields.as_ref().zip(store.laws.proved(&need)) {

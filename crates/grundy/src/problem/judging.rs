@@ -173,7 +173,7 @@ impl<'a> Judging<'a> {
         answer: impl FnOnce(&mut String) -> Result<()>,
     ) -> Result<()> {
         let (count, start) = (self.input.count(), self.text.len());
-        if count > 1 && self.done % (1 + count / 1024) == 0 {
+        if count > 1 && self.done.is_multiple_of(1 + count / 1024) {
             budget.progress("cases", self.done as u64, Some(count as u64));
         }
         answer(&mut self.text).inspect_err(|_| self.text.truncate(start))?;

@@ -18,6 +18,9 @@ use crate::goal::Goal;
 use crate::solver::keeping_back;
 use crate::{Game, Report, Target, policy};
 
+/// Laws as claims, with how each stands.
+type Statements = Vec<(String, Standing)>;
+
 /// A program that reads a problem's input and prints its output.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -101,7 +104,7 @@ impl Problem {
         &self,
         exact: Option<&Plan<'_>>,
         budget: &Budget,
-    ) -> Result<Option<(grundy_rules::Problem, Vec<(String, Standing)>)>> {
+    ) -> Result<Option<(grundy_rules::Problem, Statements)>> {
         let (mut search, attempt) = (ProblemSearch::new(&self.stated), keeping_back(budget, 0.4));
         while search.forecast().is_some() && search.advance(&attempt).is_ok() {}
         let law = search.found().filter(|law| law.status().is_certain() || exact.is_none_or(Plan::is_hopeless));

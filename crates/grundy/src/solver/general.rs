@@ -38,7 +38,9 @@ impl Solver<'_> {
             let (stop, about) = (search.run(budget).err(), if is_of_values { "values" } else { "results" });
             let obstacle = match search.found().inspect(|found| self.store.general.keep(found)) {
                 Some(Found::Proved(..)) => break,
-                Some(Found::Conjectured(.., unproved)) => unproved.clone(),
+                Some(Found::Conjectured(.., unproved)) => {
+                    format!("the one that fits is not proved, because {unproved}")
+                }
                 None => stop.as_ref().map_or(search.obstacle().to_owned(), Error::message),
             };
             tried.push(format!(

@@ -17,6 +17,9 @@ const MOST_SEARCHES: usize = 3;
 /// A param above this is sooner handled as any number than as its own.
 const SMALL_PARAM: u32 = 12;
 
+/// A law with its evidence, whose text is slow to make.
+type Stored = (Arc<Found>, Evidence);
+
 /// What a law is wanted of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Wanted {
@@ -35,8 +38,7 @@ struct Sought {
 pub(crate) struct General {
     /// Whether questions about positions seek such laws. They do not in a related game, or where a problem's judge does.
     pub is_in_use: bool,
-    /// With the evidence of each, whose text is slow to make.
-    pub laws: Vec<(Arc<Found>, Evidence)>,
+    pub laws: Vec<Stored>,
     sought: FxHashMap<Wanted, Sought>,
 }
 
@@ -75,7 +77,7 @@ impl General {
         wanted: Wanted,
         position: &Position,
         budget: &Budget,
-    ) -> Result<Option<(&(Arc<Found>, Evidence), Part)>> {
+    ) -> Result<Option<(&Stored, Part)>> {
         for own @ (found, _) in self.laws.iter().filter(|it| !wanted.is_of_values || it.0.law().gives() == Gives::Value)
         {
             let (law, family) = (found.law(), found.law().family());

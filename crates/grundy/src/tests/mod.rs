@@ -5,6 +5,7 @@ mod conjectures;
 mod counting;
 mod fill_ahead;
 mod games;
+mod general;
 mod mutants;
 mod pitfalls;
 mod problems;

@@ -13,6 +13,7 @@ use crate::statement::numeration_of;
 use crate::{Body, Proved};
 
 /// What automata make of a claim.
+#[expect(clippy::large_enum_variant, reason = "few are made, and none is stored in bulk")]
 pub enum Decision {
     /// It is true.
     Holds(Proved<Claim>),

@@ -90,5 +90,6 @@ groups!(
     measures,
     solving_sides,
     minimax,
-    problems
+    problems,
+    general
 );

@@ -26,7 +26,7 @@ use crate::Proved;
 use crate::symbolic::{Choosing, Move, Symbol, Symbolic, frame};
 
 /// What one refutation may take. It is fixed, so that a proof can be repeated.
-const STEPS_FOR_ONE: u64 = 40_000_000;
+const STEPS_FOR_ONE: u64 = 120_000_000;
 
 /// Why a proof has not gone through. It refutes nothing.
 #[derive(Clone, Debug)]

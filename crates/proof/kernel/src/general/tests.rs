@@ -89,6 +89,16 @@ fn misere_ones() -> Case {
 }
 
 #[test]
+fn misere_nim_is_proved() {
+    let (rules, has_the_top_bit) = (format!("misere; {BAG}"), || best("x ^ xor(xs) < x"));
+    let case = law(&rules, Outcome, &["xor(xs) == all(x <= 1 for x in xs)"], "sum(xs)")
+        .by(0, &[has_the_top_bit(), equal("x ^ xor(xs)")])
+        .by(0, &[has_the_top_bit(), equal("x ^ xor(xs) ^ 1")])
+        .by(0, &[best("x"), equal("0")]);
+    assert_eq!(case.proof().err(), None);
+}
+
+#[test]
 fn true_laws_are_proved() {
     let cases = [
         nim_in_a_bag(BAG),

@@ -113,7 +113,7 @@ fn apply(function: Function, x: Int, meter: &mut Meter) -> Result<Option<Int>> {
         Function::TrailingZeros => x.trailing_zeros().map(Int::from),
         Function::PrimeCount => {
             let limit = usize::try_from(x.max(Int::ZERO)).unwrap_or(usize::MAX);
-            Some(primes::primes_up_to(limit, meter)?.len().into())
+            Some(primes::count_up_to(limit, meter)?.into())
         }
         _ if x < Int::ONE => None,
         _ => function.of_factors(&primes::prime_factors(&x, meter)?),

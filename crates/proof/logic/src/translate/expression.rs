@@ -64,6 +64,12 @@ impl Translator<'_> {
                 let truth = self.truth(condition, frame)?;
                 Term::Number(self.only_if(truth, 1.into())?)
             }
+            Node::Unary(grundy_rules::ir::UnaryOp::Isqrt, operand)
+                if let Some(base) = self.base_of_five_squares(operand) =>
+            {
+                let base = self.int(base, frame)?;
+                Term::Number(self.times_root_five(&base)?)
+            }
             Node::Unary(op, operand) => {
                 let operand = self.int(operand, frame)?;
                 self.unary(*op, &operand)?

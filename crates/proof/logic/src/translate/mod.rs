@@ -14,6 +14,7 @@ mod counts;
 mod expression;
 mod faults;
 mod folds;
+mod golden;
 mod lists;
 mod moves;
 mod outcomes;
