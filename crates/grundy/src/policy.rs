@@ -45,6 +45,9 @@ pub(crate) const LAW_SHARES: [u64; 3] = [320, 32, 2];
 /// The share of the time left that a turn of exact work keeps back, in those three cases.
 pub(crate) const KEPT_FOR_A_LAW: [f32; 3] = [0.93, 0.7, 0.3];
 
+/// What a submission spends on a law of its problem, where a search may do and where it looks hopeless.
+pub(crate) const PROBLEM_LAW_FUEL: [u64; 2] = [SECOND / 4, SECOND];
+
 /// What exact work still gets once a conjecture is at hand, in those three cases.
 pub(crate) const FUEL_BESIDE_A_CONJECTURE: [u64; 3] = [SECOND / 10, 2 * SECOND, 30 * SECOND];
 

@@ -138,6 +138,11 @@ impl<'p> Plan<'p> {
         self.program.cost.steps_for_states > 1e11 || self.program.cost.bytes_for_states > 1e10
     }
 
+    /// Whether its positions are as many as the long lists of a contest, for which a search is never meant.
+    pub fn is_of_long_lists(&self) -> bool {
+        self.program.cost.states > 1e80
+    }
+
     /// The program, under a comment that gives its status, its method and its cost.
     /// Each of `doubts` is a further warning.
     pub fn write(&self, language: Language, doubts: Vec<String>) -> Result<Source> {

@@ -229,8 +229,9 @@ impl<'t> Picks<'t> {
         let conditions = Conditions::new(&within, hints, if is_an_amount { 60 } else { 700 }, meter)?;
         let mut picks = Picks { parents, children, slot: *slot, before, within, conditions, offered, ways: Vec::new() };
         for (way, cost) in picks.all_ways(is_short, is_of_numbers) {
-            // A formula for a place seldom suits lists that are longer than the samples.
-            let cost = cost + if is_an_amount || !matches!(way, Way::Equal(_) | Way::Constant(1..)) { 0 } else { 4 };
+            // A long formula for a place seldom suits lists that are longer than the samples.
+            let is_a_formula = matches!(way, Way::Constant(1..)) || matches!(way, Way::Equal(_)) && cost > 2;
+            let cost = cost + if is_a_formula && !is_an_amount { 4 } else { 0 };
             meter.add(
                 5 + if matches!(way, Way::Equal(_)) { 3 * parents.len() } else { children.len() / 2 + parents.len() }
                     as u64,

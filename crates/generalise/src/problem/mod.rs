@@ -1,53 +1,21 @@
 //! Laws that answer a whole contest problem, whatever its input sets the params to.
 
 mod inputs;
+mod law;
 mod outputs;
 mod questions;
 pub(crate) mod remainders;
 mod starts;
 
-use grundy_core::{Budget, Result, Status};
+use grundy_core::{Budget, Result};
 use grundy_generate::Layout;
-use grundy_rules::{Problem, Statement};
+use grundy_rules::Problem;
 pub use inputs::InputLaw;
 use inputs::InputSearch;
+pub use law::ProblemLaw;
 pub use outputs::by_law;
 
-use crate::{Found, Search};
-
-/// What answers the questions of a problem.
-#[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "few are made, and none is stored in bulk")]
-pub enum ProblemLaw {
-    /// A law of all the positions that play can reach.
-    OfPositions(Found),
-    /// A conjecture for each question, about just the positions that it starts from.
-    OfInputs(Vec<InputLaw>),
-}
-
-impl ProblemLaw {
-    /// How sure it is.
-    pub fn status(&self) -> Status {
-        match self {
-            ProblemLaw::OfPositions(found) => found.status(),
-            ProblemLaw::OfInputs(_) => Status::Conjectured,
-        }
-    }
-
-    /// Each law as a claim, with what it rests on.
-    pub fn statements(&self) -> Vec<(String, String)> {
-        match self {
-            ProblemLaw::OfPositions(found) => vec![(found.law().to_string(), found.basis())],
-            ProblemLaw::OfInputs(laws) => laws.iter().map(|law| (law.text.clone(), law.evidence.clone())).collect(),
-        }
-    }
-
-    /// The problem's general outputs, with formulas in place of their questions, if they can be written so. They call no
-    /// param that the input sets: each of those is a free name.
-    pub fn outputs(&self, problem: &Problem, budget: &Budget) -> Result<Option<Vec<Statement>>> {
-        problem.general.outputs.iter().map(|output| outputs::answered(problem, output, self, budget)).collect()
-    }
-}
+use crate::Search;
 
 /// The search for a [`ProblemLaw`].
 pub struct ProblemSearch<'p> {

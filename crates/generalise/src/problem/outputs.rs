@@ -7,9 +7,10 @@ use grundy_rules::ir::{
 };
 use grundy_rules::{Problem, Question, Rules, Statement, Type, Value, fields_of, renumber};
 
+use super::inputs::InputLaw;
+use super::law::{ProblemLaw, uncovered};
 use super::questions::questions;
 use super::remainders::in_closed_form;
-use super::{InputLaw, ProblemLaw};
 
 /// More calls than this are not written out.
 const MOST_CALLS: usize = 200;
@@ -24,12 +25,15 @@ struct Writer<'a> {
     span: Span,
 }
 
-pub(super) fn answered(
-    problem: &Problem,
-    output: &Statement,
-    law: &ProblemLaw,
-    budget: &Budget,
-) -> Result<Option<Statement>> {
+impl ProblemLaw {
+    /// The problem's general outputs, with formulas in place of their questions, if they can be written so. They call no
+    /// param that the input sets: each of those is a free name.
+    pub fn outputs(&self, problem: &Problem, budget: &Budget) -> Result<Option<Vec<Statement>>> {
+        problem.general.outputs.iter().map(|output| answered(problem, output, self, budget)).collect()
+    }
+}
+
+fn answered(problem: &Problem, output: &Statement, law: &ProblemLaw, budget: &Budget) -> Result<Option<Statement>> {
     budget.check()?;
     let (names, Question { source, slots, mut expr, .. }) = (&problem.format.names, output.question.clone());
     let params =
@@ -70,11 +74,6 @@ pub fn by_law(rules: &Rules, question: &Question, law: &GeneralLaw) -> Option<Qu
         writer.without_calls(question.expr.clone()).and_then(|expr| writer.by_law(expr, law))
     })?;
     Some(Question { slots: writer.slots, expr, ..question.clone() })
-}
-
-/// A number that stops the work, since the formulas do not cover the case.
-pub(super) fn uncovered(span: Span) -> Expr {
-    Expr::new(Node::Library(LibraryOp::Uncovered, vec![Expr::int(0, span)]), Type::INT, span)
 }
 
 /// The expression with each operand changed.

@@ -133,7 +133,7 @@ pub(crate) fn in_closed_form(count: &Expr, slots: &mut Vec<String>, free: usize)
     let sum = Node::Fold(FoldOp::Sum, Comprehension { clauses: it.clauses, item: members.clone() }.into());
     let sum = Expr::new(sum, Type::INT, span);
     Some(Expr::new(
-        Node::If(is_positive(&modulus).into(), sum.into(), super::outputs::uncovered(span).into()),
+        Node::If(is_positive(&modulus).into(), sum.into(), super::law::uncovered(span).into()),
         Type::INT,
         span,
     ))

@@ -15,7 +15,8 @@ pub(crate) struct SlidingRange {
 impl Method for SlidingRange {
     fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
         let (need, fields) = match (goal, goal.need()) {
-            (Goal::Law(need @ Need::Value(_)), _) => (need.clone(), None),
+            // No plan counts by a recurrence, whereas one may by a conjecture.
+            (Goal::Law(need @ Need::Value(_)), _) if !store.is_counting => (need.clone(), None),
             // A recurrence gives no law of outcomes, so a position does not wait for one.
             (_, Some((Need::Value(kind), fields))) => (Need::Value(kind), Some(fields)),
             (_, Some((Need::Outcome(kinds), fields))) if kinds.len() == 1 => (Need::Value(kinds[0]), Some(fields)),

@@ -105,7 +105,11 @@ impl Problem {
         exact: Option<&Plan<'_>>,
         budget: &Budget,
     ) -> Result<Option<(grundy_rules::Problem, Statements)>> {
-        let (mut search, attempt) = (ProblemSearch::new(&self.stated), keeping_back(budget, 0.4));
+        let fuel = match exact.filter(|exact| !exact.is_of_long_lists()) {
+            Some(exact) => policy::PROBLEM_LAW_FUEL[usize::from(exact.is_hopeless())],
+            None => u64::MAX,
+        };
+        let (mut search, attempt) = (ProblemSearch::new(&self.stated), keeping_back(budget, 0.4).with_steps(fuel));
         while search.forecast().is_some() && search.advance(&attempt).is_ok() {}
         let law = search.found().filter(|law| law.status().is_certain() || exact.is_none_or(Plan::is_hopeless));
         let Some((law, outputs)) =

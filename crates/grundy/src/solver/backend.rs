@@ -152,7 +152,9 @@ impl Backend for Solver<'_> {
     fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>> {
         if steps != Some(0) {
             // A fault that rules out a law may lie where the loop never goes.
+            self.store.is_counting = true;
             _ = self.pursue(vec![Goal::Law(need.clone())], steps.unwrap_or(u64::MAX));
+            self.store.is_counting = false;
         }
         let status = |stored: &Arc<StoredLaw>| stored.finding.status();
         let is_accepted =

@@ -48,6 +48,8 @@ pub(crate) struct Store {
     pub has_checkpoint: bool,
     /// Whether this is the game of one setting of another's constant fields.
     pub is_a_setting: bool,
+    /// Whether a law is being sought for a count.
+    pub is_counting: bool,
     /// For each kind, the fields that no move changes.
     constant_fields: Vec<Vec<usize>>,
     related: FxHashMap<Relation, Store>,
@@ -91,6 +93,7 @@ impl Store {
             misses,
             has_checkpoint,
             is_a_setting,
+            is_counting: false,
             constant_fields,
             related,
             recent,

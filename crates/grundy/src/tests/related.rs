@@ -52,7 +52,9 @@ fn a_param_a_constant_field_and_a_written_constant_get_the_same_answers() {
             let solved = game.solve(&[format!("h(1e18 + 1{field})")], &SolveOptions::default(), budget).unwrap();
             let question = format!("count(for n in 1..1e18 if loses(h(n{field})))");
             let count = is_counted.then(|| game.ask(&question, None, budget).unwrap().value.unwrap());
-            (solved.status, solved.value.unwrap(), solved.winning_moves.unwrap(), count)
+            // Only a param is sought as a variable, so only its law need be proved where the number is huge.
+            let is_sure = solved.status.is_certain() || !is_counted && !text.starts_with("param");
+            (is_sure, solved.value.unwrap(), solved.winning_moves.unwrap(), count)
         });
         assert!(answers.iter().all(|answer| *answer == answers[0]), "{moves}: {answers:?}");
     }

@@ -113,7 +113,8 @@ fn a_guess_is_marked_and_a_stop_is_unknown() {
     let position = game.at(&Part::new(game.first_kind().0, [huge]).into(), &budget()).unwrap();
     let stopped = position.value(&Budget::unlimited().with_steps(1)).unwrap();
     assert_eq!((stopped.status, stopped.value), (Status::Unknown, None));
-    let by_law = game.analyze(&[], &budget()).unwrap().laws[0].value([huge], &budget()).unwrap();
+    let laws = game.analyze(&[], &budget()).unwrap().laws;
+    let by_law = laws.iter().find(|law| law.about == "value").unwrap().value([huge], &budget()).unwrap();
     assert_eq!((by_law.status, by_law.value), (Status::Conjectured, position.value(&budget()).unwrap().value));
     assert_eq!(position.winning_moves(1, &budget()).unwrap().status, Status::Conjectured);
 }

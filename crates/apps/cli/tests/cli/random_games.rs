@@ -92,8 +92,7 @@ fn no_call_of_the_library_panics() {
         options.summary_only = true;
         [options, TableOptions::up_to(300)].iter().for_each(|options| drop(game.table(options, &short())));
     }
-    let forms =
-        ["proved period", "proved formula", "proved automaton", "conjectured formula", "conjectured recurrence"];
+    let forms = ["proved period", "proved formula", "proved automaton", "conjectured formula", "proved recurrence"];
     let statuses = ["computed", "proved", "conjectured", "refuted", "unknown", "error"];
     assert!(forms.iter().chain(&statuses).all(|&wanted| seen.contains(wanted)), "{seen:?}");
 }

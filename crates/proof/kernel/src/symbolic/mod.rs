@@ -7,15 +7,16 @@
 mod comprehensions;
 mod expressions;
 mod lists;
+mod making;
 mod moves;
 mod symbol;
 
 use grundy_arithmetic::{Term, Terms};
-use grundy_core::{Error, Meter, Result};
+use grundy_core::{Meter, Result};
 use grundy_rules::ir::Expr;
 use grundy_rules::{FieldType, Question, Rules, Type};
 pub(crate) use moves::{Choosing, Move, Picked};
-pub(crate) use symbol::{Order, Row, Sum, Symbol};
+pub(crate) use symbol::{Order, Row, Sum, Symbol, unsupported};
 
 /// The value of each slot that has one.
 pub(crate) type Frame = Vec<Option<Symbol>>;
@@ -36,10 +37,6 @@ pub(crate) struct Symbolic<'r> {
     /// Whether the clauses of a pattern are being read, whose indices and stretches are sure to fit.
     is_matching: bool,
     meter: Meter,
-}
-
-pub(crate) fn unsupported<T>(what: &str) -> Result<T> {
-    Err(Error::out_of_reach(format!("the prover cannot follow {what}")))
 }
 
 pub(crate) fn frame(first: &[Symbol], slots: usize) -> Frame {
