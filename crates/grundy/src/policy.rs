@@ -187,6 +187,7 @@ pub(crate) const METHODS: &[Entry] = &[
         &stretches::InStretches { shortest: 32, after: 2 * LOOK, fault_steps: 2 * SECOND },
     ),
     // Positions and tables, by what is at hand.
+    method("a sliding range", Proved, 1, &sliding_range::SlidingRange { after: SECOND / 20 }),
     method("runs of equal values", Computed, 1, &runs::Runs),
     // Below 4,096 heaps, the values are sooner computed than a period is found.
     method("the nim-sequence and its period", Proved, 1, &sequence::Sequence { period_from: Some(4096) }),
@@ -257,7 +258,6 @@ pub(crate) const METHODS: &[Entry] = &[
     method("a general law", Proved, 2, &general(Proved, SECOND / 8, 2 * SECOND)),
     method("a general conjecture", Conjectured, 1, &general(Conjectured, 4 * SECOND, 30 * SECOND)),
     // Laws.
-    method("a sliding range", Proved, 1, &sliding_range::SlidingRange { after: SECOND / 20 }),
     method("the law of values", Proved, 1, &outcomes_from_values::OutcomesFromValues),
     // A short period is stored, since it says more than a formula; but not for each of many settings.
     method("the interval theorem", Proved, 1, &interval::Interval { longest_stored: 1 << 22 }),

@@ -1,6 +1,7 @@
 //! The value of a heap whose values come in long runs, which needs no table.
 
 use grundy_core::{Budget, Result};
+use grundy_kernel::Need;
 
 use crate::goal::Goal;
 use crate::method::{Method, Poll, Task, task};
@@ -11,6 +12,10 @@ pub(crate) struct Runs;
 impl Method for Runs {
     fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
         let Some((impartial, part)) = goal.valued_part(&store.rules) else { return Ok(None) };
+        // The runs of each of many settings would take far longer than its recurrence.
+        if store.is_a_setting && super::sliding_range::law(store, &Need::Value(part.kind), budget)?.is_some() {
+            return Ok(None);
+        }
         // Finding that there are no runs is quick.
         let Some(value) = store.exact.values_mut(impartial).quick_value(part, budget)? else { return Ok(None) };
         task(Some(0), move |_, _| Ok(Poll::computed(value)))

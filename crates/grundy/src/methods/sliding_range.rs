@@ -12,6 +12,12 @@ pub(crate) struct SlidingRange {
     pub after: u64,
 }
 
+/// The law of values that the theorem gives, if it applies.
+pub(super) fn law(store: &Store, need: &Need, budget: &Budget) -> Result<Option<Proved>> {
+    let subject = store.rules.impartial().and_then(|_| Subject::of(&store.rules, need));
+    subject.map_or(Ok(None), |subject| Proved::by_sliding_range(&store.rules, &subject, budget))
+}
+
 impl Method for SlidingRange {
     fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
         let (need, fields) = match (goal, goal.need()) {
@@ -22,9 +28,7 @@ impl Method for SlidingRange {
             (_, Some((Need::Outcome(kinds), fields))) if kinds.len() == 1 => (Need::Value(kinds[0]), Some(fields)),
             _ => return Ok(None),
         };
-        let subject = store.rules.impartial().and_then(|_| Subject::of(&store.rules, &need));
-        let law = subject.map(|subject| Proved::by_sliding_range(&store.rules, &subject, budget)).transpose()?;
-        let Some(law) = law.flatten() else { return Ok(None) };
+        let Some(law) = law(store, &need, budget)? else { return Ok(None) };
         let after = if store.is_a_setting { 0 } else { self.after };
         let goal = goal.clone();
         task(Some(after), move |turn, store| {

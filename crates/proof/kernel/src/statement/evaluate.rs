@@ -2,7 +2,7 @@
 
 use dashu_int::ops::{Abs, BitTest, SquareRoot, UnsignedAbs};
 use grundy_core::{Error, Int, Meter, Result};
-use grundy_rules::{arithmetic, primes};
+use grundy_rules::{arithmetic, primes, words};
 use rustc_hash::FxHashMap;
 
 use crate::{Function, Subject, Term};
@@ -14,7 +14,7 @@ pub(crate) fn exactly(term: &Term, subject: &Subject, fields: &[Int], meter: &mu
     }
     // A recurrence is as deep as its argument is long, so it runs on a stack of its own.
     let mut known = FxHashMap::default();
-    let mut pending = vec![fields.to_vec()];
+    let mut pending = vec![after_tail_calls(term, subject, fields, meter)?];
     while let Some(fields) = pending.pop() {
         meter.add(fields.iter().map(|field| 10 + field.bit_len() as u64 / 64).sum())?;
         let mut evaluation = Evaluation { fields: &fields, known: &known, meter };
@@ -34,6 +34,44 @@ pub(crate) fn exactly(term: &Term, subject: &Subject, fields: &[Int], meter: &mu
         }
     }
     Ok(None)
+}
+
+/// A term of plain arithmetic, in machine words.
+fn in_words(term: &Term, fields: &[i64]) -> Option<i64> {
+    match term {
+        Term::Int(value) | Term::Param(_, value) => value.try_into().ok(),
+        Term::Field(index) => Some(fields[*index]),
+        Term::Arith(op, a, b) => words::arithmetic(*op, in_words(a, fields)?, in_words(b, fields)?),
+        Term::Compare(op, a, b) => Some(op.holds(&in_words(a, fields)?, &in_words(b, fields)?).into()),
+        _ => None,
+    }
+}
+
+/// Fields with the same value, which are reached quickly while the term is just the value of a smaller part.
+fn after_tail_calls(term: &Term, subject: &Subject, fields: &[Int], meter: &mut Meter) -> Result<Vec<Int>> {
+    let as_words = |all: &[Int]| all.iter().map(|it| i64::try_from(it).ok()).collect::<Option<Vec<_>>>();
+    let least = subject.least_fields().filter(|_| matches!(term, Term::If(..)));
+    let Some((mut now, least)) = least.and_then(|least| as_words(fields).zip(as_words(least))) else {
+        return Ok(fields.to_vec());
+    };
+    let mut next = Vec::new();
+    loop {
+        meter.add(8)?;
+        let mut case = term;
+        while let Term::If(test, chosen, otherwise) = case
+            && let Some(truth) = in_words(test, &now)
+        {
+            case = if truth != 0 { chosen } else { otherwise };
+        }
+        let Term::Earlier(_, smaller) = case else { break };
+        next.clear();
+        next.extend(smaller.iter().map_while(|field| in_words(field, &now)));
+        if next.len() < now.len() || next >= now || next.iter().zip(&least).any(|(field, least)| field < least) {
+            break;
+        }
+        std::mem::swap(&mut now, &mut next);
+    }
+    Ok(now.into_iter().map(Int::from).collect())
 }
 
 /// Whether `to` is a part that exists and is smaller than `from`.
