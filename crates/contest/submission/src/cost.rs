@@ -124,7 +124,7 @@ impl Model {
             }
             None => {
                 let own = ranges.fields.iter().map(|field| {
-                    if let Extent::Number(_) = field { 8.0 } else { 40.0 + 8.0 * field.range().high as f64 }
+                    if let Extent::Number(_) = field { 8.0 } else { 40.0 + 8.0 * field.range().high.max(0) as f64 }
                 });
                 // A hash table that doubles holds up to four slots for a state.
                 let for_loops = RETROGRADE_BYTES + 8.0 * usual_count(&self.moves);

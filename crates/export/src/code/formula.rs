@@ -27,7 +27,8 @@ impl Program {
         let text = definition.writer.finish();
         self.functions.push(text);
         if self.helpers.iter().any(|helper| helper.is_slow()) {
-            self.remarks.push("It finds primes by trial division, which is slow where they are large.".to_owned());
+            self.remarks
+                .push("It finds primes by trial division or a sieve, which is slow where they are large.".to_owned());
         }
         if self.language == Language::Python && count(term, &is_earlier) > tail_calls(term) {
             self.remarks.push("It recurses, so a field of hundreds of digits needs sys.setrecursionlimit.".to_owned());

@@ -122,11 +122,24 @@ fn function_bodies(function: Function) -> [String; 3] {
             "return (x & -x).bit_length() - 1",
             "x.trailing_zeros() as INT",
         ],
+        // A sieve that doubles as it is needed. An entry is 1 once it is struck out, until it becomes the count so far.
         Function::PrimeCount => [
-            "INT count = 0;\nfor (INT n = 2; n <= x; n++) {\n    INT d = 2;\n    while (d <= n / d && n % d != 0) d++;\n    \
-             count += d > n / d;\n}\nreturn count;",
-            "return sum(all(n % d for d in range(2, int(n ** 0.5) + 1)) for n in range(2, x + 1))",
-            "(2..=x).filter(|&n| (2..).take_while(|&d| d <= n / d).all(|d| n % d != 0)).count() as INT",
+            "static INT size = 0;\nstatic int* counts = nullptr;\nif (x < 2) return 0;\nif (x >= size) {\n    \
+             delete[] counts;\n    size = x < 2 * size ? 2 * size : x + 1;\n    counts = new int[(long long)size]();\n    \
+             for (INT n = 2; n < size; n++) {\n        bool is_prime = counts[n] == 0;\n        \
+             for (INT m = 2 * n; is_prime && m < size; m += n) counts[m] = 1;\n        \
+             counts[n] = counts[n - 1] + is_prime;\n    }\n}\nreturn counts[x];",
+            "counts = vars(prime_count).setdefault(\"counts\", [0, 0])\nif x >= len(counts):\n    \
+             counts[:] = [0] * max(x + 1, 2 * len(counts))\n    for n in range(2, len(counts)):\n        \
+             is_prime = counts[n] == 0\n        if is_prime:\n            \
+             counts[n::n] = [1] * ((len(counts) - 1) // n)\n        counts[n] = counts[n - 1] + is_prime\n\
+             return counts[max(x, 0)]",
+            "thread_local!(static COUNTS: std::cell::RefCell<Vec<u32>> = Default::default());\nCOUNTS.with(|counts| {\n    \
+             let (mut counts, x) = (counts.borrow_mut(), x.max(0) as usize);\n    if x >= counts.len() {\n        \
+             let size = (x + 1).max(2 * counts.len());\n        *counts = vec![0; size];\n        \
+             for n in 2..size {\n            let is_prime = counts[n] == 0;\n            if is_prime {\n                \
+             (n..size).step_by(n).for_each(|m| counts[m] = 1);\n            }\n            \
+             counts[n] = counts[n - 1] + is_prime as u32;\n        }\n    }\n    counts[x] as INT\n})",
         ],
         Function::FactorCount => return over_factors("0", "result + power"),
         Function::DistinctFactorCount => return over_factors("0", "result + 1"),

@@ -116,7 +116,8 @@ fn a_guess_is_marked_and_a_stop_is_unknown() {
     let laws = game.analyze(&[], &budget()).unwrap().laws;
     let by_law = laws.iter().find(|law| law.about == "value").unwrap().value([huge], &budget()).unwrap();
     assert_eq!((by_law.status, by_law.value), (Status::Conjectured, position.value(&budget()).unwrap().value));
-    assert_eq!(position.winning_moves(1, &budget()).unwrap().status, Status::Conjectured);
+    // Winning moves need only the law of outcomes, which is proved.
+    assert_eq!(position.winning_moves(1, &budget()).unwrap().status, Status::Proved);
 }
 
 #[test]

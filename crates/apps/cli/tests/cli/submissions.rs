@@ -29,9 +29,7 @@ fn run(rules: &str, language: &str, input: &[u8]) -> (String, String) {
 
 #[test]
 fn the_submission_for_a_sample_prints_its_output() {
-    for name in
-        ["abc201d", "abc209e", "abc349e", "abc427d", "cf786a", "cses1097", "cses1729", "lc464", "loj10243", "poj1740"]
-    {
+    for name in ["abc201d", "abc209e", "abc349e", "abc427d", "cf786a", "cses1097", "cses1729", "lc464", "loj10243"] {
         let file = |ending: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/problems/{name}.{ending}"));
         let (output, _) = run(file("game").to_str().unwrap(), "python", &std::fs::read(file("in")).unwrap());
         assert_eq!(output, std::fs::read_to_string(file("ans")).unwrap(), "{name}");

@@ -54,7 +54,7 @@ fn a_cost_that_is_too_high_gets_a_warning_for_its_language() {
 fn long_ranges_of_moves_and_long_sums_take_no_loop() {
     for text in [
         "param a = [1]; at(i) -> at(j) for j in i + 1..len(a) gain sum(a[..<j]); input n in 1..1e6, a[n] in -9..9; output score(at(0))",
-        "position p(xs: list); p(u + [x] + v) -> p(u + [y] + v) for y in 0..<x; input n in 1..2, a[n] in 0..5000; output wins(p(a))",
+        "misere; position p(xs: list); p(u + [x] + v) -> p(u + [y] + v) for y in 0..<x; input n in 1..2, a[n] in 0..5000; output wins(p(a))",
         "p(x, y) -> p(x - t * a, y - t * b) for (a, b) in [(1, 0), (0, 1), (1, 1)] for t in 1..x + y; input n in 0..5000; output wins(p(n, n))",
         "param k = 1; param a = [1]; at(i) -> at(i + t) for t in 1..k if i + t <= len(a) gain sum(a[i..<i + t])
          input n in 1..1e6, k in 1..n, a[n] in -9..9; output score(at(0))",
