@@ -105,9 +105,10 @@ impl Problem {
         exact: Option<&Plan<'_>>,
         budget: &Budget,
     ) -> Result<Option<(grundy_rules::Problem, Statements)>> {
-        let has_params = self.stated.format.names.iter().any(|name| name.param.is_some());
+        let params = || self.stated.format.names.iter().filter(|name| name.param.is_some());
+        let has_numeric_params = params().next().is_some() && params().all(|name| name.ty == grundy_rules::Type::INT);
         let fuel = match exact.filter(|exact| !exact.is_of_long_lists()) {
-            Some(exact) if has_params && exact.is_hopeless() => policy::LAW_FUEL / 4,
+            Some(_) if has_numeric_params => policy::LAW_FUEL / 4,
             Some(exact) => policy::PROBLEM_LAW_FUEL[usize::from(exact.is_hopeless())],
             None => u64::MAX,
         };
