@@ -163,6 +163,7 @@ impl Solver<'_> {
             "no law was found"
         };
         let first = first.ok_or_else(|| self.no_law(lack))?;
+        let first = in_fibonacci_base(first, &laws).unwrap_or(first);
         Ok(Ok(if target.language().is_some() { as_code(first, &laws) } else { first }.clone()))
     }
 
@@ -210,20 +211,21 @@ fn program_of(found: &Found, target: Target, budget: &Budget) -> Result<Exported
     Ok(Exported { status, law: law.to_string(), text })
 }
 
-/// As code, a long period is a long table, so a formula that says the same is better. An automaton in Fibonacci
-/// base is kept, since its formula squares the fields.
+/// The same law as an automaton in Fibonacci base, if there is one. Its formula squares the fields.
+fn in_fibonacci_base<'f>(finding: &Finding, all: &'f [Finding]) -> Option<&'f Finding> {
+    all.iter().find(|it| {
+        (it.status(), it.law().subject()) == (finding.status(), finding.law().subject())
+            && it.law().numeration() == Some(grundy_kernel::Numeration::Fibonacci)
+    })
+}
+
+/// As code, a long period is a long table, so a formula that says the same is better.
 pub(crate) fn as_code<'f>(finding: &'f Finding, all: &'f [Finding]) -> &'f Finding {
     let says_the_same = |other: &&Finding| {
         (other.status(), other.law().subject()) == (finding.status(), finding.law().subject())
             && formula_of(other.law()).is_some()
     };
-    let is_golden = |it: &&Finding| {
-        it.law().subject() == finding.law().subject()
-            && it.status() == finding.status()
-            && it.law().numeration() == Some(grundy_kernel::Numeration::Fibonacci)
-    };
-    all.iter()
-        .find(is_golden)
+    in_fibonacci_base(finding, all)
         .or(all.iter().find(says_the_same))
         .filter(|_| finding.status().is_certain())
         .unwrap_or(finding)
