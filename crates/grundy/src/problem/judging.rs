@@ -61,6 +61,10 @@ impl<'a> Judging<'a> {
     }
 
     fn answer_all(&mut self, budget: &Budget) -> Result<()> {
+        // No law of positions is for every value of a list or a text.
+        if self.problem.stated.format.names.iter().any(|name| name.param.is_some() && name.ty != Type::INT) {
+            return self.exactly(Status::Conjectured, budget);
+        }
         let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, 0.9, budget)? else { return Ok(()) };
         let Some(outlook) = self.outlook(budget).or((!stop.wants_steps()).then_some(Outlook::Good)) else {
             return self.exactly(Status::Conjectured, budget);
@@ -103,17 +107,14 @@ impl<'a> Judging<'a> {
             && names.iter().all(|it| it.param.is_none())
     }
 
-    /// `None` if exact work is to have all the time, as where it is sure to do at the problem's limits.
+    /// `None` if a table or a search is sure to do at the problem's limits.
     fn outlook(&self, budget: &Budget) -> Option<Outlook> {
         let (stated, plan) = (&self.problem.stated, Plan::exact(&self.problem.stated, budget).ok());
         let values = || self.open.iter().flatten().flat_map(|&index| self.input.case(index));
         let longest = values().filter_map(Value::length).max();
         let has_params = stated.format.names.iter().any(|name| name.param.is_some());
-        let has_long_params = stated.format.names.iter().any(|name| name.param.is_some() && name.ty != Type::INT);
         Some(match plan {
             Some(plan) if plan.is_affordable(Language::Cpp) => return None,
-            // No law of positions is for every value of such a param.
-            _ if has_long_params => return None,
             // A few numbers that set the params are seldom meant for a table.
             Some(plan) if !plan.is_hopeless() && longest.is_none() && has_params => Outlook::Open,
             Some(plan) if !plan.is_hopeless() => Outlook::Good,
