@@ -171,27 +171,17 @@ impl Tidy for Term {
     }
 
     fn substituted(&self, field: &impl Fn(usize) -> Term) -> Term {
-        let within = |term: &Term| Box::new(term.substituted(field));
+        let within = |term: &Term| term.substituted(field);
         match self {
             Term::Field(index) => field(*index),
-            Term::Int(_) | Term::Bool(_) | Term::Param(..) => self.clone(),
-            Term::Apply(function, a) => Term::Apply(*function, within(a)),
-            Term::Arith(op, a, b) => match (op, within(a), within(b)) {
-                (ArithOp::Add, a, b) if let Some(offset) = b.as_i64() => a.plus(offset),
-                (ArithOp::Sub, a, b) if let Some(offset) = b.as_i64().and_then(i64::checked_neg) => a.plus(offset),
-                (_, a, b) => Term::Arith(*op, a, b),
+            Term::Compare(op, a, b) if let Some(bound) = b.as_i64() => within(a).against(*op, bound),
+            _ => match self.map_children(within) {
+                Term::Arith(ArithOp::Add, a, b) if let Some(offset) = b.as_i64() => a.plus(offset),
+                Term::Arith(ArithOp::Sub, a, b) if let Some(offset) = b.as_i64().and_then(i64::checked_neg) => {
+                    a.plus(offset)
+                }
+                other => other,
             },
-            Term::Compare(op, a, b) => match b.as_i64() {
-                Some(bound) => within(a).against(*op, bound),
-                None => Term::Compare(*op, within(a), within(b)),
-            },
-            Term::In(a, items) => Term::In(within(a), items.clone()),
-            Term::Not(a) => Term::Not(within(a)),
-            Term::And(a, b) => Term::And(within(a), within(b)),
-            Term::Or(a, b) => Term::Or(within(a), within(b)),
-            Term::If(a, b, c) => Term::If(within(a), within(b), within(c)),
-            Term::Lookup(items, a) => Term::Lookup(items.clone(), within(a)),
-            Term::Earlier(about, fields) => Term::Earlier(*about, fields.iter().map(|a| *within(a)).collect()),
         }
     }
 

@@ -139,9 +139,14 @@ impl Term {
 
     /// The term with `new` wherever it has `old`.
     pub(crate) fn replaced(&self, old: &Term, new: &Term) -> Term {
-        let of = |inner: &Term| Box::new(inner.replaced(old, new));
+        if self == old { new.clone() } else { self.map_children(|child| child.replaced(old, new)) }
+    }
+
+    /// The same operation on what `map` makes of each operand.
+    #[must_use]
+    pub fn map_children(&self, map: impl Fn(&Term) -> Term) -> Term {
+        let of = |child: &Term| Box::new(map(child));
         match self {
-            _ if self == old => new.clone(),
             Term::Int(_) | Term::Bool(_) | Term::Field(_) | Term::Param(..) => self.clone(),
             Term::Apply(function, a) => Term::Apply(*function, of(a)),
             Term::Arith(op, a, b) => Term::Arith(*op, of(a), of(b)),
@@ -152,7 +157,7 @@ impl Term {
             Term::Or(a, b) => Term::Or(of(a), of(b)),
             Term::If(a, b, c) => Term::If(of(a), of(b), of(c)),
             Term::Lookup(items, a) => Term::Lookup(items.clone(), of(a)),
-            Term::Earlier(about, fields) => Term::Earlier(*about, fields.iter().map(|a| *of(a)).collect()),
+            Term::Earlier(about, fields) => Term::Earlier(*about, fields.iter().map(&map).collect()),
         }
     }
 
