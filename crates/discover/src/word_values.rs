@@ -6,7 +6,7 @@ use grundy_core::Budget;
 use grundy_kernel::{Function, Term};
 use grundy_rules::Sieve;
 use grundy_rules::ir::UnaryOp;
-use grundy_rules::words::{arithmetic, unary};
+use grundy_rules::words::unary;
 
 /// The functions of prime factors are known below this.
 const SIEVE_LENGTH: usize = 1 << 20;
@@ -17,29 +17,7 @@ static PRIMES: LazyLock<Vec<usize>> = LazyLock::new(|| SIEVE.primes().collect())
 
 /// What the term gives at `fields`; `earlier` knows the smaller parts. `None` if it is undefined or too large.
 pub(crate) fn value(term: &Term, fields: &[i64], earlier: &dyn Fn(&[i64]) -> Option<i64>) -> Option<i64> {
-    let of = |term| value(term, fields, earlier);
-    let holds = |term| of(term).map(|value| value != 0);
-    match term {
-        Term::Int(value) | Term::Param(_, value) => value.try_into().ok(),
-        Term::Bool(holds) => Some(i64::from(*holds)),
-        Term::Field(index) => Some(fields[*index]),
-        Term::Apply(function, argument) => apply(*function, of(argument)?),
-        Term::Arith(op, a, b) => arithmetic(*op, of(a)?, of(b)?),
-        Term::Compare(op, a, b) => Some(op.holds(&of(a)?, &of(b)?).into()),
-        Term::In(item, items) => Some(items.contains(&of(item)?).into()),
-        Term::Not(inner) => Some((!holds(inner)?).into()),
-        Term::And(a, b) => Some((holds(a)? && holds(b)?).into()),
-        Term::Or(a, b) => Some((holds(a)? || holds(b)?).into()),
-        Term::If(test, chosen, otherwise) => of(if holds(test)? { chosen } else { otherwise }),
-        Term::Lookup(items, index) => items.get(usize::try_from(of(index)?).ok()?).copied(),
-        Term::Earlier(_, terms) => {
-            let mut smaller = fields.to_vec();
-            for (field, term) in smaller.iter_mut().zip(terms) {
-                *field = of(term)?;
-            }
-            if smaller[..] < *fields { earlier(&smaller) } else { None }
-        }
-    }
+    term.in_words(fields, &apply, earlier)
 }
 
 pub(crate) fn apply(function: Function, x: i64) -> Option<i64> {

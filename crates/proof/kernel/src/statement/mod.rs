@@ -9,6 +9,7 @@ mod relation;
 mod show;
 pub(crate) mod subject;
 pub(crate) mod term;
+mod words;
 
 pub(crate) use parse::term_of;
 pub(crate) use relation::accepts;
