@@ -8,7 +8,7 @@ use grundy_core::{Budget, Int, Result, Source, Span};
 
 use crate::ir::{ArithOp, CompareOp, Expr, Node};
 use crate::rules::Origin;
-use crate::{FixedFields, Kind, Rules, Type, arithmetic, check, conjunction, parse_number};
+use crate::{FixedFields, Kind, Rules, Suffix, Type, arithmetic, check, conjunction, parse_number, spare_name};
 
 /// Only this many params are looked at.
 const MOST_PARAMS: usize = 16;
@@ -142,9 +142,8 @@ impl Rules {
             }
             (_, Place::Param(name)) => return self.unless_wrong(self.with_params_as_fields(&[name], budget)),
             _ => {
-                let mut names = std::iter::successors(Some("k".to_owned()), |name| Some(format!("{name}_")));
                 let is_used = |name: &str| self.source().text().split(|c| !is_word(c)).any(|word| word == name);
-                let name = names.find(|name| !is_used(name)).expect("the names do not end");
+                let name = spare_name("k", Suffix::Underscores, is_used);
                 let text = format!("{}\nparam {name} = {}", self.rewritten([(constant, name.clone())]), constant.value);
                 let named =
                     Rules::new(Source::new(self.source().name(), text), &self.overrides_with(Vec::new()), budget);
@@ -221,7 +220,7 @@ fn large_numbers(rules: &Rules) -> Vec<(Int, Range<usize>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Part, Reference};
+    use crate::{Part, Reference, Suffix, spare_name};
 
     #[test]
     fn a_constant_as_a_field_gives_the_game_of_each_value() {

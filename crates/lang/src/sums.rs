@@ -4,7 +4,7 @@ use grundy_core::{Int, Span, with_deep_stack};
 
 use crate::factor::{renumber, renumber_clauses};
 use crate::ir::{ArithOp, Clause, Comprehension, Expr, FoldOp, ListOp, Node, Slot};
-use crate::{FieldType, Kind, Rule, Rules, Type, Value};
+use crate::{FieldType, Kind, Rule, Rules, Suffix, Type, Value, spare_name};
 
 impl Rules {
     /// The game in which a bag of numbers stands for the sum of the parts that have those fields, if there is one kind
@@ -25,8 +25,7 @@ impl Rules {
         with_deep_stack(|| {
             let all = self.rules().iter().map(|rule| in_a_bag(rule, kind.fields.len())).collect::<Option<Vec<_>>>()?;
             let is_used = |name: &str| self.params().iter().any(|param| param.name == name);
-            let name = std::iter::successors(Some("xs".to_owned()), |name| Some(format!("{name}_")));
-            let name = name.into_iter().find(|name| !is_used(name))?;
+            let name = spare_name("xs", Suffix::Underscores, is_used);
             Some(self.edited(|kinds, rules| {
                 as_a_bag(&mut kinds[0], name);
                 rules.clone_from_slice(&all);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use grundy_core::{Error, Int, Result};
 use grundy_logic::Need;
 use grundy_rules::ir::{CompareOp, Expr, KindId, Node};
-use grundy_rules::{Impartial, Mentions, Part, Position, Rules};
+use grundy_rules::{Impartial, Mentions, Part, Position, Rules, Suffix, spare_name};
 
 /// What a law tells of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,7 +72,7 @@ impl Subject {
         for (number, part) in (1..).zip(&parts) {
             for (field, _) in &part.fields {
                 let wanted = if parts.len() == 1 { field.clone() } else { format!("{field}{number}") };
-                names.push(unused(wanted, &names, rules));
+                names.push(unused(&wanted, &names, rules));
             }
         }
         let least_fields = match parts[..] {
@@ -83,7 +83,7 @@ impl Subject {
             values: if about == About::Value { Some(rules.impartial().filter(|_| kinds.len() == 1)?) } else { None },
             kinds: kinds.to_vec(),
             parts: parts.iter().map(|part| (part.name.clone(), part.fields.len())).collect(),
-            spare_names: ["p", "q"].map(|wanted| unused(wanted.to_owned(), &names, rules)),
+            spare_names: ["p", "q"].map(|wanted| unused(wanted, &names, rules)),
             names,
             least_fields,
             mentions: rules.mentions().clone(),
@@ -178,11 +178,9 @@ impl fmt::Display for Subject {
     }
 }
 
-fn unused(mut name: String, taken: &[String], rules: &Rules) -> String {
-    while taken.contains(&name) || rules.params().iter().any(|param| param.name == name) {
-        name.push('_');
-    }
-    name
+fn unused(wanted: &str, taken: &[String], rules: &Rules) -> String {
+    let is_taken = |name: &str| taken.iter().chain(rules.params().iter().map(|it| &it.name)).any(|it| it == name);
+    spare_name(wanted, Suffix::Underscores, is_taken)
 }
 
 /// Reads a `position` condition such as `w >= 2 and h > 1`.
