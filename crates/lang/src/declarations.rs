@@ -1,11 +1,12 @@
 //! What checked rules consist of: kinds, rules, functions, params, questions and claims.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use grundy_core::{Int, Source, Span};
 
 use crate::ir::{Clause, Expr, KindId, Slot};
-use crate::{Type, Value};
+use crate::{Convention, Type, Value};
 
 /// Values for some of the fields of a kind that no move changes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -194,6 +195,8 @@ pub struct Claim {
     pub question: Question,
     /// What each free name ranges over.
     pub ranges: Vec<FieldType>,
+    /// The mark and the convention of the rules whose `claim_for_all` checked it.
+    pub(crate) checked_for_all: Option<(Arc<()>, Convention)>,
 }
 
 impl Claim {

@@ -57,8 +57,9 @@ impl Rules {
         let (mut kinds, mut rules, params) = (kinds.clone(), rules.clone(), params.clone());
         edit(&mut kinds, &mut rules);
         let (source, names, origin) = (source.clone(), names.clone(), Origin::Other);
-        let (claims, instances, mentions) = Default::default();
-        let checked = Checked { source, names, kinds, rules, params, claims, origin, functions, instances, mentions };
+        let (claims, instances, mentions, mark) = Default::default();
+        let checked =
+            Checked { source, names, kinds, rules, params, claims, origin, functions, instances, mentions, mark };
         Rules(checked.into(), self.convention())
     }
 

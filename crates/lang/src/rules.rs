@@ -25,6 +25,8 @@ pub(crate) struct Checked {
     pub functions: boxcar::Vec<Function>,
     pub instances: Mutex<Instances>,
     pub mentions: OnceLock<Arc<Mentions>>,
+    /// No other rules have this allocation, so a claim can name them by it without keeping them alive.
+    pub mark: Arc<()>,
 }
 
 /// What some rules were made from.

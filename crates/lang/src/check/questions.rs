@@ -1,5 +1,7 @@
 //! Checking questions, claims and positions against finished rules.
 
+use std::sync::Arc;
+
 use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
 
 use super::names::wrong_field_count;
@@ -34,8 +36,15 @@ impl Rules {
     pub fn claim_for_all(&self, source: Source, budget: &Budget) -> Result<Claim> {
         self.check(&source, budget, Parser::claim, |checker, syntax| {
             checker.take_params_as_variables();
-            check_claim(checker, &source, syntax)
+            let checked_for_all = Some((self.0.mark.clone(), self.convention()));
+            Ok(Claim { checked_for_all, ..check_claim(checker, &source, syntax)? })
         })
+    }
+
+    /// Whether a claim comes from [`Rules::claim_for_all`] of these very rules, or of a clone of them.
+    pub fn has_checked_for_all(&self, claim: &Claim) -> bool {
+        let origin = claim.checked_for_all.as_ref();
+        origin.is_some_and(|(mark, convention)| Arc::ptr_eq(mark, &self.0.mark) && *convention == self.convention())
     }
 
     /// Checks an expression that asks about no position, and whose free names are exactly `names`. Any
@@ -99,7 +108,7 @@ pub(super) fn check_claim(checker: &mut Checker<'_>, source: &Source, claim: &Cl
         let excused = checker.not(guard)?;
         checker.make(Node::Or(Box::new(excused), Box::new(condition)), Type::BOOL, claim.span)
     })?;
-    Ok(Claim { text: source.slice(claim.span).to_owned(), question, ranges })
+    Ok(Claim { text: source.slice(claim.span).to_owned(), question, ranges, checked_for_all: None })
 }
 
 impl Checker<'_> {

@@ -106,8 +106,10 @@ impl Parsed {
         let claims = claims.map(|claim| questions::check_claim(&mut checker, source, claim)).collect::<Result<_>>()?;
         checker.check_unused_functions()?;
 
-        let (source, names, instances, mentions) = (source.clone(), names.clone(), instances.into(), OnceLock::new());
-        let checked = Checked { source, names, kinds, rules, params, claims, origin, functions, instances, mentions };
+        let (source, names, instances) = (source.clone(), names.clone(), instances.into());
+        let (mentions, mark) = Default::default();
+        let checked =
+            Checked { source, names, kinds, rules, params, claims, origin, functions, instances, mentions, mark };
         Ok(Rules(checked.into(), convention))
     }
 }
@@ -154,6 +156,7 @@ pub(crate) fn general_rules(special: &Rules, variables: &[&str], budget: &Budget
         functions,
         instances,
         mentions,
+        mark: Arc::default(),
     })
 }
 

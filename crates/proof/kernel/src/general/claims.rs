@@ -51,8 +51,14 @@ fn answer(this: &mut Symbolic<'_>, law: &GeneralLaw, asked: &Expr, frame: &mut F
 impl Proved<GeneralLaw> {
     /// Proves a claim of the rules of the family's [parts](crate::Family::of_parts). Otherwise it may
     /// give values of the free names that are worth testing, and nothing is shown.
+    ///
+    /// It is a stop unless the claim comes from `claim_for_all` of those very rules. In any others, its kinds,
+    /// functions and params may mean something else.
     pub fn shows(&self, claim: &Claim, budget: &Budget) -> Result<Result<Proved<Claim>, Option<Vec<Value>>>> {
-        let law: &GeneralLaw = self;
+        let (law, parts): (&GeneralLaw, _) = (self, self.family().of_parts());
+        if !parts.rules().has_checked_for_all(claim) {
+            return unsupported("a claim that was checked against other rules");
+        }
         let answering = |this: &mut Symbolic<'_>, asked: &Expr, frame: &mut Frame| answer(this, law, asked, frame);
         // The rules of sums were derived before the claim was checked, and lack any function that only it calls.
         if law.family().is_of_sums() && claim.question.expr.walk().any(|it| matches!(it.node, Node::Call(..))) {
@@ -65,9 +71,31 @@ impl Proved<GeneralLaw> {
         let is_met = symbolic.terms.any(symbolic.skips.iter().copied().chain([holds]));
         let denial = symbolic.terms.implies(is_met, fails);
         match symbolic.terms.refute(&[denial], budget) {
-            Ok(None) => Ok(Ok(Proved::new(self.rules(), claim.clone(), self.method().to_owned(), Vec::new()))),
+            Ok(None) => Ok(Ok(Proved::new(parts.rules(), claim.clone(), self.method().to_owned(), Vec::new()))),
             Ok(Some(model)) => Ok(Err(symbolic.values_like(&model, &free, claim.ranges.iter().copied()))),
             Err(stop) => Err(stop),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::Source;
+    use grundy_rules::Rules;
+
+    use super::*;
+    use crate::Family;
+
+    #[test]
+    fn a_law_shows_no_claim_of_other_rules() {
+        let budget = &Budget::unlimited();
+        let [own, other] = ["1", "2"].map(|step| Rules::from_text(&format!("h(n) -> h(n - {step})")).unwrap());
+        let law = GeneralLaw::new(&Family::new(&own, 0, &[], budget).unwrap(), Gives::Value, None, &["n % 2"], budget);
+        let law = Proved::new(&own, law.unwrap(), String::new(), Vec::new());
+        let text = || Source::new("claim", "wins(h(1))");
+        let shows = |claim: Result<Claim>| matches!(law.shows(&claim.unwrap(), budget), Ok(Ok(_)));
+        assert!(shows(own.claim_for_all(text(), budget)));
+        assert!(!shows(other.claim_for_all(text(), budget)));
+        assert!(!shows(own.claim(text(), budget)));
     }
 }
