@@ -129,6 +129,21 @@ impl Format {
         self.shared.iter().chain(&self.lines).flatten()
     }
 
+    /// The names that set a param.
+    pub fn params(&self) -> impl Iterator<Item = &InputName> {
+        self.names.iter().filter(|name| name.param.is_some())
+    }
+
+    /// Whether the input sets any param.
+    pub fn sets_params(&self) -> bool {
+        self.params().next().is_some()
+    }
+
+    /// Whether it sets one to a list or a text.
+    pub fn sets_a_list_param(&self) -> bool {
+        self.params().any(|name| name.ty != Type::INT)
+    }
+
     /// How many of the names are read once, above `cases`.
     pub fn shared_names(&self) -> usize {
         self.shared.iter().map(Vec::len).sum()

@@ -7,7 +7,7 @@ use grundy_rules::{Interpreter, Position, Rules, Value};
 use crate::goal::Goal;
 use crate::method::{Fact, Method, Poll, Task, Turn};
 use crate::store::Store;
-use crate::store::general::{Wanted, variables};
+use crate::store::general::{Wanted, has_other_laws, variables};
 
 pub(crate) struct ByGeneralLaw {
     /// The weakest law that it reads.
@@ -52,10 +52,9 @@ impl Method for ByGeneralLaw {
         let fields = || position.terms.iter().flat_map(|(part, _)| &part.fields);
         let is_far = fields().filter_map(Value::length).sum::<usize>() + position.terms.len() > self.longest
             || fields().flat_map(Value::numbers).any(|number| *number > self.largest.into());
-        // Digit automata and periods are for a few numbers under plain play, and only large params are beyond them.
-        let has_other_laws =
-            rules.convention().is_plain() && rules.kinds()[wanted.kind].is_numeric() && !rules.mentions().number_theory;
-        if has_other_laws && (!is_far || !wanted.is_of_sums && variables(rules, budget)?.is_empty())
+        // Only number theory and large params are beyond digit automata and periods.
+        let has_others = has_other_laws(rules, [&rules.kinds()[wanted.kind]]) && !rules.mentions().number_theory;
+        if has_others && (!is_far || !wanted.is_of_sums && variables(rules, budget)?.is_empty())
             || rules.has_long_lists()
         {
             return Ok(None);

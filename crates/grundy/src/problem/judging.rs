@@ -7,8 +7,8 @@ use grundy_core::{Budget, Error, Result, Status, StopReason};
 use grundy_export::Language;
 use grundy_generalise::{ProblemLaw, ProblemSearch};
 use grundy_input::Input;
+use grundy_rules::Value;
 use grundy_rules::format::Cases;
-use grundy_rules::{Kind, Type, Value};
 use grundy_submission::Plan;
 
 use super::Problem;
@@ -18,6 +18,7 @@ use crate::evidence::Evidence;
 use crate::policy;
 use crate::solver::keeping_back;
 use crate::store::Experience;
+use crate::store::general::has_other_laws;
 
 pub(super) struct Judging<'a> {
     problem: &'a Problem,
@@ -62,7 +63,7 @@ impl<'a> Judging<'a> {
 
     fn answer_all(&mut self, budget: &Budget) -> Result<()> {
         // No law of positions is for every value of a list or a text.
-        if self.problem.stated.format.names.iter().any(|name| name.param.is_some() && name.ty != Type::INT) {
+        if self.problem.stated.format.sets_a_list_param() {
             return self.exactly(Status::Conjectured, budget);
         }
         let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, 0.9, budget)? else { return Ok(()) };
@@ -70,7 +71,7 @@ impl<'a> Judging<'a> {
             return self.exactly(Status::Conjectured, budget);
         };
         // Where other laws may be guessed, most of the time is left for them.
-        let share = if self.has_other_laws() { 0.78 } else { policy::KEPT_BACK };
+        let share = if self.is_open_to_other_laws() { 0.78 } else { policy::KEPT_BACK };
         let (mut search, for_laws) =
             (ProblemSearch::new(&self.problem.stated), keeping_back(budget, share).with_steps(u64::MAX));
         let (mut steps, mut allowed) = (policy::JUDGE_GLANCE, 0u64);
@@ -100,11 +101,10 @@ impl<'a> Judging<'a> {
     }
 
     /// Whether digit automata and periods are tried on this game, and serve all its cases.
-    fn has_other_laws(&self) -> bool {
-        let (rules, names) = (&self.problem.stated.own, &self.problem.stated.format.names);
+    fn is_open_to_other_laws(&self) -> bool {
+        let rules = &self.problem.stated.own;
         let has_pieces = rules.impartial().is_some() && grundy_kernel::Proved::pieces(rules, 0).is_some();
-        (has_pieces || rules.convention().is_plain() && rules.kinds().iter().all(Kind::is_numeric))
-            && names.iter().all(|it| it.param.is_none())
+        (has_pieces || has_other_laws(rules, rules.kinds())) && !self.problem.stated.format.sets_params()
     }
 
     /// `None` if a table or a search is sure to do at the problem's limits.
@@ -112,13 +112,14 @@ impl<'a> Judging<'a> {
         let (stated, plan) = (&self.problem.stated, Plan::exact(&self.problem.stated, budget).ok());
         let values = || self.open.iter().flatten().flat_map(|&index| self.input.case(index));
         let longest = values().filter_map(Value::length).max();
-        let has_params = stated.format.names.iter().any(|name| name.param.is_some());
         Some(match plan {
             Some(plan) if plan.is_affordable(Language::Cpp) => return None,
             // A few numbers that set the params are seldom meant for a table.
-            Some(plan) if !plan.is_hopeless() && longest.is_none() && has_params => Outlook::Open,
+            Some(plan) if !plan.is_hopeless() && longest.is_none() && stated.format.sets_params() => Outlook::Open,
             Some(plan) if !plan.is_hopeless() => Outlook::Good,
-            _ if self.has_other_laws() || longest.is_some_and(|it| it <= policy::LONGEST_SEARCHED) => Outlook::Open,
+            _ if self.is_open_to_other_laws() || longest.is_some_and(|it| it <= policy::LONGEST_SEARCHED) => {
+                Outlook::Open
+            }
             _ => Outlook::Hopeless,
         })
     }
@@ -155,7 +156,7 @@ impl<'a> Judging<'a> {
                 });
                 Ok(())
             })?;
-            let has_params = problem.stated.format.names.iter().any(|name| name.param.is_some());
+            let has_params = problem.stated.format.sets_params();
             self.evidence.merge(if has_params { own.under(|| problem.describe_setting(input, first)) } else { own });
             self.experience = experience;
             if let Some(stop) = stop {

@@ -6,6 +6,7 @@ mod generate;
 mod instance;
 mod judge;
 mod judging;
+mod number_laws;
 mod order;
 mod referee;
 mod stress;

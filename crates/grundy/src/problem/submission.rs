@@ -1,22 +1,17 @@
 //! A problem as a whole program, by a law where there is one.
 
-use grundy_core::{Budget, Error, Int, Result, Span, Status};
-use grundy_discover::{Effort, Finding, text_of};
-use grundy_export::{Language, Standing};
+use grundy_core::{Budget, Error, Result, Status};
+use grundy_export::Standing;
 use grundy_generalise::ProblemSearch;
 use grundy_generate::{Layout, Suite};
-use grundy_kernel::{Need, Proved};
-use grundy_rules::ir::{CompareOp, Expr, Node};
-use grundy_rules::{Kind, Rules, Type, conjunction};
-use grundy_submission::{LawNeed, Plan, Source, Theorem};
+use grundy_submission::{Plan, Source};
 use serde_json::{Value, json};
 
 use super::Problem;
+use super::number_laws::NumberLaws;
 use super::referee::{ByTheRules, without_progress};
-use crate::export::{as_code, standing};
-use crate::goal::Goal;
 use crate::solver::keeping_back;
-use crate::{Game, Report, Target, policy};
+use crate::{Report, Target, policy};
 
 /// Laws as claims, with how each stands.
 type Statements = Vec<(String, Standing)>;
@@ -62,10 +57,10 @@ impl Problem {
         let language = target.language().ok_or_else(no_language)?;
         let exact = Plan::exact(&self.stated, budget);
         let doubts = Vec::from_iter(self.small_fault(budget)?);
+        let search = exact.as_ref().map_or(Ok(None), |exact| NumberLaws::new(self, exact, budget))?;
+        let of_numbers = |fuel: u64| search.as_ref().map_or(Ok(None), |search| search.plan(language, fuel, budget));
         // A law of numbers is far sooner found where the input sets no param.
-        let has_params = self.stated.format.names.iter().any(|name| name.param.is_some());
-        let of_numbers =
-            |fuel: u64| exact.as_ref().map_or(Ok(None), |exact| self.plan_by_law(exact, language, fuel, budget));
+        let has_params = self.stated.format.sets_params();
         let mut by_law = of_numbers(if has_params { policy::LAW_FUEL_BESIDE_A_PROGRAM } else { policy::LAW_FUEL / 4 })?;
         let is_sure = |plan: &Plan<'_>| plan.status().is_certain();
         let needs_more =
@@ -77,7 +72,8 @@ impl Problem {
         if needs_more && !general.as_ref().is_some_and(is_sure) {
             by_law = of_numbers(policy::LAW_FUEL)?.or(by_law);
         }
-        let plan = by_law.into_iter().chain(general).min_by_key(Plan::status).map_or(exact, Ok)?;
+        let best = by_law.into_iter().chain(general).min_by_key(Plan::status);
+        let plan = best.as_ref().map_or(exact.as_ref(), Ok).map_err(Error::clone)?;
         let Source { status, method, law, cost, warnings, text } = plan.write(language, doubts)?;
         Ok(Submission { status, method: method.to_owned(), law, cost, warnings, text })
     }
@@ -105,8 +101,7 @@ impl Problem {
         exact: Option<&Plan<'_>>,
         budget: &Budget,
     ) -> Result<Option<(grundy_rules::Problem, Statements)>> {
-        let params = || self.stated.format.names.iter().filter(|name| name.param.is_some());
-        let has_numeric_params = params().next().is_some() && params().all(|name| name.ty == grundy_rules::Type::INT);
+        let has_numeric_params = self.stated.format.sets_params() && !self.stated.format.sets_a_list_param();
         let fuel = match exact.filter(|exact| !exact.is_of_long_lists()) {
             Some(_) if has_numeric_params => policy::LAW_FUEL / 4,
             Some(exact) => policy::PROBLEM_LAW_FUEL[usize::from(exact.is_hopeless())],
@@ -125,66 +120,6 @@ impl Problem {
         let statement = |(text, basis)| (text, Standing { status: law.status(), basis });
         Ok(Some((problem, law.statements().into_iter().map(statement).collect())))
     }
-
-    fn plan_by_law(
-        &self,
-        exact: &Plan<'_>,
-        language: Language,
-        fuel: u64,
-        budget: &Budget,
-    ) -> Result<Option<Plan<'_>>> {
-        let Some(need) = Plan::law_need(&self.stated, budget)? else { return Ok(None) };
-        let is_affordable = exact.is_affordable(language);
-        let fuel = if is_affordable { policy::LAW_FUEL_BESIDE_A_PROGRAM } else { fuel };
-        let attempt = keeping_back(budget, policy::KEPT_BACK).attempt().with_steps(fuel);
-        let wanted = if need.needs_values { Need::Value(need.kind) } else { Need::Outcome(vec![need.kind]) };
-        let laws = |least_fields: &[Int]| {
-            Game::of(self.rules_of_law(&need, least_fields, budget)?).with_solver(&attempt, |solver| {
-                solver.pursue(vec![Goal::Readable(wanted.clone(), Effort::Quick)], u64::MAX).ok()?;
-                let all = solver.store.laws.all().into_iter().map(|stored| stored.finding.clone());
-                Some(Vec::from_iter(all.filter(|finding| finding.law().subject().meets(&wanted))))
-            })
-        };
-        // A fault rules out a law of all parts, but may lie below those that play reaches.
-        let findings = laws(&[]).or_else(|| laws(&exact.least_fields().filter(|_| need.theorem.is_none())?));
-        budget.check()?;
-        let findings = findings.unwrap_or_default();
-        let is_usable = |finding: &&Finding| finding.status().is_certain() || exact.is_hopeless();
-        let Some(finding) = findings.first().filter(is_usable).map(|first| as_code(first, &findings)) else {
-            return Ok(None);
-        };
-        let law = (finding.law().clone(), standing(finding), text_of(finding.law()));
-        let plan = Plan::by_law(&self.stated, law, language, budget)?;
-        let is_slow = grundy_export::functions(finding.law(), language).is_ok_and(|functions| functions.is_slow);
-        Ok(plan.filter(|plan| !is_affordable || !is_slow && plan.is_affordable(language)))
-    }
-
-    /// The game in which the params that the input sets are fields. Those, and the first fields, have least values.
-    fn rules_of_law(&self, need: &LawNeed, least_fields: &[Int], budget: &Budget) -> Option<Rules> {
-        let (names, own) = (Vec::from_iter(need.params.iter().map(|(name, _)| name.as_str())), &self.game.rules);
-        let rules = if names.is_empty() { own.clone() } else { own.with_params_as_fields(&names, budget).ok()? };
-        let restrict = |kind: &mut Kind| {
-            let of_params = (kind.fields.len() - names.len()..).zip(need.params.iter().map(|(_, least)| least));
-            let all = least_fields.iter().enumerate().chain(of_params).filter(|(_, least)| **least > Int::ZERO);
-            let bounds = Vec::from_iter(all.map(|(slot, least)| at_least(slot, least)));
-            kind.condition = conjunction(bounds.iter().chain(&kind.condition));
-            kind.condition_slots = kind.condition_slots.max(kind.fields.len());
-        };
-        let is_whole = names.is_empty() && least_fields.is_empty();
-        let rules = if is_whole { rules } else { rules.edited(|kinds, _| kinds.iter_mut().for_each(restrict)) };
-        match need.theorem {
-            Some(Theorem::SafePlay) => Proved::safe_play(&rules).map(|proof| proof.safe.clone()),
-            Some(Theorem::Pieces) => {
-                Proved::pieces(&rules, 0).filter(|_| names.is_empty()).map(|proof| proof.game.clone())
-            }
-            None => Some(rules),
-        }
-    }
-}
-
-fn at_least(slot: usize, least: &Int) -> Expr {
-    let [field, least] = [Expr::local(slot, Type::INT, Span::default()), Expr::int(least.clone(), Span::default())];
-    Expr::new(Node::Compare(CompareOp::Ge, field.into(), least.into()), Type::BOOL, Span::default())
 }
 
 impl Report for Submission {

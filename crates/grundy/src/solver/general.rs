@@ -5,7 +5,7 @@ use grundy_generalise::{Found, Search, may_split};
 use grundy_rules::ir::KindId;
 
 use super::Solver;
-use crate::store::general::{Wanted, family, variables};
+use crate::store::general::{Wanted, family, has_other_laws, variables};
 
 impl Solver<'_> {
     /// Seeks laws for all values of the params in `for_all`, or else of those that are large. It leaves the rest of a
@@ -13,11 +13,11 @@ impl Solver<'_> {
     pub fn seek_general_laws(&mut self, kind: KindId, for_all: Option<&[String]>) -> Result<Vec<String>> {
         let (rules, budget, mut tried) = (self.rules, &self.budget_for_laws.clone(), Vec::new());
         let names = for_all.map_or_else(|| variables(rules, &self.budget), |names| Ok(names.to_vec()))?;
-        let has_other_laws = rules.convention().is_plain() && rules.kinds()[kind].is_numeric() && names.is_empty();
+        if names.is_empty() && has_other_laws(rules, [&rules.kinds()[kind]]) {
+            return Ok(tried);
+        }
         let is_of_sums = rules.impartial().is_none() && may_split(rules);
-        for is_of_values in
-            [true, false].into_iter().filter(|&it| !has_other_laws && (!it || rules.impartial().is_some()))
-        {
+        for is_of_values in [true, false].into_iter().filter(|&it| !it || rules.impartial().is_some()) {
             let family = family(rules, Wanted { kind, is_of_values, is_of_sums }, &names, &self.budget)?;
             let Some(mut search) = family.and_then(|family| Search::new(&family, is_of_values, Vec::new())) else {
                 let name = &rules.kinds()[kind].name;

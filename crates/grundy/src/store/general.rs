@@ -6,7 +6,7 @@ use grundy_core::{Budget, Error, Result};
 use grundy_generalise::{Found, Search};
 use grundy_kernel::{Family, Gives};
 use grundy_rules::ir::KindId;
-use grundy_rules::{Constant, Interpreter, Part, Position, Rules};
+use grundy_rules::{Constant, Interpreter, Kind, Part, Position, Rules};
 use rustc_hash::FxHashMap;
 
 use crate::evidence::Evidence;
@@ -40,6 +40,11 @@ pub(crate) struct General {
     pub is_in_use: bool,
     pub laws: Vec<Stored>,
     sought: FxHashMap<Wanted, Sought>,
+}
+
+/// Whether digit automata and periods are tried on all these kinds. They are for a few numbers under plain play.
+pub(crate) fn has_other_laws<'k>(rules: &Rules, kinds: impl IntoIterator<Item = &'k Kind>) -> bool {
+    rules.convention().is_plain() && kinds.into_iter().all(Kind::is_numeric)
 }
 
 /// The params that a law is sought for all values of: every one that does not follow from others, if any is large.

@@ -198,10 +198,10 @@ impl Problem {
             None => Ok(own.params()[index].clone()),
         };
         // Only numbers are kept as text, from which the rules can be made again with other params.
-        let is_text = format.names.iter().all(|name| name.param.is_none() || name.ty == Type::INT);
+        let is_text = !format.sets_a_list_param();
         let origin = if is_text { Origin::Text } else { Origin::Other };
         with_deep_stack(|| {
-            let rules = match format.names.iter().all(|name| name.param.is_none()) {
+            let rules = match !format.sets_params() {
                 true => own.clone(),
                 false => like(own, parsed.check(make, Instances::default(), origin, budget)?),
             };
