@@ -28,6 +28,11 @@ impl StoredLaw {
         self.finding.law()
     }
 
+    /// Whether it is proved, but only as a recurrence.
+    pub fn is_only_a_recurrence(&self) -> bool {
+        matches!(&self.finding, Finding::Proved(proved) if proved.is_only_a_recurrence())
+    }
+
     pub fn text(&self) -> &str {
         self.text.get_or_init(|| text_of(self.law()))
     }

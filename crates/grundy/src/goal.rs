@@ -1,5 +1,7 @@
 //! What the scheduler can be asked to find out.
 
+use std::borrow::Cow;
+
 use grundy_core::Int;
 use grundy_discover::Effort;
 use grundy_kernel::{MAX_SUM_FIELDS, Need};
@@ -19,6 +21,8 @@ pub(crate) enum Goal {
     Table(Impartial, Vec<u64>),
     /// A proved law. A law of values meets the need for outcomes.
     Law(Need),
+    /// The same, where a law that is only a recurrence will not do.
+    Countable(Need),
     /// The forms of a proved law that a person can read.
     Readable(Need, Effort),
     /// A proof that the parts of a kind are Nim heaps under misère play.
@@ -62,7 +66,12 @@ impl Goal {
 
     /// Whether it speaks of all sizes, so that work on it is kept for later questions.
     pub fn is_general(&self) -> bool {
-        matches!(self, Goal::Law(_) | Goal::Readable(..) | Goal::NimHeaps(_) | Goal::Claim(_))
+        matches!(self, Goal::Law(_) | Goal::Countable(_) | Goal::Readable(..) | Goal::NimHeaps(_) | Goal::Claim(_))
+    }
+
+    /// The goal whose tasks work on it.
+    pub fn for_tasks(&self) -> Cow<'_, Goal> {
+        if let Goal::Countable(need) = self { Cow::Owned(Goal::Law(need.clone())) } else { Cow::Borrowed(self) }
     }
 
     /// The parts that it asks about, without their copies.
@@ -109,7 +118,7 @@ impl Goal {
             Goal::Result(Aim::Remoteness, _) => "remoteness".to_owned(),
             Goal::Result(..) => "result".to_owned(),
             Goal::Table(..) => format!("table of {}", names(&[0])),
-            Goal::Law(need) => law(need),
+            Goal::Law(need) | Goal::Countable(need) => law(need),
             Goal::Readable(need, _) => format!("readable {}", law(need)),
             Goal::NimHeaps(kind) => format!("{} as a Nim heap", names(&[*kind])),
             Goal::Claim(index) => format!("claim {}", index + 1),

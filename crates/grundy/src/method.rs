@@ -45,6 +45,8 @@ pub(crate) struct Round {
 
 pub(crate) enum Poll {
     Done(Fact),
+    /// It has stored a law that is only a recurrence. The other tasks stay, for a question that needs more.
+    DoneInPart,
     OutOfFuel,
     /// Its turns go to this goal until that ends.
     Needs(Goal),

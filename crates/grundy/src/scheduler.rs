@@ -96,7 +96,7 @@ impl Scheduler {
         let mut last = Ok(Fact::default());
         loop {
             let total = |(index, it): (usize, &Pursuit)| {
-                let spent = self.general.get(&it.goal).map_or(0, |agenda| agenda.spent);
+                let spent = self.general.get(&it.goal.for_tasks()).map_or(0, |agenda| agenda.spent);
                 let next = self.forecast(&it.goal, &it.agenda, store, limits);
                 (if next == 0 { 0 } else { spent.saturating_add(next) }, index)
             };
@@ -125,7 +125,7 @@ impl Scheduler {
                 return scheduler.map_or(0, |it| it.forecast(inner, own, store.related(relation), limits));
             }
             _ if goal.is_general() && (limits.law_fuel == 0 || store.settles(goal)) => None,
-            _ if goal.is_general() => self.general.get(goal),
+            _ if goal.is_general() => self.general.get(&goal.for_tasks()),
             _ => Some(own),
         };
         agenda.and_then(|agenda| self.next_job(agenda, store, limits)).map_or(0, |(_, _, steps)| steps)
@@ -160,6 +160,7 @@ impl Scheduler {
         if store.settles(goal) {
             return Ok(Some(Ok(Fact::default())));
         }
+        let goal = &*goal.for_tasks();
         let mut agenda = self.general.remove(goal).unwrap_or_default();
         let fuel = budget.attempt().with_steps(if is_general { u64::MAX } else { limits.law_fuel });
         let dealt = match agenda.ended {
@@ -224,6 +225,7 @@ impl Scheduler {
                 agenda.reason = agenda.reason.take().into_iter().chain(reason).min_by_key(|it| it.0);
                 agenda.jobs.remove(index);
             }
+            Ok(Poll::DoneInPart) => drop(agenda.jobs.remove(index)),
             Ok(Poll::Done(fact)) => self.end(agenda, Ok(fact)),
             Err(fault) => {
                 store.record_fault(goal, &fault);
@@ -278,7 +280,7 @@ fn note(
     let ending = match poll {
         _ if limits.notes == 0 => return,
         Ok(Poll::Needs(_)) => return,
-        Ok(Poll::Done(_)) => "done",
+        Ok(Poll::Done(_) | Poll::DoneInPart) => "done",
         Ok(Poll::OutOfFuel) => "out of fuel",
         Ok(Poll::GaveUp(_)) => "gave up",
         Err(_) => "found a fault",

@@ -58,12 +58,15 @@ impl GrundyValues {
         self.tables().forecast_box(kind, max).map(|forecast| steps_if_it_fits(&forecast, budget))
     }
 
+    /// Whether [`quick_value`](Self::quick_value) may give the value of a part. This takes no work.
+    pub fn may_be_quick(&self, part: &Part) -> bool {
+        self.known(part).is_some() || is_worth_runs(part) && self.tables().may_be_in_runs(part)
+    }
+
     /// The value of an existing part, if that needs neither a table nor a search.
     pub fn quick_value(&mut self, part: &Part, budget: &Budget) -> Result<Option<u64>> {
         match self.known(part) {
-            None if part.numbers().any(|size| size.bit_len() > FEWEST_RUN_BITS) => {
-                self.search.shortcut_mut().tables.by_runs(part, budget)
-            }
+            None if is_worth_runs(part) => self.search.shortcut_mut().tables.by_runs(part, budget),
             known => Ok(known),
         }
     }
@@ -125,4 +128,8 @@ impl GrundyValues {
 
 fn steps_if_it_fits(forecast: &Forecast, budget: &Budget) -> u64 {
     budget.reserve(usize::try_from(forecast.bytes).unwrap_or(usize::MAX)).map_or(u64::MAX, |()| forecast.steps)
+}
+
+fn is_worth_runs(part: &Part) -> bool {
+    part.numbers().any(|size| size.bit_len() > FEWEST_RUN_BITS)
 }

@@ -132,6 +132,12 @@ impl Tables {
         self.kinds[part.kind].runs.count() > 0 && SmallPart::of(part).is_some_and(|part| self.in_runs(&part).is_some())
     }
 
+    /// Whether it has reached the part, or has yet to find that it cannot.
+    pub fn may_be_in_runs(&self, part: &Part) -> bool {
+        let is_a_heap = self.rules.kinds()[part.kind].is_numeric() && part.fields.len() == 1;
+        is_a_heap && (!self.kinds[part.kind].runs.is_hopeless() || self.is_in_runs(part))
+    }
+
     fn in_runs(&self, part: &SmallPart) -> Option<u64> {
         self.kinds[part.kind].runs.value(part)
     }

@@ -1,7 +1,7 @@
 //! The law of a game that takes up to a share of the heap.
 
 use grundy_core::{Budget, Result};
-use grundy_kernel::{Need, Proved, Subject};
+use grundy_kernel::{Need, Proved};
 
 use crate::goal::Goal;
 use crate::method::{Method, Poll, Task, task};
@@ -12,30 +12,25 @@ pub(crate) struct SlidingRange {
     pub after: u64,
 }
 
-/// The law of values that the theorem gives, if it applies.
-pub(super) fn law(store: &Store, need: &Need, budget: &Budget) -> Result<Option<Proved>> {
-    let subject = store.rules.impartial().and_then(|_| Subject::of(&store.rules, need));
-    subject.map_or(Ok(None), |subject| Proved::by_sliding_range(&store.rules, &subject, budget))
-}
-
 impl Method for SlidingRange {
     fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
-        let (need, fields) = match (goal, goal.need()) {
-            // No plan counts by a recurrence, whereas one may by a conjecture.
-            (Goal::Law(need @ Need::Value(_)), _) if !store.is_counting => (need.clone(), None),
+        let (kind, fields) = match (goal, goal.need()) {
+            (Goal::Law(Need::Value(kind)), _) => (*kind, None),
             // A recurrence gives no law of outcomes, so a position does not wait for one.
-            (_, Some((Need::Value(kind), fields))) => (Need::Value(kind), Some(fields)),
-            (_, Some((Need::Outcome(kinds), fields))) if kinds.len() == 1 => (Need::Value(kinds[0]), Some(fields)),
+            (_, Some((Need::Value(kind), fields))) => (kind, Some(fields)),
+            (_, Some((Need::Outcome(kinds), fields))) if kinds.len() == 1 => (kinds[0], Some(fields)),
             _ => return Ok(None),
         };
-        let Some(law) = law(store, &need, budget)? else { return Ok(None) };
-        let after = if store.is_a_setting { 0 } else { self.after };
-        let goal = goal.clone();
+        let Some(law) = store.sliding_law(kind, budget)? else { return Ok(None) };
+        let (after, goal) = (if store.is_a_setting { 0 } else { self.after }, goal.clone());
         task(Some(after), move |turn, store| {
-            let is_stored = store.laws.accept([law.clone()]);
+            let need = Need::Value(kind);
+            if store.laws.proved(&need).is_none() {
+                store.laws.accept([Proved::clone(&law)]);
+            }
             match fields.as_ref().zip(store.laws.proved(&need)) {
                 Some((fields, (law, _))) => super::by_law::read(law, &goal, fields, turn.budget).map(Poll::Done),
-                None => Ok(Poll::stored_if(is_stored)),
+                None => Ok(Poll::DoneInPart),
             }
         })
     }

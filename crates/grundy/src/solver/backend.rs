@@ -16,13 +16,17 @@ use crate::goal::Goal;
 use crate::policy;
 
 impl Solver<'_> {
-    /// Nothing can be counted with a recurrence, but the same law may be known in another form.
-    fn fit_for_counting(&self, best: Arc<StoredLaw>) -> Arc<StoredLaw> {
-        let is_recurrence =
-            |it: &StoredLaw| matches!(it.law().body(), Body::Formula(formula) if formula.is_recurrence());
-        let need = best.law().subject().need();
-        let twin = self.store.laws.of(&need).find(|it| is_recurrence(&best) && !is_recurrence(it));
-        twin.cloned().unwrap_or(best)
+    /// Works on a law to count by. A fault that rules out a law may lie where the loop never goes, so it is no error.
+    fn seek_countable_law(&mut self, need: &Need, worth: u64) {
+        _ = self.pursue(vec![Goal::Countable(need.clone())], worth);
+        // The search for outcomes leaves that for values at a recurrence, but another form would serve them too.
+        if let Need::Outcome(kinds) = need
+            && let [kind] = kinds[..]
+            && self.store.laws.proved(need).is_none()
+            && self.store.laws.has_only_a_recurrence(&Need::Value(kind))
+        {
+            _ = self.pursue(vec![Goal::Countable(Need::Value(kind))], worth);
+        }
     }
 
     fn body_of(&self, law: &Law) -> Result<LawBody> {
@@ -151,16 +155,12 @@ impl Backend for Solver<'_> {
 
     fn law(&mut self, need: &Need, steps: Option<u64>) -> Result<Arc<LawForCounting>> {
         if steps != Some(0) {
-            // A fault that rules out a law may lie where the loop never goes.
-            self.store.is_counting = true;
-            _ = self.pursue(vec![Goal::Law(need.clone())], steps.unwrap_or(u64::MAX));
-            self.store.is_counting = false;
+            self.seek_countable_law(need, steps.unwrap_or(u64::MAX));
         }
         let status = |stored: &Arc<StoredLaw>| stored.finding.status();
         let is_accepted =
             |it: &Arc<StoredLaw>| status(it) <= self.limits.accepts && (status(it).is_certain() || steps.is_none());
-        let Some(stored) = self.store.laws.best(need).filter(is_accepted).map(|best| self.fit_for_counting(best))
-        else {
+        let Some(stored) = self.store.laws.for_counting(need).filter(is_accepted) else {
             return Err(Error::out_of_reach(
                 self.store.obstacle(need).unwrap_or_else(|| "no law was found".to_owned()),
             ));

@@ -48,8 +48,8 @@ pub(crate) struct Store {
     pub has_checkpoint: bool,
     /// Whether this is the game of one setting of another's constant fields.
     pub is_a_setting: bool,
-    /// Whether a law is being sought for a count.
-    pub is_counting: bool,
+    /// For each kind that it has been tried on, what the theorem for a sliding range gives.
+    sliding_laws: FxHashMap<KindId, Option<Arc<Proved>>>,
     /// For each kind, the fields that no move changes.
     constant_fields: Vec<Vec<usize>>,
     related: FxHashMap<Relation, Store>,
@@ -93,7 +93,7 @@ impl Store {
             misses,
             has_checkpoint,
             is_a_setting,
-            is_counting: false,
+            sliding_laws: FxHashMap::default(),
             constant_fields,
             related,
             recent,
@@ -109,7 +109,21 @@ impl Store {
 
     /// Whether a goal about all sizes needs no more work.
     pub fn settles(&self, goal: &Goal) -> bool {
-        matches!(goal, Goal::Law(need) if self.laws.proved(need).is_some())
+        match goal {
+            Goal::Law(need) => self.laws.proved(need).is_some(),
+            Goal::Countable(need) => self.laws.proved_in_full(need).is_some(),
+            _ => false,
+        }
+    }
+
+    /// The law of values of a kind by the theorem for a sliding range, if that applies. It is not yet among the laws.
+    pub fn sliding_law(&mut self, kind: KindId, budget: &Budget) -> Result<Option<Arc<Proved>>> {
+        if !self.sliding_laws.contains_key(&kind) {
+            let subject = Subject::of(&self.rules, &Need::Value(kind));
+            let law = subject.map_or(Ok(None), |subject| Proved::by_sliding_range(&self.rules, &subject, budget))?;
+            self.sliding_laws.insert(kind, law.map(Arc::new));
+        }
+        Ok(self.sliding_laws[&kind].clone())
     }
 
     /// Hears that work on a goal has met a loop or a run-time error.
@@ -156,7 +170,8 @@ impl Store {
 
     /// Why a law that has been sought is not proved.
     pub fn obstacle(&self, need: &Need) -> Option<String> {
-        let learner = self.learners.iter().find(|it| it.subject().meets(need) && self.laws.proved(need).is_none())?;
+        let learner =
+            self.learners.iter().find(|it| it.subject().meets(need) && self.laws.proved_in_full(need).is_none())?;
         Some(self.obstacle_of(learner))
     }
 

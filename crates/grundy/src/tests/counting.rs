@@ -28,6 +28,26 @@ fn rows_of_folds_over_a_table_agree_with_enumeration() {
 }
 
 #[test]
+fn a_count_and_a_recurrence_do_not_stand_in_each_others_way() {
+    let (sum, value) = ("sum(value(h(n)) for n in 1..1e18)", "value(h(1e18 - 1))");
+    let (losses, budget) = ("count(for n in 1..1e18 if loses(h(n)))", Budget::unlimited());
+    let expected = [
+        (value, Status::Proved, "1907348632812"),
+        (sum, Status::Conjectured, "166666666666666666666667439493850878"),
+        (losses, Status::Proved, "59"),
+    ];
+    for first in 0..2 {
+        let game = Game::of(rules(TAKE_HALF));
+        for &(question, status, answer) in expected.iter().cycle().skip(first).take(3) {
+            let found = game.ask(question, None, &budget).unwrap();
+            assert_eq!((found.status, found.value), (status, Some(Datum::Int(answer.parse().unwrap()))), "{question}");
+        }
+        let laws = game.analyze(&[], &budget).unwrap().laws;
+        assert!(laws.iter().all(|law| law.status == Status::Proved), "{laws:?}");
+    }
+}
+
+#[test]
 fn an_answer_from_kept_totals_names_the_law_under_them() {
     let (game, budget) = (Game::of(rules(LEGENDRE)), Budget::unlimited());
     let mut prepared = game.prepare("count(for i in 0..n if loses(h(1e17 + i * i)))", &["n"], None, &budget).unwrap();

@@ -50,6 +50,11 @@ impl Runs {
         self.runs.len()
     }
 
+    /// Whether it has been given up.
+    pub fn is_hopeless(&self) -> bool {
+        self.is_hopeless
+    }
+
     /// The run that holds all of these heaps.
     fn run_of(&self, heaps: WordInterval) -> Option<usize> {
         let run = self.runs.partition_point(|&(first, _)| i128::from(first) <= heaps.low).checked_sub(1)?;
