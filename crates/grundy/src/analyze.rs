@@ -7,14 +7,15 @@ use grundy_discover::{Effort, Learner, TableFacts, formula_of};
 use grundy_generalise::{Found, Standing, decide};
 use grundy_heaps::Statistics;
 use grundy_kernel::{About, Family, Form, Need};
-use grundy_rules::{Kind, Rules};
+use grundy_rules::Rules;
 use serde_json::{Map, Value, json};
 
 use crate::evidence::StoredLaw;
-use crate::goal::Goal;
+use crate::goal::{Goal, Relation};
 use crate::law::GameLaw;
 use crate::report::{datum_json, statistics_json};
 use crate::solver::{Solver, keeping_back};
+use crate::store::general::has_other_laws;
 use crate::store::{ClaimRecord, Store};
 use crate::{Answer, ClaimReport, Field, Game, Report, policy, status_text};
 
@@ -34,6 +35,22 @@ pub struct Analysis {
     pub tables: Vec<TableFacts>,
     /// The records of the first kind, if it is a take-and-break game that splits heaps and has no proved law.
     pub statistics: Option<Statistics>,
+    /// The statement that a list is the sum of its items, if that is proved. The laws then include those of one item.
+    pub sum: Option<String>,
+}
+
+/// What is known of a list whose items move on their own.
+struct Items {
+    statement: String,
+    /// The laws of the game of one item, best first.
+    laws: Vec<LawReport>,
+}
+
+impl Items {
+    /// How sure the values of the items are, which give those of all lists.
+    fn status(&self) -> Option<Status> {
+        self.laws.iter().find(|law| law.about == About::Value.as_str()).map(|law| law.status)
+    }
 }
 
 /// One law, which can be read at any fields.
@@ -113,7 +130,14 @@ impl Game {
             let claims = solver.report_claims(&texts, &options.for_all)?;
             let is_settled =
                 !claims.is_empty() && claims.iter().all(|it| matches!(it.status, Status::Proved | Status::Refuted));
-            let in_vain = if is_settled { Vec::new() } else { solver.seek_all_laws(for_all)? };
+            let items = if is_settled || for_all.is_some() { None } else { solver.seek_laws_of_items() };
+            let of_items = items.as_ref().and_then(Items::status);
+            let is_explained = of_items == Some(Status::Proved);
+            if is_explained {
+                solver.budget_for_laws = solver.budget_for_laws.attempt().with_steps(policy::LAW_FUEL_FOR_ITEMS);
+            }
+            let mut in_vain = if is_settled { Vec::new() } else { solver.seek_all_laws(for_all)? };
+            in_vain.retain(|_| !is_explained);
 
             let store = &*solver.store;
             let is_asked_for =
@@ -131,6 +155,10 @@ impl Game {
             laws.extend(general);
             laws.sort_by_key(|law| law.status);
             let best = laws.iter().find(|law| law.kind == rules.kinds()[0].name && law.law.is_of_one_kind());
+            let best = best.map(|law| law.status).into_iter().chain(of_items).min();
+            let (sum, laws_of_items) = items.map(|items| (items.statement, items.laws)).unzip();
+            laws.extend(laws_of_items.into_iter().flatten());
+            laws.sort_by_key(|law| law.status);
             let weakest = claims.iter().map(|claim| claim.status).reduce(Status::weakest);
             let is_open = |need: &Need| !is_settled && store.laws.proved(need).is_none();
             let mut open: Vec<&Learner> = store.learners.iter().filter(|it| is_open(&it.subject().need())).collect();
@@ -138,12 +166,13 @@ impl Game {
             let sequence =
                 store.known_sequence(&Need::Value(0)).filter(|it| is_open(&Need::Value(0)) && it.game().splits());
             Ok(Analysis {
-                status: weakest.or(best.map(|law| law.status)).unwrap_or(Status::Unknown),
+                status: weakest.or(best).unwrap_or(Status::Unknown),
                 laws,
                 claims,
                 tried: in_vain.into_iter().chain(open.iter().map(|learner| tried(store, learner))).collect(),
                 tables: open.iter().filter_map(|learner| table_facts(store, learner)).collect(),
                 statistics: sequence.map(|sequence| sequence.statistics(usize::MAX)),
+                sum,
             })
         })
     }
@@ -171,11 +200,11 @@ impl Solver<'_> {
         if !indices.is_empty() {
             self.decide_claims(&indices)?;
         }
-        let has_other_laws = rules.convention().is_plain() && rules.kinds().iter().all(Kind::is_numeric);
+        let has_others = has_other_laws(rules, rules.kinds());
         let report = |(text, index): (String, Option<usize>)| {
             let known = index.map(|index| self.store.claims[index].report());
             if let Some(known) =
-                known.clone().filter(|it| has_other_laws || matches!(it.status, Status::Proved | Status::Refuted))
+                known.clone().filter(|it| has_others || matches!(it.status, Status::Proved | Status::Refuted))
             {
                 return Ok(known);
             }
@@ -194,6 +223,29 @@ impl Solver<'_> {
             Ok(known.filter(|known| own.obstacle.is_some() && own.checked_to < known.checked_to).unwrap_or(own))
         };
         records.into_iter().map(report).collect()
+    }
+
+    /// Seeks the laws of one item, if the game's lists are the sums of their items.
+    fn seek_laws_of_items(&mut self) -> Option<Items> {
+        let proof = self.store.pieces(0).filter(|proof| proof.are_items())?;
+        let [list, item] = [self.rules, &proof.game].map(|rules| {
+            let kind = &rules.kinds()[0];
+            format!("{}({})", kind.name, kind.fields[0].0)
+        });
+        let (limits, budget) = (self.limits.clone(), keeping_back(&self.budget_for_laws, 0.5));
+        let (laws, _) = self.within(&Relation::Pieces(0), |items| {
+            (items.budget_for_laws, items.limits.law_fuel) = (budget, policy::LAW_FUEL_FOR_ITEMS);
+            // A fault would name a heap, so it is left to the search for a law of lists.
+            _ = items.seek_every_law();
+            items.store.laws.all()
+        });
+        self.limits = limits;
+        let report = |law| {
+            let own = LawReport::of(&proof.game, law);
+            LawReport { grounds: format!("{}, where {item} is one item of {list}", own.grounds), ..own }
+        };
+        let statement = format!("{list} is the sum of a heap {item} for each of its items, by {}", proof.method());
+        Some(Items { statement, laws: laws.iter().map(report).collect() })
     }
 
     /// Seeks laws of every sort, or with `for_all` just the general ones. It gives what those have tried in vain.
@@ -406,14 +458,16 @@ impl Report for Analysis {
                 "rare_values": facts.rare_values,
             })
         };
-        json!({
+        let mut object = json!({
             "status": self.status.as_str(),
             "laws": self.laws.iter().map(LawReport::to_json).collect::<Value>(),
             "claims": self.claims.iter().map(claim_json).collect::<Value>(),
             "tried": self.tried,
             "tables": self.tables.iter().map(table_json).collect::<Value>(),
             "statistics": self.statistics.as_ref().map(statistics_json),
-        })
+        });
+        self.sum.iter().for_each(|sum| object["sum"] = sum.as_str().into());
+        object
     }
 
     fn to_text(&self) -> String {
@@ -429,6 +483,7 @@ impl Report for Analysis {
         if lines.is_empty() {
             lines.push("No law was found.".to_owned());
         }
+        lines.extend(self.sum.iter().map(|sum| format!("Proved: {sum}.")));
         lines.extend(self.tables.iter().map(|facts| format!("Table of {facts}.")));
         lines.extend(self.statistics.iter().flat_map(|statistics| &statistics.sparse_space).map(ToString::to_string));
         let reasons: Vec<String> = self.tried.iter().map(|attempt| format!("{}.", capitalised(attempt))).collect();

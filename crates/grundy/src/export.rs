@@ -7,7 +7,7 @@ use grundy_core::{Budget, Error, Result, Source, Status, StopReason};
 use grundy_discover::{Finding, formula_of, text_of};
 use grundy_export::{Language, Standing};
 use grundy_generalise::Found;
-use grundy_kernel::{About, Gives};
+use grundy_kernel::{About, Gives, Law, Numeration, Proved};
 use grundy_rules::{FieldType, Rules, Type};
 use grundy_submission::Plan;
 use serde_json::{Value, json};
@@ -31,7 +31,7 @@ pub enum Target {
     Dot,
 }
 
-/// Which law to export. By default it is the first that [`Game::analyze`] lists.
+/// Which law to export. By default it is the first that [`Game::analyze`] lists, apart from those of one item.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ExportOptions {
@@ -111,8 +111,8 @@ impl Game {
     pub fn export(&self, target: Target, options: &ExportOptions, budget: &Budget) -> Result<Exported> {
         let rules = &self.rules;
         let finding = match self.with_solver(budget, |solver| solver.law_to_export(target, options))? {
-            Ok(finding) => finding,
-            Err(general) => return program_of(&general, target, budget),
+            Chosen::OfNumbers(finding) => finding,
+            Chosen::General(general) => return program_of(&general, target, budget),
         };
         let (law, status) = (finding.law(), finding.status());
         let laws = if let Finding::Proved(proved) = &finding { proved.premises() } else { vec![law.clone()] };
@@ -129,9 +129,16 @@ impl Game {
     }
 }
 
+/// The law that is exported.
+#[expect(clippy::large_enum_variant, reason = "one is made, and none is stored")]
+enum Chosen {
+    OfNumbers(Finding),
+    General(Arc<Found>),
+}
+
 impl Solver<'_> {
     /// A law of numbers, or else a general one that is surer.
-    fn law_to_export(&mut self, target: Target, options: &ExportOptions) -> Result<Result<Finding, Arc<Found>>> {
+    fn law_to_export(&mut self, target: Target, options: &ExportOptions) -> Result<Chosen> {
         let kind = options.kind.as_deref().map(|name| kind_named(self.rules, name)).transpose()?;
         if options.values && self.rules.impartial().is_none() && self.rules.convention().is_plain() {
             return Err(Error::input("a misère game has no values").hint("export its law of outcomes"));
@@ -155,7 +162,7 @@ impl Solver<'_> {
                 && (law.gives() == Gives::Value || !options.values)
         });
         if let Some(general) = general {
-            return Ok(Err(general.clone()));
+            return Ok(Chosen::General(general.clone()));
         }
         let lack = if laws.iter().any(|it| is_wanted(&it)) {
             "the law is a recurrence, which has no automaton"
@@ -163,14 +170,21 @@ impl Solver<'_> {
             "no law was found"
         };
         let first = first.ok_or_else(|| self.no_law(lack))?;
-        let first = in_fibonacci_base(first, &laws).unwrap_or(first);
-        Ok(Ok(if target.language().is_some() { as_code(first, &laws) } else { first }.clone()))
+        let formula =
+            || as_a_formula(first, &laws).filter(|_| target.language().is_some() && first.status().is_certain());
+        Ok(Chosen::OfNumbers(in_fibonacci_base(first, &laws).or_else(formula).unwrap_or(first).clone()))
     }
 
     /// The stop for a search that ended without the law that was wanted.
     pub(crate) fn no_law(&self, verdict: &str) -> Error {
         let stop = self.budget.check().err();
-        stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}; `grundy analyze` says what was tried")))
+        // An analysis may list a law of one item, which is of another game.
+        let scope = if Proved::pieces(self.rules, 0).is_some_and(|proof| proof.are_items()) {
+            " for the whole list"
+        } else {
+            ""
+        };
+        stop.unwrap_or_else(|| Error::out_of_reach(format!("{verdict}{scope}; `grundy analyze` says what was tried")))
     }
 }
 
@@ -211,24 +225,26 @@ fn program_of(found: &Found, target: Target, budget: &Budget) -> Result<Exported
     Ok(Exported { status, law: law.to_string(), text })
 }
 
+/// The same law, as sure, in a form that suits.
+fn in_form<'f>(finding: &Finding, all: &'f [Finding], suits: impl Fn(&Law) -> bool) -> Option<&'f Finding> {
+    all.iter()
+        .find(|it| (it.status(), it.law().subject()) == (finding.status(), finding.law().subject()) && suits(it.law()))
+}
+
 /// The same law as an automaton in Fibonacci base, if there is one. Its formula squares the fields.
 fn in_fibonacci_base<'f>(finding: &Finding, all: &'f [Finding]) -> Option<&'f Finding> {
-    all.iter().find(|it| {
-        (it.status(), it.law().subject()) == (finding.status(), finding.law().subject())
-            && it.law().numeration() == Some(grundy_kernel::Numeration::Fibonacci)
-    })
+    in_form(finding, all, |law| law.numeration() == Some(Numeration::Fibonacci))
 }
 
 /// As code, a long period is a long table, so a formula that says the same is better.
+fn as_a_formula<'f>(finding: &Finding, all: &'f [Finding]) -> Option<&'f Finding> {
+    in_form(finding, all, |law| formula_of(law).is_some())
+}
+
+/// The form of a law that a submission holds.
 pub(crate) fn as_code<'f>(finding: &'f Finding, all: &'f [Finding]) -> &'f Finding {
-    let says_the_same = |other: &&Finding| {
-        (other.status(), other.law().subject()) == (finding.status(), finding.law().subject())
-            && formula_of(other.law()).is_some()
-    };
-    in_fibonacci_base(finding, all)
-        .or(all.iter().find(says_the_same))
-        .filter(|_| finding.status().is_certain())
-        .unwrap_or(finding)
+    let better = in_fibonacci_base(finding, all).or_else(|| as_a_formula(finding, all));
+    better.filter(|_| finding.status().is_certain()).unwrap_or(finding)
 }
 
 pub(crate) fn standing(finding: &Finding) -> Standing {

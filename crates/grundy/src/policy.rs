@@ -26,6 +26,10 @@ pub(crate) const REWORDING_FUEL: u64 = 20_000_000;
 /// The same for an analysis, which has nothing left to do but write a certificate.
 pub(crate) const KEPT_BACK_BY_ANALYSIS: f32 = 0.05;
 
+/// Where a list is the sum of its items, an analysis gives this to the law of one item, and at most half of its time.
+/// Once that is proved, a formula for the whole list would say no more, and gets as much again.
+pub(crate) const LAW_FUEL_FOR_ITEMS: u64 = LAW_FUEL / 4;
+
 /// What a plot spends on finding a period to mark.
 pub(crate) const LAW_FUEL_FOR_A_PLOT: u64 = SECOND;
 

@@ -16,3 +16,19 @@ fn a_certificate_of_a_general_law_is_proved_again_and_an_altered_one_is_not() {
         assert_ne!(status(&saved.replace(old, new)), Ok(Status::Proved), "{new}");
     }
 }
+
+#[test]
+fn an_analysis_says_that_a_list_is_the_sum_of_its_items() {
+    let analysis = |text: &str| {
+        let budget = Budget::unlimited().with_steps(50_000_000);
+        Game::new(&format!("position p(xs: bag); {text}"), &[], &budget).unwrap().analyze(&[], &budget).unwrap()
+    };
+    let kayles = analysis("p([x] + rest) -> p([a, x - t - a] + rest) for t in 1..2 for a in 0..x - t");
+    assert_eq!((kayles.status, kayles.sum.is_some(), &*kayles.laws[0].position), (Status::Proved, true, "p(x)"));
+    assert_eq!(kayles.laws[0].periodicity.map(|it| (it.preperiod, it.period)), Some((71, 12)));
+    // Who wins one item does not say who wins a misère list.
+    let misere = analysis("misere; p([x] + rest) -> p([x - t] + rest) for t in [2, 5, 7, 11]");
+    assert!(misere.sum.is_some() && misere.laws[0].status == Status::Proved, "{misere:?}");
+    assert_eq!(misere.status, Status::Unknown);
+    assert_eq!(analysis("p([x, y] + rest) -> p([x + y] + rest)").sum, None);
+}

@@ -35,7 +35,8 @@ pub fn save_certificate(
         Some(Ok(certificate)) => write_atomically(path, |out| out.write_all(certificate.text.as_bytes())),
         Some(Err(error @ Error::Input(_))) => Err(error),
         _ => {
-            session.remark(&format!("No certificate was written to {}: no law was proved.", path.display()));
+            let scope = if analysis.sum.is_some() { " for the whole list" } else { "" };
+            session.remark(&format!("No certificate was written to {}: no law was proved{scope}.", path.display()));
             Ok(())
         }
     }
