@@ -35,11 +35,12 @@ fn the_game_of_a_setting_has_the_values_and_moves_of_the_definition() {
 fn a_param_a_constant_field_and_a_written_constant_get_the_same_answers() {
     const K: &str = "123456789012";
     let budget = &Budget::unlimited();
-    for (moves, is_counted) in [
-        ("h(n - t@) for t in 1..K", true),
-        ("h(n - t@) for t in [1, 2, K]", false),
-        ("h(m@) for m in K..<n", true),
-        ("h(m@) for m in [n - 1, n & K] if m < n", true),
+    // Only a param also gets a general law for all its values, which may be proved where the other forms have a conjecture.
+    for (moves, is_counted, status) in [
+        ("h(n - t@) for t in 1..K", true, Status::Proved),
+        ("h(n - t@) for t in [1, 2, K]", false, Status::Conjectured),
+        ("h(m@) for m in K..<n", true, Status::Proved),
+        ("h(m@) for m in [n - 1, n & K] if m < n", true, Status::Proved),
     ] {
         let (text, field) = (format!("h(n@) -> {moves}"), format!(", {K}"));
         let forms = [
@@ -52,11 +53,10 @@ fn a_param_a_constant_field_and_a_written_constant_get_the_same_answers() {
             let solved = game.solve(&[format!("h(1e18 + 1{field})")], &SolveOptions::default(), budget).unwrap();
             let question = format!("count(for n in 1..1e18 if loses(h(n{field})))");
             let count = is_counted.then(|| game.ask(&question, None, budget).unwrap().value.unwrap());
-            // Only a param is sought as a variable, so only its law need be proved where the number is huge.
-            let is_sure = solved.status.is_certain() || !is_counted && !text.starts_with("param");
-            (is_sure, solved.value.unwrap(), solved.winning_moves.unwrap(), count)
+            (solved.status, (solved.value.unwrap(), solved.winning_moves.unwrap(), count))
         });
-        assert!(answers.iter().all(|answer| *answer == answers[0]), "{moves}: {answers:?}");
+        assert!(answers.iter().all(|answer| answer.1 == answers[0].1), "{moves}: {answers:?}");
+        assert_eq!(answers.map(|answer| answer.0), [status, Status::Proved, status], "{moves}");
     }
 }
 

@@ -20,6 +20,8 @@ const GAMES: &[&str] = &[
     "h(n) -> h(n - r * r) for r in A..isqrt(n)",
     "misere; h(n) -> h(n - t) for t in 1..B",
     "position h(n) if n % B != 1; h(n) -> h(n - s) for s in [A, 2]",
+    // The theorem for a sliding range does not know this form, so its recurrence is a conjecture.
+    "h(n) -> h(m) for m in n - n / B..<n",
 ];
 
 const POSITIONS: &[&[&str]] =
@@ -92,7 +94,14 @@ fn no_call_of_the_library_panics() {
         options.summary_only = true;
         [options, TableOptions::up_to(300)].iter().for_each(|options| drop(game.table(options, &short())));
     }
-    let forms = ["proved period", "proved formula", "proved automaton", "conjectured formula", "proved recurrence"];
+    let forms = [
+        "proved period",
+        "proved formula",
+        "proved automaton",
+        "conjectured formula",
+        "proved recurrence",
+        "conjectured recurrence",
+    ];
     let statuses = ["computed", "proved", "conjectured", "refuted", "unknown", "error"];
     assert!(forms.iter().chain(&statuses).all(|&wanted| seen.contains(wanted)), "{seen:?}");
 }

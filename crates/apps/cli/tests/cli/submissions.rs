@@ -7,9 +7,9 @@ use std::process::Command;
 use crate::grundy;
 
 /// What the submission for some rules prints for an input, and its heading.
-fn run(rules: &str, language: &str, input: &[u8]) -> (String, String) {
+fn run(rules: &str, language: &str, input: &[u8], may_be_conjectured: bool) -> (String, String) {
     let (export, folder) = (grundy(&["export", rules, "--to", language, "--main"], b""), tempfile::tempdir().unwrap());
-    assert_eq!(export.code, Some(0), "{export:?}");
+    assert!(export.code == Some(0) || may_be_conjectured && export.code == Some(3), "{export:?}");
     let (name, script) = match language {
         "cpp" => ("main.cpp", "g++ -std=c++17 -fsanitize=undefined -fno-sanitize-recover main.cpp -o main && ./main"),
         "rust" => ("main.rs", "rustc main.rs && ./main"),
@@ -29,9 +29,13 @@ fn run(rules: &str, language: &str, input: &[u8]) -> (String, String) {
 
 #[test]
 fn the_submission_for_a_sample_prints_its_output() {
-    for name in ["abc201d", "abc209e", "abc349e", "abc427d", "cf786a", "cses1097", "cses1729", "lc464", "loj10243"] {
+    for name in
+        ["abc201d", "abc209e", "abc349e", "abc427d", "cf786a", "cses1097", "cses1729", "lc464", "loj10243", "poj1740"]
+    {
         let file = |ending: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/problems/{name}.{ending}"));
-        let (output, _) = run(file("game").to_str().unwrap(), "python", &std::fs::read(file("in")).unwrap());
+        // No exact method reaches the limits of poj1740, and its law is not proved.
+        let (output, _) =
+            run(file("game").to_str().unwrap(), "python", &std::fs::read(file("in")).unwrap(), name == "poj1740");
         assert_eq!(output, std::fs::read_to_string(file("ans")).unwrap(), "{name}");
     }
 }
@@ -54,7 +58,7 @@ fn a_submission_that_holds_a_law_agrees_with_the_judge() {
     ] {
         let judged = grundy(&["judge", &rules], input.as_bytes()).stdout;
         for language in ["cpp", "python", "rust"] {
-            let (output, program) = run(&rules, language, input.as_bytes());
+            let (output, program) = run(&rules, language, input.as_bytes(), false);
             assert!(
                 output == judged && program.contains("Status: proved") && program.contains("Method: a law"),
                 "{output}{program}"

@@ -69,6 +69,21 @@ fn long_ranges_of_moves_and_long_sums_take_no_loop() {
 }
 
 #[test]
+fn a_list_of_heaps_is_a_table_of_one_item() {
+    let nim = "position p(xs: list); p(u + [x] + v) -> p(u + [y] + v) for y in 0..<x
+        input n in 1..2, a[n] in 0..5000; output wins(p(a))";
+    let source = cpp(nim);
+    assert_eq!((source.method, source.warnings.len()), ("table", 0));
+    assert!(source.cost.contains("5001 positions, 5.0e7 steps and 1 MB"), "{}", source.cost);
+    // Misère play has no values to add, so its table is of whole lists.
+    let whole = cpp(&format!("misere; {nim}")).cost;
+    assert!(whole.contains("2.5e7 positions, 4.5e8 steps and 101 MB"), "{whole}");
+    LANGUAGES
+        .into_iter()
+        .for_each(|language| check_all(&[Trial::new(nim, "2 7 7"), Trial::new(nim, "2 6 3")], language));
+}
+
+#[test]
 fn runs_and_regions_are_solved_apart() {
     let trials = [
         (
