@@ -134,7 +134,7 @@ impl Game {
             let of_items = items.as_ref().and_then(Items::status);
             let is_explained = of_items == Some(Status::Proved);
             if is_explained {
-                solver.budget_for_laws = solver.budget_for_laws.attempt().with_steps(policy::LAW_FUEL_FOR_ITEMS);
+                solver.budget_for_laws = solver.budget_for_laws.attempt().with_steps(policy::LAW_FUEL_BESIDE_ITEMS);
             }
             let mut in_vain = if is_settled { Vec::new() } else { solver.seek_all_laws(for_all)? };
             in_vain.retain(|_| !is_explained);

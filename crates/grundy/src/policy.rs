@@ -27,8 +27,10 @@ pub(crate) const REWORDING_FUEL: u64 = 20_000_000;
 pub(crate) const KEPT_BACK_BY_ANALYSIS: f32 = 0.05;
 
 /// Where a list is the sum of its items, an analysis gives this to the law of one item, and at most half of its time.
-/// Once that is proved, a formula for the whole list would say no more, and gets as much again.
 pub(crate) const LAW_FUEL_FOR_ITEMS: u64 = LAW_FUEL / 4;
+
+/// Once the values of items are proved, a formula for the whole list would say no more, and gets only this.
+pub(crate) const LAW_FUEL_BESIDE_ITEMS: u64 = 2 * SECOND;
 
 /// What a plot spends on finding a period to mark.
 pub(crate) const LAW_FUEL_FOR_A_PLOT: u64 = SECOND;
