@@ -130,7 +130,6 @@ impl Game {
 }
 
 /// The law that is exported.
-#[expect(clippy::large_enum_variant, reason = "one is made, and none is stored")]
 enum Chosen {
     OfNumbers(Finding),
     General(Arc<Found>),
