@@ -220,7 +220,7 @@ fn large_numbers(rules: &Rules) -> Vec<(Int, Range<usize>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Part, Reference, Suffix, spare_name};
+    use crate::{Part, Reference};
 
     #[test]
     fn a_constant_as_a_field_gives_the_game_of_each_value() {
