@@ -11,6 +11,12 @@ pub(crate) struct Size {
     pub top: i64,
 }
 
+impl Size {
+    pub fn is_within(self, other: Size) -> bool {
+        self.length <= other.length && self.top <= other.top
+    }
+}
+
 pub(crate) struct Drawer {
     pub rng: Rng,
     pub fields: Vec<FieldType>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy_rules::ir::{ArithOp, Clause, Expr, Node, UnaryOp};
+use grundy_rules::ir::{ArithOp, Clause, Expr, FoldOp, Node, UnaryOp};
 use grundy_rules::{Piece, Rules, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -50,6 +50,7 @@ impl Hints {
                 Node::Arith(ArithOp::BitXor | ArithOp::BitAnd | ArithOp::BitOr | ArithOp::Shl | ArithOp::Shr, ..) => {
                     has_bits = true
                 }
+                Node::Fold(FoldOp::Xor, _) => has_bits = true,
                 _ => {}
             }
         }

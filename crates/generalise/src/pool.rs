@@ -20,6 +20,8 @@ pub(crate) struct Pool {
     seen: FxHashSet<Vec<Value>>,
     /// Those that have refuted a guess, by their indices.
     telling: Vec<usize>,
+    /// If set, larger rows are kept back from the fit, to test it.
+    pub horizon: Option<Size>,
 }
 
 /// What a formula is fitted to.
@@ -77,7 +79,8 @@ impl Pool {
     }
 
     fn is_small(&self, row: usize) -> bool {
-        size_of_values(&self.rows[row].0).top < LARGEST && self.rows[row].1.abs() < LARGEST
+        let size = size_of_values(&self.rows[row].0);
+        size.top < LARGEST && self.rows[row].1.abs() < LARGEST && self.horizon.is_none_or(|it| size.is_within(it))
     }
 
     /// The smallest rows, and then others that have each answer about as often.

@@ -183,8 +183,12 @@ impl Search {
             }
         }
         let mut bodies = vec![None; family.movers()];
+        let for_fits = &budget.attempt().with_steps(u64::MAX);
         for _ in 0..if self.found.is_none() || self.hints.wants_a_proof { tries } else { 0 } {
-            let Some(law) = self.guess(ground, &mut bodies, budget)? else { break };
+            if for_fits.steps_spent() > 2 * FORECASTS[ground.level] {
+                break;
+            }
+            let Some(law) = self.guess(ground, &mut bodies, for_fits)? else { break };
             let mut wrong = self.wrong_rows(&law, ground, budget)?;
             if wrong.iter().all(Vec::is_empty) {
                 if !self.examine(&law, ground, solver, budget)? {

@@ -1,8 +1,11 @@
-//! Exact answers at many small positions, by a search that shares its work and stops at a winning move.
+//! Exact answers at many small positions, by searches that share their work.
 
-use grundy_core::{Budget, Error, Int, Result, mex};
+use std::sync::Arc;
+
+use grundy_core::{Budget, Error, Int, Observer, Result, mex};
+use grundy_minimax::{Aim, Minimax};
 use grundy_rules::ir::{Expr, FoldOp, Measure, Node};
-use grundy_rules::{Impartial, Interpreter, Oracle, Part, Ply, Position, Reference, Rules, State, Value};
+use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position, Reference, Rules, State, Value};
 use rustc_hash::FxHashMap;
 
 /// A search takes so many times as long as the interpreter counts for it.
@@ -32,20 +35,27 @@ pub fn may_split(rules: &Rules) -> bool {
 /// What it cannot do, and whatever meets a loop or a large number, is left to the definition.
 pub(crate) struct Solver<'r> {
     pub rules: &'r Rules,
-    interpreter: Interpreter<'r>,
+    budget: Budget,
     reference: Reference<'r>,
+    minimax: Minimax,
     /// Whether a move may leave several parts, whose values are then sooner found than their winner.
     may_split: bool,
-    /// The results of states, and then the values of parts.
-    known: [FxHashMap<Box<[u8]>, i64>; 2],
+    values: FxHashMap<Box<[u8]>, u64>,
 }
 
-/// A state whose moves are being tried.
+/// A budget with one thread, which takes the same steps on every run, and with no notes on each of the many searches.
+fn for_a_search(budget: &Budget) -> Budget {
+    struct Silent;
+    impl Observer for Silent {}
+    budget.clone().with_threads(1).with_observer(Arc::new(Silent))
+}
+
+/// A part whose moves are being tried.
 struct Visit {
     key: Box<[u8]>,
-    /// Each move that is still open, with the states whose answers make up its worth.
-    moves: Vec<(Ply, Vec<State>)>,
-    worths: Vec<i64>,
+    /// Each move that is still open, as the parts of which it leaves an odd number.
+    moves: Vec<Vec<Part>>,
+    values: Vec<u64>,
 }
 
 fn push_number(key: &mut Vec<u8>, number: i64) {
@@ -55,28 +65,19 @@ fn push_number(key: &mut Vec<u8>, number: i64) {
     }
 }
 
-/// Bytes that tell states apart, since the kinds fix the types. They are far quicker to hash than a state.
-fn key_of(state: &State) -> Option<Box<[u8]>> {
-    let (mut key, mut pending) = (vec![state.mover as u8], Vec::new());
-    for (part, copies) in &state.position.terms {
-        push_number(&mut key, part.kind as i64);
-        push_number(&mut key, copies.try_into().ok()?);
-        pending.extend(&part.fields);
-        while let Some(value) = pending.pop() {
-            push_number(
-                &mut key,
-                value.length().map_or_else(
-                    || value.as_int().map_or(Some((*value == Value::Bool(true)).into()), |it| it.try_into().ok()),
-                    |it| Some(it as i64),
-                )?,
-            );
-            value
-                .as_text()
-                .unwrap_or_default()
-                .iter()
-                .for_each(|&letter| push_number(&mut key, u32::from(letter).into()));
-            pending.extend(value.as_list().unwrap_or_default());
-        }
+/// Bytes that tell parts apart, since the kinds fix the types. They are far quicker to hash than a part.
+fn key_of(part: &Part) -> Option<Box<[u8]>> {
+    let (mut key, mut pending) = (Vec::new(), Vec::from_iter(&part.fields));
+    push_number(&mut key, part.kind as i64);
+    while let Some(value) = pending.pop() {
+        let head = match (value.length(), value.as_int()) {
+            (Some(length), _) => length as i64,
+            (_, Some(number)) => number.try_into().ok()?,
+            _ => (*value == Value::Bool(true)).into(),
+        };
+        push_number(&mut key, head);
+        value.as_text().unwrap_or_default().iter().for_each(|&letter| push_number(&mut key, u32::from(letter).into()));
+        pending.extend(value.as_list().unwrap_or_default());
     }
     Some(key.into())
 }
@@ -86,91 +87,95 @@ impl<'r> Solver<'r> {
         Solver {
             rules,
             may_split: may_split(rules),
-            interpreter: Interpreter::new(rules, budget),
             reference: Reference::new(rules, budget),
-            known: Default::default(),
+            minimax: Minimax::new(rules),
+            budget: for_a_search(budget),
+            values: Default::default(),
         }
     }
 
     pub fn spend_from(&mut self, budget: &Budget) {
-        self.interpreter = Interpreter::new(self.rules, budget);
         self.reference.spend_from(budget);
+        self.budget = for_a_search(budget);
     }
 
     pub fn part_value(&mut self, part: &Part) -> Result<Int> {
-        let found = self.search(State { position: part.clone().into(), mover: 0 }, true)?;
+        let found = self.search(part)?;
         found.map_or_else(|| self.reference.part_value(part).map(Int::from), |value| Ok(value.into()))
     }
 
     /// The mover's score, or else 1, 0 or -1.
     pub fn result(&mut self, state: &State) -> Result<Int> {
-        let found = if self.rules.convention().is_loopy { None } else { self.search(state.clone(), false)? };
-        found.map_or_else(|| self.reference.measure(Measure::Result, state), |result| Ok(result.into()))
+        self.answer(&Aim::Result, state)
     }
 
-    fn visit(&mut self, state: &State, key: Box<[u8]>, is_of_values: bool) -> Result<Option<Visit>> {
-        let (mut moves, convention) = (Vec::new(), self.rules.convention());
-        for (term, (part, _)) in state.position.terms.iter().enumerate() {
-            self.interpreter.plies(part, state.mover, true, |mut ply| {
-                let next = match is_of_values {
-                    _ if ply.ending.is_some() => Vec::new(),
-                    true => {
-                        let odd = ply.result.terms.drain(..).filter(|(_, copies)| copies % 2 == 1);
-                        odd.map(|(part, _)| State { position: part.into(), mover: 0 }).collect()
-                    }
-                    false => vec![state.after(term, &ply, convention)],
-                };
-                moves.push((ply, next));
-                Ok(false)
-            })?;
+    fn answer(&mut self, aim: &Aim, state: &State) -> Result<Int> {
+        if let Some(found) = self.by_minimax(aim, state)? {
+            return Ok(found);
         }
-        let stuck =
-            (moves.is_empty() && !is_of_values).then(|| self.interpreter.result_when_stuck(state)).transpose()?;
-        let worths = stuck.into_iter().map(|result| result.try_into().ok()).collect::<Option<_>>();
-        Ok(worths.map(|worths| Visit { key, moves, worths }))
+        let result = self.reference.measure(Measure::Result, state)?;
+        Ok(if let Aim::Reaches(least) = aim { (result >= *least).into() } else { result })
     }
 
-    fn search(&mut self, start: State, is_of_values: bool) -> Result<Option<i64>> {
+    /// The rules are compiled only for a state that the interpreter does not soon solve.
+    fn by_minimax(&mut self, aim: &Aim, state: &State) -> Result<Option<Int>> {
+        const GLANCE: u64 = 250_000;
+        let (minimax, budget) = (&mut self.minimax, &self.budget);
+        if let Some(known) = minimax.known(aim, state) {
+            return Ok(Some(known));
+        }
+        if !minimax.is_packed(state) && minimax.may_pack(state) {
+            match minimax.by_interpreted_search(aim, state, true, &budget.attempt().with_steps(GLANCE)) {
+                Err(stop) if stop.wants_steps() => budget.check()?,
+                found => return found,
+            }
+        }
+        if minimax.pack(state, budget)?
+            && let Some(found) = minimax.by_compiled_search(aim, state, true, budget)?
+        {
+            return Ok(Some(found));
+        }
+        minimax.by_interpreted_search(aim, state, true, budget)
+    }
+
+    fn reaches(&mut self, least: i32, state: &State) -> Result<bool> {
+        Ok(self.answer(&Aim::Reaches(least.into()), state)?.is_one())
+    }
+
+    fn search(&mut self, start: &Part) -> Result<Option<u64>> {
         /// A longer line of play is likely to be a loop.
         const DEEPEST: usize = 5000;
-        let (table, can_stop) = (usize::from(is_of_values), !is_of_values && !self.rules.convention().is_scoring);
-        let Some(first) = key_of(&start) else { return Ok(None) };
-        let (mut stack, mut wanted) =
-            (Vec::<Visit>::new(), Some((start, first.clone())).filter(|it| !self.known[table].contains_key(&it.1)));
-        loop {
-            if let Some((state, key)) = wanted.take() {
-                let Some(visit) = self.visit(&state, key, is_of_values)?.filter(|_| stack.len() < DEEPEST) else {
-                    return Ok(None);
-                };
-                stack.push(visit);
+        let Some(first) = key_of(start) else { return Ok(None) };
+        let (mut stack, mut interpreter) = (Vec::<Visit>::new(), Interpreter::new(self.rules, &self.budget));
+        let mut wanted = Some((start.clone(), first.clone())).filter(|it| !self.values.contains_key(&it.1));
+        while stack.len() < DEEPEST {
+            if let Some((part, key)) = wanted.take() {
+                let mut moves = Vec::new();
+                interpreter.plies(&part, 0, true, |ply| {
+                    moves.push(ply.result.terms.into_iter().filter(|it| &it.1 % 2 == 1).map(|it| it.0).collect());
+                    Ok(false)
+                })?;
+                stack.push(Visit { key, moves, values: Vec::new() });
             }
-            let Some(visit) = stack.last_mut() else { return Ok(Some(self.known[table][&first])) };
-            let Some((ply, next)) = visit.moves.last().filter(|_| !(can_stop && visit.worths.last() == Some(&1)))
-            else {
-                let worths = visit.worths.iter().copied();
-                let answer =
-                    if is_of_values { mex(worths.map(|it| it as u64)) as i64 } else { worths.max().unwrap_or(0) };
-                self.known[table].extend(stack.pop().map(|visit| (visit.key, answer)));
+            let Some(visit) = stack.last_mut() else { return Ok(Some(self.values[&first])) };
+            let Some(parts) = visit.moves.last() else {
+                self.values.extend(stack.pop().map(|visit| (visit.key, mex(visit.values))));
                 continue;
             };
             let mut total = 0;
-            for state in next {
-                let Some(key) = key_of(state) else { return Ok(None) };
-                match self.known[table].get(&key) {
-                    Some(answer) => total ^= answer,
-                    None => wanted = Some((state.clone(), key)),
+            for part in parts {
+                let Some(key) = key_of(part) else { return Ok(None) };
+                match self.values.get(&key) {
+                    Some(value) => total ^= value,
+                    None => wanted = Some((part.clone(), key)),
                 }
             }
             if wanted.is_none() {
-                let worth = ply.ending.map_or_else(
-                    || if is_of_values { Ok(total) } else { ply.result_from(total.into()).try_into() },
-                    |it| Ok(it as i64),
-                );
-                let Ok(worth) = worth else { return Ok(None) };
-                visit.worths.push(worth);
+                visit.values.push(total);
                 visit.moves.pop();
             }
         }
+        Ok(None)
     }
 }
 
@@ -183,7 +188,7 @@ impl Oracle for Solver<'_> {
         let is_one_part = matches!(&position.terms[..], [(_, copies)] if copies.is_one());
         match self.rules.impartial().filter(|_| !is_one_part || self.may_split) {
             Some(impartial) => Ok(!self.value(impartial, position)?.is_zero()),
-            None => Ok(self.result(&self.rules.start_at(position))? > Int::ZERO),
+            None => self.reaches(1, &self.rules.start_at(position)),
         }
     }
 
@@ -193,9 +198,9 @@ impl Oracle for Solver<'_> {
 
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
         Ok(match measure {
-            Measure::Wins => (self.result(state)? > Int::ZERO).into(),
-            Measure::Loses => (self.result(state)? < Int::ZERO).into(),
-            Measure::Draws => self.result(state)?.is_zero().into(),
+            Measure::Wins => self.reaches(1, state)?.into(),
+            Measure::Loses => (!self.reaches(0, state)?).into(),
+            Measure::Draws => (!self.reaches(1, state)? && self.reaches(0, state)?).into(),
             Measure::Result => self.result(state)?,
             _ => self.reference.measure(measure, state)?,
         })

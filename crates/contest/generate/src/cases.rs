@@ -33,6 +33,16 @@ impl Layout<'_> {
         draft.finish()
     }
 
+    /// A case that differs a little from one of [`Layout::random_case`] with these `sizes` and `values`.
+    pub fn nearby_case(&self, case: &Case, sizes: u64, values: u64, seed: u64, budget: &Budget) -> Result<Case> {
+        let room = Room::alone(Scale { sizes, values });
+        let mut draft = Draft::new(self, &room, case, seed, budget);
+        let name = draft.some_name()?;
+        draft.nudge(name)?;
+        draft.settle()?;
+        draft.finish()
+    }
+
     /// The least and greatest number of cases, given the names above `cases`. An input here has at least one.
     pub(crate) fn case_counts(&self, shared: &[Value], budget: &Budget) -> Result<(usize, usize)> {
         let room = Room::alone(Scale::FULL);

@@ -193,7 +193,7 @@ impl<'t> Picks<'t> {
                 });
             }
             Bank::new(
-                features,
+                &features,
                 &Hints { has_number_theory: hints.has_number_theory, wants_a_proof: true, ..Hints::default() },
                 most,
                 meter,

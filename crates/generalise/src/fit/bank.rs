@@ -119,8 +119,9 @@ fn fill(new: &mut [i32], a: &[i32], b: &[i32], op: Op) {
 
 impl Bank {
     /// All the features, and about `most` terms that are made of them.
-    pub fn new(mut features: Vec<Feature>, hints: &Hints, most: usize, meter: &mut Meter) -> Result<Bank> {
-        features.retain(|feature| feature.values.iter().all(|value| value.abs() <= LARGEST.into()));
+    pub fn new(features: &[Feature], hints: &Hints, most: usize, meter: &mut Meter) -> Result<Bank> {
+        let fits = |feature: &&Feature| feature.values.iter().all(|value| value.abs() <= LARGEST.into());
+        let mut features = Vec::from_iter(features.iter().filter(fits));
         features.sort_by_key(|feature| feature.cost);
         let samples = features.first().map_or(0, |feature| feature.values.len());
         let texts = features.iter().map(|feature| (feature.text.clone(), feature.is_basic)).collect();
@@ -175,7 +176,9 @@ impl Bank {
         with_constants.extend([
             (Op::Remainder, 3, 2),
             (Op::Remainder, 4, 3),
+            (Op::Quotient, 3, 3),
             (Op::Max, 0, 2),
+            (Op::Distance, 0, 2),
             (Op::Min, 1, 3),
             (Op::Xor, 1, 4),
         ]);
@@ -285,6 +288,7 @@ impl Bank {
             Recipe::Feature(index) => self.texts[index].0.clone(),
             Recipe::Pair(op, a, b) => op.text(&self.text(a), &self.text(b)),
             Recipe::Constant(Op::Multiply, a, factor) => self.text(a).times(factor.into()),
+            Recipe::Constant(Op::Distance, a, 0) => Text::call("abs", &[&self.text(a)]),
             Recipe::Constant(op, a, constant) => op.text(&self.text(a), &Text::int(constant.into())),
             Recipe::Function(function, a) => FUNCTIONS[function].text(&self.text(a)),
         }

@@ -1,4 +1,7 @@
-//! Sets of samples.
+//! Sets of samples, and the bits that describe their targets.
+
+/// What a unit of a formula's cost stands for.
+pub(super) const BITS_FOR_A_UNIT: f64 = 2.0;
 
 /// Those for which the test holds, where `count` is a multiple of 64 or the rest of the last word is clear.
 pub(crate) fn pack(count: usize, test: impl Fn(usize) -> bool) -> Vec<u64> {
@@ -48,4 +51,12 @@ pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
 
 pub(crate) fn hash(words: impl Iterator<Item = u64>) -> u64 {
     words.fold(0, |all: u64, word| (all.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+/// The bits that some values take, with no help.
+pub(super) fn entropy(values: impl Iterator<Item = i64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_unstable();
+    let all = values.len() as f64;
+    values.chunk_by(i64::eq).map(|same| same.len() as f64 * (all / same.len() as f64).log2()).sum()
 }

@@ -5,12 +5,10 @@
 
 use grundy_core::{Meter, Result};
 
-use super::bits::{count, count_in, meet, misses, pack};
+use super::bits::{BITS_FOR_A_UNIT, count, count_in, meet, misses, pack};
 use super::conditions::Literal;
 use super::leaves::{Fitted, Leaf, Leaves};
 use crate::text::Text;
-
-const BITS_FOR_A_UNIT: f64 = 2.0;
 
 /// So many of the cheapest leaves are tried with so many of the cheapest conditions.
 const CHEAP_LEAVES: usize = 300;
@@ -22,6 +20,10 @@ const WITH_SEVERAL: usize = 4;
 
 /// All but the last of several conditions are among so many.
 const LEADING_CONDITIONS: usize = 2000;
+
+/// So many of the cheapest conditions are tried as a case whatever it takes, if a formula may cost so much more.
+const SPLITS: usize = 4;
+const SPLIT_COST: u32 = 12;
 
 #[derive(Clone)]
 struct Case {
@@ -41,6 +43,11 @@ pub(super) struct Search<'a> {
     simple: Vec<Fitted>,
 }
 
+/// Of a leaf that is right on so many samples. Less is better.
+fn worth(right: u32, cost: u32) -> i64 {
+    2 * i64::from(cost) - i64::from(right)
+}
+
 impl<'a> Search<'a> {
     pub fn new(leaves: Leaves<'a>) -> Search<'a> {
         Search { simple: leaves.simple(), leaves }
@@ -52,9 +59,10 @@ impl<'a> Search<'a> {
         let (all, mut best) = (pack(self.leaves.targets.len(), |_| true), None);
         let mut beam = vec![List { cases: Vec::new(), open: all, cost: 0 }];
         let (conditions, terms) = (self.leaves.conditions.tests.len() as u64, self.leaves.bank.terms.len() as u64);
+        let finishing = if self.leaves.holds.is_some() { 2 * conditions } else { 50 * terms + 80_000 };
         for _ in 0..MOST_CASES {
             for list in &beam {
-                meter.add(if self.leaves.holds.is_some() { 2 * conditions } else { 30 * terms + 50_000 })?;
+                meter.add(finishing)?;
                 if let Some(whole) = self.finished(list, limit) {
                     (limit, best) = (whole.cost, Some(whole));
                 }
@@ -63,6 +71,10 @@ impl<'a> Search<'a> {
             for list in beam.iter().filter(|list| list.cost + 4 < limit) {
                 meter.add(8 * conditions + 150_000)?;
                 longer.extend(self.next_cases(list).into_iter().map(|case| self.with(list, case)));
+            }
+            if let Some(list) = beam.first().filter(|list| list.cases.len() < 2 && list.cost + SPLIT_COST < limit) {
+                meter.add(2 * SPLITS as u64 * finishing)?;
+                longer.extend(self.splits(list, limit).map(|case| self.with(list, case)));
             }
             longer.retain(|list| list.cost < limit);
             longer.sort_by(|a, b| self.rank(a).total_cmp(&self.rank(b)));
@@ -99,13 +111,41 @@ impl<'a> Search<'a> {
         List { cases: [&list.cases[..], &[case]].concat(), open, cost }
     }
 
+    /// The cheapest leaf found that is right on all of `open`, and costs less than `limit`.
+    fn leaf_for(&self, open: &[u64], limit: u32) -> Option<Fitted> {
+        // A formula is no explanation of samples that are as soon listed.
+        let room = limit.min(3 + (self.bits(open) / BITS_FOR_A_UNIT) as u32);
+        let simple = self.simple.iter().find(|it| misses(&it.right, !0, open)).filter(|it| it.cost < room);
+        self.leaves.finishing(open, simple.map_or(room, |it| it.cost)).or(simple.cloned())
+    }
+
+    /// For numbers, the simple leaf that does best on `open`, and a leaf for the samples that it gets wrong.
+    fn two_leaves_for(&self, open: &[u64]) -> Option<(&Fitted, Fitted)> {
+        let best = |open: &[u64]| self.simple.iter().min_by_key(|it| worth(count_in(&it.right, 0, open), it.cost));
+        let often = best(open).filter(|_| self.leaves.holds.is_none())?;
+        let left = Some(meet(&often.right, !0, open)).filter(|left| count(left) >= 8)?;
+        Some((often, self.leaf_for(&left, u32::MAX).or(best(&left).cloned())?))
+    }
+
+    /// As [`Search::leaf_for`], or else the lesser or the greater of two leaves.
+    fn last_leaf_for(&self, open: &[u64], limit: u32) -> Option<Fitted> {
+        self.leaf_for(open, limit).or_else(|| {
+            let (often, other) = self.two_leaves_for(open)?;
+            self.leaves.extreme(often, &other, open).filter(|it| it.cost < limit)
+        })
+    }
+
+    /// Cases of the cheapest conditions. Their leaves may be longer than those that [`Search::next_cases`] tries.
+    fn splits(&self, list: &List, limit: u32) -> impl Iterator<Item = Case> {
+        self.leaves.conditions.literals(SPLITS).filter_map(move |test| {
+            let taken = Some(self.taken(&[test], &list.open)).filter(|it| count(it) >= 20 && *it != list.open)?;
+            Some(Case { tests: vec![test], fitted: self.leaf_for(&taken, limit - list.cost)? })
+        })
+    }
+
     /// The list with a last case for all that is open, and without what it then does not need.
     fn finished(&self, list: &List, limit: u32) -> Option<List> {
-        // A formula is no explanation of samples that are as soon listed.
-        let worth = 3 + (self.bits(&list.open) / BITS_FOR_A_UNIT) as u32;
-        let room = limit.checked_sub(list.cost)?.min(worth);
-        let simple = self.simple.iter().find(|it| misses(&it.right, !0, &list.open)).filter(|it| it.cost < room);
-        let fitted = self.leaves.finishing(&list.open, simple.map_or(room, |it| it.cost)).or(simple.cloned())?;
+        let fitted = self.last_leaf_for(&list.open, limit.checked_sub(list.cost)?)?;
         let mut whole = self.with(list, Case { tests: Vec::new(), fitted });
         for at in (0..whole.cases.len() - 1).rev() {
             let mut trials = vec![[&whole.cases[..at], &whole.cases[at + 1..]].concat()];
@@ -128,17 +168,16 @@ impl<'a> Search<'a> {
     /// The leaves that are worth a case: the cheapest, and those that are right on the most open samples.
     fn leaves_for(&self, open: &[u64]) -> (Vec<Fitted>, Vec<Fitted>) {
         let conditions = self.leaves.conditions;
-        let worth = |right: u32, cost: u32| 2 * i64::from(cost) - i64::from(right);
         let Some(holds) = &self.leaves.holds else {
             let mut best =
                 Vec::from_iter(self.simple.iter().map(|it| (worth(count_in(&it.right, 0, open), it.cost), it)));
             best.sort_by_key(|it| it.0);
             let cheap = self.simple.iter().filter(|it| count_in(&it.right, 0, open) > 0).take(CHEAP_LEAVES);
             let constants = self.simple.iter().filter(|it| matches!(it.leaf, Leaf::Constant(_))).take(3);
-            return (
-                cheap.cloned().collect(),
-                best.iter().take(BEST_LEAVES).map(|it| it.1).chain(constants).cloned().collect(),
-            );
+            // The best leaves are much alike, so one more is for the samples that the first gets wrong.
+            let other = self.two_leaves_for(open).map(|it| it.1);
+            let best = best.iter().take(BEST_LEAVES).map(|it| it.1).chain(constants).cloned();
+            return (cheap.cloned().collect(), other.into_iter().chain(best).collect());
         };
         let right = |it: Literal| {
             Vec::from_iter(conditions.set(it.index).iter().zip(holds).map(|(own, holds)| !(own ^ it.flip ^ holds)))

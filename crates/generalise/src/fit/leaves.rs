@@ -18,6 +18,8 @@ pub(super) enum Leaf {
     Sum(Vec<(i32, usize)>, i32, i32),
     /// With a sign for the whole.
     Pair(i32, Op, usize, usize),
+    /// The lesser or the greater of two leaves.
+    Extreme(Op, Box<[Leaf; 2]>),
 }
 
 /// A leaf, and the samples whose targets it gives.
@@ -48,6 +50,10 @@ impl Leaves<'_> {
                 let total: i64 = terms.iter().map(|&(weight, own)| i64::from(weight) * i64::from(term(own))).sum();
                 (total + i64::from(*constant)).div_euclid((*divisor).into())
             }
+            Leaf::Extreme(op, both) => {
+                let [a, b] = both.each_ref().map(|leaf| self.value(leaf, sample));
+                if *op == Op::Min { a.min(b) } else { a.max(b) }
+            }
             Leaf::Pair(sign, op, a, b) => i64::from(*sign) * i64::from(op.apply(term(*a), term(*b))),
         }
     }
@@ -58,13 +64,18 @@ impl Leaves<'_> {
         match leaf {
             Leaf::Constant(value) => size(*value).saturating_sub(1),
             Leaf::Test(literal) => self.conditions.cost(*literal),
-            Leaf::Parity(all) => all.iter().map(|&it| self.conditions.cost(it)).sum(),
+            // Other than as the parity of a sum, it reads worse than the same with `or`.
+            Leaf::Parity(all) => {
+                let is_a_sum = all.iter().all(|it| matches!(self.conditions.tests[it.index].0, Test::IsOdd(_)));
+                all.iter().map(|&it| self.conditions.cost(it)).sum::<u32>() + if is_a_sum { 0 } else { 2 }
+            }
             Leaf::Sum(terms, constant, divisor) => {
                 terms.iter().map(|&(weight, own)| size(weight) + term(own)).sum::<u32>()
                     + size(*constant)
                     + 2 * size(divisor - 1)
                     - 1
             }
+            Leaf::Extreme(op, both) => op.cost() + self.cost(&both[0]) + self.cost(&both[1]),
             Leaf::Pair(_, op, a, b) => op.cost() + term(*a) + term(*b),
         }
     }
@@ -108,10 +119,18 @@ impl Leaves<'_> {
             None => {
                 let spread = Vec::from_iter(samples.iter().copied().rev().step_by(samples.len().div_ceil(24)));
                 self.sums_for(&spread, limit, &mut offer);
-                self.pairs_for(&samples, limit, &mut offer);
+                self.pairs_for(open, &samples, limit, &mut offer);
             }
         }
         best.1.map(|leaf| self.fitted(leaf))
+    }
+
+    /// The lesser or the greater of a leaf that is often right, and of another that is right on the rest of `open`.
+    pub fn extreme(&self, often: &Fitted, other: &Fitted, open: &[u64]) -> Option<Fitted> {
+        let is_right =
+            |leaf: &Leaf| members(open).all(|sample| self.value(leaf, sample) == self.targets[sample].into());
+        let all = [Op::Min, Op::Max].map(|op| Leaf::Extreme(op, [often.leaf.clone(), other.leaf.clone()].into()));
+        all.into_iter().find(is_right).map(|leaf| self.fitted(leaf))
     }
 
     /// One condition, two that differ where the target holds, or the parity of several terms.
@@ -214,38 +233,64 @@ impl Leaves<'_> {
         }
     }
 
-    /// The lesser or greater of two terms, or a term divided by a cheap one or xored with it.
-    fn pairs_for(&self, samples: &[usize], limit: u32, offer: &mut impl FnMut(Leaf)) {
+    /// The lesser or greater of two terms, or a term with a cheap one as a quotient, a remainder, a xor or a distance.
+    fn pairs_for(&self, open: &[u64], samples: &[usize], limit: u32, offer: &mut impl FnMut(Leaf)) {
         const FEW: usize = 24;
+        const BOUNDS: usize = 10_000;
         let (bank, end) = (self.bank, self.bank.of_cost(limit.saturating_sub(2)).start);
-        let all = |test: &dyn Fn(usize) -> bool| samples.iter().rev().all(|&sample| test(sample));
+        let (few, negated) =
+            (&samples[samples.len().saturating_sub(8)..], Vec::from_iter(self.targets.iter().map(|it| -it)));
         for (sign, op) in [(1, Op::Min), (1, Op::Max), (-1, Op::Min), (-1, Op::Max)] {
-            let bounds = |&term: &usize| {
-                all(&|at| op.apply(bank.column(term)[at], sign * self.targets[at]) == sign * self.targets[at])
-            };
+            let (targets, side) = (if sign == 1 { self.targets } else { &negated }, if op == Op::Min { 1 } else { -1 });
+            let is_beyond = |own: i32, target: i32| side * own < side * target;
+            // The samples at which a term is not the target, if it is nowhere beyond that.
             let misses_at = |term: usize| {
-                pack(samples.len(), |at| bank.column(term)[samples[at]] != sign * self.targets[samples[at]])
+                let (column, mut set) = (bank.column(term), Vec::new());
+                few.iter().all(|&at| !is_beyond(column[at], targets[at])).then_some(())?;
+                pack_pairs(column, targets, &mut set, is_beyond);
+                misses(&set, 0, open).then(|| set.clear())?;
+                pack_pairs(column, targets, &mut set, |own, target| own != target);
+                Some((term, meet(&set, 0, open)))
             };
-            let near = (0..end)
-                .filter(bounds)
-                .map(|term| (term, misses_at(term)))
+            let near = (0..end.min(BOUNDS))
+                .filter_map(misses_at)
                 .filter(|it| (count(&it.1) as usize) < samples.len() * 9 / 10);
-            let near = Vec::from_iter(near.take(400));
+            let near = Vec::from_iter(near.take(250));
             for (at, (a, wrong)) in near.iter().enumerate() {
                 let other = near[..at].iter().find(|other| misses(&other.1, 0, wrong));
                 other.into_iter().for_each(|other| offer(Leaf::Pair(sign, op, other.0, *a)));
             }
         }
         let telling = samples.iter().copied().max_by_key(|&sample| self.targets[sample]).unwrap_or(0);
-        for (op, b) in
-            [Op::Quotient, Op::Remainder, Op::Xor].into_iter().flat_map(|op| (0..FEW.min(end)).map(move |b| (op, b)))
+        for (op, b) in [Op::Quotient, Op::Remainder, Op::Xor, Op::Distance]
+            .into_iter()
+            .flat_map(|op| (0..FEW.min(end)).map(move |b| (op, b)))
         {
-            let (own, end) =
-                (bank.column(b)[telling], if bank.terms[b].least > 0 || op == Op::Xor { end.min(5000) } else { 0 });
+            let (own, end) = (
+                bank.column(b)[telling],
+                if bank.terms[b].least > 0 || matches!(op, Op::Xor | Op::Distance) { end.min(5000) } else { 0 },
+            );
             (0..end)
                 .filter(|&a| op.apply(bank.column(a)[telling], own) == self.targets[telling])
                 .for_each(|a| offer(Leaf::Pair(1, op, a, b)));
         }
+    }
+
+    /// The constants within the terms are gathered, and come first if that spares a leading minus.
+    fn text_of_a_sum(&self, terms: &[(i32, usize)], mut constant: i32) -> Text {
+        let mut unshifted = |&(weight, term): &(i32, usize)| match self.bank.terms[term].recipe {
+            Recipe::Constant(op @ (Op::Add | Op::Subtract), inner, shift) => {
+                constant += weight * op.apply(0, shift);
+                (weight, self.bank.text(inner))
+            }
+            _ => (weight, self.bank.text(term)),
+        };
+        let mut all = Vec::from_iter(terms.iter().map(&mut unshifted));
+        if all[0].0 < 0 && constant > 0 {
+            all.insert(0, (1, Text::int(std::mem::take(&mut constant).into())));
+        }
+        let add = |sum: Text, (weight, term): &(i32, Text)| sum.infix(if *weight > 0 { "+" } else { "-" }, term);
+        all[1..].iter().fold(all[0].1.times(all[0].0.into()), add).plus(constant.into())
     }
 
     pub fn text(&self, leaf: &Leaf) -> Text {
@@ -275,13 +320,10 @@ impl Leaves<'_> {
                 }
             }
             Leaf::Sum(terms, constant, divisor) => {
-                let first = bank.text(terms[0].1).times(terms[0].0.into());
-                let sum = terms[1..].iter().fold(first, |sum, &(weight, term)| {
-                    sum.infix(if weight > 0 { "+" } else { "-" }, &bank.text(term))
-                });
-                let sum = sum.plus((*constant).into());
+                let sum = self.text_of_a_sum(terms, *constant);
                 if *divisor == 1 { sum } else { sum.with("/", (*divisor).into()) }
             }
+            Leaf::Extreme(op, both) => op.text(&self.text(&both[0]), &self.text(&both[1])),
             Leaf::Pair(sign, op, a, b) => op.text(&bank.text(*a), &bank.text(*b)).times((*sign).into()),
         }
     }

@@ -2,13 +2,14 @@
 //!
 //! No move leads from one such position to another, so only exact answers can test them.
 
-use grundy_core::{Budget, Error, Int, Result, Source, Span};
-use grundy_generate::Layout;
+use grundy_core::{Budget, Error, Result, Source};
+use grundy_generate::{Case, Layout};
 use grundy_rules::ir::Expr;
-use grundy_rules::{Interpreter, Problem, Question, Setting, Type, Value};
+use grundy_rules::{Interpreter, Problem, Setting, Type, Value};
 
+use super::law::InputLaw;
 use super::questions::questions;
-use crate::domain::unless_faulty;
+use super::target::{Guess, Target, as_word};
 use crate::draw::Size;
 use crate::fit::EFFORTS;
 use crate::hints::Hints;
@@ -20,44 +21,19 @@ use crate::solver::{Solver, searching};
 const TABLES: [(u64, usize, usize); 3] = [(10_000_000, 700, 3), (25_000_000, 1500, 3), (40_000_000, 3000, 3)];
 const FORECASTS: [u64; 3] = [15_000_000, 45_000_000, 140_000_000];
 
-/// A formula has to foretell the new answers that this much work gives, or this many, and at least the few.
-const TEST_STEPS: u64 = 70_000_000;
+/// A formula has to foretell the new answers that this much work gives, or this many.
+const TEST_STEPS: u64 = 55_000_000;
 const MANY_TESTS: usize = 4000;
-const FEW_TESTS: usize = 200;
 
 /// With nothing but samples behind it, a longer formula is more likely to be chance.
 const MOST_COST: u32 = 45;
-
-/// A conjecture for one question of a problem.
-#[derive(Clone, Debug)]
-pub struct InputLaw {
-    /// The place of the question in the file.
-    pub span: Span,
-    /// The formula. Its free names are those of the input, and of loops around the question.
-    pub formula: Question,
-    /// The two as a claim.
-    pub text: String,
-    /// How it was tested.
-    pub evidence: String,
-}
-
-/// One question, and its answers so far.
-struct Target {
-    output: usize,
-    span: Span,
-    names: Vec<(String, Type)>,
-    /// For each name, its index in a case, unless it is one of a loop.
-    sources: Vec<Option<usize>>,
-    is_a_condition: bool,
-    pool: Pool,
-    /// A formula that is right on the first so many rows, and has been since the first so many.
-    guess: Option<(Question, usize)>,
-}
 
 pub(super) struct InputSearch {
     targets: Vec<Target>,
     hints: Hints,
     ladder: Ladder,
+    /// The cases at which the first question fails and holds, with the rung and the size that they were drawn at.
+    examples: [Vec<(Case, usize, Size)>; 2],
     rng: fastrand::Rng,
     level: usize,
     found: Option<Vec<InputLaw>>,
@@ -100,7 +76,8 @@ impl InputSearch {
             general.outputs.iter().flat_map(|it| questions(&it.question.expr)).map(|it| it.expr),
         );
         let (ladder, rng) = (Ladder::new(all.iter().any(|name| name.ty != Type::INT)), fastrand::Rng::with_seed(1));
-        (1..=4).contains(&targets.len()).then_some(InputSearch { targets, hints, ladder, rng, level: 0, found: None })
+        let (examples, level, found) = Default::default();
+        (1..=4).contains(&targets.len()).then_some(InputSearch { targets, hints, ladder, examples, rng, level, found })
     }
 
     pub fn found(&self) -> Option<Vec<InputLaw>> {
@@ -158,20 +135,35 @@ impl InputSearch {
         budget: &Budget,
     ) -> Result<()> {
         let (counted, most, wanted) = (&budget.attempt().with_steps(u64::MAX), steps / 25, self.fewest() + more);
-        let has_params = problem.format.names.iter().any(|name| name.param.is_some());
+        let has_params = problem.format.sets_params();
         let shared = &mut Solver::new(&problem.general.rules, budget);
         while counted.steps_spent() < steps && self.fewest() < wanted {
             counted.spend(if has_params { 6000 } else { 500 })?;
-            let ((rung, size), seed) = (self.ladder.next(&mut self.rng), self.rng.u64(..));
+            let ((mut rung, mut size), seed) = (self.ladder.next(&mut self.rng), self.rng.u64(..));
+            // Random cases nearly all have one answer. The other, and its edges, are found near its known cases.
+            let rare = self.examples.iter().min_by_key(|it| it.len()).filter(|_| self.rng.u8(..3) == 0);
+            let base = rare.and_then(|rare| self.rng.choice(&rare[rare.len() / 2..])).cloned();
+            (rung, size) = base.as_ref().map_or((rung, size), |base| (base.1, base.2));
+            let (known, sizes, values) = (self.targets[0].pool.rows.len(), size.length as u64, size.top as u64);
             let add = |attempt: &Budget| {
-                let case = layout.random_case(size.length as u64, size.top as u64, seed, attempt)?;
+                let case = match &base {
+                    Some(base) => layout.nearby_case(&base.0, sizes, values, seed, attempt)?,
+                    None => layout.random_case(sizes, values, seed, attempt)?,
+                };
                 match has_params.then(|| problem.setting(&case, attempt)).transpose()? {
-                    Some(own) => self.add(&own, &case, &mut Solver::new(&own.rules, attempt), attempt),
-                    None => self.add(&problem.general, &case, shared, attempt),
+                    Some(own) => self.add(&own, &case, &mut Solver::new(&own.rules, attempt), attempt)?,
+                    None => self.add(&problem.general, &case, shared, attempt)?,
                 }
+                let Target { pool, is_a_condition, .. } = &self.targets[0];
+                if let Some(row) = pool.rows.get(known).filter(|_| *is_a_condition) {
+                    self.examples[usize::from(row.1 == 1)].push((case, rung, size));
+                }
+                Ok(())
             };
             let (_, spent) = searching(most, counted, add)?;
-            self.ladder.hear(rung, size.length, spent, most);
+            if base.is_none() {
+                self.ladder.hear(rung, size.length, spent, most);
+            }
         }
         Ok(())
     }
@@ -192,21 +184,20 @@ impl InputSearch {
     fn round(&mut self, problem: &Problem, layout: &Layout<'_>, budget: &Budget) -> Result<()> {
         let (steps, wanted, tries) = TABLES[self.level];
         self.grow((steps, wanted), problem, layout, budget)?;
+        self.targets.iter_mut().for_each(Target::widen_the_horizon);
         for _ in 0..tries {
             for target in self.targets.iter_mut().filter(|target| target.guess.is_none()) {
                 let aim =
                     Aim { names: &target.names, hints: &self.hints, holds_at: target.is_a_condition.then_some(1) };
-                let Some((text, _)) =
+                let Some((text, cost)) =
                     target.pool.guess(&aim, EFFORTS[self.level], budget)?.filter(|it| it.1 <= MOST_COST)
                 else {
                     return Ok(());
                 };
                 budget.note(|| format!("a guess from {} inputs: {text}", target.pool.rows.len()));
                 let names = Vec::from_iter(target.names.iter().map(|(name, ty)| (name.as_str(), *ty)));
-                target.guess = Some((
-                    problem.general.rules.formula(Source::new("formula", text), &names, budget)?,
-                    target.pool.rows.len(),
-                ));
+                let formula = problem.general.rules.formula(Source::new("formula", text), &names, budget)?;
+                target.guess = Some(Guess { formula, cost, known: target.pool.rows.len() });
             }
             // A wrong formula mostly shows soon, so the tests come in two parts.
             let mut stands = self.stands(problem, budget)?;
@@ -218,7 +209,6 @@ impl InputSearch {
             }
             if stands {
                 self.found = self.targets.iter().map(|target| target.conjecture(problem)).collect();
-                self.level = TABLES.len();
                 break;
             }
         }
@@ -228,52 +218,7 @@ impl InputSearch {
     /// Drops each formula that is wrong on some row, and says whether all are left.
     fn stands(&mut self, problem: &Problem, budget: &Budget) -> Result<bool> {
         let interpreter = &mut Interpreter::new(&problem.general.rules, budget);
-        for Target { pool, guess, .. } in &mut self.targets {
-            let Some((formula, _)) = guess else { continue };
-            let wrong = pool
-                .wrong(|values| Ok(unless_faulty(interpreter.formula(formula, values))?.as_ref().and_then(as_word)))?;
-            guess.take_if(|_| !wrong.is_empty());
-            pool.heed(wrong, &mut self.rng);
-        }
+        self.targets.iter_mut().try_for_each(|target| target.test(interpreter, &mut self.rng))?;
         Ok(self.targets.iter().all(|target| target.guess.is_some()))
-    }
-}
-
-fn as_word(answer: &Value) -> Option<i64> {
-    if let Value::Bool(truth) = answer { Some((*truth).into()) } else { answer.as_int()?.try_into().ok() }
-}
-
-impl Target {
-    /// The guess, if it has foretold enough answers of each sort, at sizes past all that the rules mention.
-    fn conjecture(&self, problem: &Problem) -> Option<InputLaw> {
-        let (formula, fitted) = self.guess.clone()?;
-        let (fresh, Size { length, top }) = (&self.pool.rows[fitted..], self.pool.reach());
-        let has = |is_wanted: fn(Type) -> bool| self.names.iter().any(|name| is_wanted(name.1));
-        let (has_lists, has_numbers) =
-            (has(|ty| ty != Type::INT), has(|ty| matches!(ty, Type::INT | Type::INT_LIST | Type::INT_ROWS)));
-        let largest = problem.general.rules.mentions().largest.clone().max(Int::from(3));
-        let passes = (!has_lists || Int::from(length) > largest) && (!has_numbers || Int::from(top) > 2 * &largest);
-        let others = fresh.iter().filter(|row| row.1 != fresh[0].1).count();
-        let is_constant = formula.expr.free_slots().is_empty();
-        if !passes
-            || fresh.len() < FEW_TESTS
-            || !is_constant && others.min(fresh.len() - others) < 5 && self.is_a_condition
-        {
-            return None;
-        }
-        let sizes =
-            [has_lists.then(|| format!("lengths up to {length}")), has_numbers.then(|| format!("numbers up to {top}"))];
-        let sizes = Vec::from_iter(sizes.into_iter().flatten()).join(" and ");
-        let evidence = format!(
-            "checked on {} inputs that keep the problem's promises, {} of them after the fit, with {sizes}",
-            self.pool.rows.len(),
-            fresh.len()
-        );
-        let (asked, own) = (problem.own.source().slice(self.span), formula.source.text());
-        // Under normal play, `loses(p)` is the denial of a question that has its place in the text.
-        let is_denied = problem.own.convention().is_plain() && !asked.starts_with("wins") && self.is_a_condition;
-        let asked =
-            if is_denied { format!("wins{}", &asked[asked.find('(').unwrap_or(0)..]) } else { asked.to_owned() };
-        Some(InputLaw { span: self.span, text: format!("{asked} == ({own})"), formula, evidence })
     }
 }

@@ -1,11 +1,23 @@
 //! What answers the questions of a problem.
 
 use grundy_core::{Span, Status};
-use grundy_rules::Type;
 use grundy_rules::ir::{Expr, LibraryOp, Node};
+use grundy_rules::{Question, Type};
 
-use super::inputs::InputLaw;
 use crate::Found;
+
+/// A conjecture for one question of a problem.
+#[derive(Clone, Debug)]
+pub struct InputLaw {
+    /// The place of the question in the file.
+    pub span: Span,
+    /// The formula. Its free names are those of the input, and of loops around the question.
+    pub formula: Question,
+    /// The two as a claim.
+    pub text: String,
+    /// How it was tested.
+    pub evidence: String,
+}
 
 /// A law of a problem.
 #[derive(Clone, Debug)]

@@ -7,8 +7,7 @@ use grundy_rules::ir::{
 };
 use grundy_rules::{Problem, Question, Rules, Statement, Type, Value, fields_of, renumber};
 
-use super::inputs::InputLaw;
-use super::law::{ProblemLaw, uncovered};
+use super::law::{InputLaw, ProblemLaw, uncovered};
 use super::questions::questions;
 use super::remainders::in_closed_form;
 

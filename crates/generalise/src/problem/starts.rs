@@ -4,7 +4,7 @@ use grundy_core::{Budget, Error, Result};
 use grundy_generate::Layout;
 use grundy_kernel::Family;
 use grundy_rules::ir::{Measure, Node, Query};
-use grundy_rules::{Position, Problem, Rules, Type};
+use grundy_rules::{Position, Problem, Rules};
 
 use super::questions::questions;
 use crate::Search;
@@ -43,7 +43,6 @@ fn starts(problem: &Problem, layout: &Layout<'_>, budget: &Budget) -> Result<Vec
 
 /// `None` if no one law of positions can answer the problem.
 pub(super) fn search(problem: &Problem, layout: &Layout<'_>, budget: &Budget) -> Result<Option<Search>> {
-    let params = Vec::from_iter(problem.format.names.iter().filter(|name| name.param.is_some()));
     let asked = Vec::from_iter(
         problem.general.outputs.iter().flat_map(|it| it.question.expr.walk()).filter(|it| it.is_query()),
     );
@@ -54,14 +53,15 @@ pub(super) fn search(problem: &Problem, layout: &Layout<'_>, budget: &Budget) ->
                 | Node::Measure(Measure::Wins | Measure::Loses | Measure::Draws | Measure::Result, ..)
         )
     };
-    if params.iter().any(|param| param.ty != Type::INT) || !asked.iter().all(|it| has_a_law(&it.node)) {
+    if problem.format.sets_a_list_param() || !asked.iter().all(|it| has_a_law(&it.node)) {
         return Ok(None);
     }
     let starts = starts(problem, layout, budget)?;
     let Some(kind) = starts.iter().find_map(|(_, position)| Some(position.terms.first()?.0.kind)) else {
         return Ok(None);
     };
-    let variables = Vec::from_iter(params.iter().map(|param| param.name.as_str()));
+    let variables =
+        Vec::from_iter(problem.format.names.iter().filter(|name| name.param.is_some()).map(|it| it.name.as_str()));
     let Some(family) = unless_faulty(Family::new(&problem.own, kind, &variables, budget))? else { return Ok(None) };
     let has_sums = starts.iter().any(|(_, it)| it.terms.len() > 1 || it.terms.iter().any(|term| !term.1.is_one()));
     let is_impartial = problem.own.impartial().is_some();

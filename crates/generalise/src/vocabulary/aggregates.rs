@@ -48,7 +48,7 @@ impl Aggregates<'_> {
     pub fn add(&mut self, view: &View, maps: &[Map<'_>]) -> u64 {
         let before = self.all.len();
         self.is_basic = view.cost <= 1;
-        self.offer(view.cost + 1, &view.rows, |row| row.len() as i64, || view.text.length());
+        self.offer(view.cost + 1, &view.rows, |row| row.len() as i64, || view.length.clone());
         for (index, map) in maps.iter().enumerate() {
             let cost = FOLD + view.cost + map.cost;
             if cost + u32::from(view.is_reordered) > self.most {
@@ -97,7 +97,7 @@ impl Aggregates<'_> {
         self.offer(cost, rows, |row| row.iter().sum(), || Text::call("sum", &[&items]));
         self.offer(cost, rows, |row| xor(row.iter().copied()), || Text::call("xor", &[&items]));
         let unless_empty = |name: &str| match rows.iter().any(Vec::is_empty) {
-            true => list.length().with(">", 0).choose(&Text::call(name, &[&items]), &Text::int(0)),
+            true => view.length.with(">", 0).choose(&Text::call(name, &[&items]), &Text::int(0)),
             false => Text::call(name, &[&items]),
         };
         self.offer(cost, rows, |row| row.iter().copied().max().unwrap_or(0), || unless_empty("max"));
@@ -146,7 +146,7 @@ impl Aggregates<'_> {
             return self.offer(cost + 1, rows, weighted, || fold("sum", format!("{i} * {factor} {clauses}")));
         }
         let first = |row: &[i64]| row.iter().take_while(|&&passes| passes == 0).count() as i64;
-        self.offer(cost, rows, first, || fold("min", format!("[{i} {clauses} if {item}] + [len({})]", view.text)));
+        self.offer(cost, rows, first, || fold("min", format!("[{i} {clauses} if {item}] + [{}]", view.length)));
         self.offer(
             cost + 1,
             rows,
@@ -175,7 +175,7 @@ impl Aggregates<'_> {
 
     /// The first and last items, those in the middle, and those that a field points at. A missing one is 0.
     fn at_places(&mut self, view: &View) {
-        let (list, length) = (&view.text, view.text.length());
+        let (list, length) = (&view.text, view.length.clone());
         let by_length = |of: fn(i64) -> i64| Vec::from_iter(view.rows.iter().map(|row| of(row.len() as i64)));
         let mut places = vec![
             (0, Text::int(0), by_length(|_| 0), Some(0)),
@@ -188,7 +188,8 @@ impl Aggregates<'_> {
         for (scalar, less) in self.scalars.iter().flat_map(|it| [(it, 0), (it, 1)]) {
             places.push((1, scalar.text.plus(-less), scalar.values.iter().map(|value| value - less).collect(), None));
         }
-        for (cost, place, values, shortest) in places.into_iter().filter(|it| it.0 + FOLD + view.cost <= self.most) {
+        let least = FOLD + view.cost + 3 * u32::from(view.is_of_steps);
+        for (cost, place, values, shortest) in places.into_iter().filter(|it| it.0 + least <= self.most) {
             let found = view.rows.iter().zip(values).map(|(row, at)| row.get(usize::try_from(at).ok()?).copied());
             let (found, item) = (Vec::from_iter(found), list.item(&place));
             let item = if view.is_text { Text::call("ord", &[&item]) } else { item };
@@ -198,13 +199,14 @@ impl Aggregates<'_> {
             };
             let text = if found.contains(&None) { is_there.choose(&item, &Text::int(0)) } else { item };
             let values = found.into_iter().map(|item| item.unwrap_or(0)).collect();
-            self.all.push(Feature { text, cost: cost + FOLD + view.cost, values, is_basic: self.is_basic });
+            self.all.push(Feature { text, cost: cost + least, values, is_basic: self.is_basic });
         }
     }
 
     fn of_numbers(&mut self, view: &View) {
         let (list, rows, cost) = (&view.text, &view.rows, FOLD + view.cost);
-        self.offer(cost + 1, rows, |row| row.iter().copied().fold(0, gcd), || Text::call("gcd", &[list]));
+        let for_gcd = cost + 2 - u32::from(self.hints.has_number_theory);
+        self.offer(for_gcd, rows, |row| row.iter().copied().fold(0, gcd), || Text::call("gcd", &[list]));
         self.offer(
             cost + 1,
             rows,

@@ -4,6 +4,7 @@ use grundy_core::{Meter, Result};
 use grundy_rules::{Type, Value};
 
 use super::aggregates::Aggregates;
+use super::views::View;
 use super::{Feature, Locals, Samples, is_provable, maps, views, word};
 use crate::text::Text;
 
@@ -44,6 +45,7 @@ impl Samples<'_> {
             }
         }
         let views = views::all(self, &locals, &scalars, most.saturating_sub(2), meter)?;
+        all.extend(mismatches(&views, &locals, self.spare("t")));
         let mut aggregates =
             Aggregates { locals: &locals, scalars: &scalars, hints: self.hints, most, is_basic: false, all };
         for view in &views {
@@ -52,4 +54,25 @@ impl Samples<'_> {
         aggregates.all.retain(|feature| !self.hints.wants_a_proof || is_provable(&feature.text.to_string()));
         Ok(aggregates.all)
     }
+}
+
+/// At how many places a field differs from another that is as long, or from one in another order.
+fn mismatches(views: &[View], locals: &Locals, spare: String) -> Vec<Feature> {
+    let (mut all, i, locals) = (Vec::new(), &locals.index, Locals { list: spare, ..locals.clone() });
+    for (at, own) in views.iter().enumerate().filter(|it| it.1.text.is_a_name()) {
+        let is_alike = |other: &&View| {
+            let is_as_long = own.rows.iter().zip(&other.rows).all(|(a, b)| a.len() == b.len());
+            (other.text.is_a_name() || other.is_reordered && other.cost == 1)
+                && other.is_text == own.is_text
+                && is_as_long
+        };
+        for other in views[at + 1..].iter().filter(is_alike) {
+            let ((naming, t), s) = (other.named(&locals), &own.text);
+            let text = Text::atom(format!("count({naming}for {i} in 0..<len({s}) if {s}[{i}] != {t}[{i}])"));
+            let differing = |(a, b): (&Vec<i64>, &Vec<i64>)| a.iter().zip(b).filter(|it| it.0 != it.1).count() as i64;
+            let values = own.rows.iter().zip(&other.rows).map(differing).collect();
+            all.push(Feature { text, cost: 3 + other.cost, values, is_basic: false });
+        }
+    }
+    all
 }

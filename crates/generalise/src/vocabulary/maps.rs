@@ -47,7 +47,7 @@ pub(super) fn all<'a>(
     scalars: &'a [Feature],
 ) -> Vec<Map<'a>> {
     let mut all = if view.is_text { of_letters(view, hints) } else { of_numbers(view, hints) };
-    for (cost, naming, name, values) in landmarks(view, views, locals, scalars) {
+    for (cost, naming, name, values) in landmarks(view, views, hints, locals, scalars) {
         let comparisons: [(&str, Comparison); 4] = [("==", i64::eq), (">", i64::gt), ("<", i64::lt), ("!=", i64::ne)];
         for (sign, holds) in comparisons {
             let (name, values) = (name.clone(), values.clone());
@@ -96,30 +96,37 @@ pub(super) fn divisors(scalars: &[Feature]) -> Vec<(Text, u32, Vec<i64>)> {
 }
 
 /// The numbers that items are compared with: a cost, a clause that names it, its name, and its values.
-fn landmarks(view: &View, views: &[View], locals: &Locals, scalars: &[Feature]) -> Vec<(u32, String, Text, Vec<i64>)> {
+fn landmarks(
+    view: &View,
+    views: &[View],
+    hints: &Hints,
+    locals: &Locals,
+    scalars: &[Feature],
+) -> Vec<(u32, String, Text, Vec<i64>)> {
     let of_fields =
         scalars.iter().filter(|_| !view.is_text).map(|it| (1, String::new(), it.text.clone(), it.values.clone()));
     let mut all = Vec::from_iter(of_fields);
     let others = views.iter().filter(|other| other.cost == 0 && other.is_text == view.is_text && view.cost <= 1);
     for other in others.take(3) {
-        let ways: [(&str, Summary); 3] = [
-            ("min($)", |row| row.iter().copied().min()),
-            ("max($)", |row| row.iter().copied().max()),
-            ("$[0]", |row| row.first().copied()),
+        let ways: [(&str, u32, Summary); 6] = [
+            ("min($)", 2, |row| row.iter().copied().min()),
+            ("max($)", 2, |row| row.iter().copied().max()),
+            ("$[0]", 2, |row| row.first().copied()),
+            ("$[len($) - 1]", 3, |row| row.last().copied()),
+            ("xor($)", 3 - u32::from(hints.has_bits), |row| row.iter().copied().reduce(|a, b| a ^ b)),
+            ("len($)", 3, |row| Some(row.len() as i64)),
         ];
-        for (template, of) in ways.into_iter().filter(|it| if it.0 == "$[0]" { other.has_order } else { !view.is_text })
-        {
+        let suits = |template: &str| if template.starts_with('$') { other.has_order } else { !view.is_text };
+        for (template, cost, of) in ways.into_iter().filter(|it| suits(it.0)) {
             let text = template.replace('$', &other.text.to_string());
-            let text = match other.rows.iter().any(Vec::is_empty) {
-                true => format!(
-                    "(if len({}) > 0 then {text} else {})",
-                    other.text,
-                    if view.is_text { "\" \"" } else { "0" }
-                ),
+            let text = match other.rows.iter().any(Vec::is_empty) && !template.starts_with(['x', 'l']) {
+                true => {
+                    format!("(if {} > 0 then {text} else {})", other.length, if view.is_text { "\" \"" } else { "0" })
+                }
                 false => text,
             };
             let values = other.rows.iter().map(|row| of(row).unwrap_or(if view.is_text { 32 } else { 0 })).collect();
-            all.push((2, format!("let {} = {text} ", locals.number), Text::atom(&locals.number), values));
+            all.push((cost, format!("let {} = {text} ", locals.number), Text::atom(&locals.number), values));
         }
     }
     all
@@ -133,6 +140,11 @@ fn of_letters<'a>(view: &View, hints: &Hints) -> Vec<Map<'a>> {
         let [own, same] = [(); 2].map(|()| Text::atom(quoted(&letter.to_string())));
         all.push(test(cost, move |x| x.infix("==", &own), move |x, _| x == code));
         all.push(test(cost + 1, move |x| x.infix("!=", &same), move |x, _| x != code));
+    }
+    // A word of the rules may be a set of letters.
+    for word in &hints.words {
+        let (text, codes) = (Text::atom(quoted(word)), Vec::from_iter(word.chars().map(|it| i64::from(u32::from(it)))));
+        all.push(test(0, move |x| x.infix("in", &text), move |x, _| codes.contains(&x)));
     }
     all
 }

@@ -11,7 +11,7 @@ mod numbers;
 mod tests;
 mod views;
 
-use grundy_rules::{Type, Value};
+use grundy_rules::{Suffix, Type, Value, spare_name};
 pub(crate) use numbers::FUNCTIONS;
 
 use crate::hints::Hints;
@@ -45,8 +45,7 @@ struct Locals {
 
 impl Samples<'_> {
     fn spare(&self, wanted: &str) -> String {
-        let all = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
-        all.into_iter().find(|name| self.names.iter().all(|own| own.0 != *name)).expect("the names do not end")
+        spare_name(wanted, Suffix::Number, |name| self.names.iter().any(|own| own.0 == name))
     }
 }
 

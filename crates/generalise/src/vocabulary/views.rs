@@ -20,6 +20,8 @@ const MOST_VIEWS: usize = 160;
 #[derive(Clone)]
 pub(super) struct View {
     pub text: Text,
+    /// The shortest text for its length.
+    pub length: Text,
     pub cost: u32,
     pub rows: Vec<Vec<i64>>,
     /// Whether it is a text, or a list of letters, whose items are their numbers.
@@ -28,6 +30,8 @@ pub(super) struct View {
     pub is_reordered: bool,
     /// Whether the order of its items means anything. That of a bag does once it is sorted.
     pub has_order: bool,
+    /// Whether its items are differences, any one of which reads better in the items of the list that it is made from.
+    pub is_of_steps: bool,
 }
 
 impl View {
@@ -38,17 +42,28 @@ impl View {
     fn by_sample(&self, cost: u32, text: Text, change: impl Fn(usize, &[i64]) -> Vec<i64>) -> View {
         let rows = self.rows.iter().enumerate().map(|(sample, row)| change(sample, row)).collect();
         View {
+            length: text.length(),
             text,
             cost: self.cost + cost,
             rows,
             is_text: self.is_text,
             is_reordered: false,
+            is_of_steps: false,
             has_order: self.has_order,
         }
     }
 
+    /// One with an item for each of its own.
+    fn mapped(&self, cost: u32, text: Text, change: impl Fn(&[i64]) -> Vec<i64>) -> View {
+        View { length: self.length.clone(), ..self.derived(cost, text, change) }
+    }
+
     fn of_numbers(self) -> View {
         View { is_text: false, ..self }
+    }
+
+    fn of_steps(self) -> View {
+        View { is_of_steps: true, ..self }
     }
 
     fn reordered(self) -> View {
@@ -100,7 +115,16 @@ fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
         let view = |text: String, cost: u32, rows: Vec<Vec<i64>>| {
             let (is_text, has_order) =
                 (!matches!(*ty, Type::INT_LIST | Type::INT_ROWS), !rows.iter().all(|it| it.is_sorted()));
-            View { text: Text::atom(text), cost, rows, is_text, is_reordered: false, has_order }
+            View {
+                length: Text::atom(&text).length(),
+                text: Text::atom(text),
+                cost,
+                rows,
+                is_text,
+                is_reordered: false,
+                has_order,
+                is_of_steps: false,
+            }
         };
         let each_row = |of: &dyn Fn(&[i64]) -> i64| {
             values()
@@ -153,7 +177,7 @@ fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
             let text = Text::atom(format!("[{item} {let_a}{let_b}for {i} in 0..<len({of_a})]"));
             let zipped =
                 |sample: usize, row: &[i64]| row.iter().zip(&b.rows[sample]).map(|(&a, &b)| combine(a, b)).collect();
-            all.push(a.by_sample(1, text, zipped).of_numbers());
+            all.push(View { length: a.length.clone(), ..a.by_sample(1, text, zipped).of_numbers() });
         }
     }
     all
@@ -163,16 +187,18 @@ fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
 fn unordered(view: &View, Locals { item: x, .. }: &Locals, all: &mut Vec<View>) {
     let (list, ascending) = (&view.text, Text::call("sorted", &[&view.text]));
     let counts = Text::atom(format!("[len({x}) for {x} in runs({ascending})]"));
+    let kinds = Text::call("distinct", &[list]).length();
     all.push(View {
         has_order: false,
+        length: kinds,
         ..view.derived(1, counts, |row| run_lengths(&sorted(row), |_| true)).of_numbers()
     });
     if view.is_text {
         return;
     }
-    all.push(view.derived(1, ascending.clone(), sorted).reordered());
+    all.push(view.mapped(1, ascending.clone(), sorted).reordered());
     all.push(
-        view.derived(1, Text::call("reversed", &[&ascending]), |row| sorted(row).into_iter().rev().collect())
+        view.mapped(1, Text::call("reversed", &[&ascending]), |row| sorted(row).into_iter().rev().collect())
             .reordered(),
     );
     let by_count: [(u32, &str, CountTest); 4] = [
@@ -198,17 +224,16 @@ fn unordered(view: &View, Locals { item: x, .. }: &Locals, all: &mut Vec<View>) 
 /// The views of a list whose order matters.
 fn ordered(view: &View, locals: &Locals, scalars: &[Feature], all: &mut Vec<View>) {
     let (list, (naming, s), Locals { item: x, index: i, .. }) = (&view.text, view.named(locals), locals);
+    let length = &view.length;
     let slice = |places: String| Text::atom(format!("{}[{places}]", list.at(crate::text::Level::Atom)));
-    all.push(view.derived(1, Text::call("reversed", &[list]), |row| row.iter().rev().copied().collect()).reordered());
+    all.push(view.mapped(1, Text::call("reversed", &[list]), |row| row.iter().rev().copied().collect()).reordered());
     all.push(view.derived(2, slice("1..".to_owned()), |row| row.iter().skip(1).copied().collect()));
-    all.push(view.derived(2, slice(format!("..<len({list}) - 1")), |row| row[..row.len().saturating_sub(1)].to_vec()));
-    all.push(view.derived(3, slice(format!("..<len({list}) / 2")), |row| row[..row.len() / 2].to_vec()));
-    all.push(view.derived(3, slice(format!("len({list}) / 2..")), |row| row[row.len() / 2..].to_vec()));
+    all.push(view.derived(2, slice(format!("..<{length} - 1")), |row| row[..row.len().saturating_sub(1)].to_vec()));
+    all.push(view.derived(3, slice(format!("..<{length} / 2")), |row| row[..row.len() / 2].to_vec()));
+    all.push(view.derived(3, slice(format!("{length} / 2..")), |row| row[row.len() / 2..].to_vec()));
     for Feature { text, values, .. } in scalars.iter().filter(|it| it.values.iter().all(|&value| value >= 0)) {
         let cut = |sample: usize, row: &[i64]| row.len().min(values[sample] as usize);
-        all.push(
-            view.by_sample(2, slice(format!("..<min({text}, len({list}))")), |at, row| row[..cut(at, row)].to_vec()),
-        );
+        all.push(view.by_sample(2, slice(format!("..<min({text}, {length})")), |at, row| row[..cut(at, row)].to_vec()));
         all.push(view.by_sample(2, slice(format!("{text}..")), |at, row| row[cut(at, row)..].to_vec()));
     }
     let lengths = Text::atom(format!("[len({x}) for {x} in runs({list})]"));
@@ -230,19 +255,22 @@ fn ordered(view: &View, locals: &Locals, scalars: &[Feature], all: &mut Vec<View
         return;
     }
     let is_descending = view.rows.iter().all(|row| row.is_sorted_by(|a, b| a >= b));
-    let (earlier, sign) = (format!("(if {i} > 0 then {s}[{i} - 1] else 0)"), if is_descending { -1 } else { 1 });
-    let steps = match is_descending {
-        true => {
-            format!("[{s}[{i}] - (if {i} + 1 < len({s}) then {s}[{i} + 1] else 0) {naming}for {i} in 0..<len({s})]")
-        }
-        false => format!("[{s}[{i}] - {earlier} {naming}for {i} in 0..<len({s})]"),
+    let (before, sign) = match is_descending {
+        true => (format!("(if {i} + 1 < len({s}) then {s}[{i} + 1] else 0)"), -1),
+        false => (format!("(if {i} > 0 then {s}[{i} - 1] else 0)"), 1),
     };
+    let steps = s.item(&Text::atom(i)).infix("-", &Text::atom(before));
     let step = |row: &[i64], at: usize| row[at] - at.checked_add_signed(-sign).and_then(|it| row.get(it)).unwrap_or(&0);
-    all.push(view.derived(1, Text::atom(steps), |row| (0..row.len()).map(|at| step(row, at)).collect()));
+    // Between items that all differ, what counts is mostly the room that is left.
+    let are_apart = view.rows.iter().all(|row| (0..row.len()).all(|at| step(row, at) > 0));
+    for less in 0..=i64::from(are_apart) {
+        let text = Text::atom(format!("[{} {naming}for {i} in 0..<len({s})]", steps.plus(-less)));
+        all.push(view.mapped(1, text, |row| (0..row.len()).map(|at| step(row, at) - less).collect()).of_steps());
+    }
     let between = Text::atom(format!("[{s}[{i} + 1] - {s}[{i}] {naming}for {i} in 0..<len({s}) - 1]"));
-    all.push(view.derived(2, between, |row| row.windows(2).map(|pair| pair[1] - pair[0]).collect()));
+    all.push(view.derived(2, between, |row| row.windows(2).map(|pair| pair[1] - pair[0]).collect()).of_steps());
     let above = Text::atom(format!("[{s}[{i}] - {i} {naming}for {i} in 0..<len({s})]"));
-    all.push(view.derived(2, above, |row| row.iter().zip(0..).map(|(item, at)| item - at).collect()));
+    all.push(view.mapped(2, above, |row| row.iter().zip(0..).map(|(item, at)| item - at).collect()));
 }
 
 /// The views that name letters.
@@ -264,7 +292,7 @@ fn of_letters(view: &View, samples: &Samples<'_>, Locals { item: x, .. }: &Local
         let is_a_number = letters.iter().all(char::is_ascii_digit);
         let (name, zero) = if is_a_number { ("number", i64::from(b'0')) } else { ("ord", 0) };
         let text = Text::atom(format!("[{name}({x}) for {x} in {list}]"));
-        all.push(view.derived(1, text, |row| row.iter().map(|code| code - zero).collect()).of_numbers());
+        all.push(view.mapped(1, text, |row| row.iter().map(|code| code - zero).collect()).of_numbers());
     }
     let words = &samples.hints.words;
     let choices = words.chunks(1).chain((words.len() > 1).then_some(&words[..]));

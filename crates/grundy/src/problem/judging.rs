@@ -62,10 +62,6 @@ impl<'a> Judging<'a> {
     }
 
     fn answer_all(&mut self, budget: &Budget) -> Result<()> {
-        // No law of positions is for every value of a list or a text.
-        if self.problem.stated.format.sets_a_list_param() {
-            return self.exactly(Status::Conjectured, budget);
-        }
         let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, 0.9, budget)? else { return Ok(()) };
         let Some(outlook) = self.outlook(budget).or((!stop.wants_steps()).then_some(Outlook::Good)) else {
             return self.exactly(Status::Conjectured, budget);
@@ -78,11 +74,7 @@ impl<'a> Judging<'a> {
         loop {
             allowed =
                 if stop.wants_steps() { allowed + steps / 8 * policy::LAW_SHARES[outlook as usize] } else { u64::MAX };
-            let mut is_over = false;
-            while !is_over && search.forecast().is_some_and(|next| for_laws.steps_spent() + next / 2 <= allowed) {
-                is_over = search.advance(&for_laws).is_err();
-            }
-            if is_over || search.forecast().is_none() {
+            if search.advance(allowed, &for_laws).is_err() || search.has_ended() {
                 break;
             }
             steps *= 3;

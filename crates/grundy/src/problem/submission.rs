@@ -108,7 +108,8 @@ impl Problem {
             None => u64::MAX,
         };
         let (mut search, attempt) = (ProblemSearch::new(&self.stated), keeping_back(budget, 0.4).with_steps(fuel));
-        while search.forecast().is_some() && search.advance(&attempt).is_ok() {}
+        // After a stop, whatever has been found by then is taken.
+        _ = search.advance(u64::MAX, &attempt);
         let law = search.found().filter(|law| law.status().is_certain() || exact.is_none_or(Plan::is_hopeless));
         let Some((law, outputs)) =
             law.as_ref().zip(law.as_ref().map(|law| law.outputs(&self.stated, budget)).transpose()?.flatten())
