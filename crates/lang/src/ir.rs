@@ -247,6 +247,8 @@ pub enum LibraryOp {
     Runs,
     /// `cancelled(xs)` or `cancelled(s, words)`.
     Cancelled,
+    /// `follow(s, letters, table)`.
+    Follow,
     /// It stops the work: a law was put in place of a question, and does not cover this position.
     Uncovered,
     /// `subsets(xs)` or `subsets(xs, size)`.

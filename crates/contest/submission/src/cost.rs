@@ -207,7 +207,7 @@ impl Pricing<'_> {
             Op::Apply(Divisors | PrimeFactors | IsPrime) if first() > SIEVED => first().sqrt(),
             Op::Apply(Divisors | PrimeFactors) => 100.0,
             Op::Apply(IsPrime) => 2.0,
-            Op::Apply(Contains | Mex | Occurs) => first(),
+            Op::Apply(Contains | Follow | Mex | Occurs) => first(),
             Op::Apply(Sorted | Distinct) => ALLOCATING + first() * first().max(2.0).log2(),
             Op::Apply(CountTuples | CountBags) => first() * 1000.0,
             _ if matches!(term.ty, Ty::List(_)) => ALLOCATING + most(term),

@@ -139,6 +139,7 @@ pub enum Builtin {
     Runs,
     Cancelled,
     CancelledWords,
+    Follow,
     /// It ends the program: the law does not cover the input.
     Uncovered,
     PrefixSums,
@@ -477,7 +478,7 @@ impl Term {
             Op::Apply(Text) => vec![at_least(1, 2)],
             Op::Apply(Index | Put | Drop) => vec![Need::Inside(&self.args[0], &self.args[1])],
             Op::Apply(Number | Split | SubsetsOfSize | Rewrites | CountTuples | CountBags) => vec![Need::Unknown],
-            Op::Apply(CancelledWords | Uncovered) => vec![Need::Unknown],
+            Op::Apply(CancelledWords | Follow | Uncovered) => vec![Need::Unknown],
             Op::Fold(Fold::Numbers(ArithOp::Min | ArithOp::Max)) => vec![Need::Unknown],
             _ => Vec::new(),
         }

@@ -52,6 +52,7 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("digits", Builtin::Library(LibraryOp::Digits)),
     ("runs", Builtin::Library(LibraryOp::Runs)),
     ("cancelled", Builtin::Library(LibraryOp::Cancelled)),
+    ("follow", Builtin::Library(LibraryOp::Follow)),
     ("subsets", Builtin::Library(LibraryOp::Subsets)),
     ("choices", Builtin::Library(LibraryOp::Choices)),
     ("grid", Builtin::Library(LibraryOp::Grid)),

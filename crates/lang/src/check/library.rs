@@ -15,7 +15,7 @@ pub(super) fn arguments_of(op: LibraryOp) -> RangeInclusive<usize> {
         Join | Ord | Choices | Width | Transposed | Runs => 1..=1,
         Text | Number | Digits | Subsets | Grid | Cancelled => 1..=2,
         Regions => 2..=3,
-        Cell | Rewrites | RotatedRewrites | Children => 3..=3,
+        Cell | Rewrites | RotatedRewrites | Children | Follow => 3..=3,
         _ => 2..=2,
     }
 }
@@ -45,6 +45,7 @@ impl Checker<'_> {
             Runs => (&[first], self.item_type(&arguments[0]).and(self.list_type(first, span))?),
             Cancelled if arguments.len() == 2 => (&[TEXT, Type::TEXT_LIST], TEXT),
             Cancelled => (&[first], self.item_type(&arguments[0]).and(Ok(first))?),
+            Follow => (&[TEXT, TEXT, Type::INT_ROWS], INT),
             Choices => {
                 let choice = self.choice_type(&arguments[0])?;
                 (&[if first == TEXT { Type::TEXT_LIST } else { first }], self.list_type(choice, span)?)

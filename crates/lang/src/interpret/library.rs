@@ -54,6 +54,7 @@ pub(super) fn apply(op: LibraryOp, arguments: &[Value], span: Span, meter: &mut 
         })?),
         Runs => scans::runs(first, meter)?,
         Cancelled => scans::cancelled(first, arguments.get(1).map(items), span, meter)?,
+        Follow => scans::follow(letters(first), letters(&arguments[1]), items(&arguments[2]), span, meter)?,
         Uncovered => return Err(Error::out_of_reach("the law does not cover this position").into()),
         Subsets => subsets(first, arguments.get(1).and_then(Value::as_int), span, meter)?,
         Choices => choices(items(first), meter)?,

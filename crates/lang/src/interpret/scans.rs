@@ -3,7 +3,7 @@
 use grundy_core::{Meter, Span};
 
 use super::fault::{Fault, Outcome};
-use super::lists::{self, items};
+use super::lists::{self, items, place};
 use super::texts::letters;
 use crate::Value;
 
@@ -49,4 +49,18 @@ fn without_pairs<T: Clone + PartialEq>(all: &[T]) -> Vec<T> {
         }
     }
     kept
+}
+
+/// The state that a text leads to from 0, where the letter at `column` of `known` leads to `table[state][column]`.
+pub(super) fn follow(text: &[char], known: &[char], table: &[Value], span: Span, meter: &mut Meter) -> Outcome<Value> {
+    let mut state = &Value::Int(0.into());
+    for letter in text {
+        meter.add(2 + known.len() as u64 / 8)?;
+        let Some(column) = known.iter().position(|it| it == letter) else {
+            return Err(Fault::new(span, format!("the table has no column for {letter:?}"), "list every letter"));
+        };
+        let row = items(&table[place(state, table.len(), span)?]);
+        state = &row[place(&Value::Int(column.into()), row.len(), span)?];
+    }
+    Ok(state.clone())
 }

@@ -218,6 +218,7 @@ impl<'p> Lowering<'p> {
             Runs => Builtin::Runs,
             Cancelled if args.len() == 1 => Builtin::Cancelled,
             Cancelled => Builtin::CancelledWords,
+            Follow => Builtin::Follow,
             Uncovered => Builtin::Uncovered,
             Text => Builtin::Text,
             Number if first.ty == Ty::text() => Builtin::Number,

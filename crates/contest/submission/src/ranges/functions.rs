@@ -83,6 +83,7 @@ impl Analysis<'_> {
                 );
             }
             Cancelled | CancelledWords => return shorter,
+            Follow => args[2].item().item().range().hull(up_to(0)),
             Uncovered => Interval::BOOL,
             Mex => up_to(first.high),
             PrefixSums | PrefixXors => {
