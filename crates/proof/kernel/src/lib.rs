@@ -21,7 +21,7 @@ mod theorems;
 pub use cases::CaseCheck;
 pub use check::{Refutation, Verdict, check};
 pub use claim::{Decision, counterexample_up_to, decide};
-pub use general::{Argument, Doubt, Family, GeneralLaw, Gives, Pick, PlannedMove, Prover};
+pub use general::{Argument, Doubt, Family, GeneralLaw, Gives, Pick, PlannedMove, Prover, Transducers};
 pub use grundy_automata::Numeration;
 pub use grundy_logic::Need;
 pub use induction::family::{Induction, MAX_SUM_FIELDS};

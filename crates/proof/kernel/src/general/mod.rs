@@ -8,8 +8,10 @@ mod prover;
 mod reading;
 #[cfg(test)]
 mod tests;
+mod transducers;
 
 pub use argument::{Argument, Pick, PlannedMove};
 pub use family::Family;
 pub use law::{GeneralLaw, Gives};
 pub use prover::{Doubt, Prover};
+pub use transducers::Transducers;

@@ -21,6 +21,7 @@ use grundy_arithmetic::Term;
 use grundy_core::{Budget, Error, Result};
 use grundy_rules::{Part, Rule, Type};
 
+use super::transducers::{Transducers, is_an_automaton};
 use super::{Argument, GeneralLaw, Gives, PlannedMove};
 use crate::Proved;
 use crate::symbolic::{Choosing, Move, Symbol, Symbolic, frame};
@@ -80,8 +81,11 @@ impl<'l> Prover<'l> {
         Ok(Prover { law, symbolic, fields, assumed, budget, is_safe: false, measure: None, moves: None })
     }
 
-    /// The whole proof.
+    /// The whole proof. That of a law that calls `follow` is by [`Transducers`], and needs no hints.
     pub fn prove(law: &GeneralLaw, argument: &Argument, budget: &Budget) -> Result<Result<Proved<GeneralLaw>, Doubt>> {
+        if is_an_automaton(law) {
+            return Transducers::prove_afresh(law, budget);
+        }
         let mut prover = Prover::new(law, budget)?;
         let mut doubt = prover.show_safety()?;
         doubt = doubt.map_or_else(|| prover.show_an_end(&argument.measure), |it| Ok(Some(it)))?;
