@@ -8,7 +8,7 @@ use grundy_rules::ir::Clause;
 /// A law that has been found.
 #[derive(Clone, Debug)]
 pub enum Found {
-    /// With the hints that a certificate needs.
+    /// With the hints that a certificate needs. An automaton needs none.
     Proved(Proved<GeneralLaw>, Argument),
     /// With how it was tested, and why it is not proved.
     Conjectured(GeneralLaw, String, String),

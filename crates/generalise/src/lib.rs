@@ -19,6 +19,7 @@
 //! ```
 
 mod argue;
+mod automaton;
 mod claims;
 mod domain;
 mod draw;

@@ -1,13 +1,13 @@
 //! The search for a general law, round by round.
 //!
 //! A round lengthens the table, fits a formula to some of it, and tests that on the rest and then along random lines of
-//! play. Each failure adds samples. A formula that survives goes to the prover, and is otherwise tested further.
+//! play. Each failure adds samples. A formula that survives goes to the prover, and is otherwise tested further. If the
+//! first round proves nothing of a game on one text, an automaton is learnt.
 
 use grundy_core::{Budget, Error, Int, Result};
-use grundy_kernel::{Family, GeneralLaw, Gives, Prover};
+use grundy_kernel::{Argument, Family, GeneralLaw, Gives, Prover};
 use grundy_rules::{Interpreter, Part, Type};
 
-use crate::Found;
 use crate::argue::{Attempt, attempt};
 use crate::domain::{Domain, Narrowing, unless_faulty};
 use crate::draw::can_draw;
@@ -19,6 +19,7 @@ use crate::step::Reader;
 use crate::table::Table;
 use crate::trial::{Record, Setback, Turn, shrunk, test};
 use crate::vocabulary::is_provable;
+use crate::{Found, automaton};
 
 /// For each effort, the steps and the positions of the table, and how many formulas are tried.
 const TABLES: [(u64, usize, usize); 3] = [(8_000_000, 900, 4), (20_000_000, 2500, 4), (40_000_000, 6000, 3)];
@@ -60,6 +61,9 @@ pub struct Search {
     obstacle: Option<String>,
     /// Whether a proof has failed to show that play ends, which no other formula would mend.
     may_not_end: bool,
+    /// Whether an automaton is still to be sought, and the proved one.
+    wants_an_automaton: bool,
+    learnt: Option<Found>,
 }
 
 impl Search {
@@ -84,6 +88,8 @@ impl Search {
             found,
             obstacle,
             may_not_end: false,
+            wants_an_automaton: automaton::may_apply(family),
+            learnt: None,
         };
         (!family.names().is_empty() && family.fields().all(|(_, field)| can_draw(field))).then_some(search)
     }
@@ -108,7 +114,11 @@ impl Search {
 
     /// The surest law so far.
     pub fn found(&self) -> Option<&Found> {
-        self.found.as_ref()
+        self.proved_formula().or(self.learnt.as_ref()).or(self.found.as_ref())
+    }
+
+    fn proved_formula(&self) -> Option<&Found> {
+        self.found.as_ref().filter(|found| matches!(found, Found::Proved(..)))
     }
 
     /// Why there is no law so far.
@@ -119,11 +129,32 @@ impl Search {
     /// The steps that the next round is expected to take, unless the search has ended.
     pub fn forecast(&self) -> Option<u64> {
         let level = self.narrowings.last().map(|_| 0).or(self.grounds.iter().map(|ground| ground.level).min());
-        FORECASTS.get(level?).copied().filter(|_| self.found.is_none() || self.hints.wants_a_proof)
+        // A formula reads better than an automaton, and claims can follow from it. That is worth the quick rounds.
+        let is_wanted = self.learnt.is_none() || self.examples.is_empty() && level == Some(0);
+        let of_formulas = level.and_then(|level| FORECASTS.get(level).copied());
+        let of_formulas = of_formulas.filter(|_| is_wanted && (self.found.is_none() || self.hints.wants_a_proof));
+        self.wants_an_automaton.then_some(FORECASTS[0]).or(of_formulas)
     }
 
     /// One round. After a stop it can be tried again.
     pub fn advance(&mut self, budget: &Budget) -> Result<()> {
+        if !self.wants_an_automaton || self.grounds.iter().all(|it| it.level == 0) && self.found.is_none() {
+            self.advance_formulas(budget)?;
+        }
+        if self.wants_an_automaton && self.proved_formula().is_none() {
+            match automaton::seek(&self.family, self.wants_values, (&self.hints, &self.examples), budget)? {
+                Ok(proved) => self.learnt = Some(Found::Proved(proved, Argument::default())),
+                Err(reason) => {
+                    budget.note(|| format!("no automaton is proved: {reason}"));
+                    self.obstacle.get_or_insert(format!("no short formula fits, and as for an automaton, {reason}"));
+                }
+            }
+        }
+        self.wants_an_automaton = false;
+        Ok(())
+    }
+
+    fn advance_formulas(&mut self, budget: &Budget) -> Result<()> {
         if let Some(&narrowing) = self.narrowings.last().filter(|_| self.found.is_none()) {
             let domain = unless_faulty(Domain::new(&self.family, &self.hints, &self.examples, narrowing, budget))?;
             self.narrowings.pop();
