@@ -1,14 +1,15 @@
 //! The search for a general law, round by round.
 //!
 //! A round lengthens the table, fits a formula to some of it, and tests that on the rest and then along random lines of
-//! play. Each failure adds samples. A formula that survives goes to the prover, and is otherwise tested further. If the
-//! first round proves nothing of a game on one text, an automaton is learnt.
+//! play. Each failure adds samples. A formula that survives goes to the prover, and is otherwise tested further.
 
 use grundy_core::{Budget, Error, Int, Result};
-use grundy_kernel::{Argument, Family, GeneralLaw, Gives, Prover};
+use grundy_kernel::{Family, GeneralLaw, Gives, Prover};
 use grundy_rules::{Interpreter, Part, Type};
 
+use crate::Found;
 use crate::argue::{Attempt, attempt};
+use crate::automaton::AutomatonSearch;
 use crate::domain::{Domain, Narrowing, unless_faulty};
 use crate::draw::can_draw;
 use crate::fit::{EFFORTS, Effort};
@@ -19,7 +20,6 @@ use crate::step::Reader;
 use crate::table::Table;
 use crate::trial::{Record, Setback, Turn, shrunk, test};
 use crate::vocabulary::is_provable;
-use crate::{Found, automaton};
 
 /// For each effort, the steps and the positions of the table, and how many formulas are tried.
 const TABLES: [(u64, usize, usize); 3] = [(8_000_000, 900, 4), (20_000_000, 2500, 4), (40_000_000, 6000, 3)];
@@ -61,9 +61,7 @@ pub struct Search {
     obstacle: Option<String>,
     /// Whether a proof has failed to show that play ends, which no other formula would mend.
     may_not_end: bool,
-    /// Whether an automaton is still to be sought, and the proved one.
-    wants_an_automaton: bool,
-    learnt: Option<Found>,
+    automaton: AutomatonSearch,
 }
 
 impl Search {
@@ -77,6 +75,7 @@ impl Search {
         };
         let (hints, (grounds, suggested, tried, found, obstacle)) = (Hints::of(family.rules(), []), Default::default());
         let search = Search {
+            automaton: AutomatonSearch::new(family, wants_values, &hints, &examples),
             family: family.clone(),
             wants_values,
             examples,
@@ -88,8 +87,6 @@ impl Search {
             found,
             obstacle,
             may_not_end: false,
-            wants_an_automaton: automaton::may_apply(family),
-            learnt: None,
         };
         (!family.names().is_empty() && family.fields().all(|(_, field)| can_draw(field))).then_some(search)
     }
@@ -114,44 +111,42 @@ impl Search {
 
     /// The surest law so far.
     pub fn found(&self) -> Option<&Found> {
-        self.proved_formula().or(self.learnt.as_ref()).or(self.found.as_ref())
+        self.proved_formula().or(self.automaton.found.as_ref()).or(self.found.as_ref())
     }
 
     fn proved_formula(&self) -> Option<&Found> {
         self.found.as_ref().filter(|found| matches!(found, Found::Proved(..)))
     }
 
+    /// A formula reads better than an automaton, and claims can follow from it. That is worth the quick rounds, unless the
+    /// law is only to answer for some examples.
+    fn wants_a_formula(&self) -> bool {
+        let is_quick =
+            self.grounds.iter().any(|it| it.level == 0) || self.found.is_none() && !self.narrowings.is_empty();
+        self.automaton.found.is_none() || self.examples.is_empty() && is_quick
+    }
+
     /// Why there is no law so far.
     pub fn obstacle(&self) -> &str {
-        self.obstacle.as_deref().unwrap_or("no short formula fits")
+        self.obstacle.as_deref().or(self.automaton.obstacle.as_deref()).unwrap_or("no short formula fits")
     }
 
     /// The steps that the next round is expected to take, unless the search has ended.
     pub fn forecast(&self) -> Option<u64> {
+        if self.automaton.is_due() || !self.wants_a_formula() {
+            return self.automaton.is_due().then_some(FORECASTS[1]);
+        }
         let level = self.narrowings.last().map(|_| 0).or(self.grounds.iter().map(|ground| ground.level).min());
-        // A formula reads better than an automaton, and claims can follow from it. That is worth the quick rounds.
-        let is_wanted = self.learnt.is_none() || self.examples.is_empty() && level == Some(0);
-        let of_formulas = level.and_then(|level| FORECASTS.get(level).copied());
-        let of_formulas = of_formulas.filter(|_| is_wanted && (self.found.is_none() || self.hints.wants_a_proof));
-        self.wants_an_automaton.then_some(FORECASTS[0]).or(of_formulas)
+        FORECASTS.get(level?).copied().filter(|_| self.found.is_none() || self.hints.wants_a_proof)
     }
 
     /// One round. After a stop it can be tried again.
     pub fn advance(&mut self, budget: &Budget) -> Result<()> {
-        if !self.wants_an_automaton || self.grounds.iter().all(|it| it.level == 0) && self.found.is_none() {
+        self.automaton.before_a_round(budget)?;
+        if !self.automaton.is_due() && self.wants_a_formula() {
             self.advance_formulas(budget)?;
         }
-        if self.wants_an_automaton && self.proved_formula().is_none() {
-            match automaton::seek(&self.family, self.wants_values, (&self.hints, &self.examples), budget)? {
-                Ok(proved) => self.learnt = Some(Found::Proved(proved, Argument::default())),
-                Err(reason) => {
-                    budget.note(|| format!("no automaton is proved: {reason}"));
-                    self.obstacle.get_or_insert(format!("no short formula fits, and as for an automaton, {reason}"));
-                }
-            }
-        }
-        self.wants_an_automaton = false;
-        Ok(())
+        self.automaton.after_a_round(self.proved_formula().is_some(), budget)
     }
 
     fn advance_formulas(&mut self, budget: &Budget) -> Result<()> {

@@ -99,7 +99,7 @@ impl Learner {
             node = children.iter().find(|child| child.0 == answer).map_or(new, |child| child.1);
             if node == new {
                 if self.states.len() == MOST_STATES {
-                    return Err(Error::out_of_reach(format!("an automaton would need more than {MOST_STATES} states")));
+                    return Err(Error::out_of_reach(format!("it would need more than {MOST_STATES} states")));
                 }
                 children.push((answer, new));
                 self.tree.push(Node::State(self.states.len()));

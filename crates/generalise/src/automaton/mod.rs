@@ -1,140 +1,118 @@
-//! Laws of one text that are small automata. Exact answers teach one, and each failure of its proof corrects it.
+//! Laws of one text that are small automata, and when they are sought.
+//!
+//! Most are learnt sooner than a formula is fitted, so a short try comes before the first round of formulas. If that was
+//! too short, a long one comes after the round.
 
 mod learner;
+mod teaching;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 
-use grundy_core::{Budget, Error, Result};
-use grundy_kernel::{Family, GeneralLaw, Gives, Proved, Transducers};
-use grundy_rules::{FieldType, Interpreter, Part, State, Value, quoted};
-use learner::Learner;
+use grundy_core::{Budget, Result};
+use grundy_kernel::{Argument, Family, GeneralLaw, Proved, Transducers};
+use grundy_rules::{FieldType, Part, Value};
 
+use crate::Found;
 use crate::hints::Hints;
-use crate::solver::{Solver, searching};
+use crate::solver::searching;
 
-/// What reading the rules may take, and then the learning with all its proofs.
-const READING_STEPS: u64 = 10_000_000;
-const LEARNING_STEPS: u64 = 60_000_000;
+/// What the short try and the long one may take.
+const SHORT_STEPS: u64 = 8_000_000;
+const LONG_STEPS: u64 = 80_000_000;
 
-/// The letters of a game that names none.
-const SOME_LETTERS: [char; 3] = ['a', 'b', 'c'];
+/// Examples with more letters than this may not show them all, so a formula for every letter has the first try.
+const FEW_LETTERS: usize = 4;
 
-/// Whether the family's positions are one text, and have no scores.
-pub(crate) fn may_apply(family: &Family) -> bool {
-    family.fields().map(|it| it.1).eq([FieldType::Text]) && !family.rules().convention().is_scoring
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Short,
+    Waiting,
+    Long,
+    Ended,
 }
 
-/// A proved law over the letters of the rules and the examples, or else why there is none.
-pub(crate) fn seek(
-    family: &Family,
-    wants_values: bool,
-    (hints, examples): (&Hints, &[Part]),
-    budget: &Budget,
-) -> Result<Result<Proved<GeneralLaw>, String>> {
-    let texts = examples.iter().flat_map(|part| &part.fields).filter_map(Value::as_text);
+/// The search for an automaton over the letters of the rules and the examples.
+pub(crate) struct AutomatonSearch {
+    family: Family,
+    is_of_values: bool,
+    letters: Vec<char>,
+    stage: Stage,
+    /// It is proved.
+    pub found: Option<Found>,
+    /// Why there is none, if one was sought.
+    pub obstacle: Option<String>,
+}
+
+fn alphabet(hints: &Hints, examples: &[Part]) -> Vec<char> {
     let mut letters = BTreeSet::from_iter(hints.letters.iter().copied());
-    texts.for_each(|text| letters.extend(text));
-    let letters = if letters.is_empty() { SOME_LETTERS.to_vec() } else { Vec::from_iter(letters) };
-    let learnt =
-        Transducers::new(family, &letters, &budget.attempt().with_steps(READING_STEPS)).and_then(|transducers| {
-            let is_of_values = wants_values && family.rules().impartial().is_some();
-            searching(LEARNING_STEPS, budget, |attempt| Ok(learn(family, &transducers, is_of_values, attempt)))
+    examples.iter().flat_map(|part| &part.fields).filter_map(Value::as_text).for_each(|text| letters.extend(text));
+    // With nothing to go by, a law of one letter would say little.
+    let wanted = if letters.is_empty() { 3 } else { 1 + usize::from(examples.is_empty()) };
+    let others =
+        Vec::from_iter(('a'..='c').filter(|it| !letters.contains(it)).take(wanted.saturating_sub(letters.len())));
+    letters.into_iter().chain(others).collect()
+}
+
+impl AutomatonSearch {
+    /// It has ended already unless the family's positions are one text, and have no scores.
+    pub fn new(family: &Family, wants_values: bool, hints: &Hints, examples: &[Part]) -> AutomatonSearch {
+        let applies = family.fields().map(|it| it.1).eq([FieldType::Text]) && !family.rules().convention().is_scoring;
+        let letters = if applies { alphabet(hints, examples) } else { Vec::new() };
+        let stage = match letters.len() {
+            0 => Stage::Ended,
+            1..=FEW_LETTERS => Stage::Short,
+            _ => Stage::Waiting,
+        };
+        let is_of_values = wants_values && family.rules().impartial().is_some();
+        AutomatonSearch { family: family.clone(), is_of_values, letters, stage, found: None, obstacle: None }
+    }
+
+    /// Whether the long try is next, because a stop has cut it short.
+    pub fn is_due(&self) -> bool {
+        self.stage == Stage::Long
+    }
+
+    pub fn before_a_round(&mut self, budget: &Budget) -> Result<()> {
+        if self.stage == Stage::Short {
+            self.stage = if self.try_for(SHORT_STEPS, budget)? { Stage::Ended } else { Stage::Waiting };
+        }
+        Ok(())
+    }
+
+    pub fn after_a_round(&mut self, has_a_proof: bool, budget: &Budget) -> Result<()> {
+        if self.stage != Stage::Ended && !has_a_proof {
+            self.stage = Stage::Long;
+            self.try_for(LONG_STEPS, budget)?;
+        }
+        self.stage = Stage::Ended;
+        Ok(())
+    }
+
+    /// It says whether the steps were enough to come to an end.
+    fn try_for(&mut self, steps: u64, budget: &Budget) -> Result<bool> {
+        let ended = searching(steps, budget, |attempt| match self.learn(attempt) {
+            Err(stop) if stop.wants_steps() => Err(stop),
+            ended => Ok(ended),
         });
-    // A limit of the caller's is a stop, and only one of its own is a reason.
-    Ok(match learnt.and_then(|(learnt, _)| learnt.transpose()) {
-        Ok(Some(proved)) => Ok(proved),
-        Err(error) if !error.wants_steps() => {
-            budget.check()?;
-            Err(error.message().trim_start_matches("out of reach: ").to_owned())
-        }
-        _ => budget.check().map(|()| Err("no automaton was learnt within its share of the work".to_owned()))?,
-    })
-}
-
-/// The exact answers at texts whose letters are indices in an alphabet.
-struct Answers<'a> {
-    family: &'a Family,
-    letters: &'a [char],
-    is_of_values: bool,
-    solver: Solver<'a>,
-    budget: &'a Budget,
-}
-
-impl Answers<'_> {
-    fn at(&mut self, text: &[usize], mover: usize) -> Result<i64> {
-        self.budget.spend(20 + text.len() as u64)?;
-        let fields = vec![Value::text(text.iter().map(|&letter| self.letters[letter]))];
-        let part = Part { kind: self.family.kind_id(), fields };
-        let answer = match self.is_of_values {
-            true => self.solver.part_value(&part)?,
-            false => self.solver.result(&State { position: part.into(), mover })?,
+        let reason = match ended?.0 {
+            Some(Ok(proved)) => {
+                self.found = Some(Found::Proved(proved, Argument::default()));
+                return Ok(true);
+            }
+            // What has stopped the caller too is no reason.
+            Some(Err(error)) => budget.check().map(|()| Some(error.message()))?,
+            None => None,
         };
-        answer.try_into().map_err(|_| Error::out_of_reach("a value is too large for an automaton"))
+        let said = reason.as_deref().map_or("the steps for it ran out", |it| it.trim_start_matches("out of reach: "));
+        budget.note(|| format!("no automaton is proved: {said}"));
+        self.obstacle = Some(format!("no short formula fits, and no automaton is proved: {said}"));
+        Ok(reason.is_some())
     }
 
-    /// The text of a part and those after its moves, each with the player to move.
-    fn around(&self, part: &Part, mover: usize) -> Result<Vec<(Vec<usize>, usize)>> {
-        let (rules, index) = (self.family.rules(), |letter: &char| self.letters.partition_point(|it| it < letter));
-        let text = |part: &Part| part.fields.iter().filter_map(Value::as_text).flatten().map(index).collect();
-        let mut all = vec![(text(part), mover)];
-        Interpreter::new(rules, self.budget).plies(part, mover, true, |ply| {
-            let next = rules.convention().next_mover(mover, ply.again);
-            all.extend(ply.result.terms.iter().map(|(part, _)| (text(part), next)));
-            Ok(false)
-        })?;
-        Ok(all)
+    fn learn(&self, budget: &Budget) -> Result<Proved<GeneralLaw>> {
+        let transducers = Transducers::new(&self.family, &self.letters, budget)?;
+        teaching::learn(&self.family, &transducers, self.is_of_values, budget)
     }
-}
-
-fn learn(
-    family: &Family,
-    transducers: &Transducers,
-    is_of_values: bool,
-    budget: &Budget,
-) -> Result<Proved<GeneralLaw>> {
-    let (letters, solver) = (transducers.letters(), Solver::new(family.rules(), budget));
-    let mut answers = Answers { family, letters, is_of_values, solver, budget };
-    let learners = (0..family.movers()).map(|mover| Learner::new(letters.len(), &mut |text| answers.at(text, mover)));
-    let mut learners = learners.collect::<Result<Vec<_>>>()?;
-    loop {
-        let doubt = match transducers.prove(&law(&answers, &learners)?, budget)? {
-            Ok(proved) => return Ok(proved),
-            Err(doubt) => doubt,
-        };
-        let mut has_grown = false;
-        for (text, mover) in doubt.suspect.map_or(Ok(Vec::new()), |(part, mover)| answers.around(&part, mover))? {
-            has_grown |= learners[mover].heed(&text, &mut |text| answers.at(text, mover))?;
-        }
-        if !has_grown {
-            return Err(Error::out_of_reach(doubt.reason));
-        }
-    }
-}
-
-/// The law that the automata state.
-fn law(
-    Answers { family, letters, is_of_values, budget, .. }: &Answers<'_>,
-    learners: &[Learner],
-) -> Result<GeneralLaw> {
-    let gives = match learners.iter().flat_map(Learner::outputs).any(|output| output == 0) {
-        _ if *is_of_values => Gives::Value,
-        true => Gives::Result,
-        false => Gives::Outcome,
-    };
-    let (text, x, letters) = (&family.names()[0], family.spare_name("x"), quoted(&String::from_iter(*letters)));
-    let body = |learner: &Learner| {
-        let state = format!("follow({text}, {letters}, {:?})", learner.next);
-        let lost = learner.outputs().enumerate().filter(|it| it.1 < 0).map(|it| it.0);
-        match (gives, &Vec::from_iter(lost)[..]) {
-            (Gives::Outcome, []) => format!("{state} < 0"),
-            (Gives::Outcome, [only]) => format!("{state} == {only}"),
-            (Gives::Outcome, lost) => format!("{state} in {lost:?}"),
-            _ => format!("{:?}[{state}]", Vec::from_iter(learner.outputs())),
-        }
-    };
-    let (guard, bodies) =
-        (format!("all({x} in {letters} for {x} in {text})"), Vec::from_iter(learners.iter().map(body)));
-    GeneralLaw::new(family, gives, Some(&guard), &Vec::from_iter(bodies.iter().map(String::as_str)), budget)
 }

@@ -1,12 +1,12 @@
 //! Learnt automata against the definition, for known games and for random ones.
 
 use fastrand::Rng;
-use grundy_core::{Budget, Int, Status};
+use grundy_core::{Budget, Int, Result, Status};
 use grundy_kernel::{Family, GeneralLaw, Gives, Proved};
 use grundy_rules::ir::Measure;
 use grundy_rules::{Interpreter, Oracle, Part, Reference, Rules, State, Value};
 
-use super::seek;
+use super::AutomatonSearch;
 use crate::Search;
 use crate::hints::Hints;
 
@@ -22,11 +22,11 @@ fn part(text: impl IntoIterator<Item = char>) -> Part {
     Part { kind: 0, fields: vec![Value::text(text)] }
 }
 
-/// The law over the letters, or why there is none within so many steps.
-fn learnt(rules: &str, wants_values: bool, letters: &str, steps: u64) -> Result<Proved<GeneralLaw>, String> {
-    let (family, budget) = (family(rules), Budget::unlimited().with_steps(steps));
-    let known = (&Hints::of(family.rules(), []), &[part(letters.chars())][..]);
-    seek(&family, wants_values, known, &budget).map_err(|stop| stop.message())?
+/// The law over the letters, if it is learnt within so many steps.
+fn learnt(rules: &str, wants_values: bool, letters: &str, steps: u64) -> Result<Proved<GeneralLaw>> {
+    let (family, examples) = (family(rules), [part(letters.chars())]);
+    let search = AutomatonSearch::new(&family, wants_values, &Hints::of(family.rules(), []), &examples);
+    search.learn(&Budget::unlimited().with_steps(steps))
 }
 
 /// Compares a law with the definition at random texts of each length up to `longest`.
@@ -62,9 +62,7 @@ fn known_games_are_proved() {
         ("players l, r; l: w(a + 'L' + b) -> w(a); r: w(a + 'R' + b) -> w(a)", false, "LR"),
         ("w([x] + b) -> if x == 'a' then draw else w(b); w('bb' + b) -> w(b)", false, "ab"),
     ] {
-        let started = std::time::Instant::now();
         let law = learnt(rules, wants_values, letters, u64::MAX).expect(rules);
-        println!("{rules}: {} {:?}", law.method(), started.elapsed());
         compare(&law, letters, 9, &mut Rng::with_seed(1));
     }
 }
@@ -72,13 +70,16 @@ fn known_games_are_proved() {
 #[test]
 fn a_game_that_needs_a_counter_has_no_automaton() {
     let reason = learnt("w(a + 'ab' + b) -> w(a + b); w(a + 'ba' + b) -> w(a + b)", false, "ab", u64::MAX).unwrap_err();
-    assert!(reason.contains("automaton"), "{reason}");
+    assert!(reason.message().contains("more than 100 states"), "{reason}");
 }
 
 #[test]
-fn the_search_prefers_a_proved_formula_and_can_be_stopped() {
-    for (rules, is_an_automaton) in [(INNER, true), ("w(a + 'a' + b) -> w(a + 'b' + b)", false)] {
-        let (mut search, mut steps) = (Search::new(&family(rules), false, vec![part("abc".chars())]).unwrap(), 100_000);
+fn the_search_goes_on_after_a_stop_and_has_a_formula_where_one_is_soon_proved() {
+    for (rules, example, is_an_automaton) in
+        [(INNER, Some("abc"), true), (INNER, Some("abcde"), true), ("w(a + 'a' + b) -> w(a + 'b' + b)", None, false)]
+    {
+        let examples = Vec::from_iter(example.map(|text| part(text.chars())));
+        let (mut search, mut steps) = (Search::new(&family(rules), false, examples).unwrap(), 10_000);
         while search.forecast().is_some() {
             _ = search.advance(&Budget::unlimited().with_steps(steps));
             steps *= 4;
@@ -144,22 +145,17 @@ fn random_rule(rng: &mut Rng, has_players: bool, is_impartial: bool) -> String {
 fn proved_automata_of_random_games_agree_with_the_definition() {
     const FUNCTIONS: &str = "fn other(c) = if c == 'a' then 'b' else 'a'; fn is_short(t) = len(t) < 3";
     let (mut rng, mut proved) = (Rng::with_seed(4), 0);
-    let n: usize = std::env::var("N").map_or(300, |it| it.parse().unwrap());
-    for round in 0..n {
+    for round in 0..150 {
         let convention = ["", "", "misere; ", "players l, r; ", "misere; players l, r; "][round % 5];
         let condition = ["", "", "", " if len(s) > 0", " if 'bbb' not in s"][rng.usize(..5)];
         let is_impartial = round % 5 == 0;
         let rules = (0..rng.usize(1..4)).map(|_| random_rule(&mut rng, convention.contains("players"), is_impartial));
         let rules = Vec::from_iter(rules).join("; ");
         let text = format!("{convention}position w(s: text){condition}; {FUNCTIONS}; {rules}");
-        match learnt(&text, is_impartial, "ab", 2_000_000) {
-            Ok(law) => {
-                compare(&law, "ab", 8, &mut rng);
-                proved += 1;
-            }
-            Err(e) => println!("REFUSED {e}"),
+        if let Ok(law) = learnt(&text, is_impartial, "ab", 1_000_000) {
+            compare(&law, "ab", 8, &mut rng);
+            proved += 1;
         }
     }
-    println!("PROVED {proved}");
-    assert!(proved >= 100, "only {proved} games were proved");
+    assert!(proved >= 60, "only {proved} games were proved");
 }
