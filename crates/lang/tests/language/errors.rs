@@ -104,6 +104,8 @@ const BAD_QUESTIONS: &[(&str, &str)] = &[
     (r#"regions("a", "xy")"#, "one letter"),
     (r##"regions("a", "#", 6)"##, "4 directions"),
     (r#"ord("")"#, "one letter"),
+    (r#"follow("ab", "a", [[0]])"#, "no column"),
+    (r#"follow("aa", "a", [[1]])"#, "index"),
     (r#"split("a", "")"#, "empty mark"),
     (r#"number("1x")"#, "not a number"),
     ("text(1, 99)", "2 to 36"),

@@ -6,6 +6,7 @@ use grundy_rules::Rules;
 use crate::{NIM, ask};
 
 const EXPRESSIONS: &[(&str, &str)] = &[
+    (r#"[follow(s, "ba", [[1, 0], [2, 0], [2, 2]]) for s in ["", "ab", "ba", "abba"]]"#, "[0, 1, 0, 2]"),
     (
         r#"["ab" + 'c', 2 * "ab", "ab" * 0, "abc"[1], put("abc", 1, "xy"), drop("abc", 0)]"#,
         r#"["abc", "abab", "", "b", "axyc", "bc"]"#,

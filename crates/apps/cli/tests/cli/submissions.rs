@@ -66,3 +66,18 @@ fn a_submission_that_holds_a_law_agrees_with_the_judge() {
         }
     }
 }
+
+#[test]
+fn a_submission_that_holds_an_automaton_of_texts_agrees_with_the_judge() {
+    let rules = "position w(s: text); w(a + [x, y, z] + b) -> w(a + x + z + b) if x != z
+        cases until end; input s[1..1e5] of 'abc'; output value(w(s))";
+    let input = b"a aba abc abcab abcabca aaaa abababab cbacbacbacbacbacbacbacbacbacbacbacba";
+    let judged = grundy(&["judge", rules], input).stdout;
+    for language in ["cpp", "python", "rust"] {
+        let (output, program) = run(rules, language, input, false);
+        assert!(
+            output == judged && program.contains("Status: proved") && program.contains("follow("),
+            "{output}{program}"
+        );
+    }
+}

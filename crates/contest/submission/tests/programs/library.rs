@@ -30,6 +30,7 @@ const OUTPUTS: &[&str] = &[
     output i, z, sum(xs[..i]), (z, s) for i in 0..<len(xs) let z = xs[i] if z != 0
     output sorted([(z, s[0]) for z in xs]), max([[z, 1] for z in xs + [0]]), [[1], []], [[]], 1..r, (1..y)[r - 1] let none = []",
     "s[0], s[1..], s + 'x', 'x' + s[0], sorted(s), reversed(s), distinct(s), put(s, 0, 'z'), put(s, 0, 'zz'), drop(s, 0), r * s
+    output follow(s, 'cab', [[0, 1, 2], [2, 2, 0], [1, 0, 1]]), follow(s[0], 'abc', [[0, r, y]]), follow('', 'a', [[r]])
     output 'ab' in s, s[0] in 'ab', s < 'b', s[0] < 'b', s == 'a', ord(s[0]), join(split(s, 'b')), join(z + z for z in s), subsets(s, 2), min(s)
     output g, transposed(g), height(g), width(g), cell(g, 1, 1), cell(g, 2, 1) == '.', cell(g, 5, 0) == '', cells(g, '.o'), '..' in g, 'o' in g
     output put(g, 0, 1, 'x'), grid(r, 2), grid(s + '|' + s), rewrites(g, '.?', 'x?'), rotated_rewrites(g, '.o', 'xx'), rewrites(s, 'a', 'z')
