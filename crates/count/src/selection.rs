@@ -2,7 +2,7 @@
 
 use grundy_core::{Error, Int, Result, Span};
 use grundy_rules::Value;
-use grundy_rules::ir::{Clause, Node};
+use grundy_rules::ir::{Clause, ListOp, Node};
 use grundy_rules::limits::MAX_LOOP;
 use smallvec::SmallVec;
 
@@ -85,6 +85,10 @@ impl<'a> Planner<'a> {
             Some(Node::Const(_)) => load.meetings < often,
             Some(Node::Local(slot)) => target.scope == Scope::Question && *slot < self.question.free,
             Some(Node::ListOp(..) | Node::Library(..) | Node::Unary(..)) => {
+                target.scope == Scope::Question && !is_hopeless
+            }
+            // So does one that holds it for a loop over its places.
+            Some(Node::Range(_, last)) if last.walk().any(|it| matches!(it.node, Node::ListOp(ListOp::Len, _))) => {
                 target.scope == Scope::Question && !is_hopeless
             }
             _ => false,

@@ -36,7 +36,7 @@ const FAR_TEST_STEPS: u64 = 20_000_000;
 const LARGEST_MENTION: u32 = 32;
 
 /// A domain and what has been worked out in it.
-struct Ground {
+struct Branch {
     domain: Domain,
     table: Table,
     /// The next effort.
@@ -52,7 +52,7 @@ pub struct Search {
     hints: Hints,
     /// Those that are still to be made, the last first.
     narrowings: Vec<Narrowing>,
-    grounds: Vec<Ground>,
+    branches: Vec<Branch>,
     /// Laws that someone has stated, which are tried first.
     suggested: Vec<GeneralLaw>,
     /// The texts of those that have had their tests.
@@ -73,7 +73,8 @@ impl Search {
         } else {
             vec![Narrowing::Shapes, Narrowing::Bounds]
         };
-        let (hints, (grounds, suggested, tried, found, obstacle)) = (Hints::of(family.rules(), []), Default::default());
+        let (hints, (branches, suggested, tried, found, obstacle)) =
+            (Hints::of(family.rules(), []), Default::default());
         let search = Search {
             automaton: AutomatonSearch::new(family, wants_values, &hints, &examples),
             family: family.clone(),
@@ -81,7 +82,7 @@ impl Search {
             examples,
             hints,
             narrowings,
-            grounds,
+            branches,
             suggested,
             tried,
             found,
@@ -122,7 +123,7 @@ impl Search {
     /// law is only to answer for some examples.
     fn wants_a_formula(&self) -> bool {
         let is_quick =
-            self.grounds.iter().any(|it| it.level == 0) || self.found.is_none() && !self.narrowings.is_empty();
+            self.branches.iter().any(|it| it.level == 0) || self.found.is_none() && !self.narrowings.is_empty();
         self.automaton.found.is_none() || self.examples.is_empty() && is_quick
     }
 
@@ -136,7 +137,7 @@ impl Search {
         if self.automaton.is_due() || !self.wants_a_formula() {
             return self.automaton.is_due().then_some(FORECASTS[1]);
         }
-        let level = self.narrowings.last().map(|_| 0).or(self.grounds.iter().map(|ground| ground.level).min());
+        let level = self.narrowings.last().map(|_| 0).or(self.branches.iter().map(|branch| branch.level).min());
         FORECASTS.get(level?).copied().filter(|_| self.found.is_none() || self.hints.wants_a_proof)
     }
 
@@ -153,94 +154,94 @@ impl Search {
         if let Some(&narrowing) = self.narrowings.last().filter(|_| self.found.is_none()) {
             let domain = unless_faulty(Domain::new(&self.family, &self.hints, &self.examples, narrowing, budget))?;
             self.narrowings.pop();
-            let Some(domain) = domain.filter(|new| self.grounds.iter().all(|old| old.domain.guard() != new.guard()))
+            let Some(domain) = domain.filter(|new| self.branches.iter().all(|old| old.domain.guard() != new.guard()))
             else {
                 return Ok(());
             };
             let table = Table::new(&domain, self.wants_values);
-            self.grounds.push(Ground { domain, table, level: 0, has_faults: false });
+            self.branches.push(Branch { domain, table, level: 0, has_faults: false });
         }
-        let is_elsewhere = |ground: &Ground| {
-            self.found.as_ref().is_some_and(|it| it.law().guard_text() != ground.domain.guard().as_deref())
+        let is_elsewhere = |branch: &Branch| {
+            self.found.as_ref().is_some_and(|it| it.law().guard_text() != branch.domain.guard().as_deref())
         };
         let Some(index) =
-            (0..self.grounds.len()).min_by_key(|&at| (is_elsewhere(&self.grounds[at]), self.grounds[at].level))
+            (0..self.branches.len()).min_by_key(|&at| (is_elsewhere(&self.branches[at]), self.branches[at].level))
         else {
             return Ok(());
         };
-        let mut ground = self.grounds.remove(index);
-        let ended = match self.round(&mut ground, budget) {
+        let mut branch = self.branches.remove(index);
+        let ended = match self.round(&mut branch, budget) {
             Err(fault @ Error::Input(_)) => {
-                (ground.has_faults, ground.level) = (true, EFFORTS.len());
+                (branch.has_faults, branch.level) = (true, EFFORTS.len());
                 self.obstacle = Some(format!("no law can hold, because for some part {}", fault.message()));
                 Ok(())
             }
             ended => ended,
         };
         // A wider domain has all the cases of a narrower one and more, so only the narrowest gets the last effort.
-        let has_narrower = self.grounds[index..].iter().any(|other| !other.has_faults);
-        ground.level += usize::from(has_narrower && ground.level + 1 == EFFORTS.len());
-        self.grounds.insert(index, ground);
+        let has_narrower = self.branches[index..].iter().any(|other| !other.has_faults);
+        branch.level += usize::from(has_narrower && branch.level + 1 == EFFORTS.len());
+        self.branches.insert(index, branch);
         ended
     }
 
-    fn round(&mut self, ground: &mut Ground, budget: &Budget) -> Result<()> {
-        let (family, Some(&(steps, wanted, tries))) = (self.family.clone(), TABLES.get(ground.level)) else {
+    fn round(&mut self, branch: &mut Branch, budget: &Budget) -> Result<()> {
+        let (family, Some(&(steps, wanted, tries))) = (self.family.clone(), TABLES.get(branch.level)) else {
             self.hints.wants_a_proof = false;
             return Ok(());
         };
         let solver = &mut Solver::new(family.rules(), budget);
-        ground.table.grow(steps, wanted, &mut ground.domain, solver, budget)?;
-        if ground.table.has_splits && !ground.table.is_of_values && family.rules().impartial().is_some() {
-            ground.table = Table::new(&ground.domain, true);
-            ground.table.grow(steps, wanted, &mut ground.domain, solver, budget)?;
+        branch.table.grow(steps, wanted, &mut branch.domain, solver, budget)?;
+        if branch.table.has_splits && !branch.table.is_of_values && family.rules().impartial().is_some() {
+            branch.table = Table::new(&branch.domain, true);
+            branch.table.grow(steps, wanted, &mut branch.domain, solver, budget)?;
         }
-        if ground.table.has_other_kinds || ground.table.has_splits && !ground.table.is_of_values {
+        if branch.table.has_other_kinds || branch.table.has_splits && !branch.table.is_of_values {
             self.obstacle =
                 Some("a move leaves a part of another kind, or several parts that have no values".to_owned());
-            ground.level = EFFORTS.len();
+            branch.level = EFFORTS.len();
             return Ok(());
         }
-        for law in if ground.level == 0 { self.suggested.clone() } else { Vec::new() } {
+        for law in if branch.level == 0 { self.suggested.clone() } else { Vec::new() } {
             let bodies = Vec::from_iter(law.bodies().iter().map(|body| body.source.text()));
-            let law = GeneralLaw::new(&family, law.gives(), ground.domain.guard().as_deref(), &bodies, budget)?;
-            if self.found.is_none() && self.wrong_rows(&law, ground, budget)?.iter().all(Vec::is_empty) {
-                self.examine(&law, ground, solver, budget)?;
+            let law = GeneralLaw::new(&family, law.gives(), branch.domain.guard().as_deref(), &bodies, budget)?;
+            if self.found.is_none() && self.wrong_rows(&law, branch, budget)?.iter().all(Vec::is_empty) {
+                self.examine(&law, branch, solver, budget)?;
             }
         }
         let mut bodies = vec![None; family.movers()];
         let for_fits = &budget.attempt().with_steps(u64::MAX);
         for _ in 0..if self.found.is_none() || self.hints.wants_a_proof { tries } else { 0 } {
-            if for_fits.steps_spent() > 2 * FORECASTS[ground.level] {
+            if for_fits.steps_spent() > 2 * FORECASTS[branch.level] {
                 break;
             }
-            let Some(law) = self.guess(ground, &mut bodies, for_fits)? else { break };
-            let mut wrong = self.wrong_rows(&law, ground, budget)?;
+            let Some(law) = self.guess(branch, &mut bodies, for_fits)? else { break };
+            let mut wrong = self.wrong_rows(&law, branch, budget)?;
             if wrong.iter().all(Vec::is_empty) {
-                if !self.examine(&law, ground, solver, budget)? {
+                if !self.examine(&law, branch, solver, budget)? {
                     break;
                 }
-                wrong = self.wrong_rows(&law, ground, budget)?;
+                wrong = self.wrong_rows(&law, branch, budget)?;
             }
-            for ((body, pool), wrong) in bodies.iter_mut().zip(&mut ground.table.pools).zip(wrong) {
-                body.take_if(|_| pool.heed(wrong, &mut ground.domain.drawer.rng));
+            for ((body, pool), wrong) in bodies.iter_mut().zip(&mut branch.table.pools).zip(wrong) {
+                body.take_if(|_| pool.heed(wrong, &mut branch.domain.drawer.rng));
             }
         }
         // A conjecture may have a form that the prover follows, which is worth the rounds up to the next effort.
         let is_unproved = |found: &Found| !found.law().bodies().iter().all(|body| is_provable(body.source.text()));
-        let is_worth_more = self.found.as_ref().is_some_and(is_unproved) && self.can_follow_the_rules(ground, budget);
+        let is_worth_more = self.found.as_ref().is_some_and(is_unproved) && self.can_follow_the_rules(branch, budget);
         let is_the_first = !self.hints.wants_a_proof;
-        self.hints.wants_a_proof = is_worth_more && !self.may_not_end && ground.level + usize::from(!is_the_first) <= 1;
-        ground.level += usize::from(!(self.hints.wants_a_proof && is_the_first));
+        self.hints.wants_a_proof = is_worth_more && !self.may_not_end && branch.level + usize::from(!is_the_first) <= 1;
+        branch.level += usize::from(!(self.hints.wants_a_proof && is_the_first));
         Ok(())
     }
 
     /// Whether the prover has terms for the rules and the domain, which it shows by coming to a verdict on any law.
-    fn can_follow_the_rules(&self, ground: &Ground, budget: &Budget) -> bool {
+    fn can_follow_the_rules(&self, branch: &Branch, budget: &Budget) -> bool {
         let law = GeneralLaw::new(
             &self.family,
             Gives::Result,
-            ground.domain.guard().as_deref(),
+            branch.domain.guard().as_deref(),
             &["1", "1"][..self.family.movers()],
             budget,
         );
@@ -251,15 +252,15 @@ impl Search {
     /// A law with a new formula for each player who has none.
     fn guess(
         &self,
-        ground: &Ground,
+        branch: &Branch,
         bodies: &mut [Option<(Gives, String)>],
         budget: &Budget,
     ) -> Result<Option<GeneralLaw>> {
-        let (family, pools, effort): (_, _, Effort) = (&self.family, &ground.table.pools, EFFORTS[ground.level]);
+        let (family, pools, effort): (_, _, Effort) = (&self.family, &branch.table.pools, EFFORTS[branch.level]);
         let gives = match family.rules().convention().is_scoring
             || pools.iter().flat_map(|it| &it.rows).any(|row| row.1 == 0)
         {
-            _ if ground.table.is_of_values => Gives::Value,
+            _ if branch.table.is_of_values => Gives::Value,
             true => Gives::Result,
             false => Gives::Outcome,
         };
@@ -274,15 +275,15 @@ impl Search {
             }
         }
         let bodies = Vec::from_iter(bodies.iter().flatten().map(|body| body.1.as_str()));
-        let law = unless_faulty(GeneralLaw::new(family, gives, ground.domain.guard().as_deref(), &bodies, budget))?;
-        Ok(law.inspect(|law| budget.note(|| format!("a guess from {} positions: {law}", ground.table.count()))))
+        let law = unless_faulty(GeneralLaw::new(family, gives, branch.domain.guard().as_deref(), &bodies, budget))?;
+        Ok(law.inspect(|law| budget.note(|| format!("a guess from {} positions: {law}", branch.table.count()))))
     }
 
     /// For each player, the rows of the table that a law gets wrong.
-    fn wrong_rows(&self, law: &GeneralLaw, ground: &Ground, budget: &Budget) -> Result<Vec<Vec<usize>>> {
-        let (reader, table) = (&mut Reader::new(law, budget), &ground.table);
+    fn wrong_rows(&self, law: &GeneralLaw, branch: &Branch, budget: &Budget) -> Result<Vec<Vec<usize>>> {
+        let (reader, table) = (&mut Reader::new(law, budget), &branch.table);
         let mut answer = |fields: &[_], mover: usize| {
-            let stated = unless_faulty(reader.at(&ground.domain.part(fields.to_vec()), mover))?;
+            let stated = unless_faulty(reader.at(&branch.domain.part(fields.to_vec()), mover))?;
             Ok(match stated.and_then(|stated| i64::try_from(stated).ok()) {
                 Some(value) if law.gives() == Gives::Value && !table.is_of_values => {
                     Some(if value == 0 { -1 } else { 1 })
@@ -297,38 +298,38 @@ impl Search {
     fn examine(
         &mut self,
         law: &GeneralLaw,
-        ground: &mut Ground,
+        branch: &mut Branch,
         solver: &mut Solver<'_>,
         budget: &Budget,
     ) -> Result<bool> {
         if self.tried.contains(&law.to_string()) {
             return Ok(false);
         }
-        let setback = self.judge(law, ground, budget)?;
+        let setback = self.judge(law, branch, budget)?;
         self.tried.push(law.to_string());
         match setback {
             None => Ok(false),
             Some(Setback::Leaves(part)) => {
-                ground.domain.widen_for(&part, &mut Interpreter::new(self.family.rules(), budget))
+                branch.domain.widen_for(&part, &mut Interpreter::new(self.family.rules(), budget))
             }
             Some(Setback::Fails(turn)) => {
-                let turn = shrunk(law, &ground.domain, turn, 2_000_000, budget)?;
+                let turn = shrunk(law, &branch.domain, turn, 2_000_000, budget)?;
                 let shown = self.family.rules().show(&turn.0).to_string();
                 budget.note(|| format!("the guess fails at {shown:.200}, or one move on"));
                 self.obstacle = Some(format!("the last formula that fitted is wrong at {shown:.200}, or one move on"));
-                let add = |attempt: &Budget| ground.table.add(&turn, 200, &mut ground.domain, solver, attempt);
+                let add = |attempt: &Budget| branch.table.add(&turn, 200, &mut branch.domain, solver, attempt);
                 Ok(searching(20_000_000, budget, add)?.0.is_some())
             }
         }
     }
 
-    fn judge(&mut self, law: &GeneralLaw, ground: &mut Ground, budget: &Budget) -> Result<Option<Setback>> {
-        let (mut record, mut seen, domain) = (Record::default(), Vec::<Turn>::new(), &mut ground.domain);
+    fn judge(&mut self, law: &GeneralLaw, branch: &mut Branch, budget: &Budget) -> Result<Option<Setback>> {
+        let (mut record, mut seen, domain) = (Record::default(), Vec::<Turn>::new(), &mut branch.domain);
         if let Some(setback) = test(law, domain, (FIRST_TEST_STEPS, false), &mut record, &mut seen, budget)? {
             return Ok(Some(setback));
         }
         // Small positions have the rare cases, and large ones leave no room for chance.
-        for (mover, pool) in ground.table.pools.iter().enumerate() {
+        for (mover, pool) in branch.table.pools.iter().enumerate() {
             let rows = domain.drawer.rng.choose_multiple(&pool.rows, 150);
             seen.extend(rows.into_iter().map(|row| (domain.part(row.0.clone()), mover)));
         }
@@ -356,19 +357,19 @@ impl Search {
             return Ok(Some(setback));
         }
         let largest = &self.family.rules().mentions().largest;
-        if *largest > Int::from(LARGEST_MENTION) || record.whole < 50 || ground.table.count() < 150 {
+        if *largest > Int::from(LARGEST_MENTION) || record.whole < 50 || branch.table.count() < 150 {
             self.obstacle = Some(format!(
                 "a formula fits, but {unproved}, and tests cannot cover what the rules do at large sizes"
             ));
             return Ok(None);
         }
-        self.found = Some(Found::Conjectured(law.clone(), evidence(&record, ground), unproved));
+        self.found = Some(Found::Conjectured(law.clone(), evidence(&record, branch), unproved));
         Ok(None)
     }
 }
 
-fn evidence(record: &Record, ground: &Ground) -> String {
-    let (fields, count) = (&ground.domain.drawer.fields, ground.table.count());
+fn evidence(record: &Record, branch: &Branch) -> String {
+    let (fields, count) = (&branch.domain.drawer.fields, branch.table.count());
     let sizes = |length: usize, top: i64| {
         let of_lists = fields.iter().any(|it| it.ty() != Type::INT).then(|| format!("lengths up to {length}"));
         let of_numbers = fields.iter().any(|it| it.ty() != Type::TEXT).then(|| format!("numbers up to {top}"));

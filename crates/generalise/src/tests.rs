@@ -38,7 +38,9 @@ fn the_quick_search_agrees_with_the_definition() {
             if rules.impartial().is_some() {
                 assert_eq!(quick.part_value(&part), slow.part_value(&part).map(Int::from), "{text}: {part:?}");
             }
-            assert_eq!(quick.result(&state), slow.measure(Measure::Result, &state), "{text}: {state:?}");
+            for measure in [Measure::Wins, Measure::Draws, Measure::Loses, Measure::Result] {
+                assert_eq!(quick.measure(measure, &state), slow.measure(measure, &state), "{text}: {state:?}");
+            }
         }
     }
 }
@@ -46,15 +48,15 @@ fn the_quick_search_agrees_with_the_definition() {
 #[test]
 fn no_law_is_sure_or_conjectured_where_a_planted_exception_breaks_it() {
     let (mut rng, budget, mut proved) = (Rng::with_seed(2), Budget::unlimited(), 0);
-    for round in 0..8 {
-        let (size, length, odd) = (rng.i64(1000..1_000_000_000), rng.usize(60..300), 1 + 2 * rng.i64(0..2));
+    for round in 0..12 {
+        let (size, length, most) = (rng.i64(1000..1_000_000_000), rng.usize(60..300), rng.i64(1..4));
         let exception = match round % 4 {
             0 => String::new(),
-            1 => format!("p([x] + rest) -> p([x - {}] + rest) if x == {size}", odd + 1),
-            2 => format!("p([x] + rest) -> p([x - {}] + rest) if len(rest) == {}", odd + 1, length - 1),
+            1 => format!("p([x] + rest) -> p([x - {}] + rest) if x == {size}", most + 1),
+            2 => format!("p([x] + rest) -> p([x - {}] + rest) if len(rest) == {}", most + 1, length - 1),
             _ => format!("p([x] + rest) -> p([x - 1] + rest) if x >= {size}"),
         };
-        let text = format!("position p(xs: bag); p([x] + rest) -> p([x - t] + rest) for t in [1, {odd}]; {exception}");
+        let text = format!("position p(xs: bag); p([x] + rest) -> p([x - t] + rest) for t in 1..{most}; {exception}");
         let family = Family::new(&Rules::from_text(&text).unwrap(), 0, &[], &budget).unwrap();
         let mut search = Search::new(&family, true, Vec::new()).unwrap();
         search.advance(&budget).unwrap();
@@ -66,7 +68,7 @@ fn no_law_is_sure_or_conjectured_where_a_planted_exception_breaks_it() {
             assert!(matches!(verdict, Verdict::Holds(..)), "{text}: {}", found.law());
         }
     }
-    assert!(proved >= 2, "only {proved} laws were proved");
+    assert!(proved >= 3, "only {proved} laws were proved");
 }
 
 #[test]

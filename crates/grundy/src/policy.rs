@@ -41,6 +41,9 @@ pub(crate) const LAW_FUEL_BESIDE_A_PROGRAM: u64 = SECOND / 2;
 /// A list or text with more items is seldom within reach of a search.
 pub(crate) const LONGEST_SEARCHED: usize = 30;
 
+/// A judge seeks no law for an input that sets a param to a longer list or text.
+pub(crate) const LONGEST_PARAM_OF_A_LAW: usize = 2000;
+
 /// A judge's first turn at exact work, before it asks whether a law is needed. Each later one is three times as long.
 pub(crate) const JUDGE_GLANCE: u64 = SECOND / 40;
 

@@ -8,6 +8,8 @@ mod focus;
 mod leaves;
 mod period;
 mod rest;
+#[cfg(test)]
+mod tests;
 
 use bank::Bank;
 use conditions::Conditions;

@@ -10,6 +10,8 @@ mod questions;
 pub(crate) mod remainders;
 mod starts;
 mod target;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Mutex;
 

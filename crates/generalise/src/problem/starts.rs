@@ -14,13 +14,18 @@ use crate::solver::{Solver, may_split};
 /// How many random cases show which conditions the starting positions meet.
 const CASES: u64 = 120;
 
+/// So many of them are long, which shows every letter that a text may have.
+const LONG_CASES: u64 = 12;
+
 /// The positions that some random cases ask about, each with the rules of its case.
 fn starts(problem: &Problem, layout: &Layout<'_>, budget: &Budget) -> Result<Vec<(Rules, Position)>> {
     let mut all = Vec::new();
     for seed in 0..CASES {
         let attempt = &budget.attempt().with_steps(50_000);
         let mut add = || -> Result<()> {
-            let case = layout.random_case(seed % 7, [0, 1, 3, 10, 100][seed as usize % 5], seed, attempt)?;
+            let (sizes, values) =
+                if seed < LONG_CASES { (250, 100) } else { (seed % 7, [0, 1, 3, 10, 100][seed as usize % 5]) };
+            let case = layout.random_case(sizes, values, seed, attempt)?;
             let setting = problem.setting(&case, attempt)?;
             for (output, asked) in setting
                 .outputs

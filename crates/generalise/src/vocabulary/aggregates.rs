@@ -3,7 +3,7 @@
 use grundy_rules::quoted;
 
 use super::maps::{Map, divisors};
-use super::views::View;
+use super::view::View;
 use super::{Feature, Locals};
 use crate::hints::Hints;
 use crate::text::Text;

@@ -4,7 +4,7 @@ use grundy_core::{Meter, Result};
 use grundy_rules::{Type, Value};
 
 use super::aggregates::Aggregates;
-use super::views::View;
+use super::view::View;
 use super::{Feature, Locals, Samples, is_provable, maps, views, word};
 use crate::text::Text;
 

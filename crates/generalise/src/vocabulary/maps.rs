@@ -2,7 +2,7 @@
 
 use grundy_rules::quoted;
 
-use super::views::View;
+use super::view::View;
 use super::{FUNCTIONS, Feature, Locals};
 use crate::hints::Hints;
 use crate::text::Text;

@@ -5,10 +5,12 @@
 
 mod aggregates;
 mod features;
+mod fields;
 mod maps;
 mod numbers;
 #[cfg(test)]
 mod tests;
+mod view;
 mod views;
 
 use grundy_rules::{Suffix, Type, Value, spare_name};

@@ -1,89 +1,21 @@
-//! Lists that are made from the fields.
+//! Lists that are made from the fields, by sorting, slicing, filtering and the like.
 
 use std::hash::BuildHasher;
 
 use grundy_core::{Meter, Result};
-use grundy_rules::{Type, Value, quoted};
+use grundy_rules::{Value, quoted};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Feature, Locals, Samples, word};
+use super::fields::first_views;
+use super::view::{View, codes};
+use super::{Feature, Locals, Samples};
 use crate::text::Text;
 
-type Operation = fn(i64, i64) -> i64;
 type CountTest = fn(usize) -> bool;
 type ItemTest = fn(&i64) -> bool;
 
 /// More views than this are not worth their aggregates.
 const MOST_VIEWS: usize = 160;
-
-/// A list for each sample.
-#[derive(Clone)]
-pub(super) struct View {
-    pub text: Text,
-    /// The shortest text for its length.
-    pub length: Text,
-    pub cost: u32,
-    pub rows: Vec<Vec<i64>>,
-    /// Whether it is a text, or a list of letters, whose items are their numbers.
-    pub is_text: bool,
-    /// Whether it has the items of a cheaper view in another order, so that only their places say anything new.
-    pub is_reordered: bool,
-    /// Whether the order of its items means anything. That of a bag does once it is sorted.
-    pub has_order: bool,
-    /// Whether its items are differences, any one of which reads better in the items of the list that it is made from.
-    pub is_of_steps: bool,
-}
-
-impl View {
-    fn derived(&self, cost: u32, text: Text, change: impl Fn(&[i64]) -> Vec<i64>) -> View {
-        self.by_sample(cost, text, |_, row| change(row))
-    }
-
-    fn by_sample(&self, cost: u32, text: Text, change: impl Fn(usize, &[i64]) -> Vec<i64>) -> View {
-        let rows = self.rows.iter().enumerate().map(|(sample, row)| change(sample, row)).collect();
-        View {
-            length: text.length(),
-            text,
-            cost: self.cost + cost,
-            rows,
-            is_text: self.is_text,
-            is_reordered: false,
-            is_of_steps: false,
-            has_order: self.has_order,
-        }
-    }
-
-    /// One with an item for each of its own.
-    fn mapped(&self, cost: u32, text: Text, change: impl Fn(&[i64]) -> Vec<i64>) -> View {
-        View { length: self.length.clone(), ..self.derived(cost, text, change) }
-    }
-
-    fn of_numbers(self) -> View {
-        View { is_text: false, ..self }
-    }
-
-    fn of_steps(self) -> View {
-        View { is_of_steps: true, ..self }
-    }
-
-    fn reordered(self) -> View {
-        View { is_reordered: true, has_order: true, ..self }
-    }
-
-    /// The clause that names it once for a loop over its places, and its name in that loop.
-    pub fn named(&self, locals: &Locals) -> (String, Text) {
-        match self.text.is_a_name() {
-            true => (String::new(), self.text.clone()),
-            false => (format!("let {} = {} ", locals.list, self.text), Text::atom(&locals.list)),
-        }
-    }
-
-    /// The letters in it, ascending.
-    pub fn letters(&self) -> Vec<char> {
-        let all = self.rows.iter().flatten().filter_map(|&code| char::from_u32(code.try_into().ok()?));
-        Vec::from_iter(std::collections::BTreeSet::from_iter(all.filter(|_| self.is_text)))
-    }
-}
 
 fn sorted(row: &[i64]) -> Vec<i64> {
     let mut row = row.to_vec();
@@ -93,94 +25,6 @@ fn sorted(row: &[i64]) -> Vec<i64> {
 
 fn run_lengths(row: &[i64], is_wanted: impl Fn(i64) -> bool) -> Vec<i64> {
     row.chunk_by(i64::eq).filter(|run| is_wanted(run[0])).map(|run| run.len() as i64).collect()
-}
-
-fn codes(value: &Value) -> Vec<i64> {
-    match value.as_text() {
-        Some(letters) => letters.iter().map(|&letter| u32::from(letter).into()).collect(),
-        None => value
-            .as_list()
-            .unwrap_or_default()
-            .iter()
-            .flat_map(|it| if it.as_int().is_some() { vec![word(it)] } else { codes(it) })
-            .collect(),
-    }
-}
-
-/// The fields themselves, the columns of a list of rows, and two lists as one.
-fn first_views(samples: &Samples<'_>, locals: &Locals) -> Vec<View> {
-    let (mut all, Locals { item: x, index: i, list: s, .. }) = (Vec::<View>::new(), locals);
-    for (column, (name, ty)) in samples.names.iter().enumerate() {
-        let values = || samples.rows.iter().map(|row| &row[column]);
-        let view = |text: String, cost: u32, rows: Vec<Vec<i64>>| {
-            let (is_text, has_order) =
-                (!matches!(*ty, Type::INT_LIST | Type::INT_ROWS), !rows.iter().all(|it| it.is_sorted()));
-            View {
-                length: Text::atom(&text).length(),
-                text: Text::atom(text),
-                cost,
-                rows,
-                is_text,
-                is_reordered: false,
-                has_order,
-                is_of_steps: false,
-            }
-        };
-        let each_row = |of: &dyn Fn(&[i64]) -> i64| {
-            values()
-                .map(|rows| rows.as_list().unwrap_or_default().iter().map(|row| of(&codes(row))).collect())
-                .collect()
-        };
-        match *ty {
-            Type::INT_LIST | Type::TEXT => all.push(view(name.clone(), 0, values().map(codes).collect())),
-            Type::GRID | Type::TEXT_LIST | Type::INT_ROWS => {
-                all.push(view(format!("[{x} for {s} in {name} for {x} in {s}]"), 1, values().map(codes).collect()));
-                all.push(
-                    view(format!("[len({x}) for {x} in {name}]"), 1, each_row(&|row| row.len() as i64)).of_numbers(),
-                );
-                let width =
-                    values().flat_map(|rows| rows.as_list().unwrap_or_default()).filter_map(Value::length).min();
-                for at in (0..width.unwrap_or(0).min(3)).filter(|_| *ty == Type::INT_ROWS) {
-                    all.push(view(format!("[{x}[{at}] for {x} in {name}]"), 0, each_row(&|row| row[at])));
-                }
-                if *ty == Type::INT_ROWS {
-                    all.push(view(format!("[sum({x}) for {x} in {name}]"), 1, each_row(&|row| row.iter().sum())));
-                }
-            }
-            _ => {}
-        }
-    }
-    let lists = Vec::from_iter(all.iter().filter(|it| it.cost == 0).take(3).cloned());
-    for (a, b) in lists.iter().enumerate().flat_map(|(at, a)| lists[at + 1..].iter().map(move |b| (a, b))) {
-        if a.is_text != b.is_text {
-            continue;
-        }
-        let both = a.by_sample(1, a.text.infix("+", &b.text), |sample, row| [row, &b.rows[sample]].concat());
-        all.push(View { has_order: a.has_order && b.has_order, ..both });
-        if a.rows.iter().zip(&b.rows).any(|(a, b)| a.len() != b.len()) {
-            continue;
-        }
-        let ((let_a, of_a), other) = (a.named(locals), Locals { list: samples.spare("t"), ..locals.clone() });
-        let ((let_b, of_b), at) = (b.named(&other), Text::atom(i));
-        let (first, second) = (of_a.item(&at), of_b.item(&at));
-        let ways: [(Text, Operation); 4] = [
-            (first.infix("+", &second), |a, b| a + b),
-            (first.infix("-", &second), |a, b| a - b),
-            (Text::call("max", &[&first, &second]), i64::max),
-            (Text::call("min", &[&first, &second]), i64::min),
-        ];
-        let of_letters = (
-            first.infix("!=", &second).choose(&Text::int(1), &Text::int(0)),
-            (|a, b| (a != b).into()) as fn(_, _) -> _,
-        );
-        for (item, combine) in if a.is_text { vec![of_letters] } else { ways.to_vec() } {
-            let text = Text::atom(format!("[{item} {let_a}{let_b}for {i} in 0..<len({of_a})]"));
-            let zipped =
-                |sample: usize, row: &[i64]| row.iter().zip(&b.rows[sample]).map(|(&a, &b)| combine(a, b)).collect();
-            all.push(View { length: a.length.clone(), ..a.by_sample(1, text, zipped).of_numbers() });
-        }
-    }
-    all
 }
 
 /// The views that do not depend on the order of the items.

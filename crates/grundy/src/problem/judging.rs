@@ -62,6 +62,9 @@ impl<'a> Judging<'a> {
     }
 
     fn answer_all(&mut self, budget: &Budget) -> Result<()> {
+        if self.has_a_long_param() {
+            return self.exactly(Status::Conjectured, budget);
+        }
         let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, 0.9, budget)? else { return Ok(()) };
         let Some(outlook) = self.outlook(budget).or((!stop.wants_steps()).then_some(Outlook::Good)) else {
             return self.exactly(Status::Conjectured, budget);
@@ -90,6 +93,13 @@ impl<'a> Judging<'a> {
             self.by_law(&law, budget)?;
         }
         self.exactly(Status::Conjectured, budget)
+    }
+
+    /// Compiling the rules for such a param takes long and cannot be resumed, so turns would waste it.
+    fn has_a_long_param(&self) -> bool {
+        let names = &self.problem.stated.format.names;
+        let values = (0..self.input.count()).flat_map(|index| names.iter().zip(self.input.case(index)));
+        values.filter(|it| it.0.param.is_some()).any(|it| it.1.length() > Some(policy::LONGEST_PARAM_OF_A_LAW))
     }
 
     /// Whether digit automata and periods are tried on this game, and serve all its cases.

@@ -14,7 +14,7 @@
 //! definition of the value or result.
 //!
 //! For 1, each rule is read as finitely many *rewrites* that make exactly its moves ([`rewrites`]). Point 2 is shown of
-//! those ([`ending`]). For 3 they become a transducer, which reads a text and writes what a move leaves ([`machine`]).
+//! those ([`ending`]). For 3 they become a transducer, which reads a text and writes what a move leaves ([`transducer`]).
 //! The automata are run on what it writes. So after any text, the set of pairs of a node and a state that can be reached
 //! tells what they give its moves, and the set after one more letter follows from it. There are finitely many sets, and
 //! each is checked ([`subsets`]).
@@ -25,19 +25,19 @@ mod case;
 mod ending;
 mod expressions;
 mod filter;
-mod machine;
 mod rewrites;
 mod stated;
 mod subsets;
 #[cfg(test)]
 mod tests;
+mod transducer;
 mod word;
 
 use grundy_core::{Budget, Error, Result};
 use grundy_rules::{FieldType, Part, Value, quoted};
-use machine::Machine;
 use rewrites::Rewrite;
 pub(super) use stated::is_an_automaton;
+use transducer::Transducer;
 
 use super::{Doubt, Family, GeneralLaw};
 use crate::Proved;
@@ -49,7 +49,7 @@ pub struct Transducers {
     family: Family,
     letters: Vec<char>,
     /// One for each player to move.
-    machines: Vec<Machine>,
+    of_players: Vec<Transducer>,
 }
 
 fn refused<T>(what: &str) -> Result<T> {
@@ -76,9 +76,9 @@ impl Transducers {
             let more = Vec::from_iter(all.iter().flat_map(|it| it.new_letters(&letters)));
             if more.is_empty() {
                 ending::show(all, &letters, &mut budget.meter())?;
-                let machine = |own: &Vec<Rewrite<'_>>| Machine::new(own, &letters, &mut budget.meter());
-                let machines = each.iter().map(machine).collect::<Result<_>>()?;
-                return Ok(Transducers { family: family.clone(), letters, machines });
+                let transducer = |own: &Vec<Rewrite<'_>>| Transducer::new(own, &letters, &mut budget.meter());
+                let of_players = each.iter().map(transducer).collect::<Result<_>>()?;
+                return Ok(Transducers { family: family.clone(), letters, of_players });
             }
             letters.extend(more);
         }
@@ -106,8 +106,8 @@ impl Transducers {
             return Err(Error::input("the law is of another alphabet"));
         }
         let automata = stated::automata(law, &self.letters, budget)?;
-        for (mover, machine) in self.machines.iter().enumerate() {
-            if let Some(text) = subsets::first_failure(law, &automata, mover, machine, &mut budget.meter())? {
+        for (mover, transducer) in self.of_players.iter().enumerate() {
+            if let Some(text) = subsets::first_failure(law, &automata, mover, transducer, &mut budget.meter())? {
                 let text = Value::text(text.into_iter().map(|letter| self.letters[letter]));
                 let part = Part { kind: family.kind_id(), fields: vec![text] };
                 let reason = format!("the automaton is wrong at {}, or one move on", rules.show(&part));

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use grundy_core::{Meter, Result};
 use rustc_hash::FxHashSet;
 
-use super::machine::{Edge, Machine};
 use super::rewrites::End;
 use super::stated::Automaton;
+use super::transducer::{Edge, Transducer};
 use crate::{GeneralLaw, Gives};
 
 /// How far a path of the transducer has come.
@@ -23,7 +23,7 @@ struct Path {
 type Subset = (usize, Rc<[Path]>);
 
 struct Check<'a> {
-    machine: &'a Machine,
+    transducer: &'a Transducer,
     /// The automaton of whoever moves next: after a move that passes the turn, and after one that keeps it.
     automata: [&'a Automaton; 2],
     is_of_values: bool,
@@ -37,15 +37,16 @@ pub(super) fn first_failure(
     law: &GeneralLaw,
     automata: &[Automaton],
     mover: usize,
-    machine: &Machine,
+    transducer: &Transducer,
     meter: &mut Meter,
 ) -> Result<Option<Vec<usize>>> {
     let (convention, own, is_of_values) =
         (law.family().rules().convention(), &automata[mover], law.gives() == Gives::Value);
     let when_stuck = if is_of_values { 0 } else { 2 * i64::from(convention.stuck_mover_wins()) - 1 };
     let automata = [false, true].map(|again| &automata[convention.next_mover(mover, again)]);
-    let mut check = Check { machine, automata, is_of_values, when_stuck, seen: FxHashSet::default() };
-    let starts = [false, true].map(|again| Path { node: machine.starts[usize::from(again)] as u32, state: 0, again });
+    let mut check = Check { transducer, automata, is_of_values, when_stuck, seen: FxHashSet::default() };
+    let starts =
+        [false, true].map(|again| Path { node: transducer.starts[usize::from(again)] as u32, state: 0, again });
     let first: Subset = (0, check.closed(starts.to_vec(), meter)?);
     // Each subset, with the one that it was first reached from and the letter that was read.
     let (mut known, mut queue, mut at) = (FxHashSet::from_iter([first.clone()]), vec![(first, 0, 0)], 0);
@@ -77,7 +78,7 @@ impl Check<'_> {
         meter.add(20 + paths.len() as u64)?;
         let mut longer = Vec::with_capacity(paths.len());
         for &path in paths {
-            for edge in self.machine.nodes[path.node as usize].on(letter) {
+            for edge in self.transducer.nodes[path.node as usize].on(letter) {
                 longer.push(self.along(path, edge, meter)?);
             }
         }
@@ -89,7 +90,7 @@ impl Check<'_> {
         let mut all = Vec::new();
         self.seen.clear();
         while let Some(path) = pending.pop() {
-            let node = &self.machine.nodes[path.node as usize];
+            let node = &self.transducer.nodes[path.node as usize];
             if self.seen.insert(path) {
                 all.extend(node.matters().then_some(path));
                 for edge in &node.free {
@@ -104,7 +105,7 @@ impl Check<'_> {
     /// The value or result of a text with these paths, if the law is right after every move.
     fn due(&self, paths: &[Path]) -> i64 {
         let worth = |path: &Path| {
-            let next = match self.machine.nodes[path.node as usize].end? {
+            let next = match self.transducer.nodes[path.node as usize].end? {
                 End::Game(ending) => return Some(ending as i64),
                 End::Nothing => self.when_stuck,
                 End::Text => self.automata[usize::from(path.again)].outputs[path.state as usize],

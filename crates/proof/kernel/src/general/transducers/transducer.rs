@@ -8,7 +8,7 @@ use super::rewrites::{End, Rewrite};
 use super::word::{Atom, Images};
 
 /// Letters are indices in the alphabet.
-pub(super) struct Machine {
+pub(super) struct Transducer {
     pub nodes: Vec<Node>,
     /// Where the moves start that pass the turn, and those that keep it.
     pub starts: [usize; 2],
@@ -72,9 +72,9 @@ fn steps<'a>(rewrite: &'a Rewrite<'_>) -> Vec<Step<'a>> {
     all
 }
 
-impl Machine {
+impl Transducer {
     /// Rewrites share the nodes of the steps that they begin or end with, which keeps the sets of nodes small.
-    pub fn new(rewrites: &[Rewrite<'_>], letters: &[char], meter: &mut Meter) -> Result<Machine> {
+    pub fn new(rewrites: &[Rewrite<'_>], letters: &[char], meter: &mut Meter) -> Result<Transducer> {
         let (mut tree, mut children) = (vec![(Step::Start, Vec::new()); 2], FxHashMap::default());
         for rewrite in rewrites {
             let mut parent = usize::from(rewrite.again);
@@ -99,7 +99,7 @@ impl Machine {
             });
             meter.add(20 + ((nodes.len() - first) * (letters.len() + children.len())) as u64)?;
         }
-        Ok(Machine { nodes, starts: [entries[0], entries[1]] })
+        Ok(Transducer { nodes, starts: [entries[0], entries[1]] })
     }
 }
 
