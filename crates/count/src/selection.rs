@@ -83,7 +83,10 @@ impl<'a> Planner<'a> {
         // An automaton that holds a list takes longer to build than the list does to go through.
         let is_one_list = match only_list {
             Some(Node::Const(_)) => load.meetings < often,
-            Some(Node::Local(slot)) => target.scope == Scope::Question && *slot < self.question.free,
+            Some(Node::Local(slot)) => {
+                let is_named = matches!(target.frame.get(*slot), Some(Value::List(_))) && load.meetings < often;
+                target.scope == Scope::Question && (*slot < self.question.free || is_named && !is_hopeless)
+            }
             Some(Node::ListOp(..) | Node::Library(..) | Node::Unary(..)) => {
                 target.scope == Scope::Question && !is_hopeless
             }

@@ -94,7 +94,10 @@ impl Aggregates<'_> {
         } else {
             format!("{} {clauses}", item.at(crate::text::Level::Or))
         });
-        self.offer(cost, rows, |row| row.iter().sum(), || Text::call("sum", &[&items]));
+        // The steps of a list add up to one of its ends.
+        if !(is_the_item && view.is_of_steps) {
+            self.offer(cost, rows, |row| row.iter().sum(), || Text::call("sum", &[&items]));
+        }
         self.offer(cost, rows, |row| xor(row.iter().copied()), || Text::call("xor", &[&items]));
         let unless_empty = |name: &str| match rows.iter().any(Vec::is_empty) {
             true => view.length.with(">", 0).choose(&Text::call(name, &[&items]), &Text::int(0)),
