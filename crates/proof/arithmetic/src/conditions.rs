@@ -1,5 +1,6 @@
 //! Making terms that are conditions.
 
+use crate::linear::Linear;
 use crate::terms::Node;
 use crate::{Term, Terms};
 
@@ -92,6 +93,17 @@ impl Terms {
         let bound = self.sum(Some(bound));
         let test = self.make(Node::AtMostZero(bound));
         if is_same { test } else { self.not(test) }
+    }
+
+    /// For an inequality, a sum that is at most 0 just where it holds.
+    pub(crate) fn as_inequality(&self, test: Term) -> Option<Linear<Term>> {
+        match *self.node(test) {
+            Node::AtMostZero(number) => Some(self.linear(number)),
+            Node::Not(inner) if let Node::AtMostZero(number) = *self.node(inner) => {
+                Linear::constant(1).plus(-1, &self.linear(number))
+            }
+            _ => None,
+        }
     }
 
     /// `a <= b`.

@@ -2,6 +2,7 @@
 //!
 //! A list that a move has cut and joined reads the old one at shifted places. Its total is cut where the shift changes,
 //! and each piece is shifted back. The totals of both lists are then differences of the same prefix totals.
+//! The index of a loop around the fold may shift it too.
 
 use crate::linear::Linear;
 use crate::terms::{Choice, Node};
@@ -15,6 +16,8 @@ const LARGEST_MODULUS: i128 = 4;
 
 /// How many case splits may lie inside one another.
 const DEEPEST: usize = 48;
+
+pub(crate) const NESTED: &str = "one fold depends on the item of another";
 
 /// The indices that are at least each of `lows`, and below each of `ends`.
 #[derive(Clone)]
@@ -35,8 +38,9 @@ impl Terms {
     /// An index in `low..<end` that passes the test and has the greatest key. If none passes, it is any number.
     pub fn best(&mut self, low: Term, end: Term, test: Term, key: Term) -> Term {
         if !self.is_a_fold(low, end, &[test, key]) {
-            return self.give_up("one fold depends on the item of another");
+            return self.give_up(NESTED);
         }
+        let [test, key] = self.in_range(low, end, [test, key]);
         self.make(Node::Choice(Choice { low, end, test, key }))
     }
 
@@ -48,6 +52,12 @@ impl Terms {
             None if let Some(places) = self.few_places(&Range { lows: vec![low], ends: vec![end], splits: 0 }) => {
                 let each = Vec::from_iter(places.into_iter().map(|place| self.passes(low, end, test, place)));
                 return self.any(each);
+            }
+            // A count may shift the index of an outer loop out of the test, which a choice cannot.
+            None if self.indices(test) > 1 => {
+                let each = self.indicator(test);
+                let count = self.total(Fold::Sum, low, end, each);
+                return self.reaches(count, 1);
             }
             None => {
                 let zero = self.int(0);
@@ -74,18 +84,30 @@ impl Terms {
         })
     }
 
-    fn is_a_fold(&self, low: Term, end: Term, bodies: &[Term]) -> bool {
-        self.is_closed(low) && self.is_closed(end) && bodies.iter().all(|&body| self.indices(body) <= 1)
+    /// The ends may depend on the loops around it, but the bodies may not.
+    pub(crate) fn is_a_fold(&self, low: Term, end: Term, bodies: &[Term]) -> bool {
+        self.is_fixed(low) && self.is_fixed(end) && bodies.iter().all(|&body| self.indices(body) <= 1)
     }
 
     /// The total of a function of index 0 over `low..<end`.
     pub fn total(&mut self, fold: Fold, low: Term, end: Term, body: Term) -> Term {
-        if !self.is_a_fold(low, end, &[body]) {
-            return self.give_up("one fold depends on the item of another");
+        if !self.is_a_fold(low, end, &[]) {
+            return self.give_up(NESTED);
         }
-        let total = self.by_cases(fold, &Range { lows: vec![low], ends: vec![end], splits: 0 }, body);
+        let (range, mut rest, mut total) = (Range { lows: vec![low], ends: vec![end], splits: 0 }, body, self.int(0));
+        // A fixed factor comes out before the range is cut, so that it multiplies one total and not each piece.
+        for (term, weight) in self.linear(body).terms.into_iter().filter(|_| fold == Fold::Sum) {
+            if let Some((factor, other)) = self.fixed_factor(term) {
+                let own = self.by_cases(fold, &range, other);
+                let own = self.multiply(factor, own);
+                (total, rest) = (self.add_times(total, weight, own), self.add_times(rest, -weight, term));
+            }
+        }
+        let rest = self.by_cases(fold, &range, rest);
+        let total = self.combined(fold, total, rest);
         if fold == Fold::Sum
             && matches!(self.node(body), Node::Sum(_))
+            && self.indices(low) | self.indices(end) | self.indices(body) <= 1
             && !self.split_sums.contains(&[total, low, end, body])
         {
             self.split_sums.push([total, low, end, body]);
@@ -100,6 +122,9 @@ impl Terms {
 
     /// The total of the indices `low..<end`, where `low <= end`.
     pub(crate) fn between(&mut self, fold: Fold, body: Term, low: Term, end: Term) -> Term {
+        if !self.is_a_fold(low, end, &[body]) {
+            return self.give_up(NESTED);
+        }
         let [before, whole] = [low, end].map(|place| self.make(Node::Prefix(fold, body, place)));
         if fold == Fold::Sum { self.subtract(whole, before) } else { self.xor(whole, before) }
     }
@@ -136,7 +161,7 @@ impl Terms {
         }
         let open = self.open_terms(&[body]);
         let operands = Vec::from_iter(open.iter().flat_map(|&term| self.node(term).operands()));
-        if let Some(&test) = operands.iter().find(|&&it| self.is_closed(it) && self.is_condition(it)) {
+        if let Some(&test) = operands.iter().find(|&&it| self.is_fixed(it) && self.is_condition(it)) {
             let [a, b] = [yes, no].map(|truth| {
                 let body = self.replaced(body, test, truth);
                 self.by_cases(fold, &range.with(None, None), body)
@@ -177,8 +202,18 @@ impl Terms {
                     }
                 }
             }
-            _ if self.is_closed(body) => parts.push((guard, weight, body)),
+            _ if self.is_fixed(body) => parts.push((guard, weight, body)),
             (Fold::Xor, Node::Xor(all)) => all.into_iter().for_each(|it| self.separate(fold, guard, 1, it, parts)),
+            // What both branches share counts in any case, and so has the same total as it has elsewhere.
+            (Fold::Sum, Node::If(test, a, b))
+                if !self.is_fixed(b)
+                    && let excess = self.subtract(a, b)
+                    && self.is_fixed(excess) =>
+            {
+                self.separate(fold, guard, weight, b, parts);
+                let guard = self.and(guard, test);
+                self.separate(fold, guard, weight, excess, parts);
+            }
             (_, Node::If(test, a, b)) => {
                 for (test, branch) in [(test, a), (self.not(test), b)] {
                     let guard = self.and(guard, test);
@@ -189,13 +224,15 @@ impl Terms {
         }
     }
 
+    /// A product as a factor that does not depend on index 0, and the other.
+    fn fixed_factor(&self, term: Term) -> Option<(Term, Term)> {
+        let Node::Product(a, b) = *self.node(term) else { return None };
+        [(a, b), (b, a)].into_iter().find(|&(factor, _)| self.is_fixed(factor))
+    }
+
     fn of_one_part(&mut self, fold: Fold, range: &Range, guard: Term, item: Term) -> Term {
         let [zero, one] = [0, 1].map(|it| self.int(it));
-        let factors = match *self.node(item) {
-            _ if self.is_closed(item) && item != one => Some((item, one)),
-            Node::Product(a, b) => [(a, b), (b, a)].into_iter().find(|&(factor, _)| self.is_closed(factor)),
-            _ => None,
-        };
+        let factors = if self.is_fixed(item) && item != one { Some((item, one)) } else { self.fixed_factor(item) };
         if let Some((factor, rest)) = factors.filter(|_| fold == Fold::Sum) {
             let total = self.of_one_part(fold, range, guard, rest);
             return self.multiply(factor, total);
@@ -209,7 +246,7 @@ impl Terms {
         }
         let (low, end) = self.ends_of(range);
         let end = self.max(low, end);
-        if !self.is_closed(body) {
+        if !self.is_fixed(body) {
             return self.between(fold, body, low, end);
         }
         let length = self.subtract(end, low);
@@ -244,7 +281,7 @@ impl Terms {
             let Node::Remainder(dividend, modulus) = *self.node(term) else { return None };
             let modulus = self.as_int(modulus).filter(|it| (2..=LARGEST_MODULUS).contains(it))?;
             let Linear { terms, constant } = self.linear(dividend);
-            let (closed, open): (Vec<_>, _) = terms.into_iter().partition(|term| self.is_closed(term.0));
+            let (closed, open): (Vec<_>, _) = terms.into_iter().partition(|term| self.is_fixed(term.0));
             let [open, shift] = [Linear { terms: open, constant: 0 }, Linear { terms: closed, constant }];
             (!shift.terms.is_empty()).then_some((term, modulus, open, shift))
         })?;

@@ -21,11 +21,13 @@
 //! ```
 
 mod conditions;
+mod context;
 mod folds;
 mod lemmas;
 mod linear;
 mod model;
 mod numbers;
+mod ranks;
 mod refute;
 mod solver;
 mod substitute;
@@ -34,4 +36,4 @@ mod terms;
 mod tests;
 
 pub use model::Model;
-pub use terms::{Fold, List, Term, Terms};
+pub use terms::{BitFunction, Fold, List, Term, Terms};

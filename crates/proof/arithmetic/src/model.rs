@@ -5,22 +5,31 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::terms::Node;
-use crate::{List, Term, Terms};
+use crate::{Fold, List, Term, Terms};
 
 /// Values that meet a formula and the lemmas that were tried. They may belong to no real lists, and so are only a hint.
 pub struct Model {
     atoms: FxHashMap<Term, i128>,
     items: BTreeMap<(List, i128), i128>,
+    prefixes: FxHashMap<(Fold, Term, i128), i128>,
 }
 
 impl Model {
     pub(crate) fn new(terms: &Terms, order: &[Term], atoms: FxHashMap<Term, i128>) -> Model {
-        let mut model = Model { atoms, items: BTreeMap::new() };
+        let mut model = Model { atoms, items: BTreeMap::new(), prefixes: FxHashMap::default() };
         for atom in order {
             if let Node::Item(list, place) = *terms.node(*atom)
                 && let Some(place) = model.value(terms, place)
             {
                 model.items.insert((list, place), model.atoms[atom]);
+            }
+        }
+        // These are known only within a function of an index: elsewhere a lemma has to bring in the atom.
+        for atom in order {
+            if let Node::Prefix(fold, body, end) = *terms.node(*atom)
+                && let Some(end) = model.value(terms, end)
+            {
+                model.prefixes.insert((fold, body, end), model.atoms[atom]);
             }
         }
         model
@@ -55,9 +64,11 @@ impl Model {
             Node::Remainder(a, b) => Some(of(a)?.rem_euclid(positive(b)?)),
             Node::Product(a, b) => of(a)?.checked_mul(of(b)?),
             Node::Xor(ref all) => all.iter().try_fold(0, |total, &own| Some(total ^ of(own)?)),
-            Node::Lowbit(a) => Some(1 << positive(a)?.trailing_zeros()),
-            Node::TrailingZeros(a) => Some(positive(a)?.trailing_zeros().into()),
-            Node::Variable(..) | Node::Index(_) | Node::Prefix(..) | Node::Choice(_) => None,
+            Node::OfBits(function, a) => function.at(of(a)?),
+            Node::Prefix(fold, body, end) if !terms.is_closed(term) => {
+                self.prefixes.get(&(fold, body, of(end)?)).copied()
+            }
+            Node::Variable(..) | Node::Index(_) | Node::Prefix(..) | Node::Choice(_) | Node::Ranked(..) => None,
             Node::True => Some(1),
             Node::AtMostZero(number) => Some((of(number)? <= 0).into()),
             Node::Not(test) => Some(1 - of(test)?),

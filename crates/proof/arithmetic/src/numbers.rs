@@ -2,7 +2,7 @@
 
 use crate::linear::Linear;
 use crate::terms::Node;
-use crate::{Term, Terms};
+use crate::{BitFunction, Term, Terms};
 
 impl Terms {
     /// `a + factor * b`.
@@ -175,13 +175,26 @@ impl Terms {
         if let [only] = all[..] { only } else { self.make(Node::Xor(all)) }
     }
 
-    /// The lowest bit of a positive number.
-    pub fn lowbit(&mut self, a: Term) -> Term {
-        self.make(Node::Lowbit(a))
+    /// A function of a number in base 2.
+    pub fn of_bits(&mut self, function: BitFunction, a: Term) -> Term {
+        match self.as_int(a).and_then(|number| function.at(number)) {
+            Some(value) => self.int(value),
+            None => self.make(Node::OfBits(function, a)),
+        }
     }
 
-    /// How many zeros a positive number ends with in base 2.
-    pub fn trailing_zeros(&mut self, a: Term) -> Term {
-        self.make(Node::TrailingZeros(a))
+    pub(crate) fn lowbit(&mut self, a: Term) -> Term {
+        self.of_bits(BitFunction::Lowbit, a)
+    }
+
+    pub(crate) fn trailing_zeros(&mut self, a: Term) -> Term {
+        self.of_bits(BitFunction::TrailingZeros, a)
+    }
+
+    /// The highest bit of a positive number.
+    pub(crate) fn highest_bit(&mut self, a: Term) -> Term {
+        let length = self.of_bits(BitFunction::Length, a);
+        let exponent = self.shifted(length, -1);
+        self.of_bits(BitFunction::Power, exponent)
     }
 }

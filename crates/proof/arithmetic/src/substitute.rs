@@ -29,10 +29,17 @@ impl Terms {
         if self.indices(term) & indices == 0 {
             return term;
         }
-        let node = self.node(term).clone();
-        let new = Vec::from_iter(node.operands().into_iter().map(|operand| self.rebuilt(operand, indices, done)));
-        let made = match node {
-            Node::Variable(..) | Node::Index(_) | Node::True => term,
+        let old = self.node(term).operands();
+        let new = Vec::from_iter(old.into_iter().map(|operand| self.rebuilt(operand, indices, done)));
+        let made = self.remade(term, new);
+        done.insert(term, made);
+        made
+    }
+
+    /// The same sort of term with other operands.
+    pub(crate) fn remade(&mut self, term: Term, new: Vec<Term>) -> Term {
+        match self.node(term).clone() {
+            Node::Variable(..) | Node::Index(_) | Node::Ranked(..) | Node::True => term,
             Node::Sum(sum) => {
                 let constant = self.int(sum.constant);
                 sum.terms.iter().zip(new).fold(constant, |total, (own, new)| self.add_times(total, own.1, new))
@@ -43,24 +50,21 @@ impl Terms {
             Node::Remainder(..) => self.remainder(new[0], new[1]),
             Node::Product(..) => self.multiplied_out(new[0], new[1]),
             Node::Xor(_) => new[1..].iter().fold(new[0], |all, &operand| self.xor(all, operand)),
-            Node::Lowbit(_) => self.lowbit(new[0]),
-            Node::TrailingZeros(_) => self.trailing_zeros(new[0]),
+            Node::OfBits(function, _) => self.of_bits(function, new[0]),
             Node::Prefix(fold, body, _) => self.make(Node::Prefix(fold, body, new[0])),
             Node::Choice(choice) => self.make(Node::Choice(Choice { low: new[0], end: new[1], ..choice })),
             Node::AtMostZero(_) => self.at_most_zero(new[0]),
             Node::Not(_) => self.not(new[0]),
             Node::All(_) => self.all(new),
-        };
-        done.insert(term, made);
-        made
+        }
     }
 
-    /// A number as `sign * index + offset`, for a sign of 1 or -1 and an offset that depends on no index.
+    /// A number as `sign * index + offset`, for a sign of 1 or -1 and an offset that does not depend on index 0.
     pub(crate) fn as_offset(&mut self, number: Term) -> Option<(i128, Term)> {
         let index = self.index(0);
         let sign = Some(self.linear(number).weight_of(index)).filter(|sign| sign.abs() == 1)?;
         let offset = self.add_times(number, -sign, index);
-        self.is_closed(offset).then_some((sign, offset))
+        self.is_fixed(offset).then_some((sign, offset))
     }
 
     /// For a condition on index 0 alone, where its truth changes, and whether it holds below that.

@@ -40,17 +40,45 @@ pub(crate) enum Node {
     Remainder(Term, Term),
     Product(Term, Term),
     Xor(Vec<Term>),
-    /// Of a positive number. Otherwise it may be anything, as may the next.
-    Lowbit(Term),
-    TrailingZeros(Term),
+    OfBits(BitFunction, Term),
     /// The total of the first term from index 0 to just before the second. Below 0 it is undone in the same way.
     Prefix(Fold, Term, Term),
     Choice(Choice),
+    /// The key that has this place among those of the passing indices, in ascending order. It depends on no index.
+    Ranked(Choice, Term),
     True,
     /// Its sum has no common divisor, and starts with a positive weight.
     AtMostZero(Term),
     Not(Term),
     All(Vec<Term>),
+}
+
+/// A function of a number in base 2. Outside its domain it is some natural number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum BitFunction {
+    /// The lowest bit of a positive number.
+    Lowbit,
+    /// How many zeros a positive number ends with.
+    TrailingZeros,
+    /// How many digits a positive number has.
+    Length,
+    /// How many ones a natural number has.
+    Ones,
+    /// Two to the power of a natural number.
+    Power,
+}
+
+impl BitFunction {
+    /// `None` outside its domain, or if the value is too large.
+    pub(crate) fn at(self, number: i128) -> Option<i128> {
+        match self {
+            BitFunction::Lowbit => (number > 0).then(|| 1 << number.trailing_zeros()),
+            BitFunction::TrailingZeros => (number > 0).then(|| number.trailing_zeros().into()),
+            BitFunction::Length => (number > 0).then(|| (number.ilog2() + 1).into()),
+            BitFunction::Ones => (number >= 0).then(|| number.count_ones().into()),
+            BitFunction::Power => (0..100).contains(&number).then(|| 1 << number),
+        }
+    }
 }
 
 /// An index in `low..<end` that passes the test and has the greatest key, or any number if none passes.
@@ -91,9 +119,9 @@ impl Node {
     /// The operands, apart from those that are functions of its own index.
     pub fn operands(&self) -> Vec<Term> {
         match self {
-            Node::Variable(..) | Node::Index(_) | Node::True => Vec::new(),
+            Node::Variable(..) | Node::Index(_) | Node::Ranked(..) | Node::True => Vec::new(),
             Node::Sum(sum) => sum.terms.iter().map(|term| term.0).collect(),
-            Node::Item(_, a) | Node::Lowbit(a) | Node::TrailingZeros(a) | Node::Prefix(_, _, a) => vec![*a],
+            Node::Item(_, a) | Node::OfBits(_, a) | Node::Prefix(_, _, a) => vec![*a],
             Node::AtMostZero(a) | Node::Not(a) => vec![*a],
             Node::Quotient(a, b) | Node::Remainder(a, b) | Node::Product(a, b) => vec![*a, *b],
             Node::Choice(choice) => vec![choice.low, choice.end],
@@ -138,6 +166,11 @@ impl Terms {
         self.indices(term) == 0
     }
 
+    /// Whether it is the same in each round of a fold. It may depend on the loops around that.
+    pub(crate) fn is_fixed(&self, term: Term) -> bool {
+        !self.uses_index(term, 0)
+    }
+
     /// Whether it depends on the index of this depth.
     pub fn uses_index(&self, term: Term, depth: u32) -> bool {
         self.indices(term) >> depth & 1 == 1
@@ -162,11 +195,11 @@ impl Terms {
         self.entries.len()
     }
 
-    /// The terms within these that depend on an index, each once, outer ones first.
+    /// The terms within these that depend on index 0, each once, outer ones first.
     pub(crate) fn open_terms(&self, roots: &[Term]) -> Vec<Term> {
         let (mut pending, mut seen, mut all) = (roots.to_vec(), FxHashSet::default(), Vec::new());
         while let Some(term) = pending.pop() {
-            if !self.is_closed(term) && seen.insert(term) {
+            if !self.is_fixed(term) && seen.insert(term) {
                 all.push(term);
                 pending.extend(self.node(term).operands().into_iter().rev());
             }
@@ -238,7 +271,7 @@ impl Terms {
             Node::Product(a, b) => natural_if(self.is_natural(a) && self.is_natural(b)),
             Node::Xor(ref all) => of_xor(all),
             Node::Prefix(Fold::Xor, body, _) => of_xor(&[body]),
-            Node::Lowbit(_) | Node::TrailingZeros(_) => natural_if(true),
+            Node::OfBits(..) => natural_if(true),
             _ => [None; 2],
         }
     }

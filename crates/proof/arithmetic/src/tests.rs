@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use grundy_core::Budget;
 
-use crate::{Fold, List, Term, Terms};
+use crate::{BitFunction, Fold, List, Model, Term, Terms};
 
 /// Numbers and a list, with the terms that stand for them.
 struct World {
@@ -66,9 +66,55 @@ impl World {
             12 => (terms.xor(a, b), each(|i| x[i] ^ y[i])),
             13 if small == 2 => (terms.lowbit(positive), each(|i| 1 << y[i].max(1).trailing_zeros())),
             13 if small == 3 => (terms.trailing_zeros(positive), each(|i| y[i].max(1).trailing_zeros().into())),
-            13 | 14 => self.item((a, x)),
+            13 => self.of_bits((b, y)),
+            14 => self.item((a, x)),
             _ => self.fold(depth),
         }
+    }
+
+    /// The argument is first brought into the function's domain.
+    fn of_bits(&mut self, (number, values): Valued) -> Valued {
+        let (function, least, most, apply): (_, _, _, fn(i128) -> i128) = match self.rng.u8(..4) {
+            0 => (BitFunction::Lowbit, 1, 1 << 40, |x| x & -x),
+            1 => (BitFunction::Length, 1, 1 << 40, |x| format!("{x:b}").len() as i128),
+            2 => (BitFunction::Ones, 0, 1 << 40, |x| format!("{x:b}").matches('1').count() as i128),
+            _ => (BitFunction::Power, 0, 6, |x| 2i128.pow(x as u32)),
+        };
+        let [low, high] = [least, most].map(|it| self.terms.int(it));
+        let number = self.terms.max(number, low);
+        let number = self.terms.min(number, high);
+        (self.terms.of_bits(function, number), each(|i| apply(values[i].clamp(least, most))))
+    }
+
+    /// Whether an item is below, above or the same as one that is one or two places on.
+    fn step(&mut self) -> Valued {
+        let [(a, x), (b, y)] = [0, self.rng.i128(1..3)].map(|offset| {
+            let index = self.terms.index(0);
+            let place = self.terms.shifted(index, offset);
+            self.item((place, INDICES.map(|i| i + offset).collect()))
+        });
+        match self.rng.u8(..3) {
+            0 => (self.terms.less(a, b), each(|i| (x[i] < y[i]).into())),
+            1 => (self.terms.less(b, a), each(|i| (y[i] < x[i]).into())),
+            _ => (self.terms.equal(a, b), each(|i| (x[i] == y[i]).into())),
+        }
+    }
+
+    /// A function of index 0 that is a total over a range which that index moves, of items that it may shift.
+    fn inner_total(&mut self) -> Valued {
+        let ((fixed, at), [outer, index]) = (self.number(0, false), [1, 0].map(|depth| self.terms.index(depth)));
+        let (shift, is_the_end, fold) =
+            (self.rng.i128(-1..2), self.rng.bool(), if self.rng.bool() { Fold::Sum } else { Fold::Xor });
+        let place = self.terms.add_times(index, shift, outer);
+        let (body, [low, end]) =
+            (self.terms.item(self.list.0, place), if is_the_end { [fixed, outer] } else { [outer, fixed] });
+        let (total, items) = (self.terms.total(fold, low, end, body), &self.list.2);
+        let value = |outer: i128| {
+            let inside = if is_the_end { at[0]..outer } else { outer..at[0] };
+            let each = inside.map(|i| items[(i + shift * outer).clamp(0, items.len() as i128 - 1) as usize]);
+            each.fold(0, |all, item| if fold == Fold::Sum { all + item } else { all ^ item })
+        };
+        (self.terms.substituted(total, 1, index), INDICES.map(value).collect())
     }
 
     fn leaf(&mut self, choice: u8, is_open: bool) -> Valued {
@@ -94,8 +140,10 @@ impl World {
     fn fold(&mut self, depth: u32) -> Valued {
         let [(low, from), (end, to)] = [(); 2].map(|()| self.number(0, false));
         let ((body, items), (test, truth)) = (self.number(depth - 1, true), self.condition(0, true));
+        let (test, truth) = if self.rng.u8(..3) == 0 { self.step() } else { (test, truth) };
+        let (body, items) = if self.rng.u8(..6) == 0 { self.inner_total() } else { (body, items) };
         let inside = || (from[0]..to[0]).map(|index| (index - INDICES.start) as usize);
-        let (term, value) = match self.rng.u8(..4) {
+        let (term, value) = match self.rng.u8(..6) {
             0 => (self.terms.total(Fold::Xor, low, end, body), inside().fold(0, |all, i| all ^ items[i])),
             1 => {
                 let (best, exists) = (self.terms.best(low, end, test, body), self.terms.exists(low, end, test));
@@ -104,6 +152,19 @@ impl World {
                     self.terms.choose(exists, most, zero),
                     inside().filter(|&i| truth[i] == 1).map(|i| items[i]).max().unwrap_or(0),
                 )
+            }
+            2 => {
+                let mut kept = Vec::from_iter(inside().filter(|&i| truth[i] == 1).map(|i| items[i]));
+                kept.sort_unstable();
+                let rank = self.rng.usize(..kept.len().max(1));
+                let place = self.terms.int(rank as i128);
+                let term = self.terms.ranked([low, end], test, body, place);
+                // Past the end it may be anything, but it has to be one thing.
+                (term, kept.get(rank).copied().unwrap_or(0))
+            }
+            3 => {
+                let each = self.terms.indicator(test);
+                (self.terms.total(Fold::Sum, low, end, each), inside().map(|i| truth[i]).sum())
             }
             _ => (self.terms.total(Fold::Sum, low, end, body), inside().map(|i| items[i]).sum()),
         };
@@ -145,6 +206,65 @@ fn what_is_true_of_real_lists_is_never_refuted() {
         }
         let verdict = world.terms.refute(&truths, &Budget::unlimited().with_steps(1_000_000));
         assert!(!matches!(verdict, Ok(None)), "seed {seed}");
+    }
+}
+
+/// The lemmas that relate two terms are seldom due in formulas that are wholly random.
+#[test]
+fn what_is_true_of_like_terms_is_never_refuted() {
+    for seed in 0..rounds() {
+        let (world, mut truths) = (&mut World::new(seed, false), Vec::new());
+        let (number, value) = (world.terms.natural(), world.rng.i128(1..70));
+        let (bit, four, zero) = (world.terms.lowbit(number), world.terms.int(4), world.terms.int(0));
+        let related = [
+            (number, value),
+            (world.terms.subtract(number, bit), value & (value - 1)),
+            (world.terms.quotient(number, four), value / 4),
+            (world.terms.modulo(bit, 3), (value & -value) % 3),
+        ];
+        let (length, items, index) = (world.list.1, world.list.2.clone(), world.terms.index(0));
+        for (term, value) in related {
+            let (term, values) = match seed % 3 {
+                0 => world.of_bits((term, each(|_| value))),
+                1 => {
+                    let ((limit, at), item) = (world.number(1, false), world.terms.item(world.list.0, index));
+                    let is_below = world.terms.less(item, limit);
+                    let one = world.terms.indicator(is_below);
+                    let count = items.iter().filter(|&&item| item < at[0]).count() as i128;
+                    (world.terms.total(Fold::Sum, zero, length, one), vec![count])
+                }
+                _ => {
+                    let ((test, truth), place) = (world.step(), world.number(0, false));
+                    let (item, values) = world.item(place);
+                    truths.push(world.terms.is(item, values[0]));
+                    let exists = world.terms.exists(zero, length, test);
+                    let holds = truth[-INDICES.start as usize..][..items.len()].contains(&1);
+                    (world.terms.indicator(exists), vec![holds.into()])
+                }
+            };
+            truths.push(world.terms.is(term, values[0]));
+        }
+        let verdict = world.terms.refute(&truths, &Budget::unlimited().with_steps(1_000_000));
+        assert!(!matches!(verdict, Ok(None)), "seed {seed}");
+    }
+}
+
+#[test]
+fn context_keeps_the_meaning_of_a_formula() {
+    for seed in 0..10 * rounds() {
+        let (world, mut tests, mut holds) = (&mut World::new(seed, true), Vec::new(), true);
+        for count in [1, 1, 1, 3, 3] {
+            let (each, truths): (Vec<_>, Vec<_>) = (0..count).map(|depth| world.condition(depth, false)).unzip();
+            let (test, truth) = (world.terms.all(each), truths.iter().all(|truth| truth[0] == 1));
+            // Most parts are true, so that one mistake changes the whole.
+            let is_kept = truth != (world.rng.u8(..8) == 0);
+            tests.push(if is_kept { test } else { world.terms.not(test) });
+            holds &= truth == is_kept;
+        }
+        let whole = world.terms.all(tests);
+        let (simple, _) = world.terms.in_context(whole);
+        let model = Model::new(&world.terms, &[], world.numbers.iter().copied().collect());
+        assert_eq!(model.value(&world.terms, simple), Some(holds.into()), "seed {seed}");
     }
 }
 

@@ -64,24 +64,4 @@ impl Lemmas<'_> {
         let follows = self.terms.and(own_passes, is_best);
         self.offer(generation + 1, [given], follows);
     }
-
-    /// The indices at which it reads known items, the ends of its range, and the places where its form changes.
-    fn candidates(&mut self, Choice { low, end, test, key }: Choice, oldest: u32) -> Vec<(i128, u32, Term)> {
-        let mut all = self.indices_of_items(&[test, key], oldest);
-        let mut places = vec![low, self.terms.shifted(end, -1)];
-        for term in self.terms.open_terms(&[test, key]) {
-            if let Some((place, _)) = self.terms.as_threshold(term) {
-                places.extend([place, self.terms.shifted(place, -1)]);
-            }
-        }
-        if self.terms.reads(&[test, key]).is_empty() {
-            places.extend([self.terms.shifted(low, 1), self.terms.shifted(end, -2)]);
-            places.extend(self.choices().into_iter().filter(|it| it.0.generation == 0).map(|it| it.0.term));
-        }
-        all.extend(places.into_iter().filter_map(|place| Some((self.value(place)?, 0, place))));
-        all.sort_by_key(|&(at, generation, _)| (at, generation));
-        all.dedup_by_key(|candidate| candidate.0);
-        all.sort_by_key(|candidate| candidate.1);
-        all
-    }
 }

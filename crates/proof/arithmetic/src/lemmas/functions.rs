@@ -12,7 +12,8 @@ impl Lemmas<'_> {
     /// A function has one value at one place.
     pub(super) fn congruences(&mut self) {
         let items = self.items().into_iter().map(|it| it.1);
-        let functions = Vec::from_iter(items.chain(self.prefixes().into_iter().map(|it| it.1)));
+        let of_bits = self.of_bits().into_iter().map(|it| it.1);
+        let functions = Vec::from_iter(items.chain(of_bits).chain(self.prefixes().into_iter().map(|it| it.1)));
         for same in functions.iter().flat_map(|points| points.chunk_by(|a, b| a.at == b.at)) {
             for other in same.iter().filter(|other| other.atom.value != same[0].atom.value) {
                 let given = self.terms.equal(same[0].place, other.place);

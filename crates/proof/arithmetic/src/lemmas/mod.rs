@@ -2,10 +2,14 @@
 //!
 //! The solution only says which to try. Each function that makes one has its statement beside it.
 
+mod bits;
+mod candidates;
 mod choices;
+mod counts;
 mod functions;
 mod prefixes;
 mod products;
+mod steps;
 mod two_powers;
 mod witnesses;
 mod xors;
@@ -42,6 +46,7 @@ pub(crate) const STAGES: &[fn(&mut Lemmas<'_>)] = &[
         it.ascents();
         it.products();
         it.xors();
+        it.natural_xors();
         it.neighbouring_prefixes(0);
         it.instances(2, false);
     },
@@ -49,20 +54,25 @@ pub(crate) const STAGES: &[fn(&mut Lemmas<'_>)] = &[
         it.instances(0, true);
         it.top_bits();
         it.two_powers();
+        it.bits();
     },
     |it| {
         it.neighbouring_prefixes(2);
         it.prefixes_at_items(0);
     },
+    |it| it.counts_below(),
     |it| {
         it.witnesses(0, false);
         it.witnesses_of_split_sums();
     },
+    |it| it.steps_between(1, false),
+    |it| it.steps_between(0, true),
     |it| {
         it.instances(1, true);
         it.prefixes_at_items(1);
     },
     |it| {
+        it.steps_between(1, true);
         it.residues_of_products();
         it.sizes_of_xors();
         it.witnesses(0, true);
@@ -97,6 +107,13 @@ impl Lemmas<'_> {
         if self.value(lemma) != Some(1) && self.known.insert(lemma) {
             self.found.push((lemma, generation));
         }
+    }
+
+    /// Adds a lemma even if the solution meets it, for the sake of the atoms that it brings in.
+    fn require(&mut self, generation: u32, given: Term, follows: Term) {
+        self.steps += 60;
+        let lemma = self.terms.implies(given, follows);
+        self.found.extend(self.known.insert(lemma).then_some((lemma, generation)));
     }
 
     /// The atoms for which `select` gives something.

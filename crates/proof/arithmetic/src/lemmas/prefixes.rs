@@ -30,6 +30,21 @@ impl Lemmas<'_> {
         }
     }
 
+    /// If no item is negative from index 0 on, then neither is the xor of a prefix that ends there.
+    pub(super) fn natural_xors(&mut self) {
+        for ((_, body), points) in self.prefixes().into_iter().filter(|it| it.0.0 == Fold::Xor) {
+            for point in points.into_iter().filter(|point| point.atom.value < 0 && point.at >= 0) {
+                // No formula has this variable, so it stands for any natural number.
+                let any_place = self.terms.make(Node::Variable(0, true));
+                let item = self.terms.at(body, any_place);
+                if self.terms.is_natural(item) {
+                    let [given, follows] = [point.place, point.atom.term].map(|it| self.terms.reaches(it, 0));
+                    self.offer(0, [given], follows);
+                }
+            }
+        }
+    }
+
     /// A range of some constant length has the total of its items.
     fn item_by_item(&mut self, (fold, body): (Fold, Term), [low, end]: [Term; 2], length: i128, generation: u32) {
         let mut total = self.terms.make(Node::Prefix(fold, body, low));

@@ -1,21 +1,28 @@
 //! Lemmas on the power of two that divides a number, and on divisors.
 
 use super::Lemmas;
+use crate::BitFunction::{Lowbit, TrailingZeros};
 use crate::Term;
 use crate::terms::Node;
 
 impl Lemmas<'_> {
     pub(super) fn two_powers(&mut self) {
-        let select = |node: &Node| if let Node::Lowbit(a) | Node::TrailingZeros(a) = *node { Some(a) } else { None };
+        let select = |node: &Node| if let Node::OfBits(Lowbit | TrailingZeros, a) = *node { Some(a) } else { None };
         let mut numbers =
             Vec::from_iter(self.atoms(select).into_iter().map(|(atom, number)| (number, atom.generation)));
         numbers.sort_unstable();
         numbers.dedup_by_key(|it| it.0);
         let select = |node: &Node| if let Node::Remainder(a, b) = *node { Some((a, b)) } else { None };
         let mut divisions = self.atoms(select);
+        let has_thirds = self.atoms.iter().any(|atom| {
+            matches!(*self.terms.node(atom.term), Node::Quotient(_, by) | Node::Remainder(_, by) if self.terms.as_int(by) == Some(3))
+        });
         divisions.retain(|(atom, (_, divisor))| atom.generation == 0 && self.terms.as_int(*divisor).is_none());
         for &(number, generation) in &numbers {
             self.of_one_number(number, generation);
+            if has_thirds {
+                self.modulo_three(number, generation);
+            }
             for &(other, _) in numbers.iter().filter(|other| other.0 != number) {
                 self.of_two_numbers(number, other);
             }
@@ -41,6 +48,16 @@ impl Lemmas<'_> {
         }
         facts.extend((generation == 0).then(|| [terms.is(rest, 0), terms.is(of_part, 1)]).into_iter().flatten());
         let follows = terms.all(facts);
+        self.offer(generation + 1, [given], follows);
+    }
+
+    /// The lowest bit of a positive number is 1 modulo 3 after an even number of zeros, and 2 after an odd number.
+    fn modulo_three(&mut self, number: Term, generation: u32) {
+        let terms = &mut *self.terms;
+        let (bit, zeros, given) = (terms.lowbit(number), terms.trailing_zeros(number), terms.reaches(number, 1));
+        let (of_bit, parity) = (terms.modulo(bit, 3), terms.modulo(zeros, 2));
+        let excess = terms.subtract(of_bit, parity);
+        let follows = terms.is(excess, 1);
         self.offer(generation + 1, [given], follows);
     }
 

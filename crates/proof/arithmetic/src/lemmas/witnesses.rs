@@ -161,17 +161,27 @@ impl Lemmas<'_> {
             operands.retain(|&operand| self.terms.is_closed(operand));
             let zero = self.terms.int(0);
             let change = operands.iter().fold(zero, |all, &operand| self.terms.xor(all, operand));
-            let prefix = |operand: &Term| match *self.terms.node(*operand) {
-                Node::Prefix(Fold::Xor, body, end) => Some((body, end)),
-                _ => None,
-            };
-            let prefixes = Vec::from_iter(operands.iter().filter_map(prefix));
+            let prefixes = self.xor_prefixes(operands);
             for (&(body, low), &(other, end)) in prefixes.iter().flat_map(|a| prefixes.iter().map(move |b| (a, b))) {
                 if body == other && self.value(low) < self.value(end) {
                     self.top_bit(body, low, end, change);
                 }
             }
         }
+    }
+
+    /// The bodies and ends of the prefixes that a xor of some operands is made of in the solution.
+    fn xor_prefixes(&self, mut operands: Vec<Term>) -> Vec<(Term, Term)> {
+        let mut all = Vec::new();
+        while let Some(operand) = operands.pop() {
+            match *self.terms.node(operand) {
+                Node::Prefix(Fold::Xor, body, end) => all.push((body, end)),
+                Node::Xor(ref own) => operands.extend(own),
+                Node::If(test, a, b) => operands.push(if self.value(test) == Some(1) { a } else { b }),
+                _ => {}
+            }
+        }
+        all
     }
 
     fn top_bit(&mut self, body: Term, low: Term, end: Term, change: Term) {

@@ -10,6 +10,9 @@ use crate::linear::{Linear, gcd};
 
 type Sum = Linear<usize>;
 
+/// A branch with larger weights would lead to ever larger ones.
+const LARGEST_WEIGHT: i128 = 16;
+
 /// The new variables have the numbers of the old.
 struct Basis {
     old_in_new: Vec<Sum>,
@@ -49,7 +52,15 @@ impl Basis {
 
 /// A sum of the first variables whose value is a fraction, with that value. `forms` gives every variable as such a sum,
 /// and `first` lists those variables by their numbers in the simplex. `None` is an overflow.
-pub(super) fn fractional_sum(simplex: &mut Simplex, forms: &[Sum], first: &[usize]) -> Option<(Sum, Ratio)> {
+///
+/// If it `is_thorough`, the bounds that are just met count as equations too, since several may pinch a thin strip that
+/// has no end (Dillig, Dillig and Aiken, "Cuts from proofs", 2009).
+pub(super) fn fractional_sum(
+    simplex: &mut Simplex,
+    forms: &[Sum],
+    first: &[usize],
+    is_thorough: bool,
+) -> Option<(Sum, Ratio)> {
     let identity = Vec::from_iter((0..first.len()).map(Sum::of));
     let mut basis = Basis { old_in_new: identity.clone(), new_in_old: identity, is_fixed: vec![false; first.len()] };
     let Simplex { values, bounds, steps, .. } = simplex;
@@ -70,7 +81,8 @@ pub(super) fn fractional_sum(simplex: &mut Simplex, forms: &[Sum], first: &[usiz
         }
     }
     // The equations may leave a bound that no multiple of its weights meets.
-    for tight in others.into_iter().filter(|&it| is_at(it, LOWER) || is_at(it, UPPER)) {
+    let tights = Vec::from_iter(others.into_iter().filter(|&it| is_at(it, LOWER) || is_at(it, UPPER)));
+    for &tight in &tights {
         let mut free = basis.free_part(&forms[tight].terms)?;
         let divisor = free.iter().fold(0, |all, term| gcd(all, term.1));
         free.iter_mut().for_each(|term| term.1 /= divisor);
@@ -78,5 +90,13 @@ pub(super) fn fractional_sum(simplex: &mut Simplex, forms: &[Sum], first: &[usiz
             return Some(found);
         }
     }
-    basis.new_in_old.iter().filter_map(if_fractional).min_by_key(|(sum, _)| sum.terms.len())
+    let plainest = basis.new_in_old.iter().filter_map(if_fractional).min_by_key(|(sum, _)| sum.terms.len());
+    for tight in tights.into_iter().filter(|_| is_thorough) {
+        let Some(fixed) = basis.solve(&forms[tight].terms, steps) else { break };
+        if let Some(found) = fixed.and_then(|fixed| if_fractional(&basis.new_in_old[fixed])) {
+            let is_modest = found.0.terms.iter().all(|term| term.1.abs() <= LARGEST_WEIGHT);
+            return if is_modest { Some(found) } else { plainest };
+        }
+    }
+    plainest
 }

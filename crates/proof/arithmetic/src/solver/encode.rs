@@ -24,6 +24,18 @@ pub(crate) struct Encoder {
 }
 
 impl Encoder {
+    /// Of its branches, one in every `period` is thorough.
+    pub fn new(period: usize) -> Encoder {
+        let mut encoder = Encoder::default();
+        encoder.search.period = period;
+        encoder
+    }
+
+    /// Whether it has stopped because its branches went on and on.
+    pub fn has_strayed(&self) -> bool {
+        self.search.has_strayed()
+    }
+
     /// Adds a condition that depends on no index.
     pub fn assume(&mut self, terms: &mut Terms, test: Term) -> Result<()> {
         assert!(terms.is_closed(test), "an index stands only in a fold");
@@ -125,12 +137,12 @@ impl Encoder {
                 let quotient = if is_a_quotient { atom } else { terms.quotient(dividend, divisor) };
                 let (multiple, zero) = (terms.multiply(quotient, divisor), terms.int(0));
                 let (rest, most) = (terms.subtract(dividend, multiple), terms.shifted(divisor, -1));
+                for residue in 0..terms.as_int(most).filter(|&most| most < SMALL_MODULUS).unwrap_or(0) {
+                    let excess = terms.shifted(if is_a_quotient { rest } else { atom }, -residue);
+                    self.at_most_zero(terms, excess)?;
+                }
                 if is_a_quotient {
                     return self.order(terms, unless, zero, rest).and_then(|()| self.order(terms, unless, rest, most));
-                }
-                for residue in 0..terms.as_int(most).filter(|&most| most < SMALL_MODULUS).unwrap_or(0) {
-                    let excess = terms.shifted(atom, -residue);
-                    self.at_most_zero(terms, excess)?;
                 }
                 self.equate(terms, unless, atom, rest)
             }

@@ -11,7 +11,7 @@ use super::simplex::{Conflict, LOWER, Simplex, UPPER};
 use crate::linear::Linear;
 
 /// Branching need not end where the numbers have no bounds.
-const MOST_BRANCHES: usize = 2000;
+const MOST_BRANCHES: usize = 300;
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -28,7 +28,10 @@ pub(super) struct Search {
     meanings: FxHashMap<usize, (usize, i128)>,
     /// For each literal of the trail that the simplex has heard of, its depth before that.
     depths: Vec<usize>,
+    /// How many there have been in the search for this solution.
     branches: usize,
+    /// One branch in so many is thorough, and with 0 none is.
+    pub period: usize,
 }
 
 pub(super) fn overflow() -> Error {
@@ -103,6 +106,7 @@ impl Search {
 
     /// The value of each integer in some solution, or `None` if there is no solution.
     pub fn solve(&mut self, meter: &mut Meter) -> Result<Option<Vec<i128>>> {
+        self.branches = 0;
         while !self.clauses.is_refuted {
             meter.add(8 + std::mem::take(&mut self.clauses.steps) + std::mem::take(&mut self.simplex.steps))?;
             let broken = match self.clauses.propagate() {
@@ -130,12 +134,18 @@ impl Search {
         Ok(None)
     }
 
+    pub fn has_strayed(&self) -> bool {
+        self.branches > MOST_BRANCHES
+    }
+
     fn branch(&mut self) -> Result<()> {
         self.branches += 1;
-        if self.branches > MOST_BRANCHES {
+        if self.has_strayed() {
             return Err(Error::out_of_reach("a formula has too many cases"));
         }
-        let (mut sum, value) = fractional_sum(&mut self.simplex, &self.forms, &self.integers).ok_or_else(overflow)?;
+        let is_thorough = self.branches.is_multiple_of(self.period);
+        let (mut sum, value) =
+            fractional_sum(&mut self.simplex, &self.forms, &self.integers, is_thorough).ok_or_else(overflow)?;
         sum.constant = -value.floor();
         let is_below = self.at_most_zero(sum)?;
         // Small solutions are sooner found.

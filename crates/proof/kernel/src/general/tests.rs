@@ -119,6 +119,94 @@ fn true_laws_are_proved() {
     assert!(refused.is_empty(), "{refused:#?}");
 }
 
+/// Laws that need a lemma of their own, each with a rule that makes it false only far out.
+fn laws_with_lemmas() -> Vec<(Case, &'static str)> {
+    let (fewer, even) =
+        ("min(count(c == '0' for c in s), count(c == '1' for c in s))", "count(x % 2 == 0 for x in xs)");
+    let places = "xor(i for i in 0..<len(xs) if xs[i] % 2 == 1)";
+    let top = format!("max(i for i in 0..<len(xs) if xs[i] % 2 == 1 and {places} ^ i < i)");
+    let outcome = |rules: &str, body: &str, measure: &str| law(rules, Outcome, &[body], measure);
+    let merging = "players a, b; position p(xs: list); payoff p(xs) = xs[0]
+        a: p(l + [x, y] + r) -> p(l + [max(x, y)] + r); b: p(l + [x, y] + r) -> p(l + [min(x, y)] + r)";
+    vec![
+        (
+            outcome(
+                "position p(s: text); p(a + [x, y] + b) -> p(a + b) if x != y",
+                &format!("{fewer} % 2 == 0"),
+                "len(s)",
+            )
+            .only_if("all(c in '01' for c in s)")
+            .by(0, &[best("true")]),
+            " and len(a + b) != 5000",
+        ),
+        (
+            outcome("heap(n) -> heap(n - 2 ** e) for e in 0..<bit_length(n)", "n % 3 == 0", "n")
+                .by(0, &[equal("n % 3 - 1")]),
+            " if n != 1000000000",
+        ),
+        (
+            outcome("heap(n) -> heap(n - lowbit(n)) if n > 0", "popcount(n) % 2 == 0", "n").by(0, &[]),
+            " and n != 1 << 40",
+        ),
+        (
+            outcome("heap(n) -> heap(n / 4) if n > 0", "(bit_length(n) + 1) / 2 % 2 == 0", "n").by(0, &[]),
+            " and n != 1 << 30",
+        ),
+        (
+            outcome(
+                "p(x, y) -> p(max(x, y) - 2 * i, min(x, y) + i) for i in 1..max(x, y) / 2",
+                "abs(x - y) <= 1",
+                "x + y",
+            )
+            .by(0, &[best("abs(max(x, y) - 3 * i - min(x, y)) <= 1")]),
+            " if i != 5000",
+        ),
+        (
+            outcome(
+                "position p(xs: list); p(a + [x] + b + [y] + c) -> p(a + [x + 1] + b + [y - 1] + c) if y > 0",
+                &format!("{places} == 0"),
+                "sum(i * xs[i] for i in 0..<len(xs))",
+            )
+            .by(0, &[equal(&format!("{places} ^ {top}")), equal(&top)]),
+            " and y != 5001",
+        ),
+        (
+            outcome(
+                "position p(xs: list); p(a + [x] + b) -> p(a + b) if sum(a + b) % 2 == 1",
+                &format!("{even} % 2 == 0"),
+                "len(xs)",
+            )
+            .only_if("sum(xs) % 2 == 1")
+            .by(0, &[best("true")]),
+            " and x != 5000",
+        ),
+        (
+            law(merging, Score, &["sorted(xs)[len(xs) / 2]", "-sorted(xs)[(len(xs) - 1) / 2]"], "len(xs)")
+                .only_if("len(xs) >= 1")
+                .by(0, &[best("-min(x, y)")])
+                .by(1, &[best("max(x, y)")]),
+            " if len(l + r) != 5000",
+        ),
+        (
+            outcome("position p(xs: bag); p([x] + rest) -> p(rest) if x not in rest", "len(xs) % 2 == 0", "len(xs)")
+                .only_if("len(distinct(xs)) == len(xs)")
+                .by(0, &[equal("0")]),
+            " and len(rest) != 5000",
+        ),
+    ]
+}
+
+#[test]
+fn laws_with_lemmas_are_proved_only_where_true() {
+    let mut wrong = Vec::new();
+    for (case, flaw) in laws_with_lemmas() {
+        wrong.extend(case.proof().err().map(|reason| format!("{}: {reason}", case.rules)));
+        let flawed = Case { rules: format!("{}{flaw}", case.rules), ..case };
+        wrong.extend(flawed.proof().is_ok().then_some(flawed.rules));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
 /// Each case is refused, for a reason that has these words.
 fn assert_refused<const N: usize>(words: &str, cases: [Case; N]) {
     let reasons = cases.iter().map(|case| (&case.rules, case.proof().err()));
@@ -285,6 +373,15 @@ fn formulas_mean_what_the_interpreter_says() {
         "('ab' in s) + 2 * ('b' in s) + 4 * (s + 'b' == 'abb')",
         "ord(s[n]) + (s[0] < s[n])",
         "[[1, 2], [3], []][n][0]",
+        "sorted(xs)[n]",
+        "sorted([x for x in xs + ys if x != n])[1]",
+        "popcount(n + 3) + 10 * bit_length(n + 3)",
+        "2 ** n + 10 * (3 << n)",
+        "len(distinct(ys + [n, 2])) + 10 * len(distinct(sorted(ys + [2, n])))",
+        "sum(distinct(sorted(ys + [n]))) + 10 * distinct(sorted(ys + [0]))[0]",
+        "any(sum(xs[i..]) == n + 2 for i in 0..<len(xs)) + 0",
+        "all(any(x > n for x in drop(xs, i)) for i in 0..<len(xs)) + 0",
+        "sum((n % 3 - i) * (if i == n then xs[i] - 1 else xs[i]) for i in 0..<len(xs))",
     ];
     let fields = [["[]", "[]", "''"], ["[2]", "[2]", "'b'"], ["[3, 0, 2]", "[0, 2, 3]", "'aab'"]];
     let (budget, mut wrong) = (Budget::unlimited(), Vec::new());

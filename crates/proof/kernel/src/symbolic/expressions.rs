@@ -1,8 +1,8 @@
 //! The term of each sort of node.
 
-use grundy_arithmetic::Term;
+use grundy_arithmetic::{BitFunction, Term};
 use grundy_core::Result;
-use grundy_rules::ir::{ArithOp, CompareOp, Expr, Node, UnaryOp};
+use grundy_rules::ir::{ArithOp, CompareOp, Expr, ListOp, Node, UnaryOp};
 
 use super::symbol::Summand;
 use super::{Frame, Order, Row, Symbol, Symbolic, frame, unsupported};
@@ -82,6 +82,10 @@ impl Symbolic<'_> {
                 let (item, list) = (self.value(item, slots)?, self.value(list, slots)?);
                 Symbol::Condition(self.contains(list, item)?)
             }
+            Node::ListOp(ListOp::Len, list) if let Node::ListOp(ListOp::Distinct, inner) = &list[0].node => {
+                let list = self.value(&inner[0], slots)?;
+                Symbol::Number(self.count_distinct(list)?)
+            }
             Node::ListOp(op, operands) => {
                 let operands = self.values(operands, slots)?;
                 self.list_op(*op, operands)?
@@ -151,14 +155,19 @@ impl Symbolic<'_> {
         Ok(Symbol::Number(match op {
             UnaryOp::Neg => negative,
             UnaryOp::Abs => self.terms.max(x, negative),
-            UnaryOp::Lowbit => {
+            UnaryOp::Lowbit | UnaryOp::BitLength => {
                 self.require_at_least(x, 0);
-                let (is_positive, bit) = (self.terms.reaches(x, 1), self.terms.lowbit(x));
-                self.terms.choose(is_positive, bit, zero)
+                let function = if op == UnaryOp::Lowbit { BitFunction::Lowbit } else { BitFunction::Length };
+                let (is_positive, value) = (self.terms.reaches(x, 1), self.terms.of_bits(function, x));
+                self.terms.choose(is_positive, value, zero)
+            }
+            UnaryOp::Popcount => {
+                self.require_at_least(x, 0);
+                self.terms.of_bits(BitFunction::Ones, x)
             }
             UnaryOp::TrailingZeros => {
                 self.require_at_least(x, 1);
-                self.terms.trailing_zeros(x)
+                self.terms.of_bits(BitFunction::TrailingZeros, x)
             }
             UnaryOp::Divisors => {
                 self.require_at_least(x, 1);
@@ -166,7 +175,7 @@ impl Symbolic<'_> {
                 let rest = self.terms.remainder(x, index);
                 return Ok(Symbol::Row(Row { keep: self.terms.is(rest, 0), ..self.range(one, end) }));
             }
-            _ => return unsupported("primes, square roots or counts of bits"),
+            _ => return unsupported("primes or square roots"),
         }))
     }
 
@@ -194,6 +203,11 @@ impl Symbolic<'_> {
             ArithOp::BitAnd if let Some(mask) = mask(right) => self.terms.modulo(a, mask + 1),
             ArithOp::BitAnd if let Some(mask) = mask(left) => self.terms.modulo(b, mask + 1),
             ArithOp::Pow if right == Some(2) => self.terms.multiply(a, a),
+            ArithOp::Pow if left == Some(2) => self.two_to_the(b),
+            ArithOp::Shl => {
+                let factor = self.two_to_the(b);
+                self.terms.multiply(a, factor)
+            }
             ArithOp::Pow if left == Some(-1) => {
                 self.require_at_least(b, 0);
                 let (parity, [plus, minus]) = (self.terms.modulo(b, 2), [1, -1].map(|it| self.terms.int(it)));
@@ -202,6 +216,11 @@ impl Symbolic<'_> {
             }
             _ => return unsupported("`gcd`, powers or this operation on bits"),
         })
+    }
+
+    fn two_to_the(&mut self, exponent: Term) -> Term {
+        self.require_at_least(exponent, 0);
+        self.terms.of_bits(BitFunction::Power, exponent)
     }
 
     /// A factor that is one of two constants, such as a sign, makes cases and no product.

@@ -110,7 +110,7 @@ impl Symbolic<'_> {
     }
 
     /// A row as an ascending one and a few more items.
-    fn nearly_sorted(&mut self, row: &Row) -> Option<(Row, Vec<Term>)> {
+    pub(super) fn nearly_sorted(&mut self, row: &Row) -> Option<(Row, Vec<Term>)> {
         match &row.nearly_sorted {
             _ if row.order == Order::Ascending && self.keeps_all(row) => Some((row.clone(), Vec::new())),
             parts => parts.as_deref().cloned(),
@@ -167,6 +167,13 @@ impl Symbolic<'_> {
     }
 
     fn item_at(&mut self, row: Row, place: Term) -> Result<Symbol> {
+        if row.order == Order::Sorted && row.nearly_sorted.is_none() {
+            let (zero, length) = (self.terms.int(0), self.length(&row));
+            let is_inside = self.terms.within(zero, place, length);
+            self.fail_unless(is_inside);
+            let item = self.terms.ranked([row.low, row.end], row.keep, row.item, place);
+            return Ok(self.as_item(&row, item));
+        }
         let row = self.in_order(row)?;
         if !self.keeps_all(&row) && self.terms.as_int(place) == Some(0) {
             let index = self.terms.index(0);
@@ -244,7 +251,7 @@ impl Symbolic<'_> {
                 let nearly_sorted = (row.order == Order::Ascending).then(|| Rc::new((rest, vec![new])));
                 Row { nearly_sorted, ..self.overwritten(&row, place, &[new]) }
             }
-            ListOp::Distinct => return unsupported("`distinct`"),
+            ListOp::Distinct => self.distinct(row)?,
         }))
     }
 

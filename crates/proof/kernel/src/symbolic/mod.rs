@@ -9,6 +9,7 @@ mod expressions;
 mod lists;
 mod making;
 mod moves;
+mod repeats;
 mod symbol;
 
 use grundy_arithmetic::{Term, Terms};

@@ -214,7 +214,10 @@ impl Symbolic<'_> {
                 return Ok(vec![self.subset(whole, *size, test[0])]);
             }
             (Picked::Equal(value), Source::Row(row)) => {
-                let value = self.value(value, frame)?;
+                let value = match self.value(value, frame)? {
+                    Symbol::Condition(test) => Symbol::Number(self.terms.indicator(test)),
+                    value => value,
+                };
                 return Ok(vec![(value.clone(), self.contains(Symbol::Row(row.clone()), value)?)]);
             }
             (Picked::Each, _) => {
