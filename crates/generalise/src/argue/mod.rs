@@ -1,7 +1,9 @@
 //! Finding the hints that the kernel needs to prove a law, from positions at which the law has held.
 
+mod columns;
 mod measure;
 mod picks;
+mod serving;
 mod strategy;
 mod tree;
 
@@ -139,28 +141,40 @@ fn try_all_steps(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn]
     if let Some(failed) = arguer.persist(RETRIES, ends)? {
         return Ok(if let Attempt::Unproved(reason) = failed { Attempt::MayNotEnd(reason) } else { failed });
     }
-    let (mut moves, mut failed) = (Vec::new(), None);
+    let (mut moves, mut failed, mut refused) = (Vec::new(), None, None::<(Vec<PlannedMove>, Doubt)>);
     for taste in [Taste::FewMoves, Taste::ShortMoves] {
         let mut counts = vec![usize::MAX; family.movers()];
         let reaches = |it: &Arguer<'_>| {
             for (mover, promises) in it.promises.iter().enumerate() {
+                let is_first = counts[mover] == usize::MAX;
                 if std::mem::replace(&mut counts[mover], promises.len()) != promises.len() {
                     let Some(own) = strategy::moves(law, mover, promises, (hints, taste), budget)? else {
                         return Ok(Err("no formula was found for the move that the law promises"));
                     };
-                    // A move too many does no harm to the proof, so the short ones are added to the others.
-                    moves.retain(|old: &PlannedMove| {
-                        !own.contains(old) && (old.mover != mover || matches!(taste, Taste::ShortMoves))
-                    });
+                    // A move too many only slows the proof, so the short ones are kept once some have been refused.
+                    let is_added = !is_first && matches!(taste, Taste::ShortMoves);
+                    moves.retain(|old: &PlannedMove| !own.contains(old) && (old.mover != mover || is_added));
                     moves.splice(..0, own);
                 }
             }
+            if let Some((_, doubt)) = refused.as_ref().filter(|it| moves.iter().all(|own| it.0.contains(own))) {
+                return Ok(Ok(Some(Doubt::clone(doubt))));
+            }
             budget.note(|| format!("trying the moves {moves:?}"));
-            prover.show_moves(&moves).map(Ok)
+            let doubt = prover.show_moves(&moves)?;
+            refused = doubt.clone().map(|doubt| (moves.clone(), doubt));
+            Ok(Ok(doubt))
         };
         failed = arguer.persist(RETRIES, reaches)?;
         if !matches!(failed, Some(Attempt::Unproved(_))) {
             break;
+        }
+    }
+    if matches!(failed, Some(Attempt::Unproved(_))) {
+        let serving = serving::moves(law);
+        budget.note(|| format!("trying the moves {serving:?}"));
+        if !serving.is_empty() && prover.show_moves(&serving)?.is_none() {
+            failed = None;
         }
     }
     let proved = || prover.finish().map(|(proved, argument)| Attempt::Proved(proved, argument));

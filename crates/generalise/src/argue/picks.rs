@@ -2,16 +2,17 @@
 
 use grundy_core::{Budget, Result};
 use grundy_kernel::{GeneralLaw, Pick};
-use grundy_rules::ir::{Clause, Expr, FoldOp, LibraryOp, ListOp, Node as Op};
-use grundy_rules::{Interpreter, Type, Value, quoted};
+use grundy_rules::ir::{Clause, Expr, LibraryOp, ListOp, Node as Op};
+use grundy_rules::{Interpreter, Type, Value};
 
+use super::columns::{columns, has_a_nested_choice, landmarks};
 use super::tree::{Node, Tree, items};
 use crate::domain::unless_faulty;
 use crate::fit::bank::Bank;
 use crate::fit::bits::{has, pack};
 use crate::fit::conditions::{Conditions, Literal};
 use crate::hints::Hints;
-use crate::text::{Level, Text};
+use crate::text::Level;
 use crate::vocabulary::Feature;
 
 /// Terms and conditions are of the loop's own nodes, except that of `Equal`, which is of the nodes before it.
@@ -59,84 +60,6 @@ pub(super) struct Picks<'t> {
     ways: Vec<(Way, u32, Vec<u64>)>,
 }
 
-/// The numbers within a law that depend only on the fields, and whether each is a xor of many.
-fn numbers_of(law: &GeneralLaw, mover: usize) -> Vec<(Text, bool)> {
-    let (body, fields) = (&law.bodies()[mover], law.family().names().len());
-    let is_wanted = |expr: &&Expr| {
-        let is_plain = matches!(expr.node, Op::Const(_) | Op::Local(_) | Op::AsInt(_));
-        expr.ty == Type::INT && !is_plain && expr.free_slots().iter().all(|&slot| slot < fields)
-    };
-    let text = |expr: &Expr| {
-        let (text, is_a_call) =
-            (body.source.slice(expr.span), matches!(expr.node, Op::Fold(..) | Op::ListOp(..) | Op::Unary(..)));
-        (
-            if is_a_call && !text.starts_with('-') { Text::atom(text) } else { Text::quoted(text) },
-            matches!(expr.node, Op::Fold(FoldOp::Xor, _)),
-        )
-    };
-    body.expr.walk().filter(is_wanted).map(text).take(16).collect()
-}
-
-/// What picks may read among the clauses before `end`, with a cost for each. `index` may be a place in a list.
-fn columns(
-    law: &GeneralLaw,
-    mover: usize,
-    tree: &Tree<'_>,
-    end: usize,
-    index: &[&str],
-    letters: &[char],
-) -> Vec<(Text, u32)> {
-    let (family, rule, mut all, mut own) = (law.family(), tree.rule, Vec::new(), Vec::new());
-    let names = family.names_in(rule);
-    let is_known =
-        |slot: usize| slot < family.names().len() || rule.clauses[..end].iter().any(|it| it.slot() == Some(slot));
-    for (name, ty, slot) in names.iter().filter(|it| is_known(it.2)) {
-        let (name, is_a_field) = (Text::atom(name), *slot < family.names().len());
-        let mut items = vec![name.clone()];
-        if *ty != Type::INT {
-            all.push((name.length(), 2 - u32::from(is_a_field)));
-            items.extend(index.iter().filter(|_| is_a_field).map(|it| name.item(&Text::atom(*it))));
-            items.drain(..usize::from(*ty != Type::TEXT || is_a_field));
-        }
-        for item in items {
-            match *ty {
-                Type::TEXT => {
-                    all.extend(
-                        letters.iter().take(4).map(|it| (item.infix("==", &Text::atom(quoted(&it.to_string()))), 1)),
-                    );
-                    all.push((Text::call("ord", &[&item]), 2));
-                }
-                _ if is_a_field && *ty == Type::INT => all.push((item, 1)),
-                _ => own.push(item),
-            }
-        }
-    }
-    all.extend(own.iter().map(|it| (it.clone(), 1)));
-    all.extend(index.iter().map(|it| (Text::atom(*it), 1)));
-    let target = Text::atom(&names[names.len() - 2].0);
-    let is_of_values = law.gives() == grundy_kernel::Gives::Value;
-    all.extend(is_of_values.then(|| (target.clone(), 1)));
-    for (number, is_a_xor) in numbers_of(law, mover) {
-        let changes = [(number.clone(), 1), (number.with("^", 1), 2), (number.infix("^", &target), 1)];
-        for (item, (change, cost)) in
-            own.iter().flat_map(|item| changes.iter().take(2 + usize::from(is_of_values)).map(move |it| (item, it)))
-        {
-            all.extend(is_a_xor.then(|| (change.infix("^", item), *cost)));
-        }
-        // A xor of many is undone in an item that has its highest bit.
-        all.extend(own.iter().filter(|_| is_a_xor).map(|item| {
-            let change = if is_of_values { &changes[2].0 } else { &number };
-            (change.infix("^", item).infix("<", item), 0)
-        }));
-        all.extend(index.iter().filter(|_| is_a_xor).map(|it| Text::atom(*it)).flat_map(|place| {
-            let changed = number.infix("^", &place);
-            [(changed.infix("<", &place), 0), (changed, 1)]
-        }));
-        all.push((number, 1));
-    }
-    all
-}
-
 impl<'t> Picks<'t> {
     pub fn new(
         law: &GeneralLaw,
@@ -170,9 +93,12 @@ impl<'t> Picks<'t> {
                 slots.filter_map(|slot| Some(names.iter().find(|it| it.2 == slot && it.1 == Type::INT)?.0.as_str())),
             )
         };
+        let is_nested =
+            has_a_nested_choice(&rule.clauses[at..*tree.loops.get(depth + 1).unwrap_or(&rule.clauses.len())]);
         let mut bank = |frames: Vec<&Vec<Value>>, end: usize, index: &[&str], most: usize| -> Result<Bank> {
             let mut features = Vec::new();
-            for (text, cost) in columns(law, mover, tree, end, index, &hints.letters) {
+            let places = if is_nested && end == at { landmarks(law) } else { Vec::new() };
+            for (text, cost) in columns(law, mover, tree, end, index, &hints.letters).into_iter().chain(places) {
                 let Some(formula) = unless_faulty(family.formula_in(rule, &text.to_string(), budget))? else {
                     continue;
                 };
@@ -232,6 +158,10 @@ impl<'t> Picks<'t> {
             // A long formula for a place seldom suits lists that are longer than the samples.
             let is_a_formula = matches!(way, Way::Constant(1..)) || matches!(way, Way::Equal(_)) && cost > 2;
             let cost = cost + if is_a_formula && !is_an_amount { 4 } else { 0 };
+            let is_a_search = matches!(way, Way::Any | Way::Greatest(..) | Way::Where(..));
+            if is_a_search && is_nested && is_of_numbers {
+                continue;
+            }
             meter.add(
                 5 + if matches!(way, Way::Equal(_)) { 3 * parents.len() } else { children.len() / 2 + parents.len() }
                     as u64,
