@@ -34,6 +34,13 @@ fn top_item(xor: &str, target: Option<&Text>, name: &str) -> Option<[Text; 2]> {
     Some([format!("({change} ^ {top})"), top].map(Text::atom))
 }
 
+/// What one item brings to a xor of some function of the items of a list.
+fn share(xor: &Text, item: &Text) -> Option<Text> {
+    let text = xor.to_string();
+    let (each, list) = text.strip_suffix(')')?.rsplit_once(" in ")?;
+    list.chars().all(char::is_alphanumeric).then(|| Text::atom(format!("{each} in [{item}])")))
+}
+
 /// Numbers that undo a part of a law, with their costs. `target` names the value that a move is to have, if any.
 fn inverses(law: &GeneralLaw, mover: usize, target: Option<&Text>) -> Vec<(Text, u32)> {
     let (family, body, mut all) = (law.family(), &law.bodies()[mover], Vec::new());
@@ -120,6 +127,12 @@ pub(super) fn columns(
             own.iter().flat_map(|item| changes.iter().take(2 + usize::from(is_of_values)).map(move |it| (item, it)))
         {
             all.extend(is_a_xor.then(|| (change.infix("^", item), *cost)));
+        }
+        let mapped =
+            if is_a_xor { Vec::from_iter(own.iter().filter_map(|item| share(&number, item))) } else { Vec::new() };
+        for share in mapped {
+            let changed = if is_of_values { &changes[2].0 } else { &number }.infix("^", &share);
+            all.extend([(changed.infix("<", &share), 0), (share.infix("-", &changed), 1)]);
         }
         // A xor of many is undone in an item that has its highest bit.
         all.extend(own.iter().filter(|_| is_a_xor).map(|item| {
