@@ -121,8 +121,8 @@ fn true_laws_are_proved() {
 
 /// Laws that need a lemma of their own, each with a rule that makes it false only far out.
 fn laws_with_lemmas() -> Vec<(Case, &'static str)> {
-    let (fewer, even) =
-        ("min(count(c == '0' for c in s), count(c == '1' for c in s))", "count(x % 2 == 0 for x in xs)");
+    let (fewer, free) =
+        ("min(count(c == '0' for c in s), count(c == '1' for c in s))", "count(x % 3 == 0 for x in xs)");
     let places = "xor(i for i in 0..<len(xs) if xs[i] % 2 == 1)";
     let top = format!("max(i for i in 0..<len(xs) if xs[i] % 2 == 1 and {places} ^ i < i)");
     let outcome = |rules: &str, body: &str, measure: &str| law(rules, Outcome, &[body], measure);
@@ -172,13 +172,13 @@ fn laws_with_lemmas() -> Vec<(Case, &'static str)> {
         ),
         (
             outcome(
-                "position p(xs: list); p(a + [x] + b) -> p(a + b) if sum(a + b) % 2 == 1",
-                &format!("{even} % 2 == 0"),
+                "position p(xs: list); p(a + [x] + b) -> p(a + b) if sum(a + b) % 3 == 0",
+                &format!("{free} % 2 == 0"),
                 "len(xs)",
             )
-            .only_if("sum(xs) % 2 == 1")
+            .only_if("sum(xs) % 3 == 0")
             .by(0, &[best("true")]),
-            " and x != 5000",
+            " and x != 5001",
         ),
         (
             law(merging, Score, &["sorted(xs)[len(xs) / 2]", "-sorted(xs)[(len(xs) - 1) / 2]"], "len(xs)")
