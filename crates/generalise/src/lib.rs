@@ -33,10 +33,10 @@ mod search;
 mod solver;
 mod step;
 mod table;
+mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
-mod trial;
 mod vocabulary;
 
 pub use claims::{Standing, decide};

@@ -18,7 +18,7 @@ use crate::pool::Aim;
 use crate::solver::{Solver, searching};
 use crate::step::Reader;
 use crate::table::Table;
-use crate::trial::{Record, Setback, Turn, shrunk, test};
+use crate::testing::{Record, Setback, Turn, shrunk, test};
 use crate::vocabulary::is_provable;
 
 /// For each effort, the steps and the positions of the table, and how many formulas are tried.

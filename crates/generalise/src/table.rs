@@ -7,7 +7,7 @@ use crate::domain::Domain;
 use crate::ladder::Ladder;
 use crate::pool::Pool;
 use crate::solver::{Solver, searching};
-use crate::trial::Turn;
+use crate::testing::Turn;
 
 pub(crate) struct Table {
     /// Whether the answers are values, as opposed to results.

@@ -16,7 +16,7 @@ use tree::Promise;
 use crate::domain::Domain;
 use crate::hints::Hints;
 use crate::step::{Verdict, check};
-use crate::trial::{Setback, Turn};
+use crate::testing::{Setback, Turn};
 
 /// How often a hint is guessed again, with the position that the prover had its doubts about.
 const RETRIES: usize = 4;

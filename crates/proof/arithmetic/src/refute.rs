@@ -7,14 +7,14 @@ use crate::lemmas::{Atom, Lemmas, STAGES};
 use crate::solver::Encoder;
 use crate::{Model, Term, Terms};
 
-/// Refutations seldom take a tenth of this. Past it the last solution is of more use, as a hint, than further lemmas.
-const PATIENCE: u64 = 50_000_000;
+/// What one refutation may take. It is fixed, so that a proof can be repeated, and few need a tenth of it.
+const MOST_STEPS: u64 = 50_000_000;
 
 impl Terms {
     /// `None` if no integers and lists meet all the conditions. Otherwise it gives the last solution that it found, or
     /// stops, and then nothing is shown.
     pub fn refute(&mut self, tests: &[Term], budget: &Budget) -> Result<Option<Model>> {
-        let (mut last, attempt, mut verdict) = (None, budget.attempt().with_steps(PATIENCE), Ok(false));
+        let (mut last, attempt, mut verdict) = (None, budget.attempt().with_steps(MOST_STEPS), Ok(false));
         // Whether branching ends is a matter of luck, so each way to branch gets a fresh start.
         for mut encoder in [2, 0, 1, 7].map(Encoder::new) {
             verdict = self.add_lemmas(tests, &mut encoder, &mut last, &attempt);

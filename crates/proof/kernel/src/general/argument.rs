@@ -4,7 +4,7 @@
 
 use grundy_core::{Budget, Result, Source};
 use grundy_rules::ir::{Clause, Expr, Slot};
-use grundy_rules::{Question, Rule, Type, renumber};
+use grundy_rules::{Question, Rule, Suffix, Type, renumber, spare_name};
 
 use super::Family;
 use crate::symbolic::Picked;
@@ -58,10 +58,8 @@ impl Family {
         });
         let last = [("target", Type::INT, rule.slots.len()), ("item", Type::INT, rule.slots.len() + 1)];
         for (name, ty, slot) in own.filter(|it| !it.1.holds_positions()).chain(last) {
-            let names =
-                [self.spare_name(name)].into_iter().chain((2..).map(|it| self.spare_name(&format!("{name}{it}"))));
-            let name = names.into_iter().find(|name| all.iter().all(|known| known.0 != *name));
-            all.push((name.expect("the names do not end"), ty, slot));
+            let is_taken = |name: &str| self.spare_name(name) != name || all.iter().any(|known| known.0 == name);
+            all.push((spare_name(name, Suffix::Number, is_taken), ty, slot));
         }
         all
     }

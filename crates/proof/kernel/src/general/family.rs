@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Result, Source};
 use grundy_rules::ir::KindId;
-use grundy_rules::{FieldType, Kind, Part, Position, Question, Rules, Type, Value};
+use grundy_rules::{FieldType, Kind, Part, Position, Question, Rules, Suffix, Type, Value, spare_name};
 
 /// The parts of one kind, or all sums of them, for every value of some params. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -95,10 +95,8 @@ impl Family {
 
     /// A name like this one that is none of a field or a param.
     pub fn spare_name(&self, wanted: &str) -> String {
-        let is_taken =
-            |name: &String| self.names().contains(name) || self.own().params().iter().any(|it| it.name == *name);
-        let all = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
-        all.into_iter().find(|name| !is_taken(name)).expect("the names do not end")
+        let is_a_param = |name: &str| self.own().params().iter().any(|it| it.name == name);
+        spare_name(wanted, Suffix::Number, |name| self.names().iter().any(|it| it == name) || is_a_param(name))
     }
 
     /// Checks a formula in the fields, which is a number or a condition as `wanted` says.

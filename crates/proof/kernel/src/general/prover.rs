@@ -26,9 +26,6 @@ use super::{Argument, GeneralLaw, Gives, PlannedMove};
 use crate::Proved;
 use crate::symbolic::{Choosing, Move, Symbol, Symbolic, frame};
 
-/// What one refutation may take. It is fixed, so that a proof can be repeated.
-const STEPS_FOR_ONE: u64 = 120_000_000;
-
 /// Why a proof has not gone through. It refutes nothing.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -134,7 +131,7 @@ impl<'l> Prover<'l> {
     /// Shows that no covered position meets all of `denial`.
     fn refute(&mut self, denial: &[Term], mover: usize, claim: impl FnOnce() -> String) -> Step {
         let (tests, family) = ([denial, &[self.assumed]].concat(), self.law.family());
-        let fields = match self.symbolic.terms.refute(&tests, &self.budget.attempt().with_steps(STEPS_FOR_ONE)) {
+        let fields = match self.symbolic.terms.refute(&tests, &self.budget) {
             Ok(None) => return Ok(()),
             Ok(Some(model)) => self.symbolic.values_like(&model, &self.fields, family.fields().map(|it| it.1)),
             Err(stop) if stop.wants_steps() => self.budget.check().map(|()| None)?,
