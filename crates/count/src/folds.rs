@@ -2,7 +2,7 @@
 
 use dashu_int::ops::BitTest;
 use grundy_core::{Error, Int, MexSet, Result, Span};
-use grundy_rules::ir::{Clause, Comprehension, Expr, FoldOp, Node, UnaryOp};
+use grundy_rules::ir::{ArithOp, Clause, Comprehension, Expr, FoldOp, LibraryOp, ListOp, Node, UnaryOp};
 use grundy_rules::{Type, Value};
 
 use crate::automata::{Measure, Request};
@@ -52,6 +52,23 @@ fn without_inner_list(outer: &Comprehension) -> Option<Comprehension> {
     Some(Comprehension { clauses, item: outer.item.clone() })
 }
 
+/// Whether a fold only goes through the letters of a text, and asks nothing about positions. No plan is quicker than that.
+fn only_reads_a_text(fold: &Comprehension, frame: &[Value]) -> bool {
+    let is_a_text =
+        |expr: &Expr| matches!(expr.node, Node::Local(slot) if matches!(frame.get(slot), Some(Value::Text(_))));
+    let is_its_length = |expr: &Expr| matches!(&expr.node, Node::ListOp(ListOp::Len, of) if is_a_text(&of[0]));
+    let mut lists = fold.clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).map(Clause::expr);
+    let is_of_a_text = match lists.next().filter(|_| lists.next().is_none()).map(|list| &list.node) {
+        Some(Node::Library(LibraryOp::Letters, text)) => is_a_text(&text[0]),
+        Some(Node::Range(first, last)) if first.as_int().is_some_and(Int::is_zero) => match &last.node {
+            Node::Arith(ArithOp::Sub, length, less) => is_its_length(length) && less.as_int() >= Some(&Int::ZERO),
+            _ => false,
+        },
+        _ => false,
+    };
+    is_of_a_text && !fold.clauses.iter().map(Clause::expr).chain([&fold.item]).flat_map(Expr::walk).any(Expr::is_query)
+}
+
 impl Planner<'_> {
     pub fn fold(
         &mut self,
@@ -64,6 +81,7 @@ impl Planner<'_> {
         let may_end_early = matches!(op, FoldOp::Any | FoldOp::All);
         let plans: &[Plan] = match op {
             FoldOp::Gather => return Ok(None),
+            _ if only_reads_a_text(inner, frame) && self.memory.forced.is_none() => &[],
             FoldOp::Count => &[Plan::IndependentParts, Plan::Period, Plan::Automaton, Plan::NestedRanges, Plan::Pieces],
             FoldOp::Any | FoldOp::All | FoldOp::Min => &[Plan::Period, Plan::Automaton, Plan::Pieces, Plan::Witness],
             _ => &[Plan::Period, Plan::Automaton, Plan::Pieces],

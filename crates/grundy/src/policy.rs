@@ -44,6 +44,9 @@ pub(crate) const LONGEST_SEARCHED: usize = 30;
 /// A judge seeks no law for an input that sets a param to a longer list or text.
 pub(crate) const LONGEST_PARAM_OF_A_LAW: usize = 2000;
 
+/// While several settings of the params are left, the first rounds of the search for a problem's law come soon, whatever the outlook.
+pub(crate) const LAW_FUEL_FOR_SETTINGS: u64 = SECOND * 2 / 3;
+
 /// A judge's first turn at exact work, before it asks whether a law is needed. Each later one is three times as long.
 pub(crate) const JUDGE_GLANCE: u64 = SECOND / 40;
 

@@ -75,8 +75,9 @@ impl<'a> Judging<'a> {
             (ProblemSearch::new(&self.problem.stated), keeping_back(budget, share).with_steps(u64::MAX));
         let (mut steps, mut allowed) = (policy::JUDGE_GLANCE, 0u64);
         loop {
-            allowed =
-                if stop.wants_steps() { allowed + steps / 8 * policy::LAW_SHARES[outlook as usize] } else { u64::MAX };
+            let share = steps / 8 * policy::LAW_SHARES[outlook as usize];
+            let least = if self.open.len() > 1 { policy::LAW_FUEL_FOR_SETTINGS.min(3 * steps) } else { 0 };
+            allowed = if stop.wants_steps() { (allowed + share).max(least) } else { u64::MAX };
             if search.advance(allowed, &for_laws).is_err() || search.has_ended() {
                 break;
             }
@@ -115,7 +116,10 @@ impl<'a> Judging<'a> {
         let values = || self.open.iter().flatten().flat_map(|&index| self.input.case(index));
         let longest = values().filter_map(Value::length).max();
         Some(match plan {
-            Some(plan) if plan.is_affordable(Language::Cpp) => return None,
+            // Each setting of the params needs a table of its own, where one law would serve them all.
+            Some(plan) if plan.is_affordable(Language::Cpp) => {
+                return (longest.is_none() && self.open.len() > 1).then_some(Outlook::Good);
+            }
             // A few numbers that set the params are seldom meant for a table.
             Some(plan) if !plan.is_hopeless() && longest.is_none() && stated.format.sets_params() => Outlook::Open,
             Some(plan) if !plan.is_hopeless() => Outlook::Good,
