@@ -207,6 +207,8 @@ impl Search {
             let law = GeneralLaw::new(&family, law.gives(), branch.domain.guard().as_deref(), &bodies, budget)?;
             if self.found.is_none() && self.wrong_rows(&law, branch, budget)?.iter().all(Vec::is_empty) {
                 self.examine(&law, branch, solver, budget)?;
+                // A law in other words may be proved, and this one then follow from it.
+                self.hints.wants_a_proof |= matches!(self.found, Some(Found::Conjectured(..))) && !self.may_not_end;
             }
         }
         let mut bodies = vec![None; family.movers()];

@@ -142,7 +142,8 @@ fn try_all_steps(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn]
         return Ok(if let Attempt::Unproved(reason) = failed { Attempt::MayNotEnd(reason) } else { failed });
     }
     let (mut moves, mut failed, mut refused) = (Vec::new(), None, None::<(Vec<PlannedMove>, Doubt)>);
-    for taste in [Taste::FewMoves, Taste::ShortMoves] {
+    // Few long moves give the quickest proof, but where they are wrong each doubt about them is slow to find.
+    for (taste, retries) in [(Taste::FewMoves, 1), (Taste::ShortMoves, RETRIES), (Taste::FewMoves, RETRIES)] {
         let mut counts = vec![usize::MAX; family.movers()];
         let reaches = |it: &Arguer<'_>| {
             for (mover, promises) in it.promises.iter().enumerate() {
@@ -165,7 +166,7 @@ fn try_all_steps(law: &GeneralLaw, domain: &Domain, hints: &Hints, seen: &[Turn]
             refused = doubt.clone().map(|doubt| (moves.clone(), doubt));
             Ok(Ok(doubt))
         };
-        failed = arguer.persist(RETRIES, reaches)?;
+        failed = arguer.persist(retries, reaches)?;
         if !matches!(failed, Some(Attempt::Unproved(_))) {
             break;
         }
