@@ -140,7 +140,7 @@ impl<'p> Plan<'p> {
 
     /// Whether its positions are as many as the long lists of a contest, for which a search is never meant.
     pub fn is_of_long_lists(&self) -> bool {
-        self.program.cost.states > 1e80
+        self.program.cost.states > 1e20
     }
 
     /// The program, under a comment that gives its status, its method and its cost.

@@ -35,14 +35,16 @@ fn an_analysis_says_that_a_list_is_the_sum_of_its_items() {
 
 #[test]
 fn a_certificate_of_an_automaton_of_texts_is_proved_again_and_an_altered_one_is_not() {
-    let (rules, budget) =
-        ("position w(s: text); w(a + [x, y, z] + b) -> w(a + x + z + b) if x != z", Budget::unlimited());
+    let rules = "position w(s: text); w([x] + b) -> w(b)
+        w([x, y] + b) -> w(b) if x != y
+        w([x, y, z] + b) -> w(b) if x != z";
+    let budget = Budget::unlimited();
     let saved = Game::new(rules, &[], &budget).unwrap().certificate(&budget).unwrap().text;
     let status = |text: &str| verify(&Source::new("saved", text), &budget).map(|it| it.status);
     // With no checksum, only the proof can notice a change.
     let unsealed = format!("{}end unsealed", &saved[..saved.rfind("end ").unwrap()]);
     assert_eq!([status(&saved), status(&unsealed)], [Ok(Status::Proved), Ok(Status::Proved)]);
-    for (old, new) in [("x != z", "x != z and len(a) != 50"), ("[[1, ", "[[0, "), ("in \"abc\"", "in \"abcd\"")] {
+    for (old, new) in [("x != z", "x != z and len(b) != 50"), ("[[1, ", "[[0, "), ("in \"abc\"", "in \"abcd\"")] {
         assert!(saved.contains(old), "{saved}");
         assert_ne!(status(&unsealed.replace(old, new)), Ok(Status::Proved), "{new}");
     }

@@ -2,6 +2,7 @@
 
 mod argument;
 mod claims;
+mod doubt;
 mod family;
 mod law;
 mod prover;
@@ -11,7 +12,8 @@ mod tests;
 mod transducers;
 
 pub use argument::{Argument, Pick, PlannedMove};
+pub use doubt::Doubt;
 pub use family::Family;
 pub use law::{GeneralLaw, Gives};
-pub use prover::{Doubt, Prover};
+pub use prover::Prover;
 pub use transducers::Transducers;

@@ -22,19 +22,9 @@ use grundy_core::{Budget, Error, Result};
 use grundy_rules::{Part, Rule, Type};
 
 use super::transducers::{Transducers, is_an_automaton};
-use super::{Argument, GeneralLaw, Gives, PlannedMove};
+use super::{Argument, Doubt, GeneralLaw, Gives, PlannedMove};
 use crate::Proved;
 use crate::symbolic::{Choosing, Move, Symbol, Symbolic, frame};
-
-/// Why a proof has not gone through. It refutes nothing.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Doubt {
-    /// What was not shown, as the end of a sentence.
-    pub reason: String,
-    /// A part and a mover at which the law may be worth testing.
-    pub suspect: Option<(Part, usize)>,
-}
 
 /// A proof in three steps, each of which may be tried again with another hint.
 pub struct Prover<'l> {

@@ -5,7 +5,7 @@ use grundy_rules::Value;
 use grundy_rules::ir::{ArithOp, Clause, Comprehension, Expr, FoldOp, KindId, LibraryOp, ListOp, Node, Slot};
 
 use super::case::Case;
-use super::refused;
+use super::refusal::refused;
 use super::word::Word;
 
 /// It bounds the recursion, whatever the rules are.

@@ -3,7 +3,7 @@
 use grundy_core::{Meter, Result};
 use rustc_hash::FxHashMap;
 
-use super::refused;
+use super::refusal::refused;
 use super::word::Images;
 
 const MOST_STATES: usize = 1024;

@@ -25,6 +25,7 @@ mod case;
 mod ending;
 mod expressions;
 mod filter;
+mod refusal;
 mod rewrites;
 mod stated;
 mod subsets;
@@ -35,6 +36,7 @@ mod word;
 
 use grundy_core::{Budget, Error, Result};
 use grundy_rules::{FieldType, Part, Value, quoted};
+use refusal::refused;
 use rewrites::Rewrite;
 pub(super) use stated::is_an_automaton;
 use transducer::Transducer;
@@ -50,10 +52,6 @@ pub struct Transducers {
     letters: Vec<char>,
     /// One for each player to move.
     of_players: Vec<Transducer>,
-}
-
-fn refused<T>(what: &str) -> Result<T> {
-    Err(Error::out_of_reach(format!("a transducer cannot follow {what}")))
 }
 
 impl Transducers {

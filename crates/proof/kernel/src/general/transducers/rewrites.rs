@@ -7,7 +7,7 @@ use grundy_rules::{Ending, Piece, Rule, Value};
 use super::case::Case;
 use super::expressions::{Frame, Symbol};
 use super::filter::Filter;
-use super::refused;
+use super::refusal::refused;
 use super::word::{Atom, Word};
 use crate::Family;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use grundy_core::Result;
 
-use super::refused;
+use super::refusal::refused;
 
 /// The most letters that a word may name, so that no rule doubles one again and again.
 const LARGEST: usize = 4096;
