@@ -1,0 +1,1 @@
+//! Canonical forms of positions, from their rules.

@@ -1,0 +1,1 @@
+//! Genera and misère quotients.
