@@ -1,0 +1,13 @@
+//! Canonical forms as handles into a table, and their arithmetic.
+//!
+//! The theory is that of Siegel, *Combinatorial Game Theory*, chapter II.
+
+mod add;
+mod make;
+mod measures;
+mod order;
+mod store;
+mod table;
+
+pub use store::Forms;
+pub use table::Form;
