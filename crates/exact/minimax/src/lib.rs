@@ -9,9 +9,12 @@
 //! `specialise` runs the rules on symbolic values, which leaves `nest`s of `terms` over a fixed row of words. `code`
 //! turns those into routines. Whatever cannot be packed is left to the interpreter.
 //!
+//! [`PartMoves`] and [`cell_moves`] give the compiled moves of single parts to engines that add values.
+//!
 //! This crate is a part of `grundy`, which is the stable interface.
 
 mod aim;
+mod cell_moves;
 mod code;
 mod dense;
 mod minimax;
@@ -19,6 +22,7 @@ mod moves;
 mod nest;
 mod packer;
 mod packing;
+mod part_moves;
 mod retrograde;
 mod search;
 mod searched;
@@ -29,4 +33,6 @@ mod terms;
 mod tests;
 
 pub use aim::Aim;
+pub use cell_moves::{CellMove, CellTest, MOST_LETTERS, board_field, cell_moves};
 pub use minimax::Minimax;
+pub use part_moves::{PartLister, PartMoves, PartPacker};

@@ -5,6 +5,7 @@ use grundy_rules::{Position, Rules};
 
 use crate::packing::Packing;
 use crate::shape::{Bags, Domain, Shape, include};
+use crate::specialise::Results;
 
 /// After this many refusals, no other outline is tried.
 const MOST_REFUSALS: usize = 16;
@@ -14,9 +15,14 @@ pub struct Packer {
     /// The shapes of the positions that have been asked about, for each way to keep bags.
     seeds: [Vec<Shape>; 2],
     refused: Vec<Shape>,
+    results: Results,
 }
 
 impl Packer {
+    pub fn of_parts() -> Packer {
+        Packer { results: Results::Parts, ..Packer::default() }
+    }
+
     pub fn may_pack(&self, rules: &Rules, position: &Position) -> bool {
         let is_new = |shape: Shape| !self.refused.iter().any(|other| other.has_outline_of(&shape));
         self.refused.len() < MOST_REFUSALS && Shape::of(rules, position, Bags::Counted).is_some_and(is_new)
@@ -45,7 +51,13 @@ impl Packer {
                 let mut seeds = before.clone();
                 own.iter().for_each(|shape| include(&mut seeds, shape.clone()));
                 seeds.iter_mut().zip(&before).for_each(|(seed, old)| seed.zip_leaves(old, leave_room));
-                match Packing::new(rules, &seeds, bags, positions.len() > 1 || !before.is_empty(), budget)? {
+                match Packing::new(
+                    rules,
+                    &seeds,
+                    (bags, self.results),
+                    positions.len() > 1 || !before.is_empty(),
+                    budget,
+                )? {
                     Ok(packing) => {
                         budget.note(|| packing.describe());
                         *earlier = seeds;

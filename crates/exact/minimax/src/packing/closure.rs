@@ -10,7 +10,7 @@ use grundy_rules::{Rules, Value};
 
 use crate::nest::Program;
 use crate::shape::{Bags, Domain, MOST_FIELDS, Shape, include};
-use crate::specialise::{Halt, TOO_LARGE_FOR_A_WORD, Tables, specialise};
+use crate::specialise::{Halt, Results, TOO_LARGE_FOR_A_WORD, Tables, specialise};
 use crate::terms::LARGEST;
 
 const MOST_SHAPES: usize = 128;
@@ -34,7 +34,7 @@ struct Limits {
 
 struct Search<'a> {
     rules: &'a Rules,
-    bags: Bags,
+    kept: (Bags, Results),
     limits: Limits,
     tables: Tables,
     shapes: Vec<Shape>,
@@ -42,10 +42,16 @@ struct Search<'a> {
     budget: &'a Budget,
 }
 
-pub fn closure(rules: &Rules, seeds: &[Shape], bags: Bags, is_generous: bool, budget: &Budget) -> Result<Closure> {
+pub fn closure(
+    rules: &Rules,
+    seeds: &[Shape],
+    kept: (Bags, Results),
+    is_generous: bool,
+    budget: &Budget,
+) -> Result<Closure> {
     // A field that no guard is seen to bound takes all the room that it gets, and its square may then fit no word.
-    match closure_within(1 << 30, rules, seeds, (bags, is_generous), budget)? {
-        Err(TOO_LARGE_FOR_A_WORD) => closure_within(1 << 14, rules, seeds, (bags, is_generous), budget),
+    match closure_within(1 << 30, rules, seeds, (kept, is_generous), budget)? {
+        Err(TOO_LARGE_FOR_A_WORD) => closure_within(1 << 14, rules, seeds, (kept, is_generous), budget),
         found => Ok(found),
     }
 }
@@ -54,7 +60,7 @@ fn closure_within(
     number: i64,
     rules: &Rules,
     seeds: &[Shape],
-    (bags, is_generous): (Bags, bool),
+    (kept, is_generous): ((Bags, Results), bool),
     budget: &Budget,
 ) -> Result<Closure> {
     let mut limits = Limits { number, copies: BTreeMap::new(), is_generous };
@@ -71,7 +77,7 @@ fn closure_within(
     }
     limits.number = limits.number.min(LARGEST);
     let mut search =
-        Search { rules, bags, limits, tables: Tables::default(), shapes: seeds.to_vec(), programs: Vec::new(), budget };
+        Search { rules, kept, limits, tables: Tables::default(), shapes: seeds.to_vec(), programs: Vec::new(), budget };
     match grundy_core::with_deep_stack(|| search.run(seeds)) {
         Ok(()) => Ok(Ok((search.shapes, search.programs))),
         Err(Halt::Unsupported(reason)) => Ok(Err(reason)),
@@ -124,7 +130,7 @@ impl Search<'_> {
                 return Err(Halt::Unsupported("the positions have too many shapes"));
             }
             let own = (&self.shapes[..], self.programs.len());
-            self.programs.push(specialise(self.rules, own, self.bags, (&mut self.tables, &mut reached), self.budget)?);
+            self.programs.push(specialise(self.rules, own, self.kept, (&mut self.tables, &mut reached), self.budget)?);
             for other in &reached {
                 if !self.shapes.iter().any(|shape| shape.has_outline_of(other)) {
                     let mut shape = other.clone();

@@ -11,8 +11,9 @@ use grundy_rules::{Rules, State};
 pub use layout::Layout;
 use symmetry::Images;
 
-use crate::nest::{Effect, Program};
+use crate::nest::{Effect, Nest, Program};
 use crate::shape::{Bags, Shape, copies_of};
+use crate::specialise::Results;
 
 /// The most words of a key.
 const MOST_WORDS: usize = 16;
@@ -38,16 +39,18 @@ impl Packing {
     pub fn new(
         rules: &Rules,
         seeds: &[Shape],
-        bags: Bags,
+        (bags, results): (Bags, Results),
         is_generous: bool,
         budget: &Budget,
     ) -> Result<Result<Packing, &'static str>> {
-        let (shapes, programs) = match closure::closure(rules, seeds, bags, is_generous, budget)? {
+        let (shapes, programs) = match closure::closure(rules, seeds, (bags, results), is_generous, budget)? {
             Ok(found) => found,
             Err(reason) => return Ok(Err(reason)),
         };
+        let is_again = |nest: &Nest| nest.as_move().is_some_and(|made| made.again);
         let (symmetries, conserved) = match (&shapes[..], &programs[..]) {
-            ([shape], [program]) => {
+            // Symmetries are shown nest by nest, which says nothing of a move that takes several.
+            ([shape], [program]) if results == Results::Whole || !program.all_nests().any(is_again) => {
                 let symmetries =
                     grundy_core::with_deep_stack(|| symmetry::symmetries(shape, program, &mut budget.meter()))?;
                 let conserved = symmetries.is_empty().then(|| Conserved::find(program)).flatten();

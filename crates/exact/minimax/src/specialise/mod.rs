@@ -13,6 +13,6 @@ mod states;
 mod symbolic;
 mod tables;
 
-pub use moves::specialise;
+pub use moves::{Results, specialise};
 pub use symbolic::{Halt, TOO_LARGE_FOR_A_WORD};
 pub use tables::Tables;

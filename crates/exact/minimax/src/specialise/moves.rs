@@ -13,6 +13,18 @@ use crate::nest::{Effect, Move, Program, Step};
 use crate::shape::{Bags, MOST_PARTS, Shape, include};
 use crate::terms::{Id, ONE, Terms, ZERO};
 
+/// How a program gives what a move leaves.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Results {
+    /// As one state.
+    #[default]
+    Whole,
+    /// As a move for each part, where all but the last are `again`. A move that leaves nothing is an ending.
+    Parts,
+    /// As the codes of the letters of the one part. A move that changes anything else is a fault.
+    Letters,
+}
+
 /// What one player's moves of one part are made from.
 struct Site<'s> {
     shapes: &'s [Shape],
@@ -23,6 +35,7 @@ struct Site<'s> {
     /// The index of the part that moves.
     moving: usize,
     rule: &'s Rule,
+    results: Results,
     reached: &'s mut Vec<Shape>,
 }
 
@@ -31,7 +44,7 @@ struct Site<'s> {
 pub fn specialise(
     rules: &Rules,
     (shapes, shape): (&[Shape], usize),
-    bags: Bags,
+    (bags, results): (Bags, Results),
     (tables, reached): (&mut Tables, &mut Vec<Shape>),
     budget: &Budget,
 ) -> Run<Program> {
@@ -56,7 +69,7 @@ pub fn specialise(
             for rule in rules.rules_of(*kind).filter(|rule| rule.player.is_none_or(|player| player == mover)) {
                 let mut frame = frame_of(fields.iter().cloned(), rule.slots.len());
                 rule.mover.into_iter().for_each(|slot| frame[slot] = Symbolic::Word(mover as Id));
-                let site = &mut Site { shapes, shape, bags, parts, moving, rule, reached };
+                let site = &mut Site { shapes, shape, bags, parts, moving, rule, results, reached };
                 this.inside(Step::If(ONE), |this| this.matches(site, &rule.patterns, 0, &mut frame))?;
             }
         }
@@ -203,9 +216,35 @@ impl Evaluator<'_> {
     }
 
     fn go_to(&mut self, site: &mut Site<'_>, whole: &[SymbolicPart], (gain, again): (Id, Id)) -> Run<()> {
-        if whole.len() > MOST_PARTS {
-            return Err(TOO_MANY_PARTS);
+        match site.results {
+            _ if whole.len() > MOST_PARTS => return Err(TOO_MANY_PARTS),
+            Results::Whole => {
+                let ((shape, fields), passes) = (self.state_of(site, whole)?, self.terms.is_zero(again));
+                for (holds, again) in [(passes, false), (self.terms.not(passes), true)] {
+                    self.inside(Step::If(holds), |this| {
+                        this.record(Effect::Go(Move { shape, fields: fields.clone(), gain, again }));
+                        Ok(())
+                    })?;
+                }
+            }
+            Results::Parts if whole.is_empty() => self.record(Effect::End(1)),
+            Results::Parts => {
+                // Their faults come first, so that the nests of one move are adjacent and share their loops.
+                let states = whole.chunks(1).map(|part| self.state_of(site, part)).collect::<Run<Vec<_>>>()?;
+                for (index, (shape, fields)) in states.into_iter().enumerate() {
+                    self.record(Effect::Go(Move { shape, fields, gain, again: index + 1 < whole.len() }));
+                }
+            }
+            Results::Letters => {
+                let fields = self.letters_after(&site.parts[0], whole)?;
+                self.record(Effect::Go(Move { shape: 0, fields, gain, again: false }));
+            }
         }
+        Ok(())
+    }
+
+    /// The shape and the fields of the state that has these parts.
+    fn state_of(&mut self, site: &mut Site<'_>, whole: &[SymbolicPart]) -> Run<(usize, Vec<Id>)> {
         let mut stored = Vec::new();
         for (kind, fields) in whole {
             let typed = fields.iter().zip(&self.rules.kinds()[*kind].fields);
@@ -230,13 +269,6 @@ impl Evaluator<'_> {
         for (field, domain) in stored.iter().flat_map(|(_, fields)| fields).zip(site.shapes[shape].domains()) {
             self.push_fields(field, domain, &mut fields)?;
         }
-        let passes = self.terms.is_zero(again);
-        for (holds, again) in [(passes, false), (self.terms.not(passes), true)] {
-            self.inside(Step::If(holds), |this| {
-                this.record(Effect::Go(Move { shape, fields: fields.clone(), gain, again }));
-                Ok(())
-            })?;
-        }
-        Ok(())
+        Ok((shape, fields))
     }
 }

@@ -149,4 +149,33 @@ impl Evaluator<'_> {
             _ => unreachable!("they have one outline"),
         }
     }
+
+    /// The codes of the letters that a move leaves, with a fault wherever it changes anything else.
+    pub fn letters_after(&mut self, (kind, before): &SymbolicPart, whole: &[SymbolicPart]) -> Run<Vec<Id>> {
+        let ([(_, after)], true) = (whole, whole.iter().all(|part| part.0 == *kind)) else { return self.fail() };
+        let mut fields = Vec::new();
+        for ((old, new), (_, declared)) in before.iter().zip(after).zip(&self.rules.kinds()[*kind].fields) {
+            let [old_rows, new_rows] = match declared {
+                FieldType::Text => [vec![old.clone()], vec![new.clone()]],
+                FieldType::Grid => [old.fixed_items(&mut self.terms)?, new.fixed_items(&mut self.terms)?],
+                _ => {
+                    let is_kept = old.equals(new, &mut self.terms)?;
+                    self.require(is_kept)?;
+                    continue;
+                }
+            };
+            for (old, new) in old_rows.iter().zip(&new_rows) {
+                let codes = new.letters(&mut self.terms)?;
+                if codes.len() != old.letters(&mut self.terms)?.len() {
+                    return self.fail();
+                }
+                fields.extend_from_slice(&codes);
+            }
+            if old_rows.len() != new_rows.len() {
+                return self.fail();
+            }
+        }
+        self.charge(20 + fields.len() as u64 / 4)?;
+        Ok(fields)
+    }
 }
