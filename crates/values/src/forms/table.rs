@@ -21,6 +21,16 @@ pub struct Form(pub(super) u32);
 impl Form {
     /// The value 0.
     pub const ZERO: Form = Form(0);
+
+    /// The handle as a number, for tables that hold plain words.
+    pub fn index(self) -> u32 {
+        self.0
+    }
+
+    /// The form that has this [`Form::index`].
+    pub fn at_index(index: u32) -> Form {
+        Form(index)
+    }
 }
 
 /// A stop, placed just above or just below its number.

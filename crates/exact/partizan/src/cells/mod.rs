@@ -1,0 +1,14 @@
+//! Games in which a move only changes letters of one text or grid.
+
+mod board;
+mod compile;
+mod games;
+mod pattern;
+mod placement;
+mod region;
+mod rewriting;
+mod splitter;
+mod structure;
+
+pub use board::{Board, Outline};
+pub use compile::Changes;

@@ -1,0 +1,37 @@
+//! What a search needs of a game whose positions are a few words.
+
+use grundy_core::{Bits, Budget, Result};
+
+/// A state that a move leaves. A move may leave the sum of several.
+#[derive(Clone, Copy)]
+pub struct Next<const N: usize> {
+    pub state: Bits<N>,
+    pub is_last: bool,
+}
+
+/// A term of the sum that a state equals.
+#[derive(Clone, Copy)]
+pub struct Component<const N: usize> {
+    pub key: Bits<N>,
+    pub is_negated: bool,
+}
+
+/// Appends what the moves of a player leave, apart from any that are shown to be no better than another. It is false if
+/// the moves cannot be trusted.
+pub type Lister<'a, const N: usize> = Box<dyn FnMut(Bits<N>, usize, &mut Vec<Next<N>>) -> Result<bool> + Send + 'a>;
+
+pub trait Game<const N: usize>: Send + Sync {
+    /// One for each thread.
+    fn lister(&self, budget: &Budget) -> Lister<'_, N>;
+
+    /// Appends the components of a state. Those without moves may be left out.
+    fn split(&self, state: Bits<N>, components: &mut Vec<Component<N>>);
+}
+
+#[inline(always)]
+pub fn hash<const N: usize>(key: Bits<N>) -> u64 {
+    key.words().into_iter().fold(0, |hash, word| {
+        let product = u128::from(hash ^ word ^ 0x2545_F491_4F6C_DD1D) * 0x9E37_79B9_7F4A_7C15;
+        product as u64 ^ (product >> 64) as u64
+    })
+}
