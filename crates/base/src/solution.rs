@@ -12,11 +12,13 @@ pub struct SolveOptions {
     pub value_only: bool,
     /// List every move with what it leads to.
     pub explain: bool,
+    /// In a game with `players` whose values add, seek the canonical form too. It can cost far more than the winner.
+    pub canonical_form: bool,
 }
 
 impl Default for SolveOptions {
     fn default() -> SolveOptions {
-        SolveOptions { moves: 10, value_only: false, explain: false }
+        SolveOptions { moves: 10, value_only: false, explain: false, canonical_form: true }
     }
 }
 
@@ -74,6 +76,8 @@ pub struct ExplainedMove {
     pub winner: Winner,
     /// The value of the whole position after it, where there is one.
     pub value: Option<Int>,
+    /// In a game with `players`, the canonical form of the whole position after it, if that is soon found.
+    pub canonical_form: Option<String>,
     /// In a scoring game, the final lead of the player who made it.
     pub score: Option<Int>,
 }
@@ -81,7 +85,7 @@ pub struct ExplainedMove {
 impl ExplainedMove {
     /// A move after which `winner` wins; `First` is the player who made it.
     pub fn new(played: Move, winner: Winner, value: Option<Int>) -> ExplainedMove {
-        ExplainedMove { played, winner, value, score: None }
+        ExplainedMove { played, winner, value, canonical_form: None, score: None }
     }
 }
 
@@ -138,6 +142,8 @@ pub struct Solution {
     pub remoteness: Option<Int>,
     /// The Grundy value, if there is one and it is as sure as the winner.
     pub value: Option<Int>,
+    /// In a game with `players` whose values add, the canonical form in the usual notation, if it is as sure as the winner.
+    pub canonical_form: Option<String>,
     /// A value that is only conjectured, beside a winner that is certain.
     pub conjectured_value: Option<Int>,
     /// How many moves win; `None` if that was skipped or over budget.
@@ -178,6 +184,7 @@ impl Solution {
             remoteness: None,
             best_moves: None,
             value: None,
+            canonical_form: None,
             conjectured_value: None,
             winning_moves: None,
             moves: Vec::new(),

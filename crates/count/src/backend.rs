@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use grundy_automata::Automaton;
-use grundy_core::{Int, Period, Result, Status};
+use grundy_core::{Error, Int, Period, Result, Status};
 use grundy_logic::Need;
 use grundy_rules::State;
 use grundy_rules::ir::{KindId, Measure};
-use grundy_rules::{ClosedForm, Impartial, Part, Position, RuleMove};
+use grundy_rules::{ClosedForm, Impartial, Part, Partizan, Position, RuleMove};
+use grundy_values::CanonicalForm;
 
 use crate::thresholds::Thresholds;
 
@@ -32,6 +33,16 @@ pub trait Backend {
 
     /// See [`Oracle::measure`](grundy_rules::Oracle::measure).
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int>;
+
+    /// The canonical forms of many positions. A law may serve them together where each alone would be worked out.
+    fn canonical_forms(&mut self, _partizan: Partizan, _positions: &[Position]) -> Result<Vec<CanonicalForm>> {
+        Err(Error::out_of_reach("this backend gives no canonical forms"))
+    }
+
+    /// See [`Oracle::genus`](grundy_rules::Oracle::genus).
+    fn genus(&mut self, _position: &Position) -> Result<String> {
+        Err(Error::out_of_reach("this backend gives no genus"))
+    }
 
     /// The values of many parts, with a column for each field. A value is [`UNKNOWN`] if a field is negative, or if it
     /// would take any work, or any law that the answer does not yet rest on.

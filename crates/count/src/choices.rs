@@ -1,11 +1,16 @@
 //! Tuples and bags of positions, from the histogram of their values.
 
-use grundy_core::{Int, Result, Span};
+use std::collections::BTreeMap;
+
+use grundy_core::{Error, Int, Result, Span};
 use grundy_rules::ir::{Choice, Comprehension, Expr};
-use grundy_rules::{Impartial, Oracle, Value};
+use grundy_rules::limits::MAX_BITS;
+use grundy_rules::{Impartial, Oracle, Partizan, Value};
+use grundy_values::Side;
 
 use crate::automata::{Found, Measure, Request};
 use crate::loops::{Loop, Runner, Site};
+use crate::partizan;
 use crate::periodic::{Skipping, Use};
 use crate::plan::Plan;
 use crate::planner::Planner;
@@ -27,6 +32,9 @@ impl Planner<'_> {
         if size < Int::ZERO {
             return Ok(None);
         }
+        if let Some(partizan) = self.rules.convention().partizan() {
+            return self.partizan_choices((choice, partizan), &size, inner, span, frame, modulus).map(Some);
+        }
         let Some(impartial) = self.rules.impartial() else {
             return self.misere_choices(choice, &size, inner, span, frame, modulus);
         };
@@ -37,6 +45,38 @@ impl Planner<'_> {
             "by the Walsh–Hadamard transform of its values".to_owned()
         });
         spectrum.choices(choice, &size, modulus, budget)?.map(Some).ok_or_else(|| self.too_large(span))
+    }
+
+    fn partizan_choices(
+        &mut self,
+        (choice, partizan): (Choice, Partizan),
+        size: &Int,
+        inner: &Comprehension,
+        span: Span,
+        frame: &[Value],
+        modulus: Option<&Int>,
+    ) -> Result<Int> {
+        let (mut positions, mut histogram) = (Vec::new(), BTreeMap::<_, Int>::new());
+        self.walk_question(&inner.clauses, frame, None, &mut |this, frame, _| {
+            positions.push(this.existing(&inner.item, frame)?);
+            Ok(false)
+        })?;
+        let too_many = || Error::out_of_reach("too many positions are chosen from a game with two sides");
+        let size = u32::try_from(size).map_err(|_| too_many())? as usize;
+        if modulus.is_none() && choice.ordered && positions.len().max(1).ilog2() as usize * size > MAX_BITS {
+            return Err(self.too_large(span));
+        }
+        if size > 0 {
+            self.backend
+                .canonical_forms(partizan, &positions)?
+                .into_iter()
+                .for_each(|it| *histogram.entry(it).or_default() += 1);
+        }
+        self.note(Site::Fold(span), Some(Plan::IndependentParts), true, || {
+            "by the sums of its canonical forms".to_owned()
+        });
+        let mover = Side::BOTH[self.rules.convention().first_mover];
+        partizan::count(choice, size, (&histogram, mover), modulus, &mut self.budget.meter())
     }
 
     /// Misère sums have no values, so a few positions are chosen on tracks of their own.

@@ -13,6 +13,7 @@ mod folds;
 mod independent;
 mod loops;
 mod moves;
+mod partizan;
 mod periodic;
 mod plan;
 mod planner;

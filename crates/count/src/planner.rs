@@ -9,7 +9,8 @@ use grundy_logic::Need;
 use grundy_rules::State;
 use grundy_rules::ir::{ArithOp, Expr, FoldOp, KindId, Measure, Node, Query};
 use grundy_rules::limits::MAX_BITS;
-use grundy_rules::{Impartial, Interpreter, Oracle, Position, Question, Rules, Type, Value};
+use grundy_rules::{Impartial, Interpreter, Oracle, Partizan, Position, Question, Rules, Type, Value};
+use grundy_values::CanonicalForm;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::automata::Jobs;
@@ -277,6 +278,14 @@ impl Oracle for Planner<'_> {
 
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
         self.backend.measure(measure, state)
+    }
+
+    fn canonical_form(&mut self, partizan: Partizan, position: &Position) -> Result<CanonicalForm> {
+        Ok(self.backend.canonical_forms(partizan, std::slice::from_ref(position))?.remove(0))
+    }
+
+    fn genus(&mut self, position: &Position) -> Result<String> {
+        self.backend.genus(position)
     }
 
     fn shortcut(&mut self, expr: &Expr, frame: &[Value]) -> Result<Option<Value>> {

@@ -73,7 +73,7 @@ impl Probe {
         let is_lazy = match &expr.node {
             Node::Const(_) | Node::Local(_) => return Some(()),
             _ if !self.asks(expr) => return self.keep(Clause::Let(self.scratch, expr.clone())),
-            Node::Query(_, position) => return self.require(position),
+            Node::Query(_, position) | Node::Class(_, position) => return self.require(position),
             Node::And(..) | Node::Or(..) | Node::If(..) => true,
             // The rest of these cannot fail, whatever the answers are.
             Node::Arith(ArithOp::Pow | ArithOp::Shl | ArithOp::Shr, ..) => return None,

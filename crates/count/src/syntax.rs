@@ -83,6 +83,7 @@ pub(crate) fn is_same(one: &Expr, other: &Expr) -> bool {
             (Node::ListOp(a, _), Node::ListOp(b, _)) => a == b,
             (Node::Library(a, _), Node::Library(b, _)) => a == b,
             (Node::Query(a, _), Node::Query(b, _)) => a == b,
+            (Node::Class(a, _), Node::Class(b, _)) => a == b,
             (Node::Measure(a, ..), Node::Measure(b, ..)) => a == b,
             (Node::Let { .. } | Node::Collect(_) | Node::Fold(..) | Node::Choices(..), _) => false,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),

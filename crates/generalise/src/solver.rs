@@ -5,7 +5,8 @@ use std::sync::Arc;
 use grundy_core::{Budget, Error, Int, Observer, Result, mex};
 use grundy_minimax::{Aim, Minimax};
 use grundy_rules::ir::{Expr, FoldOp, Measure, Node};
-use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position, Reference, Rules, State, Value};
+use grundy_rules::{Impartial, Interpreter, Oracle, Part, Partizan, Position, Reference, Rules, State, Value};
+use grundy_values::CanonicalForm;
 use rustc_hash::FxHashMap;
 
 /// A search takes so many times as long as the interpreter counts for it.
@@ -194,6 +195,10 @@ impl Oracle for Solver<'_> {
 
     fn winning_moves(&mut self, position: &Position) -> Result<Int> {
         self.reference.winning_moves(position)
+    }
+
+    fn canonical_form(&mut self, partizan: Partizan, position: &Position) -> Result<CanonicalForm> {
+        self.reference.canonical_form(partizan, position)
     }
 
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {

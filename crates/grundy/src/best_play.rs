@@ -1,8 +1,8 @@
 //! Who wins and how, in a game with players, endings, scores, `again` or `loopy`.
 
-use grundy_core::{Int, Outcome, Result, Solution, SolveOptions, Winner};
+use grundy_core::{Error, Int, Outcome, Result, Solution, SolveOptions, Winner};
 use grundy_rules::ir::Measure;
-use grundy_rules::{Convention, Ending, State};
+use grundy_rules::{Ending, Oracle, Partizan, Position, State};
 
 use crate::legal_move::{LegalMove, each_move};
 use crate::listing::{affordable, describe_all, describe_in, shortfall};
@@ -46,10 +46,14 @@ impl Solver<'_> {
             let remoteness = |solver: &mut Solver<'_>| solver.measure_of(Measure::Remoteness, state);
             solution.remoteness = self.beside(&solution, "The remoteness is not known", u64::MAX, remoteness)?;
         }
+        if let Some(partizan) = convention.partizan().filter(|_| options.canonical_form) {
+            let fuel = if options.value_only { u64::MAX } else { policy::FORM_FUEL };
+            solution.canonical_form = self.form_beside(&solution, partizan, &state.position, fuel)?;
+        }
         if !options.value_only {
             self.add_best_moves(turn, options.moves, &mut solution)?;
         }
-        if (Convention { has_players: false, first_mover: 0, ..convention }).impartial().is_some() {
+        if convention.partizan().is_some() {
             let other = State { mover: 1 - state.mover, ..state.clone() };
             let fuel = if options.value_only { policy::FINDING_FUEL } else { policy::FUEL_AFTER_A_WIN };
             let lack = "The winner with the other player first is not known";
@@ -59,6 +63,26 @@ impl Solver<'_> {
             });
         }
         Ok(solution)
+    }
+
+    /// The notation of a position's value, if `fuel` is enough for it.
+    fn form_beside(
+        &mut self,
+        solution: &Solution,
+        partizan: Partizan,
+        position: &Position,
+        fuel: u64,
+    ) -> Result<Option<String>> {
+        self.beside(solution, "The value is not known", fuel, |solver| {
+            let mut solver_of_form = solver.aside(&solver.budget.attempt().with_steps(fuel));
+            let (form, evidence) = (solver_of_form.canonical_form(partizan, position), solver_of_form.evidence);
+            solver.evidence.merge(evidence);
+            match form {
+                // A value needs moves out of turn, so its fault may be one that play never meets.
+                Err(fault @ Error::Input(_)) if fuel < u64::MAX => Err(Error::out_of_reach(fault.message())),
+                form => form?.written(),
+            }
+        })
     }
 
     fn add_best_moves(&mut self, turn: &Turn, wanted: usize, solution: &mut Solution) -> Result<()> {
@@ -113,13 +137,16 @@ impl Solver<'_> {
         limit: usize,
         listed: &mut Vec<LegalMove>,
     ) -> Result<()> {
+        let valued = self.valued(&state.position)?;
         for wants_foremost in foremost.map(|_| true).into_iter().chain([false]) {
             if listed.len() == limit {
                 break;
             }
             each_move(self.rules, state, false, &self.budget.clone(), |legal| {
                 let is_foremost = foremost.map_or(Ok(false), |foremost| self.is_foremost(foremost, state, &legal))?;
-                if is_foremost == wants_foremost && self.move_reaches(state, legal.term, &legal.ply, least)? {
+                if is_foremost == wants_foremost
+                    && self.move_reaches((state, valued.as_ref()), legal.term, &legal.ply, least)?
+                {
                     let copies = usize::try_from(&state.position.terms[legal.term].1).unwrap_or(usize::MAX);
                     listed.extend(std::iter::repeat_n(legal, copies.min(limit - listed.len())));
                 }
@@ -136,7 +163,7 @@ impl Solver<'_> {
         LegalMove { term, ply, .. }: &LegalMove,
     ) -> Result<bool> {
         Ok(match foremost {
-            Foremost::Reaching(best) => self.move_reaches(state, *term, ply, best)?,
+            Foremost::Reaching(best) => self.move_reaches((state, None), *term, ply, best)?,
             Foremost::Ending => ply.ending == Some(Ending::Win),
             Foremost::Lasting(moves) if ply.ending.is_some() => moves.is_zero(),
             Foremost::Lasting(moves) => {

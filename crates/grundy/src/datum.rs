@@ -6,6 +6,7 @@ use std::time::Duration;
 use dashu_int::ops::BitTest;
 use grundy_core::{Int, Meter, Result, decimal_time};
 use grundy_rules::{Rules, Value};
+use grundy_values::CanonicalForm;
 
 /// The value of a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub enum Datum {
     Position(String),
     /// A text. A grid is a list of them.
     Text(String),
+    /// The value of a position in a game with `players`.
+    CanonicalForm(CanonicalForm),
 }
 
 impl Datum {
@@ -47,6 +50,10 @@ impl Datum {
                 Datum::Text(letters.iter().collect())
             }
             Value::Ending(ending) => Datum::Text(ending.word().to_owned()),
+            Value::Form(form) => {
+                meter.add(form.written()?.len() as u64)?;
+                Datum::CanonicalForm(form.clone())
+            }
             Value::Range(_) => unreachable!("an answer has its ranges written out"),
         })
     }
@@ -55,17 +62,18 @@ impl Datum {
         match self {
             Datum::Int(number) => decimal_time(number),
             Datum::List(items) => items.iter().map(Datum::writing_time).sum(),
-            Datum::Bool(_) | Datum::Position(_) | Datum::Text(_) => decimal_time(&Int::ZERO),
+            Datum::Bool(_) | Datum::Position(_) | Datum::Text(_) | Datum::CanonicalForm(_) => decimal_time(&Int::ZERO),
         }
     }
 }
 
-/// In the rules language.
+/// In the rules language, except that a canonical form is in its own notation.
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Datum::Int(number) => number.fmt(f),
             Datum::Bool(truth) => truth.fmt(f),
+            Datum::CanonicalForm(form) => form.fmt(f),
             Datum::Position(text) => f.write_str(text),
             Datum::Text(text) => f.write_str(&grundy_rules::quoted(text)),
             Datum::List(items) => write!(f, "[{}]", Vec::from_iter(items.iter().map(Datum::to_string)).join(", ")),

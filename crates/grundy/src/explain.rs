@@ -1,7 +1,7 @@
 //! Every move of a position, with what it leads to.
 
-use grundy_core::{Error, ExplainedMove, Int, Result, Solution, Winner, decimal_time};
-use grundy_rules::RuleMove;
+use grundy_core::{Error, ExplainedMove, Int, Result, Solution, Status, Winner, decimal_time};
+use grundy_rules::{Oracle, RuleMove};
 
 use crate::legal_move::{LegalMove, each_move};
 use crate::listing::{describe_in, steps_of};
@@ -25,9 +25,10 @@ impl Solver<'_> {
             return Ok(Vec::new());
         }
         if rules.convention().is_plain() {
-            grundy_rules::Oracle::wins(self, position)?;
+            self.wins(position)?;
         }
         let total = self.total_for_moves(position)?;
+        let (valued, for_forms) = (self.valued(position)?, budget.attempt().with_steps(policy::FORM_FUEL));
         let too_many = || Error::out_of_reach(format!("there are over {MAX_EXPLAINED} of them"));
         let (mut by_term, mut count) = (vec![Vec::new(); position.terms.len()], Int::ZERO);
         let mut meter = keeping_back(&budget, policy::KEPT_BACK).meter();
@@ -40,6 +41,16 @@ impl Solver<'_> {
                     (self.value_beside(part, &total)?, RuleMove { rule: legal.ply.rule, result: legal.ply.result });
                 let (wins, value) = self.judge_move(position, term, &rest, &made)?;
                 ExplainedMove::new(played, Winner::first_if(wins), value)
+            } else if let (Some(valued), Some(partizan)) = (&valued, rules.convention().partizan()) {
+                let wins = self.wins_by_forms(valued, &turn.state, term, &legal.ply)?;
+                let mut explained = ExplainedMove::new(played, Winner::first_if(wins), None);
+                let mut solver = self.aside(&for_forms);
+                solver.limits.accepts = Status::Proved;
+                let form = for_forms
+                    .check()
+                    .and_then(|()| solver.canonical_form(partizan, &position.after_move(term, &legal.ply.result)));
+                explained.canonical_form = form.ok().and_then(|form| form.notation());
+                explained
             } else {
                 let result = self.result_of_move(&turn.state, term, &legal.ply)? + turn.lead();
                 let mut explained = ExplainedMove::new(played, winner_by(&result), None);

@@ -1,13 +1,14 @@
 //! What the scheduler can be asked to find out.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use grundy_core::Int;
 use grundy_discover::Effort;
 use grundy_kernel::{MAX_SUM_FIELDS, Need};
 use grundy_minimax::Aim;
 use grundy_rules::ir::KindId;
-use grundy_rules::{FixedFields, Impartial, Part, Position, Rules, State, Value};
+use grundy_rules::{FixedFields, Impartial, Part, Partizan, Position, Rules, State, Value};
 
 /// Something to find out about a game. Every part in one exists.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +18,8 @@ pub(crate) enum Goal {
     Outcome(Position),
     /// Something about a whole position, where a winner under normal or misère play does not say it.
     Result(Aim, State),
+    /// The canonical forms of these different parts.
+    Forms(Partizan, Arc<[Part]>),
     /// The values of the first kind up to these fields.
     Table(Impartial, Vec<u64>),
     /// A proved law. A law of values meets the need for outcomes.
@@ -117,6 +120,7 @@ impl Goal {
             Goal::Outcome(_) => "winner".to_owned(),
             Goal::Result(Aim::Remoteness, _) => "remoteness".to_owned(),
             Goal::Result(..) => "result".to_owned(),
+            Goal::Forms(_, parts) => format!("canonical forms of {}", names(&[parts[0].kind])),
             Goal::Table(..) => format!("table of {}", names(&[0])),
             Goal::Law(need) | Goal::Countable(need) => law(need),
             Goal::Readable(need, _) => format!("readable {}", law(need)),

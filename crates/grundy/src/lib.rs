@@ -22,6 +22,7 @@
 //! | work with a game that has rules | [`Game`] |
 //! | give positions and get moves as values, with no text | [`Position`] and [`Game::at`] |
 //! | solve or play any game of the command line | [`Setup`] and [`Playable`] |
+//! | calculate with partizan values | [`evaluate`] |
 //! | play against perfect play | [`Match`] |
 //! | use staircases, trees, piles and boards directly | [`games`] and [`boards`] |
 //! | search a game of your own, written in Rust | [`search`] |
@@ -34,6 +35,7 @@ mod catalog;
 mod certificate;
 mod datum;
 mod drawing;
+mod evaluate;
 mod evidence;
 mod explain;
 mod export;
@@ -75,6 +77,7 @@ pub use ask::Answer;
 pub use catalog::{CatalogGame, catalog};
 pub use certificate::{Verification, verify};
 pub use datum::Datum;
+pub use evaluate::{Evaluation, evaluate};
 pub use export::{ExportOptions, Exported, Target};
 pub use game::Game;
 pub use grundy_core::{
@@ -83,6 +86,7 @@ pub use grundy_core::{
 };
 pub use grundy_discover::TableFacts;
 pub use grundy_kernel::Form;
+pub use grundy_values::CanonicalForm;
 pub use input::parse_integer;
 pub use period::Period;
 pub use play::{Choice, Ending, Match, Side};

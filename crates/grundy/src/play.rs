@@ -104,10 +104,10 @@ impl Match {
     pub fn ending(&self, budget: &Budget) -> Result<Option<Ending>> {
         if !self.position().legal_moves(1, budget)?.is_empty() {
             let is_drawn = self.is_circling()
-                && self.position().solve(&SolveOptions::value_only(), budget)?.winner == Some(Winner::Draw);
+                && self.position().solve(&for_play(SolveOptions::value_only()), budget)?.winner == Some(Winner::Draw);
             return Ok(is_drawn.then_some(Ending::Drawn));
         }
-        let solution = self.position().solve(&SolveOptions::value_only(), budget)?;
+        let solution = self.position().solve(&for_play(SolveOptions::value_only()), budget)?;
         match solution.winner {
             Some(Winner::First) => Ok(Some(Ending::WonBy(self.to_move()))),
             Some(Winner::Second) => Ok(Some(Ending::WonBy(self.to_move().other()))),
@@ -150,7 +150,7 @@ impl Match {
         let fallback = position.legal_moves(1, budget)?.pop().ok_or_else(|| Error::input("the game is over"))?;
         let thinking = keeping_back(budget, policy::KEPT_BACK);
         let Solution { winner, status, mut moves, score, remoteness, .. } =
-            position.solve(&SolveOptions::listing(1), &thinking)?;
+            position.solve(&for_play(SolveOptions::listing(1)), &thinking)?;
         let best = match winner {
             Some(Winner::First | Winner::Draw) if !moves.is_empty() => Ok(moves.pop()),
             Some(Winner::Second) if !moves.is_empty() && score.or(remoteness).is_some() => Ok(moves.pop()),
@@ -167,6 +167,12 @@ impl Match {
     }
 }
 
+/// Play needs no canonical form.
+fn for_play(mut options: SolveOptions) -> SolveOptions {
+    options.canonical_form = false;
+    options
+}
+
 /// The first move after which the result for the other player is `wanted`.
 fn move_leaving(position: &dyn Playable, wanted: Winner, budget: &Budget) -> Result<Option<Move>> {
     let (mut tried, mut limit) = (0, 64);
@@ -176,7 +182,7 @@ fn move_leaving(position: &dyn Playable, wanted: Winner, budget: &Budget) -> Res
             budget.check()?;
             let after = position.play(&candidate.notation, budget)?;
             let wanted = if after.is_extra_turn() && wanted == Winner::Second { Winner::First } else { wanted };
-            if after.solve(&SolveOptions::value_only(), budget)?.winner == Some(wanted) {
+            if after.solve(&for_play(SolveOptions::value_only()), budget)?.winner == Some(wanted) {
                 return Ok(Some(candidate.clone()));
             }
         }
@@ -193,7 +199,7 @@ fn most_stubborn(position: &dyn Playable, budget: &Budget) -> Option<Move> {
     let weigh = |candidate: Move| {
         let after = position.play(&candidate.notation, budget).ok()?;
         let replies = after.legal_moves(COUNTED_REPLIES, budget).ok()?.len();
-        let winning = after.solve(&SolveOptions::listing(0), budget).ok()?.winning_moves.unwrap_or(Int::ONE);
+        let winning = after.solve(&for_play(SolveOptions::listing(0)), budget).ok()?.winning_moves.unwrap_or(Int::ONE);
         let share = match replies {
             // A move that ends the game leaves the other side no way to go wrong.
             0 => Int::from(u64::MAX),

@@ -76,6 +76,9 @@ pub(crate) const FURTHER_LAW_FUEL: u64 = 3 * SECOND;
 /// What they get once a first winning move has, which has already shown them to cost far more than the winner.
 pub(crate) const FUEL_AFTER_A_WIN: u64 = 2 * SECOND;
 
+/// What a canonical form gets once the winner is known, and what those after all the moves get together.
+pub(crate) const FORM_FUEL: u64 = SECOND / 2;
+
 /// A search beside a table first has this fraction of a round, since the table is mostly the better way.
 pub(crate) const GLANCE: u64 = 16;
 
@@ -256,6 +259,11 @@ pub(crate) const METHODS: &[Entry] = &[
     // Winners without values. Like a first winning move they have to be far quicker, and a cheap table goes first.
     method("a table of winners", Computed, SIEVE_WEIGHT, &compiled(Way::Table, true, CHEAP)),
     method("a compiled search for a winning move", Computed, 16, &compiled(Way::Search, true, CHEAP)),
+    // Two sides. A sum is far sooner decided by its parts; a lone part is mostly won by a search that leaves out moves.
+    method("canonical forms", Computed, 1, &canonical_forms::CanonicalForms { first: LOOK / 8 }),
+    method("a sum of canonical forms", Computed, 1, &sum_of_forms::SumOfForms { is_for_sums: true, after: 0 }),
+    method("a canonical form", Computed, 4, &sum_of_forms::SumOfForms { is_for_sums: false, after: CHEAP / 4 })
+        .amortised(),
     // Whole positions. A millisecond by the interpreter answers small questions, and finds the nearest loops.
     method("an interpreted search", Computed, 1, &interpreted::Interpreted { look: LOOK }),
     method("a compiled table", Computed, 1, &compiled(Way::Table, false, 2 * LOOK)),

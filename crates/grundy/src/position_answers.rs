@@ -1,7 +1,8 @@
 //! What a position is worth, who wins it and how, as values.
 
-use grundy_core::{Budget, Int, Result, Winner};
+use grundy_core::{Budget, Error, Int, Result, Winner};
 use grundy_rules::{Oracle, Ply};
+use grundy_values::CanonicalForm;
 
 use crate::input::parse_argument;
 use crate::legal_move::plain_ply;
@@ -28,6 +29,13 @@ impl RulesPosition {
         let error = || convention.no_value_error().hint("ask for `winner`, or `solve`");
         let impartial = convention.impartial().ok_or_else(error)?;
         self.answer(budget, |solver| solver.value(impartial, &self.turn.state.position))
+    }
+
+    /// Its value in a game with `players` and otherwise normal play. Elsewhere to ask is bad input.
+    pub fn canonical_form(&self, budget: &Budget) -> Result<Answer<CanonicalForm>> {
+        let error = || Error::input("only normal play between two `players` has canonical forms");
+        let partizan = self.game.rules.convention().partizan().ok_or_else(error)?;
+        self.answer(budget, |solver| solver.canonical_form(partizan, &self.turn.state.position))
     }
 
     /// Who wins; `First` is the player to move. What earlier moves have gained is counted in.

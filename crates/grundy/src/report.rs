@@ -118,8 +118,9 @@ fn explained_json(explained: &ExplainedMove) -> impl Serialize {
         #[serde(skip_serializing_if = "Option::is_none")]
         score: Option<String>,
     }
-    let ExplainedMove { played, winner, value, score, .. } = explained;
-    Json { played: move_json(played), winner: winner.as_str(), value: decimal(value), score: decimal(score) }
+    let ExplainedMove { played, winner, value, canonical_form, score, .. } = explained;
+    let value = decimal(value).or(canonical_form.clone());
+    Json { played: move_json(played), winner: winner.as_str(), value, score: decimal(score) }
 }
 
 fn solution_json(solution: &Solution) -> impl Serialize {
@@ -148,7 +149,7 @@ fn solution_json(solution: &Solution) -> impl Serialize {
         outcome: solution.outcome.map(Outcome::as_str),
         score: decimal(&solution.score),
         remoteness: decimal(&solution.remoteness),
-        value: decimal(&solution.value),
+        value: decimal(&solution.value).or(solution.canonical_form.clone()),
         conjectured_value: decimal(&solution.conjectured_value),
         winning_moves: decimal(&solution.winning_moves),
         best_moves: decimal(&solution.best_moves),
@@ -174,7 +175,7 @@ fn explained_text(explained: &ExplainedMove, f: &mut fmt::Formatter<'_>) -> fmt:
         Winner::Draw => "draws",
     };
     move_text(&explained.played, f)?;
-    match (&explained.value, &explained.score) {
+    match (decimal(&explained.value).or(explained.canonical_form.clone()), &explained.score) {
         (Some(value), _) => writeln!(f, "  ({result}, leaving value {value})"),
         (_, Some(score)) => writeln!(f, "  ({result}, with score {score})"),
         _ => writeln!(f, "  ({result})"),
@@ -225,6 +226,7 @@ fn solution_text(solution: &Solution, f: &mut fmt::Formatter<'_>) -> fmt::Result
     solution.score.iter().try_for_each(|score| writeln!(f, "Score, as the first player's final lead: {score}"))?;
     solution.remoteness.iter().try_for_each(|moves| writeln!(f, "Moves until the end: {moves}"))?;
     solution.value.iter().try_for_each(|value| writeln!(f, "Value: {value}"))?;
+    solution.canonical_form.iter().try_for_each(|value| writeln!(f, "Value: {value}"))?;
     solution.conjectured_value.iter().try_for_each(|value| writeln!(f, "Value, by a conjecture only: {value}"))?;
     moves_headings(solution).iter().flatten().try_for_each(|heading| writeln!(f, "{heading}"))?;
     solution.moves.iter().try_for_each(|shown| move_text(shown, f).and_then(|()| writeln!(f)))?;

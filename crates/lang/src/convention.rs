@@ -35,7 +35,19 @@ pub struct Convention {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Impartial(());
 
+/// The view of a game with `players` as one whose parts have canonical forms, which add.
+///
+/// Only [`Convention::partizan`] gives one out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Partizan(());
+
 impl Convention {
+    /// The view under which canonical forms add, if this convention has one.
+    pub fn partizan(self) -> Option<Partizan> {
+        (Convention { first_mover: 0, ..self } == Convention { has_players: true, ..Convention::default() })
+            .then_some(Partizan(()))
+    }
+
     /// The view under which values xor, if this convention has one.
     pub fn impartial(self) -> Option<Impartial> {
         (self == Convention::default()).then_some(Impartial(()))
@@ -61,7 +73,10 @@ impl Convention {
             Convention { is_loopy: true, .. } => "in a `loopy` game",
             Convention { has_endings: true, .. } => "where a move may end the game with `win`, `lose` or `draw`,",
             Convention { has_again: true, .. } => "where a player may move `again`,",
-            _ => "in a game with `players`",
+            _ => {
+                return Error::input("in a game with `players` a value is a canonical form, and not a Grundy value")
+                    .hint("ask `value(...)` as a question");
+            }
         };
         Error::input(format!("{setting} a position has a winner but no value")).hint("ask `wins(...)` or `loses(...)`")
     }

@@ -5,9 +5,10 @@
 //! the folds `Any` and `All` skip any.
 
 use grundy_core::{Int, Span};
+use grundy_values::Side;
 
 pub use crate::value::KindId;
-use crate::{Impartial, Type, Value};
+use crate::{Impartial, Partizan, Type, Value};
 
 /// The index of a function for [`Rules::function`](crate::Rules::function).
 pub type FunctionId = usize;
@@ -91,6 +92,8 @@ pub enum Node {
     Query(Query, Box<Expr>),
     /// Any other question about a position, which is followed by the player to move.
     Measure(Measure, Box<Expr>, Box<Expr>),
+    /// What stands for a position in sums, where that is no number.
+    Class(Class, Box<Expr>),
     /// `winning_tuples` and its kin: how many to choose, then the positions to choose from.
     Choices(Choice, Box<Expr>, Box<Comprehension>),
 }
@@ -283,6 +286,51 @@ pub enum LibraryOp {
     Children,
     /// `edges_from(edges, v)`.
     EdgesFrom,
+    /// A function of canonical forms.
+    OfForms(FormOp),
+}
+
+/// Functions of canonical forms. The manual defines those that have a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FormOp {
+    /// `game(text)`.
+    Read,
+    /// `text(g)`.
+    Write,
+    /// An integer as a form.
+    OfInt,
+    /// `number(g)`: a form as an integer, or else an error.
+    ToInt,
+    /// The sum of a list.
+    Sum,
+    /// `-g`.
+    Negate,
+    /// An integer, then a form.
+    Multiply,
+    /// `<`, `<=`, `>` or `>=`.
+    Compare(CompareOp),
+    /// The item of a list that is best for this side; an error if there is none.
+    Best(Side),
+    /// `is_number`.
+    IsNumber,
+    /// `is_nimber`.
+    IsNimber,
+    /// `is_infinitesimal`.
+    IsInfinitesimal,
+    /// `left_stop` or `right_stop`.
+    Stop(Side),
+    /// `left_options` or `right_options`.
+    Options(Side),
+    /// `mean`.
+    Mean,
+    /// `temperature`.
+    Temperature,
+    /// `atomic_weight`.
+    AtomicWeight,
+    /// `cool(g, t)`.
+    Cool,
+    /// `birthday`.
+    Birthday,
 }
 
 /// Folds over a comprehension.
@@ -317,6 +365,15 @@ pub enum Query {
     Wins,
     /// `winning_moves(p)`.
     WinningMoves,
+}
+
+/// Questions about one position whose answers are no numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    /// `value(p)` in a game with `players`.
+    CanonicalForm(Partizan),
+    /// `genus(p)`, a text.
+    Genus,
 }
 
 /// Questions about a position and the player to move, under any convention.
@@ -454,7 +511,7 @@ impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         match &self.node {
             Node::Const(_) | Node::Local(_) | Node::Nothing => Vec::new(),
-            Node::AsInt(a) | Node::Unary(_, a) | Node::Not(a) | Node::Query(_, a) => vec![a],
+            Node::AsInt(a) | Node::Unary(_, a) | Node::Not(a) | Node::Query(_, a) | Node::Class(_, a) => vec![a],
             Node::Let { value: a, body: b, .. }
             | Node::Arith(_, a, b)
             | Node::Compare(_, a, b)
@@ -481,7 +538,7 @@ impl Expr {
     pub fn children_mut(&mut self) -> Vec<&mut Expr> {
         match &mut self.node {
             Node::Const(_) | Node::Local(_) | Node::Nothing => Vec::new(),
-            Node::AsInt(a) | Node::Unary(_, a) | Node::Not(a) | Node::Query(_, a) => vec![a],
+            Node::AsInt(a) | Node::Unary(_, a) | Node::Not(a) | Node::Query(_, a) | Node::Class(_, a) => vec![a],
             Node::Let { value: a, body: b, .. }
             | Node::Arith(_, a, b)
             | Node::Compare(_, a, b)
@@ -516,7 +573,7 @@ impl Expr {
 
     /// Whether this very node is a question about positions.
     pub fn is_query(&self) -> bool {
-        matches!(self.node, Node::Query(..) | Node::Measure(..) | Node::Choices(..))
+        matches!(self.node, Node::Query(..) | Node::Measure(..) | Node::Class(..) | Node::Choices(..))
     }
 
     /// The slots that it reads and does not give a value itself, each once.

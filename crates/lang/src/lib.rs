@@ -48,7 +48,7 @@ pub mod words;
 pub use check::{Problem, Setting, Statement};
 pub use closed_form::ClosedForm;
 pub use constants::Constant;
-pub use convention::{Convention, Impartial};
+pub use convention::{Convention, Impartial, Partizan};
 pub use declarations::{Claim, FieldType, FixedFields, Function, Kind, Param, Pattern, Piece, Question, Rule};
 pub use factor::{conjunction, conjuncts, renumber, renumber_clauses};
 pub use grid::{Grid, Symmetry};

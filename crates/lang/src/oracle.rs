@@ -1,9 +1,10 @@
 //! What answers the queries in a question.
 
 use grundy_core::{Error, Int, Meter, Result};
+use grundy_values::CanonicalForm;
 
 use crate::ir::{Choice, Expr, Measure};
-use crate::{Impartial, Position, State, Value};
+use crate::{Impartial, Partizan, Position, State, Value};
 
 /// Answers `value`, `wins` and their kin for the [`Interpreter`](crate::Interpreter). Every part that it is asked about
 /// exists.
@@ -20,6 +21,16 @@ pub trait Oracle {
     /// Any other question, with 1 and 0 for yes and no. The default is for an oracle that reads a law.
     fn measure(&mut self, _measure: Measure, _state: &State) -> Result<Int> {
         Err(Error::out_of_reach("no law gives scores, draws, best moves or remoteness"))
+    }
+
+    /// The canonical form. The default is for an oracle that reads a law of numbers.
+    fn canonical_form(&mut self, _partizan: Partizan, _position: &Position) -> Result<CanonicalForm> {
+        Err(Error::out_of_reach("this law gives no canonical forms"))
+    }
+
+    /// The genus, as it is written. The default is for an oracle that reads a law.
+    fn genus(&mut self, _position: &Position) -> Result<String> {
+        Err(Error::out_of_reach("this law gives no genus"))
     }
 
     /// How many choices of `size` of the items, repeats allowed, have a sum of the wanted outcome.

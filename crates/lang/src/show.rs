@@ -76,6 +76,7 @@ impl Show for Value {
             Value::Bool(value) => write!(f, "{value}"),
             Value::Text(letters) => f.write_str(&quoted(&String::from_iter(&**letters))),
             Value::Ending(ending) => f.write_str(ending.word()),
+            Value::Form(form) => write!(f, "game(\"{form}\")"),
             Value::Range(ends) => write!(f, "{}..{}", ends.0, ends.1),
             Value::Position(position) => position.write(rules, f),
             Value::List(items) => {

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::limits::MAX_TUPLE;
 
-/// A number, a boolean, a text, a grid, a position or a tuple, or lists of one of these. A range is a list of numbers.
+/// A number, a boolean, a text, a grid, a position, a canonical form or a tuple, or lists of one of these.
+/// A range is a list of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
     scalar: Scalar,
@@ -27,6 +28,7 @@ enum Simple {
     Grid,
     Position,
     Result,
+    Form,
 }
 
 impl Type {
@@ -42,6 +44,10 @@ impl Type {
     pub const POSITION: Type = Type::of(Simple::Position, 0);
     /// A position or an ending.
     pub const RESULT: Type = Type::of(Simple::Result, 0);
+    /// A canonical form.
+    pub const FORM: Type = Type::of(Simple::Form, 0);
+    /// A list of canonical forms.
+    pub const FORM_LIST: Type = Type::of(Simple::Form, 1);
     /// A list or range of integers.
     pub const INT_LIST: Type = Type::of(Simple::Int, 1);
     /// A list of lists of integers.
@@ -113,13 +119,19 @@ impl Type {
         self.holds(Simple::Position) || self.holds(Simple::Result)
     }
 
+    /// Whether a canonical form may stand anywhere in it.
+    pub fn holds_forms(self) -> bool {
+        self.holds(Simple::Form)
+    }
+
     pub(crate) fn is_list_of_grids(self) -> bool {
         self.is_list() && self.scalar == Type::GRID.scalar
     }
 
-    /// Whether the booleans in a value of this type must become numbers to suit `wanted`.
+    /// Whether the booleans in a value of this type must become numbers, or its numbers forms, to suit `wanted`.
     pub(crate) fn needs_conversion_to(self, wanted: Type) -> bool {
-        (self.scalar, wanted.scalar) == (Scalar::Simple(Simple::Bool), Scalar::Simple(Simple::Int))
+        let (Scalar::Simple(own), Scalar::Simple(wanted)) = (self.scalar, wanted.scalar) else { return false };
+        matches!((own, wanted), (Simple::Bool, Simple::Int) | (Simple::Int, Simple::Form))
     }
 
     /// The type that holds the values of both.
@@ -143,7 +155,9 @@ impl Type {
                 _ => false,
             },
             (Scalar::Simple(own), Scalar::Simple(other)) => match (own, other) {
-                (Simple::Bool, Simple::Int) | (Simple::Position, Simple::Result) => self.lists == wider.lists,
+                (Simple::Bool, Simple::Int) | (Simple::Int, Simple::Form) | (Simple::Position, Simple::Result) => {
+                    self.lists == wider.lists
+                }
                 (Simple::Grid, Simple::Text) => self.lists.checked_add(1) == Some(wider.lists),
                 _ => self == wider,
             },
@@ -165,6 +179,7 @@ impl fmt::Display for Type {
             Simple::Text => ("a text", "a list of texts"),
             Simple::Grid => ("a grid", "a list of grids"),
             Simple::Position => ("a position", "a list of positions"),
+            Simple::Form => ("a partizan value", "a list of partizan values"),
             Simple::Result => ("an ending", "a list of endings"),
         };
         f.write_str([one, many].get(usize::from(self.lists)).unwrap_or(&"a list of lists"))

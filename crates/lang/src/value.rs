@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::Int;
+use grundy_values::CanonicalForm;
 
 /// The index of a kind in [`Rules::kinds`](crate::Rules::kinds). The first kind is 0.
 pub type KindId = usize;
@@ -24,6 +25,8 @@ pub enum Value {
     Position(Arc<Position>),
     /// `win`, `lose` or `draw`.
     Ending(Ending),
+    /// The value of a position in a game with two sides.
+    Form(CanonicalForm),
 }
 
 /// How a move ends the whole game, for its maker. As a number it is the maker's result.
@@ -103,6 +106,11 @@ impl Value {
     /// The items, if this is a list that is written out.
     pub fn as_list(&self) -> Option<&[Value]> {
         if let Value::List(items) = self { Some(items) } else { None }
+    }
+
+    /// The canonical form, if this is one.
+    pub fn as_form(&self) -> Option<&CanonicalForm> {
+        if let Value::Form(form) = self { Some(form) } else { None }
     }
 
     /// The position, if this is one.

@@ -32,6 +32,6 @@ pub use dyadic::Dyadic;
 pub use forms::{Form, Forms};
 pub use notation::{MAX_NESTING, MAX_NOTATION_BYTES};
 pub use number_up_star::{MAX_EXPANDED_NIMBER, NumberUpStar};
-pub use side::{OutcomeClass, Side};
+pub use side::Side;
 pub use sum_search::{Sum, SumSearch};
 pub use thermograph::Thermograph;

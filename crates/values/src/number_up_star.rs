@@ -5,10 +5,10 @@ use std::fmt;
 use std::ops::{Add, Mul, Neg};
 
 use dashu_int::ops::{Abs, BitTest};
-use grundy_core::{Error, Int, Result};
+use grundy_core::{Error, Int, Outcome, Result};
 
 use crate::dyadic::Dyadic;
-use crate::side::{OutcomeClass, Side};
+use crate::side::Side;
 
 /// The largest nimber whose options are written out, which comparing or adding it with a form of another sort needs.
 pub const MAX_EXPANDED_NIMBER: u64 = 4096;
@@ -30,18 +30,24 @@ impl NumberUpStar {
         self.ups.is_zero() && self.nimber == 0
     }
 
+    /// The bits of its longest number.
+    pub fn bits(&self) -> usize {
+        self.number.bits().max(self.ups.bit_len())
+    }
+
     /// Who wins it.
-    pub fn outcome(&self) -> OutcomeClass {
+    pub fn outcome(&self) -> Outcome {
         match self.number.sign() {
             Ordering::Equal => infinitesimal_outcome(&self.ups, self.nimber),
-            sign => OutcomeClass::of([sign.is_gt(), sign.is_lt()]),
+            sign => Outcome::of(sign.is_gt(), sign.is_lt()),
         }
     }
 
     pub(crate) fn is_at_most(&self, other: &NumberUpStar) -> bool {
         match self.number.cmp(&other.number) {
-            Ordering::Equal => !infinitesimal_outcome(&(&self.ups - &other.ups), self.nimber ^ other.nimber)
-                .is_won_starting(Side::Left),
+            Ordering::Equal => {
+                !Side::Left.wins_starting(infinitesimal_outcome(&(&self.ups - &other.ups), self.nimber ^ other.nimber))
+            }
             order => order.is_lt(),
         }
     }
@@ -84,12 +90,12 @@ impl NumberUpStar {
     }
 }
 
-fn infinitesimal_outcome(ups: &Int, nimber: u64) -> OutcomeClass {
+fn infinitesimal_outcome(ups: &Int, nimber: u64) -> Outcome {
     match (i8::try_from(ups), nimber) {
-        (Ok(0), 0) => OutcomeClass::Previous,
-        (Ok(0), _) | (Ok(1 | -1), 1) => OutcomeClass::Next,
-        _ if *ups > Int::ZERO => OutcomeClass::Left,
-        _ => OutcomeClass::Right,
+        (Ok(0), 0) => Outcome::Previous,
+        (Ok(0), _) | (Ok(1 | -1), 1) => Outcome::Next,
+        _ if *ups > Int::ZERO => Outcome::Left,
+        _ => Outcome::Right,
     }
 }
 

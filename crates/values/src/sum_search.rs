@@ -76,6 +76,11 @@ impl SumSearch {
         Ok(())
     }
 
+    /// Frees the memory of what has been decided. Sums stay valid.
+    pub fn forget_results(&mut self) {
+        self.decided = FxHashMap::default();
+    }
+
     /// Whether this side wins the sum when it starts.
     pub fn mover_wins(&mut self, forms: &mut Forms, sum: &Sum, mover: Side, meter: &mut Meter) -> Result<bool> {
         let sum = if mover == Side::Left { sum.clone() } else { self.negative(sum.clone()) };
@@ -162,7 +167,7 @@ impl SumSearch {
         meter.add(20 + 30 * sum.parts.len() as u64)?;
         let mean = &sum.closed.number;
         let Some(hottest) = self.values(sum).map(|(_, _, temperature)| temperature).max() else {
-            return Ok(Some(sum.closed.outcome().is_won_starting(Side::Left)));
+            return Ok(Some(Side::Left.wins_starting(sum.closed.outcome())));
         };
         // The left stop of a sum lies from its mean to its mean plus the highest temperature of a part.
         if mean.sign().is_gt() || (mean + hottest).sign().is_lt() {
@@ -203,7 +208,7 @@ impl SumSearch {
         sizes.sort_unstable();
         let lead = sizes.iter().fold(Dyadic::ZERO, |lead, &size| size - &lead);
         let (outcome, mover) = ((&sum.closed + &lead.into()).outcome(), Side::BOTH[sizes.len() % 2]);
-        Some(outcome.is_won_starting(mover) == (mover == Side::Left))
+        Some(mover.wins_starting(outcome) == (mover == Side::Left))
     }
 
     /// Left, starting, wins an all-small game of positive atomic weight, and loses one of weight -2 or less.

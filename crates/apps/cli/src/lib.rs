@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod common;
+mod plot_file;
 mod process;
 mod progress;
 mod session;

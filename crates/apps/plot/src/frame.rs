@@ -1,5 +1,6 @@
 //! What surrounds the data: the title, the axes and the legend.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Once;
 
@@ -26,7 +27,7 @@ const LEGEND_ROW: u32 = 22;
 /// A plot of this width has room for any legend in one row.
 const LONGEST_LEGEND: u32 = 860;
 
-const FONT: &str = "sans-serif";
+pub(crate) const FONT: &str = "sans-serif";
 
 /// The data as pixels, and what they mean.
 pub(crate) struct Picture {
@@ -52,11 +53,16 @@ pub(crate) fn draw<B: DrawingBackend>(
     picture: &Picture,
     page: DrawingArea<B, Shift>,
 ) -> Result<(usize, usize)> {
+    with_font(|| draw_on(plot, picture, &page))?;
+    Ok((LEFT as usize, top(plot.size.0) as usize))
+}
+
+/// Runs drawing that writes text.
+pub(crate) fn with_font<E: Display>(draw: impl FnOnce() -> Result<(), E>) -> Result<()> {
     static FONT_IS_SET: Once = Once::new();
     // The font is embedded, so that plots look the same on a machine with none. A bad one shows as an error below.
     FONT_IS_SET.call_once(|| drop(plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())));
-    draw_on(plot, picture, &page).map_err(|error| Error::input(format!("cannot draw the plot: {error}")))?;
-    Ok((LEFT as usize, top(plot.size.0) as usize))
+    draw().map_err(|error| Error::input(format!("cannot draw the plot: {error}")))
 }
 
 fn draw_on<B: DrawingBackend>(
@@ -112,7 +118,7 @@ fn draw_on<B: DrawingBackend>(
     page.present()
 }
 
-fn colour([red, green, blue]: Rgb) -> RGBColor {
+pub(crate) fn colour([red, green, blue]: Rgb) -> RGBColor {
     RGBColor(red, green, blue)
 }
 

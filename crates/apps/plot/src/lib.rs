@@ -1,4 +1,4 @@
-//! Plots of grundy's tables: values against size for one axis, and a heat map for two.
+//! Plots of grundy's tables: values against size for one axis, and a heat map for two; and thermographs.
 //!
 //! The entries are binned into pixels first, so the time is linear in the table and the file stays small.
 //!
@@ -21,6 +21,7 @@ mod raster;
 mod scatter;
 mod signs;
 mod theme;
+mod thermograph;
 
 use base64::Engine;
 use frame::Picture;
@@ -30,6 +31,7 @@ use plotters::prelude::{BitMapBackend, IntoDrawingArea, SVGBackend};
 use raster::Raster;
 use signs::Signs;
 pub use theme::Theme;
+pub use thermograph::Thermograph;
 
 impl Plot<'_> {
     /// The plot as an SVG document that refers to no other file.

@@ -5,7 +5,7 @@ use grundy::{Error, Period, Result, Table, TableMeasure};
 use crate::theme::Theme;
 
 /// The least and the greatest width and height, in pixels.
-const SIDES: (u32, u32) = (300, 4000);
+pub(crate) const SIDES: (u32, u32) = (300, 4000);
 
 /// A picture of a table.
 #[derive(Clone, Copy, Debug)]

@@ -172,7 +172,7 @@ impl Analysis<'_, '_> {
             Node::Fold(FoldOp::Count | FoldOp::Sum, inner) => {
                 return self.clauses(&inner.clauses, (&inner.item, Use::Sum), names).map(tallied);
             }
-            Node::Collect(_) | Node::Fold(..) | Node::Choices(..) | Node::Measure(..) => return None,
+            Node::Collect(_) | Node::Fold(..) | Node::Choices(..) | Node::Measure(..) | Node::Class(..) => return None,
             _ => {}
         }
         let operands = expr.children().into_iter().map(|child| self.shape(child, names)).collect::<Option<Vec<_>>>()?;

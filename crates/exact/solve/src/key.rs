@@ -55,7 +55,7 @@ impl Key {
                 self.push_word(letters.len() as u64);
                 letters.iter().for_each(|&letter| self.push_word(letter.into()));
             }
-            Value::Bool(_) | Value::Range(_) | Value::Position(_) | Value::Ending(_) => {
+            Value::Bool(_) | Value::Range(_) | Value::Position(_) | Value::Ending(_) | Value::Form(_) => {
                 unreachable!("no field holds {field:?}")
             }
         }

@@ -1,11 +1,13 @@
 //! Checks a claim case by case, and as far as any refuted guess at a law was right.
 
-use grundy_core::{Budget, Int, Result};
+use grundy_core::{Budget, Int, Result, Status};
 use grundy_discover::{Learner, side_for};
 use grundy_kernel::{CaseCheck, Decision, Need, counterexample_up_to};
 use grundy_rules::ir::{Expr, Measure};
-use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position, State};
+use grundy_rules::{Impartial, Interpreter, Oracle, Part, Partizan, Position, State};
+use grundy_values::CanonicalForm;
 
+use crate::evidence::Evidence;
 use crate::goal::Goal;
 use crate::method::{Method, Poll, Task, Turn, task};
 use crate::store::Store;
@@ -123,6 +125,14 @@ impl Oracle for Certain<'_> {
             None if self.store.rules.convention().is_plain() => self.store.exact.wins(position, self.budget),
             None => Ok(self.measure(Measure::Wins, &self.store.rules.start_at(position))?.is_one()),
         }
+    }
+
+    fn canonical_form(&mut self, partizan: Partizan, position: &Position) -> Result<CanonicalForm> {
+        self.was_asked = true;
+        let (values, meter) = (self.store.partizan(partizan), &mut self.budget.meter());
+        values.missing([position], Status::Computed).iter().try_for_each(|part| values.compute(part, self.budget))?;
+        let total = values.total(values.terms(position, &mut Evidence::default()), meter)?;
+        values.forms.export(total, meter)
     }
 
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {

@@ -3,6 +3,7 @@
 pub(crate) mod by_definition;
 pub(crate) mod by_general_law;
 pub(crate) mod by_law;
+pub(crate) mod canonical_forms;
 pub(crate) mod claim_by_cases;
 pub(crate) mod claim_by_laws;
 pub(crate) mod compiled;
@@ -27,4 +28,5 @@ pub(crate) mod search;
 pub(crate) mod sequence;
 pub(crate) mod sliding_range;
 pub(crate) mod stretches;
+pub(crate) mod sum_of_forms;
 pub(crate) mod table;

@@ -6,7 +6,8 @@ use grundy_core::{Budget, Error, Int, Observer, Result, Status};
 use grundy_generate::{Branch, Change, Referee, Ruling};
 use grundy_kernel::{About, Body, Formula, Law, Term};
 use grundy_rules::ir::Measure;
-use grundy_rules::{Impartial, Interpreter, Oracle, Part, Position, Setting, State, Value};
+use grundy_rules::{Impartial, Interpreter, Oracle, Part, Partizan, Position, Setting, State, Value};
+use grundy_values::CanonicalForm;
 use rustc_hash::FxHashMap;
 
 use super::Problem;
@@ -241,6 +242,10 @@ impl Oracle for Listener {
     }
 
     fn winning_moves(&mut self, position: &Position) -> Result<Int> {
+        self.hear(position)
+    }
+
+    fn canonical_form(&mut self, _: Partizan, position: &Position) -> Result<CanonicalForm> {
         self.hear(position)
     }
 

@@ -8,7 +8,8 @@ use grundy_count::{Backend, LawBody, LawForCounting, Need, Thresholds, UNKNOWN, 
 use grundy_kernel::{Body, Law};
 use grundy_minimax::Aim;
 use grundy_rules::ir::{KindId, Measure};
-use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Position, RuleMove, State};
+use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Partizan, Position, RuleMove, State};
+use grundy_values::CanonicalForm;
 
 use super::Solver;
 use crate::evidence::{Evidence, StoredLaw};
@@ -69,6 +70,10 @@ impl Backend for Solver<'_> {
 
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
         self.measure_of(measure, state)
+    }
+
+    fn canonical_forms(&mut self, partizan: Partizan, positions: &[Position]) -> Result<Vec<CanonicalForm>> {
+        self.forms_of(partizan, positions)
     }
 
     fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]) {

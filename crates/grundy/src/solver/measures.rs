@@ -6,6 +6,7 @@ use grundy_rules::ir::Measure;
 use grundy_rules::{Interpreter, Oracle, Ply, State};
 
 use super::Solver;
+use super::partizan::ValuedPosition;
 use crate::goal::Goal;
 
 impl Solver<'_> {
@@ -57,7 +58,19 @@ impl Solver<'_> {
     }
 
     /// Whether that result is at least `least`, which may be far quicker to tell.
-    pub fn move_reaches(&mut self, state: &State, term: usize, ply: &Ply, least: &Int) -> Result<bool> {
+    pub fn move_reaches(
+        &mut self,
+        (state, valued): (&State, Option<&ValuedPosition>),
+        term: usize,
+        ply: &Ply,
+        least: &Int,
+    ) -> Result<bool> {
+        if let Some(valued) = valued.filter(|_| least.is_one()) {
+            return self.wins_by_forms(valued, state, term, ply);
+        }
+        if *least < Int::ZERO && !self.rules.convention().is_scoring {
+            return Ok(true);
+        }
         if let Some(ending) = ply.ending {
             return Ok(Int::from(ending as i8) >= *least);
         }
@@ -70,11 +83,11 @@ impl Solver<'_> {
 
     /// How many moves have a result of at least `least`, and the first `limit` of them with the indices of their parts.
     pub fn moves_reaching(&mut self, state: &State, least: &Int, limit: usize) -> Result<(Int, Vec<(usize, Ply)>)> {
-        let (mut count, mut first) = (Int::ZERO, Vec::new());
+        let (mut count, mut first, valued) = (Int::ZERO, Vec::new(), self.valued(&state.position)?);
         for (term, (part, copies)) in state.position.terms.iter().enumerate() {
             let start = first.len();
             Interpreter::new(self.rules, &self.budget).plies(part, state.mover, true, |ply| {
-                if self.move_reaches(state, term, &ply, least)? {
+                if self.move_reaches((state, valued.as_ref()), term, &ply, least)? {
                     count += copies;
                     first.extend((first.len() < limit).then_some((term, ply)));
                 }

@@ -5,6 +5,7 @@ mod general;
 mod measures;
 mod moves;
 mod oracle;
+pub(crate) mod partizan;
 mod related;
 mod wording;
 

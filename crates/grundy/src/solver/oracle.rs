@@ -6,7 +6,8 @@ use grundy_count::UNKNOWN;
 use grundy_kernel::{Law, Need};
 use grundy_minimax::Aim;
 use grundy_rules::ir::{KindId, Measure};
-use grundy_rules::{Impartial, Oracle, Part, Position, State};
+use grundy_rules::{Impartial, Oracle, Part, Partizan, Position, State};
+use grundy_values::CanonicalForm;
 
 use super::Solver;
 use crate::evidence::Evidence;
@@ -148,6 +149,10 @@ impl Oracle for Solver<'_> {
             true => Ok(self.count_winning(&position.clone().normalised(), 0)?.0),
             false => self.measure_of(Measure::WinningMoves, &self.rules.start_at(position)),
         }
+    }
+
+    fn canonical_form(&mut self, partizan: Partizan, position: &Position) -> Result<CanonicalForm> {
+        Ok(self.forms_of(partizan, std::slice::from_ref(position))?.remove(0))
     }
 
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {

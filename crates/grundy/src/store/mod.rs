@@ -4,6 +4,7 @@ mod claims;
 mod fill_ahead;
 pub(crate) mod general;
 mod laws;
+mod partizan;
 mod stretches;
 mod sums;
 mod whole;
@@ -19,8 +20,9 @@ use grundy_discover::Learner;
 use grundy_heaps::NimSequence;
 use grundy_kernel::{Formula, Need, NimHeaps, Pieces, Proved, SafePlay, Subject};
 use grundy_rules::ir::KindId;
-use grundy_rules::{FixedFields, Part, Rules, Verdicts};
+use grundy_rules::{FixedFields, Part, Partizan, Rules, Verdicts};
 use grundy_solve::Exact;
+use partizan::PartizanValues;
 use rustc_hash::FxHashMap;
 pub(crate) use whole::Experience;
 
@@ -34,6 +36,8 @@ pub(crate) struct Store {
     pub exact: Exact,
     pub whole: whole::WholePositions,
     pub verdicts: Verdicts,
+    /// It is made when a canonical form is first wanted.
+    partizan: Option<Box<PartizanValues>>,
     pub laws: laws::Laws,
     pub general: general::General,
     /// For each subject whose law has been sought, the guesses and what refuted them.
@@ -82,6 +86,7 @@ impl Store {
             exact: Exact::new(&quick),
             whole: whole::WholePositions::new(&quick),
             verdicts: Verdicts::default(),
+            partizan: None,
             laws,
             general: Default::default(),
             learners,
@@ -105,6 +110,10 @@ impl Store {
         let mut store = Store::new(rules);
         store.general.is_in_use = true;
         store
+    }
+
+    pub fn partizan(&mut self, _: Partizan) -> &mut PartizanValues {
+        self.partizan.get_or_insert_with(|| Box::new(PartizanValues::new(&self.rules)))
     }
 
     /// Whether a goal about all sizes needs no more work.
@@ -278,6 +287,7 @@ impl Store {
     pub fn nodes(&self) -> u64 {
         self.exact.nodes()
             + self.whole.minimax.nodes()
+            + self.partizan.as_ref().map_or(0, |values| values.nodes())
             + self.recent.iter().map(|relation| self.related(relation).exact.nodes()).sum::<u64>()
     }
 }

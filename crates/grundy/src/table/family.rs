@@ -1,7 +1,7 @@
 //! What a table is of: the first kind or a given family, and the number that each entry is.
 
 use grundy_core::{Budget, Error, Result, Source};
-use grundy_rules::ir::{Expr, Measure, Node, Query};
+use grundy_rules::ir::{Class, Expr, FormOp, LibraryOp, Measure, Node, Query};
 use grundy_rules::{FieldType, Question, Rules, Type};
 
 /// What the entries of a table are.
@@ -16,6 +16,8 @@ pub enum TableMeasure {
     Outcome,
     /// The numbers that the family itself gives.
     Number,
+    /// [Canonical forms](crate::Table::canonical_forms). The numbers beside them are outcomes.
+    CanonicalForm,
 }
 
 impl TableMeasure {
@@ -26,12 +28,14 @@ impl TableMeasure {
             TableMeasure::Score => "score",
             TableMeasure::Outcome => "outcome",
             TableMeasure::Number => "number",
+            TableMeasure::CanonicalForm => "canonical_form",
         }
     }
 
     /// What a question's answer is.
     pub(super) fn of(question: &Question, rules: &Rules) -> TableMeasure {
         match question.expr.node {
+            _ if question.expr.ty == Type::FORM => TableMeasure::CanonicalForm,
             Node::Query(Query::Value(_), _) => TableMeasure::Value,
             Node::Measure(Measure::Result, ..) if rules.convention().is_scoring => TableMeasure::Score,
             Node::Measure(Measure::Result, ..) => TableMeasure::Outcome,
@@ -41,11 +45,15 @@ impl TableMeasure {
 }
 
 /// The question whose answer is the entry, and whose free names are the axes.
-pub(super) fn entry_question(rules: &Rules, of: Option<&str>, budget: &Budget) -> Result<Question> {
+pub(super) fn entry_question(rules: &Rules, of: Option<&str>, allows_forms: bool, budget: &Budget) -> Result<Question> {
     let mut question =
         of.map_or_else(|| first_kind(rules), |text| rules.open_question(Source::new("--of", text), budget))?;
     let (ty, span, given) = (question.expr.ty, question.expr.span, Box::new(question.expr));
+    let partizan = rules.convention().partizan().filter(|_| allows_forms);
     let node = match (ty, rules.impartial()) {
+        (Type::POSITION, _) if let Some(partizan) = partizan => Node::Class(Class::CanonicalForm(partizan), given),
+        (Type::FORM, _) if allows_forms => given.node,
+        (Type::FORM, _) => Node::Library(LibraryOp::OfForms(FormOp::ToInt), vec![*given]),
         (Type::POSITION, Some(impartial)) => Node::Query(Query::Value(impartial), given),
         (Type::POSITION, None) => {
             Node::Measure(Measure::Result, given, Box::new(Expr::int(rules.convention().first_mover, span)))
@@ -53,12 +61,14 @@ pub(super) fn entry_question(rules: &Rules, of: Option<&str>, budget: &Budget) -
         (Type::BOOL, _) => Node::AsInt(given),
         _ if ty.is_number() => given.node,
         _ => {
-            let error =
-                question.source.error(span, format!("a family is a position, a number or a condition, not {ty}"));
+            let error = question
+                .source
+                .error(span, format!("a family is a position, a value, a number or a condition, not {ty}"));
             return Err(error.hint("its free names are the axes, as in `heap(n) + heap(2 * n)`"));
         }
     };
-    question.expr = Expr::new(node, Type::INT, span);
+    let is_form = allows_forms && ty == Type::FORM || matches!(node, Node::Class(..));
+    question.expr = Expr::new(node, if is_form { Type::FORM } else { Type::INT }, span);
     Ok(question)
 }
 

@@ -5,6 +5,7 @@ use grundy_heaps::Statistics;
 use grundy_kernel::{Body, Law, Need};
 use grundy_rules::limits::MAX_LOOP;
 use grundy_rules::{Impartial, Interpreter, Part, Question, Value};
+use grundy_values::{CanonicalForm, Forms, Side};
 
 use super::family::entry_question;
 use super::periodic::periodic_table;
@@ -14,19 +15,24 @@ use crate::solver::Solver;
 use crate::{Game, policy};
 
 impl Game {
-    /// Tabulates values or, in a game that has none, scores or outcomes. Running out of budget is an [`Error::Stopped`].
+    /// Tabulates values or canonical forms or, in a game that has none, scores or outcomes. Running out of budget is an [`Error::Stopped`].
     pub fn table(&self, options: &TableOptions, budget: &Budget) -> Result<Table> {
         self.with_solver(budget, |solver| {
             solver.limits.accepts = if options.no_laws { Status::Computed } else { Status::Proved };
-            let (rules, question) = (solver.rules, entry_question(solver.rules, options.of.as_deref(), budget)?);
+            let (rules, question) =
+                (solver.rules, entry_question(solver.rules, options.of.as_deref(), options.canonical_forms, budget)?);
+            let mut forms = Vec::new();
             let (family, names) = (question.source.text().to_owned(), question.free_names().to_vec());
             let (last, measure) = (last_numbers(&options.to, &names)?, TableMeasure::of(&question, rules));
             let ((mut summary, cells), statistics) =
                 match rules.impartial().filter(|_| options.of.is_none() && rules.kinds()[0].is_numeric()) {
                     Some(impartial) => solver.table_of_first_kind(impartial, &last, options)?,
+                    None if measure == TableMeasure::CanonicalForm => {
+                        (solver.table_of_forms(&question, &last, options, &mut forms)?, None)
+                    }
                     None => (solver.table_of_family(&question, &last, options)?, None),
                 };
-            let is_result = matches!(measure, TableMeasure::Score | TableMeasure::Outcome);
+            let is_result = !matches!(measure, TableMeasure::Value | TableMeasure::Number);
             summary.min.take_if(|min| !is_result && *min >= Int::ZERO);
             let (status, reasons) = (solver.evidence.status(), solver.evidence.reasons());
             Ok(Table {
@@ -38,6 +44,7 @@ impl Game {
                 summary,
                 statistics,
                 cells,
+                forms,
             })
         })
     }
@@ -131,6 +138,25 @@ impl Solver<'_> {
         // The table or law that serves the far corner mostly serves the rest.
         entry(&last.iter().map(|&last| last.into()).collect::<Vec<_>>())?;
         entry_by_entry(last, options, &budget, entry)
+    }
+
+    /// The outcomes for the first mover, with the forms themselves put in `all`.
+    fn table_of_forms(
+        &mut self,
+        question: &Question,
+        last: &[u64],
+        options: &TableOptions,
+        all: &mut Vec<Option<CanonicalForm>>,
+    ) -> Result<(Summary, Cells)> {
+        let (budget, mover) = (self.budget.clone(), Side::BOTH[self.rules.convention().first_mover]);
+        let (mut interpreter, forms, mut meter) = (Interpreter::new(self.rules, &budget), Forms::new(), budget.meter());
+        entry_by_entry(last, &TableOptions { signed: true, ..options.clone() }, &budget, |at| {
+            let value = interpreter.answer_if_parts_exist(question, at, self)?;
+            let form = value.as_ref().and_then(Value::as_form);
+            let outcome = form.map(|form| forms.import(form, &mut meter).map(|it| forms.outcome(it))).transpose()?;
+            all.extend((!options.summary_only).then(|| form.cloned()));
+            Ok(outcome.map(|outcome| Int::from(if mover.wins_starting(outcome) { 1 } else { -1 })))
+        })
     }
 }
 

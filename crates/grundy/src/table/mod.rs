@@ -11,6 +11,7 @@ use cells::Cells;
 pub use family::TableMeasure;
 use grundy_core::{Int, Status};
 use grundy_heaps::Statistics;
+use grundy_values::CanonicalForm;
 pub use write::TableFormat;
 
 /// Which table to make.
@@ -29,6 +30,9 @@ pub struct TableOptions {
     /// Let entries be negative, as scores and outcomes are, for a caller that reads them by [`Table::entries`].
     /// Otherwise a negative entry is an error.
     pub signed: bool,
+    /// Let entries be canonical forms, for a caller that reads them by [`Table::canonical_forms`]. Otherwise a game with
+    /// `players` has a table of outcomes.
+    pub canonical_forms: bool,
 }
 
 impl TableOptions {
@@ -90,6 +94,7 @@ pub struct Table {
     /// Further figures, where the entries were computed for a take-and-break game that splits heaps.
     pub statistics: Option<Statistics>,
     cells: Cells,
+    forms: Vec<Option<CanonicalForm>>,
 }
 
 impl Table {
@@ -97,6 +102,11 @@ impl Table {
     /// the summary was asked for.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Option<i128>> + '_ {
         (0..self.cells.len()).map(|index| self.cells.get(index))
+    }
+
+    /// The canonical forms, in the order of [`Table::entries`]. There are none unless they are its measure.
+    pub fn canonical_forms(&self) -> &[Option<CanonicalForm>] {
+        &self.forms
     }
 
     /// The entry at one number for each axis; `None` outside the table, or for a part that does not exist.

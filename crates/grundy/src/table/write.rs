@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use grundy_values::CanonicalForm;
 use serde_json::json;
 
 use super::{Summary, Table, TableMeasure, advance};
@@ -10,6 +11,10 @@ use crate::report::{statistics_json, status_text};
 
 /// How many entries of a table with one axis stand on a line.
 const PER_LINE: usize = 10;
+
+/// A table with a longer canonical form has a line for each entry, and one longer still is not shown there.
+const WIDEST_IN_A_GRID: usize = 16;
+const WIDEST_ON_A_LINE: usize = 2000;
 
 /// About how long one number takes to write.
 const NANOS_PER_NUMBER: u64 = 30;
@@ -39,6 +44,9 @@ impl Table {
         let Summary { count, sum, min, max, zeros } = &self.summary;
         let ending = self.meaning().to_owned() + &status_text(self.status, &self.reasons);
         match format {
+            TableFormat::Text if self.widest_form() > WIDEST_IN_A_GRID => {
+                self.write_lines(out).and_then(|()| writeln!(out, "{ending}"))
+            }
             TableFormat::Text => self.write_grid(out).and_then(|()| writeln!(out, "{ending}")),
             TableFormat::Csv => self.write_csv(out),
             TableFormat::Bfile => {
@@ -77,7 +85,7 @@ impl Table {
         match self.measure {
             TableMeasure::Score => "Entries are scores: the final lead of the player to move.\n",
             TableMeasure::Outcome => "Entries are outcomes for the player to move: 1 a win, 0 a draw, -1 a loss.\n",
-            TableMeasure::Value | TableMeasure::Number => "",
+            TableMeasure::Value | TableMeasure::Number | TableMeasure::CanonicalForm => "",
         }
     }
 
@@ -107,6 +115,7 @@ impl Table {
             out.write_all(if index == 0 { b"" } else { b"," })?;
             (0..to_open).try_for_each(|_| out.write_all(b"["))?;
             match value {
+                Some(_) if let Some(form) = self.form(index) => write!(out, "{}", json!(form.to_string()))?,
                 Some(value) => write!(out, "{value}")?,
                 None => out.write_all(b"null")?,
             }
@@ -121,10 +130,15 @@ impl Table {
         let last = self.last();
         let mut at = vec![0; last.len()];
         self.axes.iter().try_for_each(|(name, _)| write!(out, "{name},"))?;
-        writeln!(out, "{}", if self.measure == TableMeasure::Number { "value" } else { self.measure.as_str() })?;
-        for value in self.entries() {
+        let is_value = matches!(self.measure, TableMeasure::Number | TableMeasure::CanonicalForm);
+        writeln!(out, "{}", if is_value { "value" } else { self.measure.as_str() })?;
+        for (index, value) in self.entries().enumerate() {
             at.iter().try_for_each(|number| write!(out, "{number},"))?;
-            value.iter().try_for_each(|value| write!(out, "{value}"))?;
+            match self.form(index) {
+                // A form may hold commas, and never holds a quote.
+                Some(form) => write!(out, "\"{form}\"")?,
+                None => value.iter().try_for_each(|value| write!(out, "{value}"))?,
+            }
             out.write_all(b"\n")?;
             advance(&mut at, &last);
         }
@@ -135,7 +149,7 @@ impl Table {
     fn write_grid(&self, out: &mut dyn Write) -> io::Result<()> {
         let last = self.last();
         let Some(((across, last_across), down)) = self.axes.split_last() else {
-            return self.entries().try_for_each(|value| writeln!(out, "{}", shown(value)));
+            return (0..self.cells.len()).try_for_each(|index| writeln!(out, "{}", self.shown(index)));
         };
         let columns = if down.is_empty() { PER_LINE.min(self.cells.len()) } else { *last_across as usize + 1 };
         let down_names: Vec<&str> = down.iter().map(|(name, _)| name.as_str()).collect();
@@ -144,25 +158,52 @@ impl Table {
         let margin = corner.chars().count().max(label(&last).len());
         let heading = |column: usize| if down.is_empty() { format!("+{column}") } else { column.to_string() };
         let ends = self.summary.min.iter().chain([&self.summary.max]).map(|end| end.to_string().len());
-        let width = ends.fold(heading(columns.saturating_sub(1)).len(), usize::max);
+        let width = ends.fold(heading(columns.saturating_sub(1)).len().max(self.widest_form()), usize::max);
 
         write!(out, "{corner:>margin$} |")?;
         (0..columns).try_for_each(|column| write!(out, " {:>width$}", heading(column)))?;
         write!(out, "\n{}-+{}", "-".repeat(margin), "-".repeat(columns * (width + 1)))?;
         let mut at = vec![0; last.len()];
-        for (index, value) in self.entries().enumerate() {
+        for index in 0..self.cells.len() {
             if index % columns == 0 {
                 write!(out, "\n{:>margin$} |", label(&at))?;
             }
-            write!(out, " {:>width$}", shown(value))?;
+            write!(out, " {:>width$}", self.shown(index))?;
             advance(&mut at, &last);
         }
         writeln!(out)
     }
-}
 
-fn shown(value: Option<i128>) -> String {
-    value.map_or_else(|| ".".to_owned(), |value| value.to_string())
+    fn write_lines(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (last, mut at) = (self.last(), vec![0; self.axes.len()]);
+        for index in 0..self.cells.len() {
+            let label =
+                Vec::from_iter(self.axes.iter().zip(&at).map(|((name, _), number)| format!("{name} = {number}")));
+            match self.shown(index) {
+                long if long.len() > WIDEST_ON_A_LINE => {
+                    writeln!(out, "{}: ({} letters; --json gives them)", label.join(", "), long.len())?
+                }
+                shown => writeln!(out, "{}: {shown}", label.join(", "))?,
+            }
+            advance(&mut at, &last);
+        }
+        Ok(())
+    }
+
+    fn form(&self, index: usize) -> Option<&CanonicalForm> {
+        self.forms.get(index)?.as_ref()
+    }
+
+    /// The length of the longest form, or of the first that is too wide for a grid.
+    fn widest_form(&self) -> usize {
+        let lengths = || self.forms.iter().flatten().map(|form| form.to_string().len());
+        lengths().find(|&length| length > WIDEST_IN_A_GRID).or_else(|| lengths().max()).unwrap_or(0)
+    }
+
+    fn shown(&self, index: usize) -> String {
+        let number = || self.cells.get(index).map_or_else(|| ".".to_owned(), |value| value.to_string());
+        self.form(index).map_or_else(number, CanonicalForm::to_string)
+    }
 }
 
 #[cfg(test)]

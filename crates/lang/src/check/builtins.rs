@@ -1,7 +1,9 @@
 //! The names of the built-in functions.
 
+use grundy_values::Side;
+
 use crate::Type;
-use crate::ir::{Choice, FoldOp, LibraryOp, ListOp, Measure, UnaryOp};
+use crate::ir::{Choice, FoldOp, FormOp, LibraryOp, ListOp, Measure, UnaryOp};
 
 #[derive(Clone, Copy)]
 pub(super) enum Builtin {
@@ -11,6 +13,8 @@ pub(super) enum Builtin {
     List(ListOp, usize),
     Fold(FoldOp),
     Value,
+    Genus,
+    OfForms(FormOp),
     Height,
     Library(LibraryOp),
     Measure(Measure),
@@ -67,7 +71,21 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("neighbours", Builtin::Library(LibraryOp::Neighbours)),
     ("children", Builtin::Library(LibraryOp::Children)),
     ("edges_from", Builtin::Library(LibraryOp::EdgesFrom)),
+    ("game", Builtin::OfForms(FormOp::Read)),
+    ("is_number", Builtin::OfForms(FormOp::IsNumber)),
+    ("is_nimber", Builtin::OfForms(FormOp::IsNimber)),
+    ("is_infinitesimal", Builtin::OfForms(FormOp::IsInfinitesimal)),
+    ("left_stop", Builtin::OfForms(FormOp::Stop(Side::Left))),
+    ("right_stop", Builtin::OfForms(FormOp::Stop(Side::Right))),
+    ("left_options", Builtin::OfForms(FormOp::Options(Side::Left))),
+    ("right_options", Builtin::OfForms(FormOp::Options(Side::Right))),
+    ("mean", Builtin::OfForms(FormOp::Mean)),
+    ("temperature", Builtin::OfForms(FormOp::Temperature)),
+    ("atomic_weight", Builtin::OfForms(FormOp::AtomicWeight)),
+    ("cool", Builtin::OfForms(FormOp::Cool)),
+    ("birthday", Builtin::OfForms(FormOp::Birthday)),
     ("value", Builtin::Value),
+    ("genus", Builtin::Genus),
     ("wins", Builtin::Measure(Measure::Wins)),
     ("loses", Builtin::Measure(Measure::Loses)),
     ("draws", Builtin::Measure(Measure::Draws)),
@@ -91,5 +109,5 @@ pub(super) fn builtin_named(name: &str) -> Option<Builtin> {
 
 /// Whether the built-in function of this name asks about positions.
 pub(super) fn is_query(name: &str) -> bool {
-    matches!(builtin_named(name), Some(Builtin::Value | Builtin::Measure(_) | Builtin::Choices(_)))
+    matches!(builtin_named(name), Some(Builtin::Value | Builtin::Genus | Builtin::Measure(_) | Builtin::Choices(_)))
 }

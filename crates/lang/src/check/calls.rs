@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 
 use grundy_core::{Error, Result, Span};
+use grundy_values::Side;
 
 use super::Checker;
 use super::builtins::{Builtin, builtin_named, builtin_names, is_query};
 use super::library::arguments_of;
 use super::names::{Meaning, counted, wrong_field_count};
 use crate::Type;
-use crate::ir::{self, ArithOp, Comprehension, Expr, FoldOp, KindId, LibraryOp, ListOp, Node};
+use crate::ir::{self, ArithOp, Comprehension, Expr, FoldOp, FormOp, KindId, LibraryOp, ListOp, Node};
 use crate::parse::syntax::{Clause, Name, Syntax};
 
 impl Checker<'_> {
@@ -125,6 +126,7 @@ impl Checker<'_> {
             }
             Builtin::Gcd if !given.is_empty() => 1..=usize::MAX,
             Builtin::Gcd | Builtin::Measure(_) => 1..=2,
+            Builtin::OfForms(FormOp::Cool) => 2..=2,
             Builtin::List(ListOp::Put, _) => 3..=4,
             Builtin::List(_, wanted) => wanted..=wanted,
             Builtin::Library(op) => arguments_of(op),
@@ -144,6 +146,11 @@ impl Checker<'_> {
                 let grid = self.convert(arguments.remove(0), Type::GRID)?;
                 self.list_op_at(ListOp::Len, vec![grid], span)
             }
+            Builtin::Library(op @ (LibraryOp::Text | LibraryOp::Number)) if matches!(&arguments[..], [only] if only.ty == Type::FORM) => {
+                self.of_forms(if op == LibraryOp::Text { FormOp::Write } else { FormOp::ToInt }, arguments, span)
+            }
+            Builtin::OfForms(op) => self.of_forms(op, arguments, span),
+            Builtin::Genus => self.genus_of(arguments.remove(0), span),
             Builtin::Library(op) => self.library(op, arguments, span),
             Builtin::Value => self.value_of(arguments.remove(0), span),
             Builtin::Measure(measure) => self.measure(measure, arguments, span),
@@ -189,6 +196,11 @@ impl Checker<'_> {
             // It stays unfolded until its use says whether it adds numbers or positions.
             (FoldOp::Sum, Type::NEVER) => return Ok(Expr::new(Node::Fold(op, Box::new(inner)), Type::INT, span)),
             (FoldOp::Min | FoldOp::Max, Type::NEVER) => (op, Type::NEVER),
+            (FoldOp::Sum | FoldOp::Min | FoldOp::Max, Type::FORM) => {
+                let list = self.make(Node::Collect(Box::new(inner)), Type::FORM_LIST, span)?;
+                let best = FormOp::Best(if op == FoldOp::Max { Side::Left } else { Side::Right });
+                return self.of_forms(if op == FoldOp::Sum { FormOp::Sum } else { best }, vec![list], span);
+            }
             (FoldOp::Min | FoldOp::Max, ty) if !ty.is_number() && !ty.holds_positions() => {
                 let list = self.make(Node::Collect(Box::new(inner)), self.list_type(ty, span)?, span)?;
                 return self.extreme(list, op == FoldOp::Max, span);

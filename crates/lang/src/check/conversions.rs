@@ -4,7 +4,7 @@ use grundy_core::{Error, Result, Span};
 
 use super::Checker;
 use crate::Type;
-use crate::ir::{CompareOp, Comprehension, Expr, FoldOp, LibraryOp, ListOp, Node};
+use crate::ir::{CompareOp, Comprehension, Expr, FoldOp, FormOp, LibraryOp, ListOp, Node};
 
 impl Checker<'_> {
     /// The expression as one of the wanted type.
@@ -17,6 +17,9 @@ impl Checker<'_> {
         }
         if (expr.ty, wanted) == (Type::INT, Type::BOOL) {
             return self.make(Node::Compare(CompareOp::Ne, Box::new(expr), Box::new(Expr::int(0, span))), wanted, span);
+        }
+        if (expr.ty, wanted) == (Type::INT, Type::FORM) {
+            return self.of_forms(FormOp::OfInt, vec![expr], span);
         }
         let is_rows = expr.ty != Type::GRID && expr.ty.join(Type::TEXT_LIST) == Some(Type::TEXT_LIST);
         if wanted == Type::GRID && (expr.ty == Type::TEXT || is_rows && expr.ty != Type::NEVER) {
@@ -57,6 +60,11 @@ impl Checker<'_> {
             (Type::TEXT, Type::INT) => {
                 error.hint("`number(s)` reads the digits of a text, and `ord(s)` gives a letter's code")
             }
+            (Type::FORM, Type::INT) => {
+                error.hint("values add, and multiply by an integer; `number(g)` gives the integer that one equals")
+            }
+            (Type::FORM, Type::BOOL) => error.hint("compare it, as in `g != 0`"),
+            (Type::TEXT, Type::FORM) => error.hint("`game(s)` reads a value"),
             (Type::INT, Type::TEXT) => error.hint("a text stands in quotes, and `text(n)` writes a number"),
             (Type::POSITION, _) if self.frame.is_question => error.hint("ask about a position with `value` or `wins`"),
             (Type::POSITION, _) => error.hint("parts can only be added, or multiplied by a count"),

@@ -6,7 +6,7 @@ use super::Checker;
 use super::builtins::builtin_names;
 use super::constants::constant;
 use super::names::Meaning;
-use crate::ir::{Expr, Node, UnaryOp};
+use crate::ir::{Expr, Node};
 use crate::limits::MAX_FIELDS;
 use crate::parse::syntax::{Form, Syntax};
 use crate::{Ending, Type, Value};
@@ -54,10 +54,7 @@ impl Checker<'_> {
                 let operand = self.condition(operand)?;
                 self.make(Node::Not(Box::new(operand)), Type::BOOL, span)
             }
-            Form::Prefix("-", operand) => {
-                let operand = self.typed(operand, Type::INT)?;
-                self.make(Node::Unary(UnaryOp::Neg, Box::new(operand)), Type::INT, span)
-            }
+            Form::Prefix("-", operand) => self.negative(operand, span),
             Form::Prefix(_, operand) => self.typed(operand, Type::INT),
             Form::Chain(first, links) => self.chain(first, links),
             Form::Comparisons(first, links) => self.comparisons(first, links),

@@ -65,7 +65,9 @@ impl Checker<'_> {
                 let (edges, vertex) = graph_types(op, &arguments);
                 (&[edges, vertex, vertex], if op == EdgesFrom { edges } else { self.list_type(vertex, span)? })
             }
-            Letters | Occurs | Order | OfLength | Find | Pieces | Uncovered => unreachable!("it has no name"),
+            Letters | Occurs | Order | OfLength | Find | Pieces | Uncovered | OfForms(_) => {
+                unreachable!("it is not called here")
+            }
         };
         if matches!(op, Runs | Cancelled) && first.holds_positions() {
             return Err(self.error(arguments[0].span, "this takes a list of anything but positions"));

@@ -6,6 +6,7 @@ mod clauses;
 mod constants;
 mod conversions;
 mod expression;
+mod forms;
 mod free_names;
 mod functions;
 mod inputs;

@@ -1,10 +1,10 @@
 //! Checking infix operators.
 
-use grundy_core::Result;
+use grundy_core::{Result, Span};
 
 use super::Checker;
 use crate::Type;
-use crate::ir::{ArithOp, Clause, CompareOp, Comprehension, Expr, LibraryOp, ListOp, Node, UnaryOp};
+use crate::ir::{ArithOp, Clause, CompareOp, Comprehension, Expr, FormOp, LibraryOp, ListOp, Node, UnaryOp};
 use crate::parse::syntax::{Link, Syntax};
 
 /// A longer chain of one associative operator becomes a balanced tree, so that its length is not limited by depth.
@@ -24,12 +24,7 @@ impl Checker<'_> {
         }
         let mut terms = vec![first];
         for (sign, term) in links {
-            terms.push(if *sign == "-" {
-                let negated = Box::new(self.typed(term, Type::INT)?);
-                self.make(Node::Unary(UnaryOp::Neg, negated), Type::INT, term.span)?
-            } else {
-                self.expr(term)?
-            });
+            terms.push(if *sign == "-" { self.negative(term, term.span)? } else { self.expr(term)? });
         }
         while terms.len() > 1 {
             let mut rest = std::mem::take(&mut terms).into_iter();
@@ -38,6 +33,15 @@ impl Checker<'_> {
             }
         }
         Ok(terms.remove(0))
+    }
+
+    pub(super) fn negative(&mut self, operand: &Syntax, span: Span) -> Result<Expr> {
+        let operand = self.expr(operand)?;
+        if operand.ty == Type::FORM {
+            return self.of_forms(FormOp::Negate, vec![operand], span);
+        }
+        let operand = self.convert(operand, Type::INT)?;
+        self.make(Node::Unary(UnaryOp::Neg, Box::new(operand)), Type::INT, span)
     }
 
     fn infix(&mut self, symbol: &str, left: Expr, right: Expr) -> Result<Expr> {
@@ -55,6 +59,9 @@ impl Checker<'_> {
                     high = self.arith(ArithOp::Sub, high, one)?;
                 }
                 return self.make(Node::Range(Box::new(low), Box::new(high)), Type::INT_LIST, span);
+            }
+            "+" | "-" | "*" if [left.ty, right.ty].contains(&Type::FORM) => {
+                return self.infix_of_forms(symbol, left, right);
             }
             "+" if !(left.ty.is_number() && right.ty.is_number()) => return self.add_others(left, right),
             "*" if !right.ty.is_number() => return self.repeat(left, right),
@@ -198,7 +205,12 @@ impl Checker<'_> {
             ">=" => CompareOp::Ge,
             _ => unreachable!("the parser makes no other comparison"),
         };
-        let has_order = |side: &Expr| side.ty == Type::NEVER || !side.ty.is_number() && !side.ty.holds_positions();
+        if [left.ty, right.ty].contains(&Type::FORM) {
+            return self.of_forms(FormOp::Compare(op), vec![left, right], span);
+        }
+        let has_order = |Expr { ty, .. }: &Expr| {
+            *ty == Type::NEVER || !(ty.is_number() || ty.holds_positions() || ty.holds_forms())
+        };
         if has_order(&left) && has_order(&right) && !(left.ty.is_number() && right.ty.is_number()) {
             let (left, right) = self.unify(left, right)?;
             let order = self.make(Node::Library(LibraryOp::Order, vec![*left, *right]), Type::INT, span)?;

@@ -3,7 +3,7 @@
 use grundy_core::Result;
 
 use super::Checker;
-use crate::ir::{Clause, Comprehension, Expr, LibraryOp, ListOp, Node};
+use crate::ir::{Clause, Comprehension, Expr, FormOp, LibraryOp, ListOp, Node};
 use crate::parse::syntax::{Form, LineSyntax, Syntax};
 use crate::{Type, Value};
 
@@ -14,7 +14,7 @@ fn print_alike(exprs: &[Expr]) -> bool {
 }
 
 fn is_one_word(expr: &Expr) -> bool {
-    expr.ty.is_number() || expr.ty == Type::TEXT
+    expr.ty.is_number() || matches!(expr.ty, Type::TEXT | Type::FORM)
 }
 
 impl Checker<'_> {
@@ -53,6 +53,8 @@ impl Checker<'_> {
                 position if position.ty.holds_positions() => Err(self
                     .error(span, "an output cannot hold a position")
                     .hint("ask about it with `wins`, `value` or `score`")),
+                form if form.ty == Type::FORM => self.word(form),
+                forms if forms.ty.holds_forms() => self.words(forms),
                 expr => Ok(expr),
             },
         }
@@ -73,6 +75,7 @@ impl Checker<'_> {
         let text = |word: &str| Box::new(Expr::new(Node::Const(Value::text(word.chars())), Type::TEXT, span));
         match expr.ty {
             Type::INT => self.make(Node::Library(LibraryOp::Text, vec![expr, Expr::int(10, span)]), Type::TEXT, span),
+            Type::FORM => self.of_forms(FormOp::Write, vec![expr], span),
             Type::BOOL => self.make(Node::If(Box::new(expr), text("true"), text("false")), Type::TEXT, span),
             _ => self.convert(expr, Type::TEXT),
         }

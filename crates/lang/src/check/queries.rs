@@ -4,15 +4,31 @@ use grundy_core::{Result, Span};
 
 use super::Checker;
 use super::constants::constant;
-use crate::ir::{Expr, Measure, Node, Query};
+use crate::ir::{Class, Expr, Measure, Node, Query};
 use crate::{Type, Value};
 
 impl Checker<'_> {
     pub(super) fn value_of(&mut self, position: Expr, span: Span) -> Result<Expr> {
         let convention = self.declared.convention;
+        if let Some(partizan) = convention.partizan() {
+            return self.class(Class::CanonicalForm(partizan), position, span);
+        }
         let error = || convention.no_value_error().at(self.frame.source.place(span));
         let impartial = convention.impartial().ok_or_else(error)?;
         self.query(Query::Value(impartial), position, span)
+    }
+
+    pub(super) fn genus_of(&mut self, position: Expr, span: Span) -> Result<Expr> {
+        if !self.declared.convention.is_plain() {
+            let error = self.error(span, "only an impartial game under normal or misère play has a genus");
+            return Err(error.hint("ask `wins(...)` or `loses(...)`"));
+        }
+        self.class(Class::Genus, position, span)
+    }
+
+    fn class(&mut self, class: Class, about: Expr, span: Span) -> Result<Expr> {
+        let about = Box::new(self.convert(about, Type::POSITION)?);
+        self.make(Node::Class(class, about), if class == Class::Genus { Type::TEXT } else { Type::FORM }, span)
     }
 
     /// The arguments are a position and, if there is a second, the player to move.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Int, Meter, Span, arithmetic_steps};
+use grundy_core::{Budget, Int, Meter, Span, arithmetic_steps};
+use grundy_values::Forms;
 use rustc_hash::FxHashMap;
 
 use super::fault::{Fault, Outcome, clipped};
-use super::{gcd, integers, library, lists};
-use crate::ir::{ArithOp, Choice, Comprehension, Expr, FunctionId, KindId, Measure, Node, Query};
+use super::{forms, gcd, integers, library, lists};
+use crate::ir::{ArithOp, Choice, Class, Comprehension, Expr, FunctionId, KindId, LibraryOp, Measure, Node, Query};
 use crate::limits::{MAX_CALL_DEPTH, MAX_DEPTH};
 use crate::{Ending, FieldType, Function, Kind, Oracle, Part, Position, State, Type, Value, primes};
 
@@ -22,6 +23,13 @@ pub(super) struct Memory {
     pub meter: Meter,
     /// Results of recursive functions, so that a definition such as Fibonacci's is not exponential.
     pub remembered: FxHashMap<(FunctionId, Vec<Value>), Value>,
+    forms: Option<Box<Forms>>,
+}
+
+impl Memory {
+    pub fn new(budget: &Budget) -> Memory {
+        Memory { meter: budget.meter(), remembered: FxHashMap::default(), forms: None }
+    }
 }
 
 pub(super) struct Evaluator<'a> {
@@ -59,6 +67,7 @@ impl Evaluator<'_> {
                 self.of_lists(expr, frame)?
             }
             Node::Measure(measure, about, mover) => self.measure(*measure, about, mover, frame)?,
+            Node::Class(class, about) => self.class(*class, about, frame)?,
             Node::Collect(_) | Node::Fold(..) | Node::Query(..) | Node::Choices(..) => self.plannable(expr, frame)?,
         })
     }
@@ -271,7 +280,11 @@ impl Evaluator<'_> {
             }
             Node::Library(op, arguments) => {
                 let arguments = self.stored(arguments, frame)?;
-                library::apply(*op, &arguments, expr.span, &mut self.state.meter)
+                let Memory { meter, forms, .. } = &mut *self.state;
+                match op {
+                    LibraryOp::OfForms(op) => forms::apply(*op, &arguments, forms, expr.span, meter),
+                    _ => library::apply(*op, &arguments, expr.span, meter),
+                }
             }
             _ => unreachable!("`value` sends only nodes about lists"),
         }
@@ -302,6 +315,17 @@ impl Evaluator<'_> {
             Query::Value(impartial) => Value::Int(oracle.value(impartial, &position)?),
             Query::Wins => Value::Bool(oracle.wins(&position)?),
             Query::WinningMoves => Value::Int(oracle.winning_moves(&position)?),
+        })
+    }
+
+    #[inline(never)]
+    fn class(&mut self, class: Class, about: &Expr, frame: &mut [Value]) -> Outcome<Value> {
+        let position = self.position(about, frame)?;
+        self.require_parts(&position, about.span)?;
+        let oracle = self.oracle.as_mut().expect("the checker allows queries only in questions");
+        Ok(match class {
+            Class::CanonicalForm(partizan) => Value::Form(oracle.canonical_form(partizan, &position)?),
+            Class::Genus => Value::text(oracle.genus(&position)?.chars()),
         })
     }
 

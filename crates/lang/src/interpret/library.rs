@@ -56,6 +56,7 @@ pub(super) fn apply(op: LibraryOp, arguments: &[Value], span: Span, meter: &mut 
         Cancelled => scans::cancelled(first, arguments.get(1).map(items), span, meter)?,
         Follow => scans::follow(letters(first), letters(&arguments[1]), items(&arguments[2]), span, meter)?,
         Uncovered => return Err(Error::out_of_reach("the law does not cover this position").into()),
+        OfForms(_) => unreachable!("the evaluator has the table that they need"),
         Subsets => subsets(first, arguments.get(1).and_then(Value::as_int), span, meter)?,
         Choices => choices(items(first), meter)?,
         Grid if arguments.len() == 1 => grids::from_rows(first, span, meter)?,

@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod fault;
+mod forms;
 mod gcd;
 mod graphs;
 mod grids;
@@ -17,10 +18,9 @@ use std::ops::ControlFlow;
 use evaluate::{Evaluator, Memory, frame};
 use fault::Fault;
 pub(crate) use fault::clipped;
-use grundy_core::{Budget, Error, Int, Result, Source};
+use grundy_core::{Budget, Error, Int, Meter, Result, Source};
 pub use integers::arithmetic;
 use loops::Extent;
-use rustc_hash::FxHashMap;
 
 use crate::ir::{Expr, LibraryOp};
 use crate::{Claim, ClosedForm, Function, Kind, Oracle, Part, Ply, Position, Question, Rule, Rules, State, Value};
@@ -43,7 +43,12 @@ pub struct Interpreter<'r> {
 impl<'r> Interpreter<'r> {
     /// An interpreter that spends `budget`.
     pub fn new(rules: &'r Rules, budget: &Budget) -> Interpreter<'r> {
-        Interpreter { rules, state: Memory { meter: budget.meter(), remembered: FxHashMap::default() } }
+        Interpreter { rules, state: Memory::new(budget) }
+    }
+
+    /// Another meter on its budget.
+    pub(crate) fn meter(&self) -> Meter {
+        self.state.meter.budget().meter()
     }
 
     pub(crate) fn spend(&mut self, steps: u64) -> Result<()> {
@@ -291,7 +296,7 @@ pub(crate) fn constant(
     kinds: &[Kind],
     budget: &Budget,
 ) -> Result<Value, ConstantFault> {
-    let mut state = Memory { meter: budget.meter(), remembered: FxHashMap::default() };
+    let mut state = Memory::new(budget);
     let mut evaluator = Evaluator { functions, kinds, state: &mut state, oracle: None, calls: 0 };
     evaluator.value(expr, &mut frame(std::iter::empty(), slots)).map_err(ConstantFault)
 }

@@ -1,16 +1,19 @@
 //! Values and outcomes by the bare definition: the slow twin of every solver.
 
+mod forms;
 mod search;
 mod states;
 
 use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Int, Result, mex};
+use grundy_values::CanonicalForm;
 use rustc_hash::FxHashMap;
 
+use self::forms::FormsByDefinition;
 use self::search::depth_first;
 pub use self::states::Verdicts;
 use crate::ir::Measure;
-use crate::{Impartial, Interpreter, Oracle, Part, Position, Rules, State};
+use crate::{Impartial, Interpreter, Oracle, Part, Partizan, Position, Rules, State};
 
 /// Memoised search that follows the definition and nothing else.
 pub struct Reference<'r> {
@@ -18,13 +21,15 @@ pub struct Reference<'r> {
     interpreter: Interpreter<'r>,
     values: FxHashMap<Part, u64>,
     verdicts: Verdicts,
+    forms: FormsByDefinition,
 }
 
 impl<'r> Reference<'r> {
     /// A search that spends `budget`.
     pub fn new(rules: &'r Rules, budget: &Budget) -> Reference<'r> {
         let interpreter = Interpreter::new(rules, budget);
-        Reference { rules, interpreter, values: FxHashMap::default(), verdicts: Verdicts::default() }
+        let (values, verdicts, forms) = Default::default();
+        Reference { rules, interpreter, values, verdicts, forms }
     }
 
     /// Goes on with another budget, and keeps what it has settled.
@@ -55,6 +60,10 @@ impl<'r> Reference<'r> {
 impl Oracle for Reference<'_> {
     fn value(&mut self, impartial: Impartial, position: &Position) -> Result<Int> {
         impartial.total(position, |part| self.part_value(part).map(Int::from))
+    }
+
+    fn canonical_form(&mut self, _: Partizan, position: &Position) -> Result<CanonicalForm> {
+        self.forms.of(self.rules, &mut self.interpreter, position)
     }
 
     fn wins(&mut self, position: &Position) -> Result<bool> {

@@ -8,6 +8,7 @@ mod measures;
 mod order;
 mod store;
 mod table;
+mod total;
 
 pub use store::Forms;
 pub use table::Form;

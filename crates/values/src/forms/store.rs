@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Meter, Result};
+use grundy_core::{Meter, Outcome, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::order::Comparisons;
 use super::table::{Form, Table};
 use crate::dyadic::Dyadic;
 use crate::number_up_star::NumberUpStar;
-use crate::side::{OutcomeClass, Side};
+use crate::side::Side;
 use crate::thermograph::Thermograph;
 
 /// Makes canonical forms, and calculates with them.
@@ -98,9 +98,9 @@ impl Forms {
     }
 
     /// Who wins it.
-    pub fn outcome(&self, form: Form) -> OutcomeClass {
+    pub fn outcome(&self, form: Form) -> Outcome {
         let ([left, right], zero) = (self.table.node(form).stops, self.table.node(Form::ZERO).stops);
-        OutcomeClass::of([self.table.compare(left, zero[0]).is_gt(), self.table.compare(right, zero[1]).is_lt()])
+        Outcome::of(self.table.compare(left, zero[0]).is_gt(), self.table.compare(right, zero[1]).is_lt())
     }
 
     /// Whether `low` is less than or equal to `high`.

@@ -181,7 +181,7 @@ impl Table {
         }
         let number = (!value.is_number()).then(|| self.closed(&value.with(0, 0)));
         let outcome = NumberUpStar { number: Dyadic::ZERO, ..value.clone() }.outcome();
-        let are_above = [outcome.is_won_starting(Side::Left), !outcome.is_won_starting(Side::Right)];
+        let are_above = [Side::Left.wins_starting(outcome), !Side::Right.wins_starting(outcome)];
         self.find_or_insert(hash, is_it, |form| Node {
             stops: are_above.map(|is_above| Stop::new(&value.number, number.unwrap_or(form), is_above)),
             closed: Some(Box::new(value.clone())),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use grundy_core::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::limits::{MAX_NESTING, MAX_NOTATION_BYTES};
@@ -20,6 +21,9 @@ impl CanonicalForm {
     /// The usual notation, such as `{2|-1/2*}`. `None` if it would pass 4 MiB or 10,000 levels of brackets: the text
     /// repeats what the form shares, and so can be exponentially longer.
     pub fn notation(&self) -> Option<String> {
+        if let Some(closed) = self.as_closed() {
+            return Some(closed.to_string());
+        }
         let negatives = self.negatives();
         let spellings = Vec::from_iter((0..self.size()).map(|place| self.spelling(place, &negatives)));
         let mut extents: Vec<(usize, usize)> = Vec::with_capacity(self.size());
@@ -43,6 +47,14 @@ impl CanonicalForm {
             }
         }
         Some(text)
+    }
+
+    /// The notation, or else a stop that says why there is none.
+    #[doc(hidden)]
+    pub fn written(&self) -> Result<String> {
+        self.notation().ok_or_else(|| {
+            Error::out_of_reach(format!("the value has {} different followers, and is too long to write", self.size()))
+        })
     }
 
     /// The place of each entry's negative, if that is an entry too.

@@ -1,7 +1,11 @@
-use grundy_core::{Budget, Int};
+use grundy_core::{Budget, Int, Outcome};
 
 use super::definition::{SEEDS, Trees, rounds};
-use crate::{Dyadic, Form, NumberUpStar, OutcomeClass, Side, Sum, SumSearch, Thermograph};
+use crate::{Dyadic, Form, NumberUpStar, Side, Sum, SumSearch, Thermograph};
+
+fn outcome([left_wins, right_wins]: [bool; 2]) -> Outcome {
+    Outcome::of(left_wins, right_wins)
+}
 
 fn for_random_trees(default_rounds: u64, count: usize, mut check: impl FnMut(&mut Trees, &mut fastrand::Rng)) {
     for seed in 0..rounds(default_rounds) {
@@ -39,7 +43,7 @@ fn a_form_equals_its_game_and_has_no_dominated_or_reversible_option() {
                 }
             }
             let wins = [0, 1].map(|mover| trees.mover_wins(vec![(tree, false)], mover));
-            assert_eq!(trees.forms.outcome(form), OutcomeClass::of(wins));
+            assert_eq!(trees.forms.outcome(form), outcome(wins));
             assert_eq!(trees.forms.birthday(form, &mut trees.meter).unwrap(), trees.height(simple).into());
         }
     });
@@ -56,6 +60,8 @@ fn values_form_a_group_whose_sums_are_those_of_games() {
             assert_eq!(forms.add(ab, c, meter), forms.add(a, bc, meter));
             assert_eq!(forms.fork().add(b, a, meter), Ok(ab));
             assert_eq!(forms.subtract(ab, b, meter), Ok(a));
+            let negative = forms.negate(b, meter).unwrap();
+            assert_eq!(forms.total(vec![b, a, negative, c, b], meter), forms.add(ab, c, meter));
             assert_eq!(forms.subtract(a, a, meter), Ok(Form::ZERO));
             let thrice = (0..3).try_fold(Form::ZERO, |total, _| forms.subtract(total, a, meter));
             assert_eq!(forms.multiply(a, &Int::from(-3), meter), thrice);
@@ -117,7 +123,7 @@ fn closed_forms_agree_with_their_options() {
         let form = trees.forms.closed(&value);
         let tree = trees.tree_of(form);
         assert_eq!(value.birthday(), trees.height(tree).into(), "{value}");
-        assert_eq!(value.outcome(), OutcomeClass::of([0, 1].map(|it| trees.mover_wins(vec![(tree, false)], it))));
+        assert_eq!(value.outcome(), outcome([0, 1].map(|it| trees.mover_wins(vec![(tree, false)], it))));
         check_walls(&mut trees, form);
     }
 }
@@ -169,7 +175,7 @@ fn a_sum_is_decided_as_its_canonical_form_would_be() {
                 total = forms.add(total, multiple, meter).unwrap();
             }
             let wins = Side::BOTH.map(|mover| search.mover_wins(forms, &sum, mover, meter).unwrap());
-            assert_eq!(OutcomeClass::of(wins), forms.outcome(total));
+            assert_eq!(outcome(wins), forms.outcome(total));
         }
     });
 }

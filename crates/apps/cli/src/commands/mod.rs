@@ -2,6 +2,7 @@
 
 mod analyze;
 mod ask;
+mod eval;
 mod export;
 mod games;
 mod generate;
@@ -49,6 +50,8 @@ pub enum Command {
     Ask(ask::Arguments),
     /// Find and prove the laws of a game, and decide its claims
     Analyze(analyze::Arguments),
+    /// Calculate with partizan values: canonical form, outcome, stops, mean and temperature
+    Eval(eval::Arguments),
     /// Check a certificate afresh
     Verify(verify::Arguments),
     /// Print a game's law as code, a graph or a proof for MONA, or a problem's whole submission
@@ -78,6 +81,7 @@ impl Command {
             Command::Table(arguments) => arguments.run(session),
             Command::Ask(arguments) => arguments.run(session),
             Command::Analyze(arguments) => arguments.run(session),
+            Command::Eval(arguments) => arguments.run(session),
             Command::Verify(arguments) => arguments.run(session),
             Command::Export(arguments) => arguments.run(session),
             Command::Play(arguments) => arguments.run(session),
@@ -109,6 +113,7 @@ impl Command {
             Command::Table(arguments) => arguments.answer_keys(),
             Command::Ask(_) => &["answer"],
             Command::Analyze(_) => &["laws", "claims"],
+            Command::Eval(_) => &["value", "outcome", "left_stop", "right_stop", "mean", "temperature"],
             Command::Verify(_) => &["laws", "counterexample"],
             Command::Export(_) => &["law", "text"],
             Command::Judge(_) => &["lines"],

@@ -1,12 +1,13 @@
 //! `grundy table`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
-use grundy::{Error, Result, Status, Table, TableFormat, TableOptions, parse_integer, write_atomically};
+use grundy::{Error, Result, Status, Table, TableFormat, TableOptions, parse_integer};
 use grundy_plot::Plot;
 
 use crate::arguments::{CheckpointArguments, GameArguments};
+use crate::plot_file::PlotFile;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -50,6 +51,7 @@ impl Arguments {
         (options.to, options.of, options.signed) = (sizes(&self.to)?, self.of.clone(), true);
         (options.no_laws, options.summary_only) =
             (self.no_laws, self.format() == Format::Summary && self.plot.is_none());
+        options.canonical_forms = self.plot.is_none() && matches!(self.format(), Format::Text | Format::Csv);
         let plot = self.plot.as_deref().map(PlotFile::at).transpose()?;
         let budget = session.start();
         let game = self.game.open(&budget)?;
@@ -66,7 +68,8 @@ impl Arguments {
         budget.reserve_time(table.writing_time(format), "printing the table")?;
         if let Some(file) = plot {
             let period = (self.of.is_none() && !self.no_laws).then(|| game.period(&budget)).flatten();
-            file.save(&Plot::new(&table)?.with_period(period), session)?;
+            let plot = Plot::new(&table)?.with_period(period);
+            file.save(|| plot.svg(), || plot.png(), session)?;
         }
         session.write(|out| table.write(format, out))?;
         if format == TableFormat::Bfile && has_gaps(&table) {
@@ -87,30 +90,6 @@ impl Arguments {
 /// Whether an entry is missing between two that exist.
 fn has_gaps(table: &Table) -> bool {
     table.entries().skip_while(Option::is_none).skip_while(Option::is_some).any(|value| value.is_some())
-}
-
-enum PlotFile<'a> {
-    Svg(&'a Path),
-    Png(&'a Path),
-}
-
-impl PlotFile<'_> {
-    fn at(path: &Path) -> Result<PlotFile<'_>> {
-        match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-            Some(ending) if ending == "svg" => Ok(PlotFile::Svg(path)),
-            Some(ending) if ending == "png" => Ok(PlotFile::Png(path)),
-            _ => Err(Error::input(format!("cannot plot to {}", path.display())).hint("end the name with .svg or .png")),
-        }
-    }
-
-    fn save(&self, plot: &Plot<'_>, session: &Session) -> Result<()> {
-        let (path, bytes) = match self {
-            PlotFile::Svg(path) => (path, plot.svg()?.into_bytes()),
-            PlotFile::Png(path) => (path, plot.png()?),
-        };
-        session.protect_files();
-        write_atomically(path, |out| out.write_all(&bytes))
-    }
 }
 
 /// `N`, or `AxB...`. Text that reads as one number, such as `0x20`, is one.

@@ -220,6 +220,7 @@ impl<'p> Lowering<'p> {
             Cancelled => Builtin::CancelledWords,
             Follow => Builtin::Follow,
             Uncovered => Builtin::Uncovered,
+            OfForms(_) => unreachable!("forms are refused"),
             Text => Builtin::Text,
             Number if first.ty == Ty::text() => Builtin::Number,
             Number => Builtin::FromDigits,

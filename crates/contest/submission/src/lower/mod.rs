@@ -73,6 +73,8 @@ fn ty_of(ty: Type) -> Ty {
     }
 }
 
+const PARTIZAN_VALUES: &str = "canonical forms are calculated with";
+
 fn constant(value: &Value, ty: &Ty) -> Term {
     match value {
         Value::Int(number) => Term::int(number.clone()),
@@ -85,7 +87,7 @@ fn constant(value: &Value, ty: &Ty) -> Term {
         }
         Value::Range(ends) => Term::int(ends.0.clone()).up_to(Term::int(&ends.1 + Int::ONE)),
         Value::Ending(ending) => Term::new(Op::Ending(*ending as i8), [], Ty::Stream),
-        Value::Position(_) => unreachable!("no constant is a position"),
+        Value::Position(_) | Value::Form(_) => unreachable!("no constant is a position, and forms are refused"),
     }
 }
 
@@ -143,6 +145,9 @@ impl<'p> Lowering<'p> {
     fn node(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> Result<Term> {
         let ty = ty_of(expr.ty);
         Ok(match &expr.node {
+            _ if expr.ty.holds_forms() => return Err(unsupported(PARTIZAN_VALUES)),
+            Node::Class(..) => return Err(unsupported("a genus is asked for")),
+            Node::Library(LibraryOp::OfForms(_), _) => return Err(unsupported(PARTIZAN_VALUES)),
             Node::Const(Value::Text(text)) if text.len() == 1 && (' '..='~').contains(&text[0]) => {
                 Term::new(Op::Letter(text[0]), [], Ty::Letter)
             }

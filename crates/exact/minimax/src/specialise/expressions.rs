@@ -99,7 +99,9 @@ impl Evaluator<'_> {
                 if is_and { self.terms.all([left, right]) } else { self.terms.any([left, right]) }
             }
             Node::Const(_) | Node::Local(_) => unreachable!("`value` does these"),
-            Node::Query(..) | Node::Measure(..) | Node::Choices(..) => unreachable!("rules ask no questions"),
+            Node::Query(..) | Node::Measure(..) | Node::Class(..) | Node::Choices(..) => {
+                unreachable!("rules ask no questions")
+            }
         };
         Ok(Symbolic::Word(word))
     }

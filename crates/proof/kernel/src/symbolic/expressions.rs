@@ -105,6 +105,7 @@ impl Symbolic<'_> {
                 self.value(&function.body, &mut frame(&arguments, function.slots))?
             }
             Node::Nothing | Node::Part(..) | Node::Plus(..) | Node::Copies(..) => self.position(expr, slots)?,
+            Node::Class(..) => return unsupported("this question"),
             Node::Query(..) | Node::Measure(..) | Node::Choices(..) => match self.answering {
                 Some(answer) => answer(self, expr, slots)?,
                 None => return unsupported("this question"),

@@ -60,7 +60,7 @@ impl Symbolic<'_> {
                 let (ends, ending) = (self.terms.truth(true), self.terms.int(*ending as i128));
                 Symbol::Sum(Sum { parts: Vec::new(), ends, ending })
             }
-            Value::Range(_) | Value::Position(_) => return unsupported("this constant"),
+            Value::Range(_) | Value::Position(_) | Value::Form(_) => return unsupported("this constant"),
         })
     }
 

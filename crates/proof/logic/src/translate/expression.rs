@@ -114,7 +114,7 @@ impl Translator<'_> {
                 Term::Position(self.copies(&count, position.into_position())?)
             }
             Node::Query(query, about) => self.query(*query, about, frame)?,
-            Node::Choices(..) | Node::Library(..) | Node::Measure(..) => return Err(unsupported()),
+            Node::Choices(..) | Node::Library(..) | Node::Measure(..) | Node::Class(..) => return Err(unsupported()),
         })
     }
 

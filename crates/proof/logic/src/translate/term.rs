@@ -58,7 +58,7 @@ impl Term {
             Value::Bool(truth) => Term::Truth(Formula::truth(*truth)),
             Value::List(items) => Shape::Items(items.iter().map(Term::constant).collect::<Result<_>>()?).into(),
             Value::Range(ends) => Shape::Range((&ends.0).into(), (&ends.1).into()).into(),
-            Value::Text(_) | Value::Ending(_) => return Err(unsupported()),
+            Value::Text(_) | Value::Ending(_) | Value::Form(_) => return Err(unsupported()),
             Value::Position(position) => {
                 let parts = position.terms.iter().map(|(part, copies)| {
                     let fields = part.ints().ok_or_else(unsupported)?.into_iter().map(Linear::from).collect();

@@ -1,0 +1,33 @@
+//! Tuples and bags of positions in a game with two sides, from the histogram of their canonical forms.
+
+mod closed;
+mod convolution;
+mod power;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use grundy_core::{Int, Meter, Result};
+use grundy_rules::ir::Choice;
+use grundy_values::{CanonicalForm, Side};
+
+/// How many choices of `size` items, repeats allowed, have a sum that `mover` wins or else loses.
+pub(crate) fn count(
+    choice: Choice,
+    size: usize,
+    (items, mover): (&BTreeMap<CanonicalForm, Int>, Side),
+    modulus: Option<&Int>,
+    meter: &mut Meter,
+) -> Result<Int> {
+    let closed = items.iter().map(|(form, count)| {
+        let value = form.as_closed()?;
+        Some((if mover == Side::Left { value.clone() } else { -value }, count))
+    });
+    if let Some(closed) = closed.collect::<Option<Vec<_>>>().filter(|_| choice.ordered)
+        && let Some(count) = closed::tuples(choice.winning, size, &closed, modulus, meter)?
+    {
+        return Ok(count);
+    }
+    convolution::choices(choice, size, (items, mover), modulus, meter)
+}
