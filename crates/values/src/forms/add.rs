@@ -2,13 +2,15 @@
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use grundy_core::{Int, Meter, Result};
+use smallvec::SmallVec;
 
+use super::make::List;
 use super::store::Forms;
 use super::table::Form;
 
 impl Forms {
     /// The value of the sum.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, a: Form, b: Form, meter: &mut Meter) -> Result<Form> {
         match self.known_sum(a, b) {
             Some(sum) => Ok(sum),
@@ -16,14 +18,15 @@ impl Forms {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn known_sum(&self, a: Form, b: Form) -> Option<Form> {
-        let pair = [a.min(b), a.max(b)];
-        if pair[0] == Form::ZERO { Some(pair[1]) } else { self.sums.get(&pair).copied() }
+        let pair = [a.0.min(b.0), a.0.max(b.0)];
+        if pair[0] == 0 { Some(Form(pair[1])) } else { self.sums.get(pair).map(Form) }
     }
 
     fn new_sum(&mut self, pair: [Form; 2], meter: &mut Meter) -> Result<Form> {
-        let (mut stack, mut sides, mut sum) = (vec![pair], [Vec::new(), Vec::new()], Form::ZERO);
+        let (mut stack, mut sides, mut sum) =
+            (SmallVec::<[_; 16]>::from_slice(&[pair]), [List::new(), List::new()], Form::ZERO);
         while let Some(&[a, b]) = stack.last() {
             if self.known_sum(a, b).is_some() {
                 stack.pop();
@@ -35,7 +38,7 @@ impl Forms {
                 sum = self.closed(&total);
             } else {
                 let open = stack.len();
-                sides.iter_mut().for_each(Vec::clear);
+                sides.iter_mut().for_each(List::clear);
                 // Nobody moves in a number while there is another part, by the translation theorem.
                 for [moving, resting] in [[a, b], [b, a]].into_iter().filter(|it| !self.table.node(it[0]).is_number()) {
                     for (options, found) in self.options(moving)?.into_iter().zip(&mut sides) {
@@ -57,7 +60,7 @@ impl Forms {
                     false => self.make(left, right, meter)?,
                 };
             }
-            self.sums.insert([a.min(b), a.max(b)], sum);
+            *self.sums.entry([a.0.min(b.0), a.0.max(b.0)], meter)? = sum.0;
             stack.pop();
         }
         Ok(sum)
@@ -66,25 +69,44 @@ impl Forms {
     /// The value with the sides exchanged.
     #[inline]
     pub fn negate(&mut self, form: Form, meter: &mut Meter) -> Result<Form> {
-        match self.negatives.get(&form) {
-            Some(&negative) => Ok(negative),
-            None => self.new_negative(form, meter),
-        }
+        self.known_negative(form).map_or_else(|| self.new_negative(form, meter), Ok)
+    }
+
+    #[inline]
+    fn known_negative(&self, form: Form) -> Option<Form> {
+        let negative = self.negatives.get(form.0 as usize).copied().unwrap_or(Form::ZERO);
+        ((negative == Form::ZERO) == (form == Form::ZERO)).then_some(negative)
     }
 
     fn new_negative(&mut self, form: Form, meter: &mut Meter) -> Result<Form> {
-        for follower in self.followers(form, |it| self.negatives.contains_key(&it), meter)? {
-            meter.add(20)?;
-            let negative = match self.as_closed(follower) {
+        let (mut stack, mut sides, mut negative) = (List::from_slice(&[form]), [List::new(), List::new()], form);
+        while let Some(&form) = stack.last() {
+            if self.known_negative(form).is_some() {
+                stack.pop();
+                continue;
+            }
+            meter.add(15)?;
+            negative = match self.as_closed(form) {
                 Some(closed) => self.closed(&-closed),
                 None => {
-                    let [mut left, mut right] = self.map_options(follower, |option| self.negatives[&option]);
-                    self.with_canonical_options([&mut right, &mut left])
+                    let open = stack.len();
+                    for (options, found) in self.options(form)?.into_iter().zip(&mut sides) {
+                        found.clear();
+                        for &option in options {
+                            self.known_negative(option).map_or_else(|| stack.push(option), |it| found.push(it));
+                        }
+                    }
+                    if stack.len() > open {
+                        continue;
+                    }
+                    let [left, right] = &mut sides;
+                    self.with_canonical_options([right, left])
                 }
             };
-            self.negatives.extend([(follower, negative), (negative, follower)]);
+            self.negatives.resize(self.negatives.len().max(form.max(negative).0 as usize + 1), Form::ZERO);
+            (self.negatives[form.0 as usize], self.negatives[negative.0 as usize]) = (negative, form);
         }
-        Ok(self.negatives[&form])
+        Ok(self.known_negative(form).unwrap_or(negative))
     }
 
     /// The value of `a - b`.

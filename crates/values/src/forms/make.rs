@@ -10,40 +10,54 @@ use crate::dyadic::Dyadic;
 use crate::number_up_star::NumberUpStar;
 use crate::side::Side;
 
-type List = SmallVec<[Form; 24]>;
+pub(super) type List = SmallVec<[Form; 24]>;
 
 impl Forms {
     /// The value of `{left | right}`.
     pub fn make(&mut self, left: &[Form], right: &[Form], meter: &mut Meter) -> Result<Form> {
         meter.add(4 + (left.len() + right.len()) as u64)?;
-        let stops = match [self.table.best_stop(Side::Left, left), self.table.best_stop(Side::Right, right)] {
-            [Some(left), Some(right)] if self.table.compare(left, right).is_ge() => [left, right],
-            ends => return self.simplest_number(ends, meter),
-        };
-        let mut sides = [List::from_slice(left), List::from_slice(right)];
+        let mut sides = [List::new(), List::new()];
+        let ranks =
+            [self.contenders(Side::Left, left, &mut sides[0]), self.contenders(Side::Right, right, &mut sides[1])];
+        let is_exact = ranks[0] & ranks[1] & 1 == 1;
+        let key = ranks.map(i32::cast_unsigned);
+        if is_exact
+            && ranks[0] < ranks[1]
+            && let Some(number) = self.simplest.get(key)
+        {
+            return Ok(Form(number));
+        }
+        if !is_exact || ranks[0] < ranks[1] {
+            let ends = self.stops_of(&sides);
+            if !matches!(ends, [Some(left), Some(right)] if self.table.compare(left, right).is_ge()) {
+                let number = self.simplest_number(ends, meter)?;
+                if is_exact {
+                    *self.simplest.entry(key, meter)? = number.0;
+                }
+                return Ok(number);
+            }
+        }
+        // Only a number plus an infinitesimal can be closed, and its stops lie on the two sides of one number, or on one.
+        let may_be_closed = ranks[0].abs_diff(ranks[1]) <= 2;
         let mut draft = None;
         loop {
-            for options in &mut sides {
-                options.sort_unstable();
-                options.dedup();
-            }
             // Nimbers are all confused, so a look for dominated ones would be quadratic and in vain.
-            if let Some(form) = self.by_mex(&sides) {
+            if may_be_closed && let Some(form) = self.by_mex(&sides) {
                 return Ok(form);
             }
             for side in Side::BOTH {
                 self.drop_dominated(side, &mut sides[side as usize], meter)?;
             }
             let options = [&sides[0][..], &sides[1][..]];
-            if let Some(form) = self.by_mex(&sides).or_else(|| self.by_ups(options)) {
+            if may_be_closed && let Some(form) = self.by_mex(&sides).or_else(|| self.by_ups(options)) {
                 return Ok(form);
             }
             if let Some(form) = self.table.with_options(options) {
                 return Ok(form);
             }
             let draft = draft.get_or_insert_with(|| {
-                self.comparisons.start_draft();
-                Node::with_options(stops, options)
+                self.comparisons.start_draft(ranks);
+                Node::with_options(self.stops_of(&sides).map(|stop| stop.expect("it is no number")), options)
             });
             let mut has_changed = false;
             for side in Side::BOTH {
@@ -55,6 +69,30 @@ impl Forms {
         }
     }
 
+    /// Lists a side's options, with one of the best stop first and without those that stops show to be no better.
+    /// The result is the rank of that stop, or one beyond all others if there is no option.
+    #[inline(always)]
+    fn contenders(&mut self, side: Side, options: &[Form], kept: &mut List) -> i32 {
+        let (own, other, sign) = (side as usize, side.other() as usize, if side == Side::Left { 1 } else { -1 });
+        let score = |&option: &Form| {
+            i64::from(sign * self.comparisons.ranks(&self.table, option)[other]) << 32 | i64::from(option.0)
+        };
+        let Some(best) = options.iter().map(score).max() else { return -sign * i32::MAX };
+        let (rank, best) = ((best >> 32) as i32, Form(best as u32));
+        kept.resize(options.len() + 1, best);
+        let (slots, mut count) = (&mut kept[..], 1);
+        for &option in options {
+            slots[count] = option;
+            count += usize::from((sign * self.comparisons.ranks(&self.table, option)[own] >= rank) & (option != best));
+        }
+        kept.truncate(count);
+        sign * rank
+    }
+
+    fn stops_of(&self, sides: &[List; 2]) -> [Option<Stop>; 2] {
+        Side::BOTH.map(|side| self.table.best_stop(side, &sides[side as usize]))
+    }
+
     /// The simplest number above the first stop and below the second.
     fn simplest_number(&self, [low, high]: [Option<Stop>; 2], meter: &mut Meter) -> Result<Form> {
         let low = low.map(|stop| (self.table.number_at(stop), !stop.is_above));
@@ -64,8 +102,9 @@ impl Forms {
         Ok(self.number(number))
     }
 
-    fn drop_dominated(&mut self, side: Side, options: &mut List, meter: &mut Meter) -> Result<()> {
-        let mut kept = 0;
+    /// It also drops repeats, and sorts the rest.
+    fn drop_dominated(&mut self, side: Side, list: &mut List, meter: &mut Meter) -> Result<()> {
+        let (options, mut kept) = (&mut list[..], 0);
         'options: for next in 0..options.len() {
             let option = options[next];
             meter.add(kept as u64)?;
@@ -83,7 +122,8 @@ impl Forms {
             options[still_kept] = option;
             kept = still_kept + 1;
         }
-        options.truncate(kept);
+        options[..kept].sort_unstable();
+        list.truncate(kept);
         Ok(())
     }
 

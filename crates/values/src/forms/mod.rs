@@ -6,6 +6,7 @@ mod add;
 mod make;
 mod measures;
 mod order;
+mod pair_map;
 mod store;
 mod table;
 mod total;

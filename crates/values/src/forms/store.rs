@@ -6,6 +6,7 @@ use grundy_core::{Meter, Outcome, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::order::Comparisons;
+use super::pair_map::PairMap;
 use super::table::{Form, Table};
 use crate::dyadic::Dyadic;
 use crate::number_up_star::NumberUpStar;
@@ -28,8 +29,11 @@ use crate::thermograph::Thermograph;
 pub struct Forms {
     pub(super) table: Arc<Table>,
     pub(super) comparisons: Comparisons,
-    pub(super) sums: FxHashMap<[Form; 2], Form>,
-    pub(super) negatives: FxHashMap<Form, Form>,
+    pub(super) sums: PairMap,
+    /// By the handle of a form; 0 where it is not known.
+    pub(super) negatives: Vec<Form>,
+    /// The simplest number between stops of two exact ranks.
+    pub(super) simplest: PairMap,
     pub(super) thermographs: FxHashMap<Form, Arc<Thermograph>>,
     pub(super) atomic_weights: FxHashMap<Form, Option<Form>>,
 }
@@ -53,8 +57,8 @@ impl Forms {
     }
 
     fn on(table: Arc<Table>) -> Forms {
-        let (comparisons, sums, negatives, thermographs, atomic_weights) = Default::default();
-        Forms { table, comparisons, sums, negatives, thermographs, atomic_weights }
+        let (comparisons, sums, negatives, simplest, thermographs, atomic_weights) = Default::default();
+        Forms { table, comparisons, sums, negatives, simplest, thermographs, atomic_weights }
     }
 
     /// How many forms have been made.

@@ -61,6 +61,16 @@ impl Stop {
         };
         Stop { key: 4 * scaled + offset, number, is_above }
     }
+
+    /// A shorter key of the same sort, with half the places. It is never 0.
+    pub fn rank(self) -> i32 {
+        const DROPPED: usize = Stop::PLACES / 2;
+        const LARGEST: i64 = 1 << 28;
+        let scaled = (self.key + 1) >> 2;
+        let coarse = (scaled >> DROPPED).clamp(-LARGEST, LARGEST);
+        let is_exact = self.key & 1 == 1 && coarse << DROPPED == scaled && coarse.abs() < LARGEST;
+        (4 * coarse + if is_exact { self.key - 4 * scaled } else { 2 }) as i32
+    }
 }
 
 /// Left's options and then Right's, each in the order of their handles.
