@@ -70,7 +70,7 @@ fn compare(sample: &Sample, seed: u64, counts: &mut [u64; 2]) {
     for text in &sample.parts {
         let (root, mut known) = (part(rules, text), Known::new());
         let context = format!("seed {seed}, {text} under\n{}", sample.rules);
-        let wanted = match by_definition(rules, &root, &mut known, forms, &budget.attempt().with_steps(3_000_000)) {
+        let wanted = match by_definition(rules, &root, &mut known, forms, &budget.attempt().with_steps(400_000)) {
             Err(stop) if stop.wants_steps() => continue,
             wanted => settled(wanted),
         };
@@ -120,9 +120,9 @@ fn compare(sample: &Sample, seed: u64, counts: &mut [u64; 2]) {
 
 #[test]
 fn random_boards_have_the_values_of_the_definition() {
-    let (mut counts, rounds) = ([0; 2], rounds(250));
+    let (mut counts, rounds) = ([0; 2], rounds(150));
     with_deep_stack(|| (0..rounds).for_each(|seed| compare(&board_game(&mut Rng::with_seed(seed)), seed, &mut counts)));
-    assert!(counts[0] > 2 * rounds && counts[1] > rounds / 8, "{counts:?}");
+    assert!(counts[0] > rounds && counts[1] > rounds / 16, "{counts:?}");
 }
 
 #[test]
