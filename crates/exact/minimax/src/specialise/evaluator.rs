@@ -14,10 +14,23 @@ use crate::terms::{Facts, Id, ONE, Terms, ZERO};
 const MOST_TERMS: usize = 400_000;
 const MOST_NESTS: usize = 20_000;
 
+/// How a program gives what a move leaves.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Results {
+    /// As one state.
+    #[default]
+    Whole,
+    /// As a move for each part, where all but the last are `again`. A move that leaves nothing is an ending.
+    Parts,
+    /// As the codes of the letters of the one part. A move that changes anything else is a fault.
+    Letters,
+}
+
 pub struct Evaluator<'a> {
     pub rules: &'a Rules,
     pub interpreter: Interpreter<'a>,
     pub meter: Meter,
+    pub results: Results,
     pub tables: &'a mut Tables,
     pub terms: Terms,
     pub facts: Facts,
@@ -55,6 +68,7 @@ impl Evaluator<'_> {
         }
         let (mark, depth) = (self.facts.mark(), self.steps.len());
         match step {
+            Step::If(_) if condition == ONE => {}
             Step::If(_) => self.steps.extend(self.terms.conjuncts(condition).into_iter().map(Step::If)),
             Step::For(..) => self.steps.push(step),
         }
@@ -109,7 +123,10 @@ impl Evaluator<'_> {
 
     /// Whether a number of copies is not 0.
     pub fn is_present(&mut self, copies: Id) -> Id {
+        if self.terms.is_boolean(copies) {
+            return copies;
+        }
         let spare = self.terms.sub(copies, ONE);
-        if self.terms.is_boolean(copies) { copies } else { self.terms.is_natural(spare) }
+        self.terms.is_natural(spare)
     }
 }

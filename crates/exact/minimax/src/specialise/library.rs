@@ -7,7 +7,7 @@ use super::evaluator::Evaluator;
 use super::symbolic::{Halt, LONGEST, NO_LETTER, Run, Symbolic, TOO_LONG};
 use crate::nest::Step;
 use crate::shape::{code_of, letter_of};
-use crate::terms::{Id, Table, ZERO};
+use crate::terms::{Id, ONE, Table, ZERO};
 
 const UNKNOWN_FUNCTION: Halt = Halt::Unsupported("a function of the library depends on the state");
 
@@ -134,6 +134,18 @@ impl Evaluator<'_> {
 
     fn cell(&mut self, grid: &Symbolic, row: Id, column: Id) -> Run<Symbolic> {
         let none = self.terms.int(NO_LETTER);
+        if let (Symbolic::List(rows), Some(row), Some(column)) =
+            (grid, self.terms.as_const(row), self.terms.as_const(column))
+            && rows.iter().all(|(copies, _)| *copies == ONE)
+        {
+            match rows.get(row as usize) {
+                None => return Ok(Symbolic::Letter(none)),
+                Some((_, Symbolic::Text(codes))) => {
+                    return Ok(Symbolic::Letter(*codes.get(column as usize).unwrap_or(&none)));
+                }
+                Some(_) => {}
+            }
+        }
         let within = |this: &mut Self, list: &Symbolic, index: Id| {
             let last = this.length(list).map(|length| this.terms.offset(length, -1))?;
             let is_inside = this.terms.is_between(ZERO, index, last);

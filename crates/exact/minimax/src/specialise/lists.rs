@@ -15,15 +15,22 @@ const MOST_COMPARED: usize = 64;
 impl Evaluator<'_> {
     /// A node whose operands are all evaluated, and at least one of which is a list or a text.
     pub fn of_lists(&mut self, expr: &Expr, frame: &mut Frame) -> Run<Symbolic> {
-        let operands =
-            expr.children().into_iter().map(|operand| self.value(operand, frame)).collect::<Run<Vec<_>>>()?;
-        let typed = operands.iter().zip(expr.children());
-        if let Some(mut values) =
-            typed.map(|(value, own)| value.to_value(own.ty, &self.terms)).collect::<Option<Vec<_>>>()
+        let children = expr.children();
+        let mut operands = Vec::with_capacity(children.len());
+        for operand in &children {
+            operands.push(self.value(operand, frame)?);
+        }
+        let values = operands.iter().zip(&children).map(|(value, own)| value.to_value(own.ty, &self.terms));
+        if operands.iter().all(|operand| operand.may_be_constant(&self.terms))
+            && let Some(mut values) = values.collect::<Option<Vec<_>>>()
         {
-            let locals = Vec::from_iter(
-                expr.children().iter().enumerate().map(|(slot, own)| Expr::local(slot, own.ty, own.span)),
-            );
+            if let (Node::ListOp(ListOp::Index, _), [Value::List(items), Value::Int(at)]) = (&expr.node, &values[..])
+                && let Some(item) = usize::try_from(at).ok().and_then(|at| items.get(at))
+            {
+                return Ok(Symbolic::of(item.clone(), &mut self.terms));
+            }
+            let locals =
+                Vec::from_iter(children.iter().enumerate().map(|(slot, own)| Expr::local(slot, own.ty, own.span)));
             let pair = || (Box::new(locals[0].clone()), Box::new(locals[1].clone()));
             let node = match expr.node {
                 Node::ListOp(op, _) => Node::ListOp(op, locals),
@@ -68,6 +75,8 @@ impl Evaluator<'_> {
                 let length = self.terms.offset(span, 1);
                 self.terms.binary(ArithOp::Max, length, ZERO)
             }
+            Symbolic::Text(codes) => self.terms.int(codes.len() as i64),
+            Symbolic::List(items) if items.iter().all(|item| item.0 == ONE) => self.terms.int(items.len() as i64),
             _ => list.items(&mut self.terms)?.iter().fold(ZERO, |total, (copies, _)| self.terms.add(total, *copies)),
         })
     }
@@ -102,6 +111,7 @@ impl Evaluator<'_> {
                 let at = self.terms.add(first, index);
                 Ok(list.at_place(at, &mut self.terms))
             }
+            (Symbolic::Text(codes), Some(at)) => Ok(Symbolic::Text([*codes.get(at as usize).ok_or(UNEVEN)?].into())),
             (_, Some(at)) => list.fixed_items(&mut self.terms)?.into_iter().nth(at as usize).ok_or(UNEVEN),
             (_, None) => {
                 let mut items = list.fixed_items(&mut self.terms)?;
@@ -138,6 +148,15 @@ impl Evaluator<'_> {
             ListOp::Select => return self.selected(list, &operands[1]),
             ListOp::Sorted => return self.sorted(list),
             ListOp::Reversed => list.fixed_items(&mut self.terms)?.into_iter().rev().collect(),
+            ListOp::Put
+                if let (Symbolic::Text(codes), Some(at)) = (list, self.terms.as_const(operands[1].word()?))
+                    && (at as usize) < codes.len()
+                    && let Ok(&[code]) = operands[2].letters(&mut self.terms).as_deref() =>
+            {
+                self.charge(codes.len() as u64)?;
+                let put = |(place, &own): (usize, &Id)| if place == at as usize { code } else { own };
+                return Ok(Symbolic::Text(codes.iter().enumerate().map(put).collect()));
+            }
             ListOp::Put => {
                 let (index, items) = (self.checked_index(list, &operands[1])?, list.fixed_items(&mut self.terms)?);
                 let put = |(at, item): (usize, &Symbolic)| {

@@ -3,9 +3,9 @@
 use grundy_rules::Value;
 use grundy_rules::ir::{ArithOp, Clause, CompareOp, Comprehension, FoldOp, ListOp, Node};
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, Results};
 use super::expressions::{Frame, TOO_MANY_PARTS, parts_of};
-use super::symbolic::{LONGEST, Run, Symbolic, TOO_LONG};
+use super::symbolic::{Halt, LONGEST, Run, Symbolic, TOO_LONG, UNEVEN_LENGTH};
 use crate::nest::Step;
 use crate::terms::{Id, ONE, ZERO};
 
@@ -42,8 +42,28 @@ impl Evaluator<'_> {
                 self.condition(condition, frame).and_then(|it| go_on(self, frame, Step::If(it), it))
             }
             Clause::Let(slot, value) => {
-                frame[*slot] = self.value(value, frame)?;
-                self.each(rest, frame, (may_loop, copies), body)
+                let value = self.value(value, frame)?;
+                let (number, mark, nests) = (value.word().ok(), self.facts.mark(), self.nests.len());
+                frame[*slot] = value;
+                let done = self.each(rest, frame, (may_loop, copies), body);
+                // A slice that ends at a number of the state has a known length for each value of that number.
+                let is_open =
+                    |&number: &Id| may_loop && self.results != Results::Whole && self.terms.as_const(number).is_none();
+                let (Err(Halt::Unsupported(UNEVEN_LENGTH)), Some(number)) = (&done, number.filter(is_open)) else {
+                    return done;
+                };
+                self.facts.go_back(mark);
+                self.nests.truncate(nests);
+                let (low, high) = self.facts.bounds(&self.terms, number);
+                if high.saturating_sub(low) >= MOST_CONSTANTS as i64 {
+                    return done;
+                }
+                (low..=high).try_for_each(|value| {
+                    let value = self.terms.int(value);
+                    let is_it = self.terms.compare(CompareOp::Eq, number, value);
+                    frame[*slot] = Symbolic::Word(value);
+                    self.inside(Step::If(is_it), |this| this.each(rest, frame, (may_loop, copies), body)).map(drop)
+                })
             }
             Clause::For(slot, items) => {
                 let items = match &items.node {
@@ -51,7 +71,10 @@ impl Evaluator<'_> {
                     Node::ListOp(ListOp::Distinct, list) if may_loop => self.value(&list[0], frame)?,
                     _ => self.value(items, frame)?,
                 };
-                if may_loop && let Some((step, item)) = self.as_loop(&items) {
+                if may_loop
+                    && self.results != Results::Letters
+                    && let Some((step, item)) = self.as_loop(&items)
+                {
                     frame[*slot] = item;
                     return go_on(self, frame, step, ONE);
                 }

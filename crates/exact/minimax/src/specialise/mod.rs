@@ -13,6 +13,7 @@ mod states;
 mod symbolic;
 mod tables;
 
-pub use moves::{Results, specialise};
+pub use evaluator::Results;
+pub use moves::specialise;
 pub use symbolic::{Halt, TOO_LARGE_FOR_A_WORD};
 pub use tables::Tables;

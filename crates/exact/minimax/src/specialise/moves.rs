@@ -4,7 +4,7 @@ use grundy_core::Budget;
 use grundy_rules::ir::{Expr, Node};
 use grundy_rules::{Interpreter, Pattern, Piece, Rule, Rules, Value};
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, Results};
 use super::expressions::{Frame, TOO_MANY_PARTS, frame_of, parts_of};
 use super::states::SymbolicPart;
 use super::symbolic::{Halt, Run, Symbolic};
@@ -12,18 +12,6 @@ use super::tables::Tables;
 use crate::nest::{Effect, Move, Program, Step};
 use crate::shape::{Bags, MOST_PARTS, Shape, include};
 use crate::terms::{Id, ONE, Terms, ZERO};
-
-/// How a program gives what a move leaves.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Results {
-    /// As one state.
-    #[default]
-    Whole,
-    /// As a move for each part, where all but the last are `again`. A move that leaves nothing is an ending.
-    Parts,
-    /// As the codes of the letters of the one part. A move that changes anything else is a fault.
-    Letters,
-}
 
 /// What one player's moves of one part are made from.
 struct Site<'s> {
@@ -35,7 +23,6 @@ struct Site<'s> {
     /// The index of the part that moves.
     moving: usize,
     rule: &'s Rule,
-    results: Results,
     reached: &'s mut Vec<Shape>,
 }
 
@@ -51,8 +38,20 @@ pub fn specialise(
     let (interpreter, meter, terms) =
         (Interpreter::new(rules, budget), budget.meter(), Terms::new(shapes[shape].ranges()));
     let (facts, steps, nests, free) = Default::default();
-    let mut this =
-        Evaluator { rules, interpreter, meter, tables, terms, facts, steps, is_reached: ONE, nests, calls: 0, free };
+    let mut this = Evaluator {
+        rules,
+        interpreter,
+        meter,
+        results,
+        tables,
+        terms,
+        facts,
+        steps,
+        is_reached: ONE,
+        nests,
+        calls: 0,
+        free,
+    };
     let next = &mut 0;
     let parts = shapes[shape]
         .0
@@ -69,7 +68,7 @@ pub fn specialise(
             for rule in rules.rules_of(*kind).filter(|rule| rule.player.is_none_or(|player| player == mover)) {
                 let mut frame = frame_of(fields.iter().cloned(), rule.slots.len());
                 rule.mover.into_iter().for_each(|slot| frame[slot] = Symbolic::Word(mover as Id));
-                let site = &mut Site { shapes, shape, bags, parts, moving, rule, results, reached };
+                let site = &mut Site { shapes, shape, bags, parts, moving, rule, reached };
                 this.inside(Step::If(ONE), |this| this.matches(site, &rule.patterns, 0, &mut frame))?;
             }
         }
@@ -216,7 +215,7 @@ impl Evaluator<'_> {
     }
 
     fn go_to(&mut self, site: &mut Site<'_>, whole: &[SymbolicPart], (gain, again): (Id, Id)) -> Run<()> {
-        match site.results {
+        match self.results {
             _ if whole.len() > MOST_PARTS => return Err(TOO_MANY_PARTS),
             Results::Whole => {
                 let ((shape, fields), passes) = (self.state_of(site, whole)?, self.terms.is_zero(again));

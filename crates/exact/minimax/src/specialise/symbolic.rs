@@ -51,7 +51,8 @@ impl From<Error> for Halt {
     }
 }
 
-pub const UNEVEN: Halt = Halt::Unsupported("the length of a list or text depends on the state");
+pub const UNEVEN_LENGTH: &str = "the length of a list or text depends on the state";
+pub const UNEVEN: Halt = Halt::Unsupported(UNEVEN_LENGTH);
 pub const TOO_LARGE_FOR_A_WORD: &str = "a number is too large for a word";
 pub const TOO_LARGE: Halt = Halt::Unsupported(TOO_LARGE_FOR_A_WORD);
 pub const TOO_LONG: Halt = Halt::Unsupported("a list is too long to write out");
@@ -79,6 +80,16 @@ impl Symbolic {
     /// A list that has each item once.
     pub fn list(items: impl IntoIterator<Item = Symbolic>) -> Symbolic {
         Symbolic::List(items.into_iter().map(|item| (ONE, item)).collect())
+    }
+
+    /// False for most values that depend on the state. It allocates nothing.
+    pub fn may_be_constant(&self, terms: &Terms) -> bool {
+        match self {
+            Symbolic::Word(id) | Symbolic::Letter(id) => terms.as_const(*id).is_some(),
+            Symbolic::Text(codes) => codes.iter().all(|&code| terms.as_const(code).is_some()),
+            Symbolic::List(items) => items.iter().all(|(copies, item)| *copies == ONE && item.may_be_constant(terms)),
+            _ => true,
+        }
     }
 
     /// The value, if it does not depend on the state.
@@ -229,6 +240,7 @@ impl Symbolic {
     pub fn short_text(&self, terms: &mut Terms) -> Run<Id> {
         match self {
             Symbolic::Letter(code) => Ok(*code),
+            Symbolic::Known(Value::Text(letters)) if let [letter] = letters[..] => Ok(terms.int(code_of(letter))),
             _ => match *self.letters(terms)? {
                 [] => Ok(terms.int(NO_LETTER)),
                 [code] => Ok(code),
@@ -244,7 +256,7 @@ impl Symbolic {
             (Symbolic::Word(a), Symbolic::Word(b)) => vec![terms.compare(Eq, *a, *b)],
             (Symbolic::Letter(_), _) | (_, Symbolic::Letter(_)) => {
                 let (a, b) = (self.short_text(terms)?, other.short_text(terms)?);
-                vec![terms.compare(Eq, a, b)]
+                return Ok(terms.compare(Eq, a, b));
             }
             _ if self.is_text() => match (self.letters(terms)?, other.letters(terms)?) {
                 (a, b) if a.len() == b.len() => a.iter().zip(&*b).map(|(&a, &b)| terms.compare(Eq, a, b)).collect(),

@@ -42,6 +42,13 @@ impl Terms {
 
     /// `a + times * b`.
     pub fn add_times(&mut self, a: Id, times: i64, b: Id) -> Id {
+        match (self.as_const(a), self.as_const(b)) {
+            (_, Some(0)) => return a,
+            (Some(a), Some(b)) if let Some(sum) = b.checked_mul(times).and_then(|more| a.checked_add(more)) => {
+                return self.int(sum);
+            }
+            _ => {}
+        }
         let (sum, has_wrapped) = self.linear(a).plus(times, &self.linear(b));
         self.is_spoilt |= has_wrapped;
         self.sum(sum)

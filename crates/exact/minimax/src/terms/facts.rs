@@ -117,6 +117,14 @@ impl Facts {
             match terms.term(id).clone() {
                 _ if self.truths.contains(&id) => {}
                 _ if self.truths.contains(&denial) => return ZERO,
+                Term::Has(tests) if self.naturals.is_empty() => {
+                    for test @ (field, value) in tests {
+                        open.push(match self.value_of(field) {
+                            Some(known) => (known == value).into(),
+                            None => terms.intern(Term::Has(vec![test])),
+                        });
+                    }
+                }
                 Term::Has(tests) => {
                     for (field, value) in tests {
                         let field = terms.field(field);

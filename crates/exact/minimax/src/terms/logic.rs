@@ -37,6 +37,9 @@ impl Terms {
     }
 
     pub fn is_natural(&mut self, id: Id) -> Id {
+        if let Some(number) = self.as_const(id) {
+            return (number >= 0).into();
+        }
         let (range, sum) = (self.range(id), self.linear(id));
         match sum.terms[..] {
             _ if range.low >= 0 => ONE,
@@ -51,6 +54,9 @@ impl Terms {
     }
 
     pub fn is_zero(&mut self, id: Id) -> Id {
+        if let Some(number) = self.as_const(id) {
+            return (number == 0).into();
+        }
         let sum = self.linear(id);
         match sum.terms[..] {
             _ if !self.range(id).contains(0) => ZERO,
@@ -135,8 +141,15 @@ impl Terms {
     }
 
     pub fn all(&mut self, conditions: impl IntoIterator<Item = Id>) -> Id {
+        let mut conditions = conditions.into_iter().filter(|&id| id != ONE);
+        let Some(first) = conditions.next() else { return ONE };
+        let Some(second) = conditions.next() else { return first };
         let (mut tests, mut others) = (Vec::new(), Vec::new());
-        for id in conditions.into_iter().flat_map(|id| self.conjuncts(id)) {
+        let conjuncts = |id: Id| {
+            let all = if let Term::All(all) = self.term(id) { &all[..] } else { &[] };
+            all.iter().copied().chain(all.is_empty().then_some(id))
+        };
+        for id in [first, second].into_iter().chain(conditions).flat_map(conjuncts) {
             match self.term(id) {
                 Term::Has(own) => tests.extend_from_slice(own),
                 _ => others.push(id),

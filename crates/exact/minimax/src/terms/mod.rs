@@ -28,6 +28,8 @@ pub const LARGEST: i64 = 1 << 61;
 /// Passes recurse over terms, so none may be deeper than this.
 const DEEPEST: u32 = 2000;
 
+const SMALL: i64 = 256;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     Const(i64),
@@ -70,6 +72,8 @@ pub struct Terms {
     /// Each term, with its range and its depth.
     terms: Vec<(Term, WordInterval, u32)>,
     ids: FxHashMap<Term, Id>,
+    /// The constants around 0, which are asked for most.
+    small: Vec<Option<Id>>,
     /// Whether some term has been too large or too deep, so that none can be trusted.
     pub is_spoilt: bool,
 }
@@ -123,7 +127,13 @@ impl Term {
 
 impl Terms {
     pub fn new(fields: Vec<(i64, i64)>) -> Terms {
-        let mut terms = Terms { fields, terms: Vec::new(), ids: FxHashMap::default(), is_spoilt: false };
+        let mut terms = Terms {
+            fields,
+            terms: Vec::new(),
+            ids: FxHashMap::default(),
+            small: vec![None; SMALL as usize],
+            is_spoilt: false,
+        };
         assert_eq!([terms.int(0), terms.int(1)], [ZERO, ONE]);
         terms
     }
@@ -146,7 +156,11 @@ impl Terms {
     }
 
     pub fn int(&mut self, value: i64) -> Id {
-        self.intern(Term::Const(value))
+        let Some(at) = usize::try_from(value.wrapping_add(SMALL / 2)).ok().filter(|&at| at < SMALL as usize) else {
+            return self.intern(Term::Const(value));
+        };
+        let id = self.small[at].unwrap_or_else(|| self.intern(Term::Const(value)));
+        *self.small[at].insert(id)
     }
 
     pub fn field(&mut self, index: usize) -> Id {
