@@ -10,7 +10,8 @@ use crate::cells::{Board, Changes, Outline};
 use crate::compiled::{Compiled, Found};
 use crate::interpreted::Interpreted;
 
-/// The interpreter gets this many steps before the rules are compiled for the cells of a small board.
+/// The interpreter gets this many steps before the rules are compiled for the cells of a small board. A large one takes
+/// longer to compile, and waits longer.
 const STEPS_BEFORE_CELLS: u64 = 10_000;
 
 /// And this many more before they are compiled to native code.
@@ -102,7 +103,8 @@ impl PartValues {
                 return Ok(vec![value]);
             }
             let has_cells = board.is_some() && !self.has_loop;
-            let due = [self.due[0] + STEPS_BEFORE_CELLS, self.due[1] + STEPS_BEFORE_PACKING];
+            let for_size = board.as_ref().map_or(0, |(_, cells)| (cells.len() as u64).pow(3) / 8);
+            let due = [self.due[0] + STEPS_BEFORE_CELLS + for_size, self.due[1] + STEPS_BEFORE_PACKING + for_size];
             let way = if has_cells && due[0] <= due[1] { Way::Cells } else { Way::Packing };
             if let Some(value) = self.by_interpreter(rules, part, due[way as usize], forms, budget)? {
                 return Ok(vec![value]);

@@ -5,6 +5,7 @@ mod compile;
 mod games;
 mod pattern;
 mod placement;
+mod placement_game;
 mod region;
 mod rewriting;
 mod splitter;

@@ -1,21 +1,21 @@
 //! Splits states into components, and gives each the key that it shares with its shifts and images.
 
+use std::array::from_fn;
+use std::hint::select_unpredictable;
+
 use grundy_core::Bits;
 
-use super::structure::{Structure, Wide, narrowed};
+use super::structure::{Image, Shift, Structure, Wide, narrowed};
 use crate::search::Component;
 
 /// A [`Structure`] as tables, with an entry for each value of each chunk of a state.
 pub struct Splitter<const N: usize> {
-    /// The bits that have links.
-    linked: Bits<N>,
     links: Vec<Bits<N>>,
     needed: Bits<N>,
-    /// The bits that stop each shift, and its distance.
-    shifts: Vec<(Bits<N>, u32)>,
-    /// An entry has all images side by side, in groups.
-    images: Vec<[Bits<N>; GROUP]>,
-    negates: Vec<bool>,
+    /// The bits that stop each shift, and its distance. Every bit stops one that is missing.
+    shifts: [(Bits<N>, u32); 2],
+    /// Each table gives several images at once, and says which of them negate.
+    images: Vec<(Vec<[Bits<N>; GROUP]>, [bool; GROUP])>,
 }
 
 const GROUP: usize = 4;
@@ -34,37 +34,43 @@ impl<const N: usize> Splitter<N> {
             }
             table
         };
-        let tables = Vec::from_iter(structure.images.iter().map(|image| table(&image.of_bits, |a, b| a ^ b)));
-        let group = |entry: usize, tables: &[Vec<Bits<N>>]| std::array::from_fn(|at| tables[at % tables.len()][entry]);
-        let entries = 0..tables.first().map_or(0, Vec::len);
+        let group = |images: &[Image]| {
+            let tables = Vec::from_iter(images.iter().map(|image| table(&image.of_bits, |a, b| a ^ b)));
+            let entry = |entry: usize| from_fn(|at| tables[at % images.len()][entry]);
+            ((0..tables[0].len()).map(entry).collect(), from_fn(|at| images[at % images.len()].negates))
+        };
+        let shift = |shift: &Shift| (!narrowed(shift.movable), shift.distance);
         Splitter {
-            linked: (0..structure.links.len() as u32).collect(),
             links: table(&structure.links, |a, b| a | b),
             needed: narrowed(structure.needed),
-            shifts: structure.shifts.iter().map(|shift| (!narrowed(shift.movable), shift.distance)).collect(),
-            images: tables.chunks(GROUP).flat_map(|own| entries.clone().map(|entry| group(entry, own))).collect(),
-            negates: structure.images.iter().map(|image| image.negates).collect(),
+            shifts: from_fn(|at| structure.shifts.get(at).map_or((!Bits::EMPTY, 0), shift)),
+            images: structure.images.chunks(GROUP).map(group).collect(),
         }
     }
 
-    /// The entry for each chunk of a set, in a table of some length.
+    /// Visits the entry for each chunk of a set, as far as a table goes.
     #[inline(always)]
-    fn entries<T>(set: Bits<N>, table: &[T]) -> impl Iterator<Item = &T> {
-        let words = set.words();
-        table.chunks_exact(Self::VALUES).zip((0..64 * N).step_by(Self::CHUNK)).filter_map(move |(entries, at)| {
-            let value = (words[at / 64] >> (at % 64)) as usize % Self::VALUES;
-            (N <= 2 || value != 0).then(|| &entries[value])
-        })
+    fn each_entry<T>(set: Bits<N>, mut table: &[T], mut visit: impl FnMut(&T)) {
+        for mut word in set.words() {
+            for _ in 0..64 / Self::CHUNK {
+                let Some((entries, later)) = table.split_at_checked(Self::VALUES) else { return };
+                if N <= 2 || word as usize % Self::VALUES != 0 {
+                    visit(&entries[word as usize % Self::VALUES]);
+                }
+                (table, word) = (later, word >> Self::CHUNK);
+            }
+        }
     }
 
     #[inline(always)]
     pub fn split(&self, mut state: Bits<N>, components: &mut Vec<Component<N>>) {
         while state.meets(self.needed) {
-            // From the middle, the whole is reached in fewer rounds.
-            let seeds = state & self.linked;
-            let mut component = Bits::single(seeds.first());
+            // Any bit with links comes before all without.
+            let mut component = Bits::single(state.first());
             loop {
-                let near = Self::entries(component, &self.links).fold(component, |all, &more| all | more) & state;
+                let mut near = component;
+                Self::each_entry(component, &self.links, |&more| near |= more);
+                near = near & state;
                 let is_whole = near == component || near == state;
                 component = near;
                 if is_whole {
@@ -92,14 +98,12 @@ impl<const N: usize> Splitter<N> {
     fn least_image(&self, component: Bits<N>) -> Component<N> {
         let state = self.shifted(component);
         let mut least = Component { key: state, is_negated: false };
-        let length = self.images.len() / self.negates.len().div_ceil(GROUP).max(1);
-        for (table, negates) in self.images.chunks_exact(length.max(1)).zip(self.negates.chunks(GROUP)) {
-            let combine = |all: [Bits<N>; GROUP], more: &[Bits<N>; GROUP]| std::array::from_fn(|at| all[at] ^ more[at]);
-            for (image, &is_negated) in
-                Self::entries(state, table).fold([Bits::EMPTY; GROUP], combine).iter().zip(negates)
-            {
-                let key = self.shifted(*image);
-                least = std::hint::select_unpredictable(key < least.key, Component { key, is_negated }, least);
+        for (table, negates) in &self.images {
+            let mut images = [Bits::EMPTY; GROUP];
+            Self::each_entry(state, table, |more| images = from_fn(|at| images[at] ^ more[at]));
+            for (&image, &is_negated) in images.iter().zip(negates) {
+                let key = self.shifted(image);
+                least = select_unpredictable(key < least.key, Component { key, is_negated }, least);
             }
         }
         least

@@ -1,24 +1,17 @@
-//! Shares out a search among threads, grows its table, and charges its steps.
+//! Gives turns to the two searches, where a game allows both.
 
-use grundy_core::{Bits, Budget, Error};
+use grundy_core::{Bits, Budget};
 use grundy_values::{Form, Forms};
 
+use super::bounded::Bounded;
+use super::full::{Failure, Full};
 use super::game::Game;
-use super::table::Table;
-use super::worker::{Halt, Stack, Worker};
 
-/// Why a search has not ended. Keys are given by their words.
-pub enum Failure {
-    Error(Error),
-    Untrusted(Vec<u64>),
-    Loop(Vec<Vec<u64>>),
-}
+/// Where the bounded search has spent this much on each position, the two have been seen to be about as quick.
+const STEPS_OF_EVEN_SHARES: u64 = if cfg!(test) { 200 } else { 1100 };
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        Failure::Error(error)
-    }
-}
+/// The least steps of a turn.
+const STEPS_OF_TURN: u64 = if cfg!(test) { 1 << 8 } else { 1 << 16 };
 
 /// A [`Search`] on keys of any length.
 pub trait Values: Send {
@@ -37,47 +30,47 @@ pub trait Values: Send {
 /// What has been found of one game.
 pub struct Search<const N: usize> {
     game: Box<dyn Game<N>>,
-    table: Table<N>,
-    stack: Stack<N>,
+    full: Full<N>,
+    bounded: Bounded<N>,
+    /// The steps that the full search, and the bounded one, have had.
+    spent: [u64; 2],
 }
 
 impl<const N: usize> Search<N> {
     pub fn new(game: Box<dyn Game<N>>) -> Search<N> {
-        Search { game, table: Table::new(), stack: Stack::default() }
+        Search { game, full: Full::new(), bounded: Bounded::default(), spent: [0; 2] }
     }
 
     fn value(&mut self, root: Bits<N>, forms: &mut Forms, budget: &Budget) -> Result<Form, Failure> {
-        if self.stack.root() != Some(root) {
-            self.stack.clear();
+        if self.game.estimate(root).is_none() {
+            return self.full.value(&*self.game, root, forms, budget);
         }
         loop {
-            if let Some(value) = self.table.get(root) {
+            if let Some(value) = self.full.table.get(root).or_else(|| self.bounded.known(root)) {
                 return Ok(value);
             }
-            if self.table.is_crowded(1) {
-                self.table.grow(budget)?;
-            }
-            self.stack.keep_recent((4 * self.table.len()).clamp(64, 1 << 15).next_power_of_two());
-            let (game, table) = (&*self.game, &self.table);
-            let mut worker = Worker {
-                game,
-                lister: game.lister(budget),
-                stack: &mut self.stack,
-                forms,
-                meter: budget.meter(),
-                thread: 0,
+            let [of_full, of_bounded] = self.spent;
+            let is_full = of_full + STEPS_OF_TURN < self.due_to_full();
+            let steps = STEPS_OF_TURN.max(if is_full { of_full } else { of_bounded } / 8);
+            let turn = budget.attempt().with_steps(steps);
+            let found = match is_full {
+                true => self.full.value(&*self.game, root, forms, &turn),
+                false => self.bounded.value(&*self.game, root, forms, &turn).map_err(Failure::Error),
             };
-            let halt = worker.run(root, table, &|_| !table.is_crowded(1));
-            drop(worker);
-            if !matches!(halt, Ok(Halt::Paused)) {
-                self.stack.clear();
+            self.spent[usize::from(!is_full)] += turn.steps_spent();
+            match found {
+                Err(Failure::Error(stop)) if stop.wants_steps() && turn.steps_spent() > steps => budget.check()?,
+                found => return found,
             }
-            match halt? {
-                Halt::Done | Halt::Paused => {}
-                Halt::Untrusted(key) => return Err(Failure::Untrusted(key.words().to_vec())),
-                Halt::Loop(keys) => return Err(Failure::Loop(keys.iter().map(|key| key.words().to_vec()).collect())),
-            }
+            budget.progress("positions", self.positions(), None);
         }
+    }
+
+    /// The bounded search meets far fewer positions, unless it tests each against many values. The more it has spent on
+    /// each, the larger is the share of the full search.
+    fn due_to_full(&self) -> u64 {
+        let of_each = (self.spent[1] / (1 + self.bounded.positions() as u64)).min(2 * STEPS_OF_EVEN_SHARES);
+        (self.spent[1] / 32).saturating_mul((32 * of_each.pow(3) / STEPS_OF_EVEN_SHARES.pow(3)).clamp(1, 128))
     }
 }
 
@@ -99,6 +92,6 @@ impl<const N: usize> Values for Search<N> {
     }
 
     fn positions(&self) -> u64 {
-        self.table.len() as u64
+        (self.full.table.len() + self.bounded.positions()) as u64
     }
 }

@@ -1,9 +1,13 @@
-//! Values of games whose positions are a few words, on all threads.
+//! Values of games whose positions are a few words.
 
+mod bounded;
 mod driver;
+mod full;
 mod game;
+mod graph;
 mod table;
 mod worker;
 
-pub use driver::{Failure, Search, Values};
-pub use game::{Component, Game, Lister, Next};
+pub use driver::{Search, Values};
+pub use full::Failure;
+pub use game::{Component, Estimate, Game, Lister, Next};

@@ -35,12 +35,21 @@ impl<const N: usize> Table<N> {
         self.count.load(Relaxed)
     }
 
+    /// The top bits of the hash, which keep the order of the keys when the table grows.
+    #[inline(always)]
+    fn first_slot(&self, key: Bits<N>) -> usize {
+        (hash(key) >> (u64::BITS - self.slots.trailing_zeros())) as usize
+    }
+
     /// The slots in which a key is looked for, in order.
     #[inline(always)]
     fn probes(&self, key: Bits<N>) -> impl Iterator<Item = &[AtomicU64]> {
-        // The top bits keep the order of the keys when the table grows.
-        let first = (hash(key) >> (u64::BITS - self.slots.trailing_zeros())) as usize;
-        (first..).map(|slot| &self.words[(slot & (self.slots - 1)) * (N + 1)..][..N + 1])
+        (self.first_slot(key)..).map(|slot| &self.words[(slot & (self.slots - 1)) * (N + 1)..][..N + 1])
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Bits<N>) {
+        prefetch_index::prefetch_index(&self.words, self.first_slot(key) * (N + 1));
     }
 
     #[inline(always)]
