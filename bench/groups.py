@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import contests
-from programs import BENCH, BUILT, BenchError, Command, baseline, peer, run
+from programs import BENCH, BUILT, BenchError, Command, baseline, peer, python_with_cgt_tools, run
 
 ONE_THREAD = ["--threads", "1", "--json"]
 SUMMARY = ("count", "sum", "max", "zeros")
@@ -40,6 +40,10 @@ def require_same(ours: object, theirs: object) -> list[str]:
 
 def same_text(ours: str, theirs: str) -> list[str]:
     return require_same(ours.strip(), theirs.strip())
+
+
+def same_answer(ours: str, theirs: str) -> list[str]:
+    return same_text(json.loads(ours)["answer"], theirs)
 
 
 def same_summary(ours: str, theirs: str) -> list[str]:
@@ -84,10 +88,16 @@ def board_row(game: str, rows: int, columns: int) -> Row:
 
 
 def minimax_row(name: str, size: int, title: str, question: list[str]) -> Row:
-    def compare(ours: str, theirs: str) -> list[str]:
-        return same_text(json.loads(ours)["answer"], theirs)
+    return Row(title, ["ask", *question, *ONE_THREAD], lambda: [baseline("minimax"), name, str(size)], same_answer)
 
-    return Row(title, ["ask", *question, *ONE_THREAD], lambda: [baseline("minimax"), name, str(size)], compare)
+
+def partizan_row(game: str, rows: list[str]) -> Row:
+    def cgt_tools() -> Command:
+        return [python_with_cgt_tools(), str(BENCH / "baselines" / "partizan.py"), game, board]
+
+    board = "|".join(rows)
+    ours = ["ask", game, f'temperature(value(board("{board}")))', *ONE_THREAD]
+    return Row(f"{game} {len(rows)}x{len(rows[0])}", ours, cgt_tools, same_answer)
 
 
 def judge_row(problem: str) -> Row:
@@ -132,6 +142,12 @@ MINIMAX = [
     ("tic-tac-toe", 4, "tic-tac-toe 4x4, two moves in", ["tic-tac-toe", FOUR_IN_A_ROW]),
 ]  # fmt: skip
 
+PARTIZAN = [
+    *[("domineering", ["." * columns] * rows) for rows, columns in [(2, 14), (3, 8), (4, 6), (5, 5)]],
+    ("snort", ["....."] * 3),
+    ("amazons", ["x.....", "o....."]),
+]
+
 GROUPS = {
     "tables": Group("Every entry from the rules, beside a plain C++ loop.", [table_row(*row) for row in TABLES]),
     "heaps": Group("Nim-sequences of octal games, beside ogsolve 0.0.7.", [heap_row(*row) for row in HEAPS]),
@@ -143,6 +159,10 @@ GROUPS = {
     "minimax": Group(
         "Scores, sides and cycles from the plain rules, beside what a contestant would write in C++.",
         [minimax_row(*row) for row in MINIMAX],
+    ),
+    "partizan": Group(
+        "The canonical form of a board and its temperature, from the plain rules, beside cgt-tools 0.11.0.",
+        [partizan_row(*row) for row in PARTIZAN],
     ),
     "sieve": Group(
         "Project Euler 260 from its plain rules, beside a C++ sieve of the sorted positions.",

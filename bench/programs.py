@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
@@ -16,6 +17,8 @@ BUILT = TARGET / "bench"
 
 # These peers are under the GPL, so they are only ever run as separate programs.
 PEERS = {"ogsolve": ["--version", "0.0.7"], "igsolve": ["--version", "0.1.2", "--locked"]}
+# So is this one, which is under the AGPL.
+CGT_TOOLS = ["cgt-py==0.11.0", "anywidget"]
 
 TIME_LIMIT = 300
 # A program is not run again once it has taken this many seconds in all.
@@ -66,6 +69,19 @@ def peer(name: str) -> str:
     if not installed.exists():
         build(["cargo", "install", name, *PEERS[name], "--root", str(BUILT)])
     return str(installed)
+
+
+def python_with_cgt_tools() -> str:
+    """This Python if it has cgt-tools, and else that of an environment under target/bench."""
+    environment = BUILT / "cgt-tools"
+    python, installed = str(environment / "bin" / "python"), environment / "installed"
+    if find_spec("cgt_py"):
+        return sys.executable
+    if not installed.exists():
+        build([sys.executable, "-m", "venv", str(environment)])
+        build([python, "-m", "pip", "install", "--quiet", *CGT_TOOLS])
+        installed.touch()
+    return python
 
 
 def run(command: Command, stdin: Path | None = None) -> Run:
