@@ -15,7 +15,7 @@ use super::game::{Component, Game, Lister};
 use super::graph::{Graph, Id, Reduced};
 
 /// A component with no more bits than this gets its value, as it is met too often for tests.
-const MOST_BITS_OF_SMALL: u32 = 10;
+const MOST_BITS_OF_SMALL: u32 = if cfg!(test) { 3 } else { 10 };
 
 /// So many of the best guesses are tried before the moves in a bound that is no number.
 const EARLY_MOVES: usize = 2;

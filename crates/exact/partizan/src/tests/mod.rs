@@ -1,5 +1,6 @@
 //! Every method against the definition.
 
+mod behaviour;
 mod games;
 
 use std::collections::HashMap;
