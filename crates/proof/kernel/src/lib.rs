@@ -41,5 +41,6 @@ pub use theorems::periodicity::{
     PeriodCheck, ProvedPeriod, Theorem, heaps_to_check, prove_from_computed, prove_stated,
 };
 pub use theorems::pieces::Pieces;
+pub use theorems::quotient::{HeapOptions, HeapQuotient};
 pub use theorems::recognise::{recognise, recognise_within};
 pub use theorems::safe_play::SafePlay;

@@ -26,7 +26,8 @@ pub struct Genus {
 impl Genus {
     /// The genus of a sum of Nim heaps whose sizes xor to `total`, given whether one of them is above 1.
     pub fn of_nim_heaps(total: u64, has_a_large_heap: bool) -> Genus {
-        let misere = if has_a_large_heap { smallvec![total, total ^ 2] } else { smallvec![total ^ 1, total ^ 2, total] };
+        let misere =
+            if has_a_large_heap { smallvec![total, total ^ 2] } else { smallvec![total ^ 1, total ^ 2, total] };
         Genus { normal: total, misere }
     }
 

@@ -8,6 +8,7 @@ mod items;
 pub(crate) mod nim_heaps;
 pub(crate) mod periodicity;
 pub(crate) mod pieces;
+pub(crate) mod quotient;
 pub(crate) mod recognise;
 mod rewrites;
 pub(crate) mod safe_play;

@@ -22,7 +22,13 @@ impl Level {
     }
 
     /// The level of `heap` with these slices, which keep their indices, and all that adding heaps makes of them.
-    pub fn closure(mut slices: Vec<Slice>, heap: usize, below: &Level, game: &dyn Heaps, meter: &mut Meter) -> Result<Level> {
+    pub fn closure(
+        mut slices: Vec<Slice>,
+        heap: usize,
+        below: &Level,
+        game: &dyn Heaps,
+        meter: &mut Meter,
+    ) -> Result<Level> {
         let lower = &below.tables.shifts;
         let mut ids: FxHashMap<Slice, SliceId> = slices.iter().cloned().zip(0..).collect();
         // The last map is that of the level's own heap.

@@ -17,8 +17,9 @@ pub(super) struct Slice {
 impl Slice {
     pub fn new(mut items: SmallVec<[SliceId; 8]>, mut preperiod: usize) -> Slice {
         let cycle = &items[preperiod..];
-        let repeats =
-            |&length: &usize| cycle.len().is_multiple_of(length) && cycle[length..].iter().zip(cycle).all(|(a, b)| a == b);
+        let repeats = |&length: &usize| {
+            cycle.len().is_multiple_of(length) && cycle[length..].iter().zip(cycle).all(|(a, b)| a == b)
+        };
         let length = (1..=cycle.len() / 2).find(repeats).unwrap_or(cycle.len());
         while preperiod > 0 && items[preperiod - 1] == items[preperiod - 1 + length] {
             preperiod -= 1;

@@ -68,7 +68,13 @@ impl Tables {
     }
 
     /// The tables of the level above this one, or `None` if it has too many classes.
-    pub fn above(&self, layout: &Layout<'_>, shifts: Shifts, game: &dyn Heaps, meter: &mut Meter) -> Result<Option<Tables>> {
+    pub fn above(
+        &self,
+        layout: &Layout<'_>,
+        shifts: Shifts,
+        game: &dyn Heaps,
+        meter: &mut Meter,
+    ) -> Result<Option<Tables>> {
         let Some(Classes { columns, of_lower, times_heap }) = self.classes_above(layout, meter)? else {
             return Ok(None);
         };
@@ -141,7 +147,8 @@ impl Tables {
         for &slice in layout.first.iter().filter(|&&it| !std::mem::replace(&mut is_done[usize::from(it)], true)) {
             meter.add(options.len() as u64 * (8 + reached.words_a_row() as u64) / 16)?;
             for maps in &options {
-                let beside = maps.iter().fold(slice, |slice, &map| self.shifts.maps[usize::from(map)][usize::from(slice)]);
+                let beside =
+                    maps.iter().fold(slice, |slice, &map| self.shifts.maps[usize::from(map)][usize::from(slice)]);
                 unite(reached.row_mut(slice.into()), self.members.row(beside.into()));
             }
         }

@@ -50,7 +50,8 @@ fn mover_wins(game: &Options, mut sum: Vec<u32>, known: &mut FxHashMap<Vec<u32>,
 #[test]
 fn dawsons_kayles_has_the_published_orders() {
     let search = searched(&octal(&[0, 0, 7], 34));
-    let published = [(14, 24, 5), (25, 144, 23), (27, 176, 28), (30, 360, 65), (31, 520, 89), (32, 552, 93), (33, 638, 109)];
+    let published =
+        [(14, 24, 5), (25, 144, 23), (27, 176, 28), (30, 360, 65), (31, 520, 89), (32, 552, 93), (33, 638, 109)];
     for heap in 14..34 {
         let &(_, order, losing) = published.iter().rfind(|row| row.0 <= heap).unwrap();
         assert_eq!(sizes(&search, heap + 1), (order, losing), "heap {heap}");
@@ -124,7 +125,8 @@ fn the_relations_reduce_every_word_to_the_name_of_its_class() {
                     Some(rest)
                 })
             };
-            while let Some(next) = relations.iter().find_map(|it| Some([without(&word, &it.0)?, it.1.clone()].concat())) {
+            while let Some(next) = relations.iter().find_map(|it| Some([without(&word, &it.0)?, it.1.clone()].concat()))
+            {
                 word = next;
             }
             word.sort_unstable();
