@@ -2,9 +2,11 @@
 
 use grundy_core::{Budget, Int, Result};
 use grundy_rules::{Impartial, Part, Position, Rules};
+use grundy_values::misere::Genus;
 
 use crate::faults::find_fault;
 use crate::first_win::FirstWin;
+use crate::genus::Genera;
 use crate::misere::Misere;
 use crate::moves::KeyMoves;
 use crate::values::GrundyValues;
@@ -15,6 +17,7 @@ pub struct Exact {
     /// The values under normal play. Under any other convention they only show that play ends.
     normal: GrundyValues,
     misere: Misere,
+    genera: Genera,
     first_win: FirstWin,
     moves: KeyMoves,
 }
@@ -24,13 +27,14 @@ impl Exact {
     pub fn new(rules: &Rules) -> Exact {
         let (twin, impartial) = rules.under_normal_play();
         let (normal, moves) = (GrundyValues::new(&twin, impartial), KeyMoves::new(rules));
-        Exact { rules: rules.clone(), normal, misere: Misere::default(), first_win: FirstWin::default(), moves }
+        let (misere, genera, first_win) = Default::default();
+        Exact { rules: rules.clone(), normal, misere, genera, first_win, moves }
     }
 
     /// Frees what has been worked out, except the nim-sequences.
     pub fn forget(&mut self) {
         self.normal.forget();
-        (self.misere, self.first_win) = Default::default();
+        (self.misere, self.genera, self.first_win) = Default::default();
     }
 
     /// The Grundy values so far.
@@ -51,9 +55,18 @@ impl Exact {
     /// Whether the player about to move wins an existing part, by a search that leaves each part at its first winning
     /// move. It does not see a fault among the moves that it need not try.
     pub fn wins_by_first_move(&mut self, part: &Part, budget: &Budget) -> Result<bool> {
-        let Exact { rules, normal, misere, first_win, moves } = self;
+        let Exact { rules, normal, misere, first_win, moves, .. } = self;
         let sum_wins = |moves: &mut KeyMoves, sum: &Position| wins(rules, (normal, misere), moves, sum, budget);
         first_win.wins(rules, moves, part, sum_wins, budget)
+    }
+
+    /// The genus of a sum of existing parts, by a search of all that play reaches. It is the same under normal and
+    /// misère play.
+    pub fn genus(&mut self, position: &Position, budget: &Budget) -> Result<Genus> {
+        // The search for values finds any loop.
+        position.present().try_for_each(|(part, _)| self.normal.by_search(part, budget).map(drop))?;
+        let sum = self.misere.forms_of(&mut self.moves, position, budget)?;
+        self.genera.of(sum, &self.misere, budget)
     }
 
     /// Looks near a position for a loop or a run-time error, which is then the error. It ends only if there is none.
@@ -63,7 +76,7 @@ impl Exact {
 
     /// How many positions have been searched, apart from tables.
     pub fn nodes(&self) -> u64 {
-        self.normal.nodes() + self.misere.nodes() + self.first_win.nodes()
+        self.normal.nodes() + self.misere.nodes() + self.genera.nodes() + self.first_win.nodes()
     }
 }
 
@@ -158,6 +171,39 @@ mod tests {
                 let position: Position = (0..random.usize(..4)).map(|_| Part::of_ints(0, [random.u64(..7)])).collect();
                 let context = format!("{} in {}", rules.show(&position), rules.source().text());
                 assert_eq!(exact.wins(&position, &budget).ok(), reference.wins(&position).ok(), "{context}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_genus_says_which_nim_heap_makes_each_sum_a_loss() {
+        let budget = Budget::unlimited();
+        for seed in 0..100 {
+            let random = &mut fastrand::Rng::with_seed(seed);
+            let code = format!("{}.{:o}", if seed % 8 == 0 { 4 } else { 0 }, random.u32(64..512));
+            let coded = format!("misere; {}", code.parse::<grundy_rules::HeapGame>().unwrap().to_rules());
+            let (own, end) =
+                if seed % 4 == 1 { (random_rules(random, true).source().text().to_owned(), 6) } else { (coded, 10) };
+            let rules = Rules::from_text(&format!("{own}\nnim(n) -> nim(m) for m in 0..<n")).unwrap();
+            let nim = |size: u64| Part::of_ints(rules.kinds().len() - 1, [size]);
+            let (normal, impartial) = rules.under_normal_play();
+            let (mut exact, mut reference) = (Exact::new(&rules), Reference::new(&rules, &budget));
+            for _ in 0..3 {
+                let parts =
+                    Vec::from_iter((0..random.usize(1..3)).map(|at| Part::of_ints(0, [random.u64(..end >> at)])));
+                let position = Position::from_iter(parts.clone());
+                let context = format!("{} in {own}", rules.show(&position));
+                let genus = exact.genus(&position, &budget).ok();
+                let value = Reference::new(&normal, &budget).value(impartial, &position).ok();
+                assert_eq!(genus.as_ref().map(|it| it.normal_value().into()), value, "{context}");
+                for (twos, genus) in (0..5).zip(genus.iter().cycle()) {
+                    let beside = [vec![nim(2); twos], vec![nim(genus.misere_value(twos))], parts.clone()];
+                    assert_eq!(
+                        reference.wins(&beside.concat().into_iter().collect()),
+                        Ok(false),
+                        "{genus} of {context}"
+                    );
+                }
             }
         }
     }

@@ -6,12 +6,15 @@ mod dense;
 mod exact;
 mod faults;
 mod first_win;
+mod genus;
 mod key;
 mod misere;
 mod moves;
+mod quotients;
 mod search;
 mod values;
 
 pub use exact::Exact;
 pub use grundy_tables::{MovesTo, TableView, Tables};
+pub use quotients::Quotients;
 pub use values::GrundyValues;

@@ -17,7 +17,7 @@ use crate::moves::{KeyMoves, Terms, keyed, present};
 type FormId = u32;
 
 /// Forms in ascending order, each with its copies. The form with no moves is left out.
-type Sum = SmallVec<[(FormId, u32); 3]>;
+pub(crate) type Sum = SmallVec<[(FormId, u32); 3]>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Form {
@@ -36,22 +36,27 @@ pub(crate) struct Misere {
 }
 
 /// A sum on the line of play being searched, and its next move to try.
-struct Frame {
-    sum: Sum,
-    term: usize,
-    option: usize,
+pub(crate) struct Frame {
+    pub sum: Sum,
+    pub term: usize,
+    pub option: usize,
 }
 
 impl Misere {
     /// Whether the mover wins. Play from each part must be known to end.
     pub fn wins(&mut self, moves: &mut KeyMoves, position: &Position, budget: &Budget) -> Result<bool> {
+        let sum = self.forms_of(moves, position, budget)?;
+        let outcome = self.search(sum, &mut budget.meter());
+        outcome.map_err(|error| error.reached(|| format!("the search solved {} sums", self.nodes())))
+    }
+
+    /// The forms of a position's parts. Play from each must be known to end.
+    pub fn forms_of(&mut self, moves: &mut KeyMoves, position: &Position, budget: &Budget) -> Result<Sum> {
         let terms = Vec::from_iter(keyed(position));
         for (key, _) in present(&terms) {
             self.reduce(moves, key, budget)?;
         }
-        let sum = self.sum_of(&terms)?;
-        let outcome = self.search(sum, &mut budget.meter());
-        outcome.map_err(|error| error.reached(|| format!("the search solved {} sums", self.nodes())))
+        self.sum_of(&terms)
     }
 
     pub fn nodes(&self) -> u64 {
@@ -151,16 +156,22 @@ impl Misere {
         Ok(())
     }
 
+    /// The xor of the sizes and the largest of them, if the sum is one of Nim heaps.
+    pub fn as_nim_heaps(&self, sum: &Sum) -> Option<(u32, u32)> {
+        sum.iter().try_fold((0, 0), |(total, largest), &(form, copies)| {
+            self.heap_size(form).map(|size| (total ^ (size * (copies % 2)), size.max(largest)))
+        })
+    }
+
     /// The outcome, if it is stored or the sum is one of Nim heaps.
     fn settled(&self, sum: &Sum) -> Option<bool> {
-        let bouton = sum.iter().try_fold((0, 0), |(total, largest), &(form, copies)| {
-            self.heap_size(form).map(|size| (total ^ (size * (copies % 2)), size.max(largest)))
-        });
-        bouton.map(|(total, largest)| (total == 0) == (largest <= 1)).or_else(|| self.mover_wins.get(sum).copied())
+        self.as_nim_heaps(sum)
+            .map(|(total, largest)| (total == 0) == (largest <= 1))
+            .or_else(|| self.mover_wins.get(sum).copied())
     }
 
     /// The sum after the frame's next move, without advancing past it; `None` when all are tried.
-    fn next_option(&self, frame: &mut Frame) -> Result<Option<Sum>> {
+    pub fn next_option(&self, frame: &mut Frame) -> Result<Option<Sum>> {
         while let Some(&(form, _)) = frame.sum.get(frame.term) {
             let smaller_heap;
             let option = match &self.forms[form as usize] {

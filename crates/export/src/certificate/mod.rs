@@ -1,17 +1,19 @@
 //! Rules, params and laws in a file, to be checked afresh. `docs/certificates.md` describes the format.
 
+mod lines;
 mod read;
+mod read_quotient;
 mod write;
 
 use grundy_core::{Budget, Error, Result, StopReason, with_deep_stack};
-use grundy_kernel::{Argument, GeneralLaw, Law, Proved, Prover, Verdict, check};
+use grundy_kernel::{Argument, GeneralLaw, HeapQuotient, Law, Proved, Prover, Refutation, Verdict, check};
 use grundy_rules::Rules;
 
 /// The words that open a certificate, before its version.
 const OPENING: &str = "grundy certificate";
 
-/// The version that brought in general laws. Any other certificate is still written in version 1.
-const VERSION: u32 = 2;
+/// Version 2 brought in general laws, and 3 misère quotients. A certificate is written in the least that holds it.
+const VERSION: u32 = 3;
 
 /// The steps spent on looking for the fault in a certificate that is going to be refused anyway.
 const STEPS_IF_ALTERED: u64 = 200_000_000;
@@ -25,6 +27,8 @@ pub struct Certificate {
     laws: Vec<Law>,
     /// It has this in place of other laws.
     general: Option<(GeneralLaw, Argument)>,
+    /// Or this.
+    quotient: Option<HeapQuotient>,
     /// The refusal that is due if the text does not match its checksum.
     altered: Option<Error>,
 }
@@ -32,17 +36,26 @@ pub struct Certificate {
 impl Certificate {
     /// A certificate of laws such as [`Proved::premises`](grundy_kernel::Proved::premises) gives.
     pub fn new(rules: &Rules, laws: Vec<Law>) -> Certificate {
-        Certificate { rules: rules.clone(), laws, general: None, altered: None }
+        Certificate { rules: rules.clone(), laws, general: None, quotient: None, altered: None }
     }
 
     /// A certificate of a general law, with the hints for its proof.
     pub fn of_general(law: GeneralLaw, argument: Argument) -> Certificate {
-        Certificate {
-            rules: law.family().own().clone(),
-            laws: Vec::new(),
-            general: Some((law, argument)),
-            altered: None,
-        }
+        let empty = Certificate::new(law.family().own(), Vec::new());
+        Certificate { general: Some((law, argument)), ..empty }
+    }
+
+    /// A certificate of a misère quotient.
+    pub fn of_quotient(rules: &Rules, quotient: HeapQuotient) -> Certificate {
+        Certificate { quotient: Some(quotient), ..Certificate::new(rules, Vec::new()) }
+    }
+
+    /// Proves or refutes its quotient afresh, if it has one. An altered one is treated as [`Certificate::verify`] says.
+    pub fn verify_quotient(&self, budget: &Budget) -> Result<Option<Result<Proved<HeapQuotient>, Refutation>>> {
+        let verdict = |stated: &HeapQuotient| {
+            self.unless_altered(|budget| Proved::quotient(&self.rules, stated.clone(), budget), Result::is_err, budget)
+        };
+        self.quotient.as_ref().map(verdict).transpose()
     }
 
     /// Proves its general law afresh, if it has one. A proof that fails refutes nothing, so that is a stop.
@@ -65,10 +78,20 @@ impl Certificate {
     /// The verdict `Proved` never rests on the checksum. A certificate that does not match its checksum is refuted if
     /// it is now false, and otherwise refused as bad input.
     pub fn verify(&self, budget: &Budget) -> Result<Verdict> {
-        let verdict = |budget: &Budget| with_deep_stack(|| check(&self.rules, &self.laws, budget));
+        let refutes = |verdict: &Verdict| matches!(verdict, Verdict::Refuted(_));
+        self.unless_altered(|budget| check(&self.rules, &self.laws, budget), refutes, budget)
+    }
+
+    fn unless_altered<V>(
+        &self,
+        decide: impl Fn(&Budget) -> Result<V>,
+        refutes: impl Fn(&V) -> bool,
+        budget: &Budget,
+    ) -> Result<V> {
+        let verdict = |budget: &Budget| with_deep_stack(|| decide(budget));
         let Some(refusal) = &self.altered else { return verdict(budget) };
         match verdict(&budget.attempt().with_steps(STEPS_IF_ALTERED)) {
-            Ok(refuted @ Verdict::Refuted(_)) => Ok(refuted),
+            Ok(verdict) if refutes(&verdict) => Ok(verdict),
             Err(error) if error.stop_reason() == Some(StopReason::Cancelled) => Err(error),
             _ => Err(refusal.clone()),
         }

@@ -1,21 +1,18 @@
 //! Reading a certificate. Nothing is sized by a number in it, only by the length of its text.
 
-use std::iter::Peekable;
-use std::str::{FromStr, Lines};
-
-use grundy_core::{Budget, Error, Meter, Period, Result, Source, with_deep_stack};
+use grundy_core::{Budget, Error, Period, Result, Source, with_deep_stack};
 use grundy_kernel::{
     About, Argument, Body, Factor, Family, Formula, GeneralLaw, Gives, Law, Numeration, OutputAutomaton, Pick,
     PlannedMove, Subject,
 };
 use grundy_rules::Rules;
 
+use super::lines::{Reader, fault, number};
+use super::read_quotient::quotient;
 use super::{Certificate, OPENING, VERSION, checksum};
 
 /// The most parts of a sum that a law may speak of.
 const MOST_PARTS: usize = 16;
-
-const HINT: &str = "write the certificate again with `grundy analyze GAME --certificate FILE`";
 
 impl Certificate {
     /// Reads a certificate, and checks only its form.
@@ -30,57 +27,20 @@ fn certificate(source: &Source, budget: &Budget) -> Result<Certificate> {
     let (version, rules) = (reader.version()?, reader.rules()?);
     if version >= 2 && reader.next_word() == "general" {
         let general = Some(reader.general(&rules)?);
-        return Ok(Certificate { rules, laws: Vec::new(), general, altered: reader.end()? });
+        return Ok(Certificate { rules, laws: Vec::new(), general, quotient: None, altered: reader.end()? });
+    }
+    if version >= 3 && reader.next_word() == "quotient" {
+        let stated = Certificate::of_quotient(&rules, quotient(&mut reader, &rules)?);
+        return Ok(Certificate { altered: reader.end()?, ..stated });
     }
     let mut laws = vec![reader.law(&rules)?];
     while reader.next_word() == "law" {
         laws.push(reader.law(&rules)?);
     }
-    Ok(Certificate { rules, laws, general: None, altered: reader.end()? })
-}
-
-struct Reader<'a> {
-    source: &'a Source,
-    lines: Peekable<Lines<'a>>,
-    meter: Meter,
-}
-
-/// What is left of one line.
-struct Line<'a> {
-    source: &'a Source,
-    whole: &'a str,
-    rest: &'a str,
+    Ok(Certificate { rules, laws, general: None, quotient: None, altered: reader.end()? })
 }
 
 impl<'a> Reader<'a> {
-    /// The next line that is not blank, or else the end of the text.
-    fn peek(&mut self) -> &'a str {
-        while self.lines.next_if(|line| line.trim().is_empty()).is_some() {}
-        let text = self.source.text().trim_end();
-        self.lines.peek().map_or(&text[text.len()..], |line| line.trim())
-    }
-
-    fn next_word(&mut self) -> &'a str {
-        let line = self.peek();
-        line.split_whitespace().next().unwrap_or(line)
-    }
-
-    /// The rest of the next line, which must start with `keyword`.
-    fn line(&mut self, keyword: &str) -> Result<Line<'a>> {
-        let whole = self.peek();
-        self.meter.add(1 + whole.len() as u64)?;
-        if whole.is_empty() {
-            return Err(fault(
-                self.source,
-                whole,
-                format!("the certificate is cut short: `{keyword}` should come next"),
-            ));
-        }
-        self.lines.next();
-        let mut line = Line { source: self.source, whole, rest: whole };
-        line.expect(keyword).map(|()| line)
-    }
-
     fn version(&mut self) -> Result<u32> {
         if !self.peek().split_whitespace().take(2).eq(OPENING.split(' ')) {
             let error = fault(self.source, self.peek(), format!("{} is not a grundy certificate", self.source.name()));
@@ -271,48 +231,4 @@ impl<'a> Reader<'a> {
         };
         Ok((stated != "unsealed" && stated != checksum(before)).then(refusal))
     }
-}
-
-impl<'a> Line<'a> {
-    fn word(&mut self) -> &'a str {
-        let rest = self.rest.trim_start();
-        let word;
-        (word, self.rest) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
-        word
-    }
-
-    fn expect(&mut self, keyword: &str) -> Result<()> {
-        let word = self.word();
-        if word == keyword { Ok(()) } else { Err(fault(self.source, word, format!("expected `{keyword}`"))) }
-    }
-
-    fn number<N: FromStr>(&mut self) -> Result<N> {
-        number(self.source, self.word())
-    }
-
-    fn after<N: FromStr>(&mut self, keyword: &str) -> Result<N> {
-        self.expect(keyword).and_then(|()| self.number())
-    }
-
-    fn numbers<N: FromStr>(&self) -> Result<Vec<N>> {
-        self.rest.split_whitespace().map(|word| number(self.source, word)).collect()
-    }
-
-    fn finish(&self) -> Result<()> {
-        let rest = self.rest.trim();
-        if rest.is_empty() { Ok(()) } else { Err(fault(self.source, rest, "expected the end of the line")) }
-    }
-
-    fn fault(&self, message: impl Into<String>) -> Error {
-        fault(self.source, self.whole, message)
-    }
-}
-
-fn number<N: FromStr>(source: &Source, word: &str) -> Result<N> {
-    word.parse().map_err(|_| fault(source, word, "expected a natural number of modest size"))
-}
-
-/// Bad input at `piece`, which is a slice of the source.
-fn fault(source: &Source, piece: &str, message: impl Into<String>) -> Error {
-    source.error(source.span_of(piece), message).hint(HINT)
 }

@@ -4,15 +4,17 @@ use std::fmt;
 
 use grundy_core::Period;
 use grundy_kernel::{Argument, Body, GeneralLaw, Numeration, OutputAutomaton, Pick, PlannedMove};
+use grundy_values::misere::Quotient;
 
-use super::{Certificate, OPENING, VERSION, checksum};
+use super::{Certificate, OPENING, checksum};
 use crate::heading::set_params;
 
 const VALUES_A_LINE: usize = 32;
 
 impl fmt::Display for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = format!("{OPENING} {}\n\n", if self.general.is_some() { VERSION } else { 1 });
+        let version = if self.quotient.is_some() { 3 } else { 1 + u8::from(self.general.is_some()) };
+        let mut text = format!("{OPENING} {version}\n\n");
         text.extend(
             self.rules.source().text().trim().lines().map(|line| format!("| {line}").trim_end().to_owned() + "\n"),
         );
@@ -23,6 +25,7 @@ impl fmt::Display for Certificate {
             text += &format!("\nlaw {} {}\n{}", law.subject().about().as_str(), kinds.join(" "), body(law.body()));
         }
         text.extend(self.general.iter().map(|(law, argument)| general(law, argument)));
+        text.extend(self.quotient.iter().map(|it| quotient(&self.rules.kinds()[it.kind].name, &it.quotient)));
         write!(f, "{text}\nend {}\n", checksum(&text))
     }
 }
@@ -45,6 +48,15 @@ fn general(law: &GeneralLaw, Argument { measure, moves }: &Argument) -> String {
         }));
     }
     lines.iter().fold("\n".to_owned(), |text, line| text + &line.replace(['\n', '\r'], " ") + "\n")
+}
+
+fn quotient(kind: &str, quotient: &Quotient) -> String {
+    let monoid = quotient.monoid();
+    let mut text = format!("\nquotient {kind} order {}\n", monoid.order());
+    text.extend(quotient.generators().into_iter().map(|class| format!("times{}\n", spaced(monoid.row(class)))));
+    text += &format!("losing{}\n", spaced(&Vec::from_iter(quotient.losing())));
+    text.extend(quotient.period().map(|(preperiod, length)| format!("period {length} from {preperiod}\n")));
+    quotient.heaps().chunks(VALUES_A_LINE).fold(text, |text, line| text + "heaps" + &spaced(line) + "\n")
 }
 
 fn body(stated: &Body) -> String {

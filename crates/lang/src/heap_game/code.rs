@@ -1,4 +1,4 @@
-//! The short names of heap games: `0.77`, `sub:1,3,4` and `allbut:2,5`.
+//! The short names of heap games: `0.77`, `0.3[07]`, `sub:1,3,4` and `allbut:2,5`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,6 +7,7 @@ use grundy_core::{Error, Result, Source};
 
 use super::HeapGame;
 use super::amounts::{Amounts, Run};
+use super::repeating::Digits;
 
 /// A game whose code would be longer than this is written in words.
 const LONGEST_SHOWN: usize = 300;
@@ -20,7 +21,7 @@ impl HeapGame {
         }
         let numeral = text.split_once('.').is_some_and(|(whole, digits)| {
             whole.bytes().all(|byte| byte.is_ascii_digit())
-                || whole == "c" && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+                || whole == "c" && digits.bytes().all(|byte| byte.is_ascii_hexdigit() || b"[]".contains(&byte))
         });
         numeral || text.starts_with("sub:") || text.starts_with("allbut:")
     }
@@ -32,10 +33,12 @@ impl HeapGame {
     /// | `0.77`, `.77`, `4.3`, `0.3F` | Bit j of digit k allows taking k tokens and leaving j non-empty heaps. |
     /// | `sub:1,3,4`, `sub:2..9` | Take one of these amounts. |
     /// | `allbut:2,5` | Take any other positive amount. |
+    /// | `0.[3]`, `0.03[3]` | The digits in brackets repeat for ever. |
     ///
     /// # Constraints
     ///
-    /// A code has at most 100,000 digits, and an amount is below 2<sup>60</sup>.
+    /// A code has at most 100,000 digits, and an amount is below 2<sup>60</sup>. Repeating digits must amount to a game
+    /// of this family, as those of an all-but game do. [`HeapGame::rules_of_code`] takes any.
     pub fn parse(text: &str) -> Result<HeapGame> {
         let source = Source::new("game code", text);
         let code = source.text().trim();
@@ -44,9 +47,29 @@ impl HeapGame {
             Some((family, list)) if family.eq_ignore_ascii_case("allbut") => {
                 subtraction(amounts(&source, list)?.others())
             }
-            _ => numeral(&source, code)?,
+            _ => {
+                return numeral(&source, code)?.game().ok_or_else(|| {
+                    fault(&source, code, "these repeating digits make neither a finite code nor an all-but game")
+                        .hint("open the code as a `Game`, which solves it from its rules")
+                });
+            }
         };
-        Ok(HeapGame::new(takes).expect("every code within the limits names a game"))
+        Ok(HeapGame::new(takes).expect("every list within the limits names a game"))
+    }
+
+    /// Any code as rules text with the kind `heap(n)`, including one such as `0.3[07]`, which is outside this family.
+    ///
+    /// ```
+    /// let rules = grundy_rules::HeapGame::rules_of_code("0.[30]")?;
+    /// assert_eq!(rules, "take: heap(n) -> heap(n - t) for t in 1..n if t % 2 == 1\n");
+    /// # Ok::<(), grundy_core::Error>(())
+    /// ```
+    pub fn rules_of_code(text: &str) -> Result<String> {
+        if text.contains(':') {
+            return Ok(HeapGame::parse(text)?.to_rules());
+        }
+        let source = Source::new("game code", text);
+        Ok(numeral(&source, source.text().trim())?.to_rules())
     }
 
     fn digit(&self, take: usize) -> usize {
@@ -62,7 +85,7 @@ fn fault(source: &Source, piece: &str, message: impl Into<String>) -> Error {
     source.error(source.span_of(piece), message)
 }
 
-fn numeral(source: &Source, code: &str) -> Result<[Amounts; 4]> {
+fn numeral(source: &Source, code: &str) -> Result<Digits> {
     let Some((whole, digits)) = code.split_once('.').filter(|_| code != ".") else {
         return Err(
             fault(source, code, "this is not a game code").hint("write one like `0.77`, `sub:1,3,4` or `allbut:2,5`")
@@ -72,19 +95,30 @@ fn numeral(source: &Source, code: &str) -> Result<[Amounts; 4]> {
         return Err(fault(source, whole, "a move that takes nothing must split the heap")
             .hint("before the point, write 0, 4 (split in two), 8 (in three) or C (either)"));
     }
-    if let Some(stray) = digits.matches(|digit: char| !digit.is_ascii_hexdigit()).next() {
-        return Err(fault(source, stray, format!("`{}` is not a digit of a game code", stray.escape_debug()))
-            .hint("use 0 to 7, or 8 to F to allow three parts"));
+    let (fixed, repeating) = split_at_brackets(source, digits)?;
+    if let Some(stray) = [fixed, repeating].iter().find_map(|it| it.matches(|c: char| !c.is_ascii_hexdigit()).next()) {
+        return Err(fault(source, stray, format!("`{}` is not a digit of a game code", stray.escape_debug())).hint(
+            "use 0 to 7, or 8 to F to allow three parts, and put digits that repeat in brackets, as in `0.3[07]`",
+        ));
     }
-    if digits.len() > HeapGame::MAX_DIGITS {
+    if fixed.len() + repeating.len() > HeapGame::MAX_DIGITS {
         let message = format!("the code is too long: the limit is {} digits", HeapGame::MAX_DIGITS);
         return Err(fault(source, &digits[HeapGame::MAX_DIGITS..], message));
     }
-    let digits = [whole.chars().next().unwrap_or('0')].into_iter().chain(digits.chars());
-    let digits: Vec<u32> = digits.filter_map(|digit| digit.to_digit(16)).collect();
-    Ok(std::array::from_fn(|parts| {
-        (0..digits.len()).filter(|&take| digits[take] >> parts & 1 == 1).map(Run::single).collect()
-    }))
+    let values = |digits: &str| digits.chars().filter_map(|digit| digit.to_digit(16)).collect::<Vec<u32>>();
+    Ok(Digits::new([values(if whole.is_empty() { "0" } else { whole }), values(fixed)].concat(), values(repeating)))
+}
+
+/// The digits before the brackets, and those within them.
+fn split_at_brackets<'t>(source: &Source, digits: &'t str) -> Result<(&'t str, &'t str)> {
+    let Some((fixed, rest)) = digits.split_once('[') else { return Ok((digits, "")) };
+    let (piece, problem) = match rest.split_once(']') {
+        None => (&digits[fixed.len()..], "this `[` is never closed"),
+        Some(("", _)) => (&digits[fixed.len()..], "there are no digits in the brackets"),
+        Some((repeating, "")) => return Ok((fixed, repeating)),
+        Some((_, after)) => (after, "nothing can follow digits that repeat for ever"),
+    };
+    Err(fault(source, piece, problem).hint("end the code with the digits that repeat, as in `0.[3]` or `0.3[07]`"))
 }
 
 fn amounts(source: &Source, list: &str) -> Result<Amounts> {
@@ -156,6 +190,8 @@ mod tests {
             (" 0.3033\r\n", "sub:1,3,4"),
             ("SUB: 9, 2..4,5 ,9", "sub:2..5,9"),
             ("allbut:5,2", "allbut:2,5"),
+            ("0.30[33]", "allbut:2"),
+            ("c.7[0]", "C.7"),
         ];
         for (typed, written) in forms {
             assert!(HeapGame::is_code(typed), "{typed}");
@@ -179,6 +215,14 @@ mod tests {
             ("0.7G", 4, "not a digit"),
             ("0.7.7", 4, "not a digit"),
             ("0.7石", 4, "not a digit"),
+            ("0.[3", 3, "never closed"),
+            ("0.3[]", 4, "no digits"),
+            ("0.[3]7", 6, "nothing can follow"),
+            ("0.[3][7]", 6, "nothing can follow"),
+            ("0.[[3]", 4, "not a digit"),
+            ("0.3]", 4, "not a digit"),
+            ("0.(3)", 3, "not a digit"),
+            ("4.[3]", 1, "neither a finite code"),
             ("2.7", 1, "must split"),
             (".", 1, "not a game code"),
             ("sub:", 5, "missing"),

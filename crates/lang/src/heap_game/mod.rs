@@ -2,6 +2,7 @@
 
 mod amounts;
 mod code;
+mod repeating;
 mod rules_text;
 
 pub use amounts::{Amounts, Run};

@@ -21,31 +21,37 @@ impl HeapGame {
         if self.takes(0).is_empty() && self.subtracts() {
             return "position heap(n)\n".to_owned();
         }
-        if self.subtracts() {
-            return rules("take", "heap(n - t)", self.takes(1), "");
-        }
-        let in_three = " for a in 1..(n - t) / 3 for b in a..(n - t - a) / 2";
-        [
-            rules("clear", "nothing", self.takes(0), " if t == n"),
-            rules("take", "heap(n - t)", self.takes(1), " if t < n"),
-            rules("split", "heap(a) + heap(n - t - a)", self.takes(2), " for a in 1..(n - t) / 2"),
-            rules("split_in_three", "heap(a) + heap(b) + heap(n - t - a - b)", self.takes(3), in_three),
-        ]
-        .concat()
+        text_of(self.takes.each_ref().map(ranges))
     }
 }
 
+/// The rules in which `t` runs through these ranges, by the number of heaps left.
+pub(super) fn text_of(ranges: [Vec<String>; 4]) -> String {
+    let [to_none, to_one, to_two, to_three] = ranges;
+    if to_none == to_one && to_two.is_empty() && to_three.is_empty() {
+        return rules("take", "heap(n - t)", to_one, "");
+    }
+    let in_three = " for a in 1..(n - t) / 3 for b in a..(n - t - a) / 2";
+    [
+        rules("clear", "nothing", to_none, " if t == n"),
+        rules("take", "heap(n - t)", to_one, " if t < n"),
+        rules("split", "heap(a) + heap(n - t - a)", to_two, " for a in 1..(n - t) / 2"),
+        rules("split_in_three", "heap(a) + heap(b) + heap(n - t - a - b)", to_three, in_three),
+    ]
+    .concat()
+}
+
 /// One rule for each range of `t`. Labels must differ, so later ones are numbered.
-fn rules(label: &str, result: &str, takes: &Amounts, clauses: &str) -> String {
+fn rules(label: &str, result: &str, ranges: Vec<String>, clauses: &str) -> String {
     let rule = |(index, range)| {
         let number = if index == 0 { String::new() } else { format!("_{}", index + 1) };
         format!("{label}{number}: heap(n) -> {result} for t in {range}{clauses}\n")
     };
-    ranges(takes).into_iter().enumerate().map(rule).collect()
+    ranges.into_iter().enumerate().map(rule).collect()
 }
 
 /// The short runs in one list, and each long one as a range that the heap cuts off.
-fn ranges(takes: &Amounts) -> Vec<String> {
+pub(super) fn ranges(takes: &Amounts) -> Vec<String> {
     let (short, long): (Vec<Run>, Vec<Run>) =
         takes.runs().iter().partition(|run| run.last - run.first < LONGEST_LISTED);
     let listed: Vec<String> = short.iter().flat_map(|run| run.first..=run.last).map(|take| take.to_string()).collect();

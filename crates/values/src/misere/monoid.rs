@@ -76,6 +76,24 @@ impl Monoid {
         self.table[usize::from(x) * self.order + usize::from(y)]
     }
 
+    /// For each element, whether it is a product of some copies of these.
+    pub(super) fn products_of(&self, factors: &[Class]) -> Vec<bool> {
+        let mut is_product = Vec::from_iter(self.classes().map(|class| class == 0));
+        factors.iter().for_each(|&factor| self.close(&mut is_product, factor));
+        is_product
+    }
+
+    /// Adds to a set its products with all powers of `factor`.
+    pub(super) fn close(&self, is_member: &mut [bool], factor: Class) {
+        let row = self.row(factor);
+        for mut member in 0..self.order {
+            while is_member[member] && !is_member[usize::from(row[member])] {
+                member = row[member].into();
+                is_member[member] = true;
+            }
+        }
+    }
+
     /// The product of any natural number of copies.
     pub fn power(&self, x: Class, copies: &Int) -> Class {
         (0..copies.bit_len()).rev().fold(0, |half, bit| {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use grundy_core::{Budget, Result};
 
-use super::monoid::{Class, Monoid};
+use super::monoid::Class;
 use super::quotient::Quotient;
 
 /// The exponent of each generator.
@@ -25,10 +25,10 @@ pub struct Presentation {
 }
 
 impl Presentation {
-    /// The presentation of a quotient whose heaps generate it.
+    /// The presentation of a quotient.
     pub fn of(quotient: &Quotient, budget: &Budget) -> Result<Presentation> {
         let (monoid, meter) = (quotient.monoid(), &mut budget.meter());
-        let generators = generators(quotient, budget)?;
+        let generators = quotient.generators();
         let (mut words, mut sorted, mut relations) = (vec![None; monoid.order()], vec![0], Vec::new());
         words[0] = Some(vec![0; generators.len()]);
         let product = |word: &Word| {
@@ -59,7 +59,7 @@ impl Presentation {
             shorter = shorter.end..sorted.len();
         }
         relations.sort_by(|a, b| a.0.iter().rev().cmp(b.0.iter().rev()));
-        let words = words.into_iter().map(|word| word.expect("the heaps generate the quotient")).collect();
+        let words = words.into_iter().map(|word| word.expect("the generators give every class")).collect();
         Ok(Presentation { generators, words, sorted, relations })
     }
 
@@ -107,33 +107,4 @@ fn written(word: &Word) -> String {
     };
     let text: String = word.iter().enumerate().filter(|(_, copies)| **copies > 0).map(factor).collect();
     if text.is_empty() { "1".to_owned() } else { text }
-}
-
-fn generators(quotient: &Quotient, budget: &Budget) -> Result<Vec<Class>> {
-    let (monoid, mut generators) = (quotient.monoid(), Vec::new());
-    let mut is_reached = reached_by(monoid, &[], budget)?;
-    for &class in quotient.heaps() {
-        if !is_reached[usize::from(class)] {
-            generators.push(class);
-            is_reached = reached_by(monoid, &generators, budget)?;
-        }
-    }
-    for index in (0..generators.len()).rev() {
-        let class = generators.remove(index);
-        if !reached_by(monoid, &generators, budget)?[usize::from(class)] {
-            generators.insert(index, class);
-        }
-    }
-    Ok(generators)
-}
-
-fn reached_by(monoid: &Monoid, generators: &[Class], budget: &Budget) -> Result<Vec<bool>> {
-    budget.spend((monoid.order() * generators.len()) as u64 / 2)?;
-    let (mut is_reached, mut pending) = (vec![false; monoid.order()], vec![0]);
-    while let Some(class) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[usize::from(class)], true) {
-            pending.extend(generators.iter().map(|&generator| monoid.times(generator, class)));
-        }
-    }
-    Ok(is_reached)
 }

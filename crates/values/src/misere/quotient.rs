@@ -68,6 +68,25 @@ impl Quotient {
         self.preperiod.map(|preperiod| (preperiod, self.heaps.len() - preperiod))
     }
 
+    /// Classes that generate the monoid, none of them a product of the others. They are those of the least heaps, in
+    /// order, wherever the heaps generate it.
+    pub fn generators(&self) -> Vec<Class> {
+        let (mut generators, mut is_reached) = (Vec::new(), self.monoid.products_of(&[]));
+        for class in self.heaps.iter().copied().chain(self.monoid.classes()) {
+            if !is_reached[usize::from(class)] {
+                generators.push(class);
+                self.monoid.close(&mut is_reached, class);
+            }
+        }
+        for index in (0..generators.len()).rev() {
+            let class = generators.remove(index);
+            if !self.monoid.products_of(&generators)[usize::from(class)] {
+                generators.insert(index, class);
+            }
+        }
+        generators
+    }
+
     /// The class of a heap, if it speaks of that one.
     #[inline]
     pub fn of_small_heap(&self, heap: usize) -> Option<Class> {
