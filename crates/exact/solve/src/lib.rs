@@ -10,11 +10,13 @@ mod genus;
 mod key;
 mod misere;
 mod moves;
+mod quotient_moves;
 mod quotients;
 mod search;
 mod values;
 
 pub use exact::Exact;
 pub use grundy_tables::{MovesTo, TableView, Tables};
+pub use quotient_moves::{LoopCounter, MovesByQuotient, moves_by_quotient};
 pub use quotients::Quotients;
 pub use values::GrundyValues;

@@ -20,13 +20,24 @@ pub struct Quotients {
     best: Option<Arc<Proved<HeapQuotient>>>,
     /// Why no more heaps can be added.
     obstacle: Option<Error>,
+    /// The steps of the kernel's last check.
+    checking_steps: u64,
 }
 
 impl Quotients {
     /// `None` unless the play is misère and nothing more, and the kind is one number.
     pub fn new(rules: &Rules, kind: KindId, budget: &Budget) -> Result<Option<Quotients>> {
-        let (search, best, obstacle) = Default::default();
-        let with = |options| Quotients { rules: rules.clone(), kind, options, search, next_look: 0, best, obstacle };
+        let (search, next_look, best, obstacle, checking_steps) = Default::default();
+        let with = |options| Quotients {
+            rules: rules.clone(),
+            kind,
+            options,
+            search,
+            next_look,
+            best,
+            obstacle,
+            checking_steps,
+        };
         Ok(HeapOptions::new(rules, kind, budget)?.map(with))
     }
 
@@ -48,6 +59,16 @@ impl Quotients {
     /// How many heaps the search has added, counting heap 0.
     pub fn heaps(&self) -> usize {
         self.search.heaps()
+    }
+
+    /// Whether the rules amount to a code in which some move leaves several heaps.
+    pub fn splits(&self) -> bool {
+        self.options.code().is_some_and(|code| code.splits())
+    }
+
+    /// Frees the search, and keeps what is proved.
+    pub fn forget(&mut self) {
+        (self.search, self.next_look) = Default::default();
     }
 
     /// Why the search can add no more heaps, if it cannot.
@@ -83,6 +104,26 @@ impl Quotients {
         Ok(())
     }
 
+    /// Proves a quotient that covers the heaps below a size.
+    ///
+    /// It goes on for about as long as the last check took, so that rising sizes do not each need a check.
+    pub fn cover(&mut self, heaps: usize, budget: &Budget) -> Result<()> {
+        if !self.covers(heaps) {
+            self.extend(heaps, budget)?;
+            _ = self.extend(2 * heaps, &budget.attempt().with_steps(2 * self.checking_steps));
+            self.prove_so_far(budget)?;
+        }
+        Ok(())
+    }
+
+    /// Proves the quotient of all the heaps that the search has added.
+    pub fn prove_so_far(&mut self, budget: &Budget) -> Result<()> {
+        if self.heaps() > 0 && !self.covers(self.heaps()) {
+            self.partial(self.heaps(), budget)?;
+        }
+        Ok(())
+    }
+
     /// The proved quotient of just the heaps below a size, of which the search has added all and at least one.
     pub fn partial(&mut self, heaps: usize, budget: &Budget) -> Result<Arc<Proved<HeapQuotient>>> {
         let is_it =
@@ -97,8 +138,10 @@ impl Quotients {
         Ok(proved)
     }
 
-    fn proved(&self, quotient: Quotient, budget: &Budget) -> Result<Arc<Proved<HeapQuotient>>> {
+    fn proved(&mut self, quotient: Quotient, budget: &Budget) -> Result<Arc<Proved<HeapQuotient>>> {
+        let budget = &budget.attempt().with_steps(u64::MAX);
         let verdict = Proved::quotient(&self.rules, HeapQuotient { kind: self.kind, quotient }, budget)?;
+        self.checking_steps = budget.steps_spent();
         Ok(Arc::new(verdict.expect("the search is exact")))
     }
 

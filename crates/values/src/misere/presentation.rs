@@ -13,7 +13,7 @@ type Word = Vec<u16>;
 /// Generators and relations for a quotient, such as `<a, b | a^2 = 1, b^3 = b>`, which `Display` writes.
 ///
 /// The generators are classes of heaps, named in the order of their first heaps, and none is a product of the others.
-/// Each class is named by its shortest word, and among those by the one with the fewest of the later generators. The
+/// Each class is named by its word with the fewest of the last generator, then of the one before, and so on. The
 /// relations, read from left to right, reduce every word to the name of its class.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Presentation {
@@ -35,30 +35,25 @@ impl Presentation {
             let factors = word.iter().zip(&generators).map(|(&copies, &class)| monoid.power(class, &copies.into()));
             factors.fold(0, |x, y| monoid.times(x, y))
         };
-        let mut shorter = 0..1;
-        while !shorter.is_empty() {
-            let mut longer: Vec<(Word, Class)> = Vec::new();
-            for &class in &sorted[shorter.clone()] {
-                let word: &Word = words[usize::from(class)].as_ref().expect("it has been named");
-                for index in word.iter().rposition(|&copies| copies > 0).unwrap_or(0)..generators.len() {
-                    meter.add(10 + generators.len() as u64)?;
-                    longer.push((changed(word, index, 1), monoid.times(class, generators[index])));
+        for (index, &generator) in generators.iter().enumerate() {
+            // The classes whose names have one copy fewer of this generator, and none of the later ones.
+            let mut fewer = 0..sorted.len();
+            while !fewer.is_empty() {
+                for place in fewer.clone() {
+                    meter.add(10 + (generators.len() * generators.len()) as u64)?;
+                    let word = changed(words[usize::from(sorted[place])].as_ref().expect("it has a name"), index, 1);
+                    let class = monoid.times(sorted[place], generator);
+                    let is_a_name = |word: Word| words[usize::from(product(&word))].as_ref() == Some(&word);
+                    if words[usize::from(class)].is_none() {
+                        words[usize::from(class)] = Some(word);
+                        sorted.push(class);
+                    } else if (0..index).all(|other| word[other] == 0 || is_a_name(changed(&word, other, -1))) {
+                        relations.push((word, class));
+                    }
                 }
+                fewer = fewer.end..sorted.len();
             }
-            longer.sort_by(|a, b| a.0.iter().rev().cmp(b.0.iter().rev()));
-            for (word, class) in longer {
-                meter.add((generators.len() * generators.len()) as u64)?;
-                let is_a_name = |word: Word| words[usize::from(product(&word))].as_ref() == Some(&word);
-                if words[usize::from(class)].is_none() {
-                    words[usize::from(class)] = Some(word);
-                    sorted.push(class);
-                } else if (0..word.len()).all(|index| word[index] == 0 || is_a_name(changed(&word, index, -1))) {
-                    relations.push((word, class));
-                }
-            }
-            shorter = shorter.end..sorted.len();
         }
-        relations.sort_by(|a, b| a.0.iter().rev().cmp(b.0.iter().rev()));
         let words = words.into_iter().map(|word| word.expect("the generators give every class")).collect();
         Ok(Presentation { generators, words, sorted, relations })
     }
@@ -68,7 +63,7 @@ impl Presentation {
         &self.generators
     }
 
-    /// All classes, those with shorter names first.
+    /// All classes, in the order of their names.
     pub fn classes(&self) -> &[Class] {
         &self.sorted
     }

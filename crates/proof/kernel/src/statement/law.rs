@@ -49,6 +49,8 @@ pub enum Form {
     Formula,
     /// An automaton on digits.
     Automaton,
+    /// A misère quotient, which gives the outcome of every sum of heaps.
+    Quotient,
 }
 
 impl Form {
@@ -58,6 +60,7 @@ impl Form {
             Form::Period => "period",
             Form::Formula => "formula",
             Form::Automaton => "automaton",
+            Form::Quotient => "quotient",
         }
     }
 }

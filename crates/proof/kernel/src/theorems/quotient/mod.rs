@@ -19,14 +19,14 @@ mod options;
 mod tests;
 mod verify;
 
-use grundy_core::{Budget, Error, Result};
+use grundy_core::{Budget, Error, Period, Periodicity, Result};
 use grundy_rules::ir::KindId;
 use grundy_rules::{Part, Position, Rules};
 use grundy_values::misere::{Class, Quotient};
 pub use options::HeapOptions;
 
-use crate::Proved;
 use crate::check::Refutation;
+use crate::{About, Body, Law, Proved, Subject};
 
 /// The statement that a quotient is that of the sums of the parts of one kind. A size that has no part has class 0.
 #[derive(Clone, Debug)]
@@ -79,5 +79,16 @@ impl Proved<HeapQuotient> {
                 Err(Refutation { position: sum.normalised(), reason: reason.to_owned() })
             }
         })
+    }
+
+    /// The law of the outcomes of single heaps, if the quotient has a period. Only the quotient's certificate proves it.
+    pub fn outcomes(&self) -> Option<Proved> {
+        let (quotient, subject) = (&self.quotient, Subject::new(self.rules(), self.kind, About::Outcome)?);
+        let wins = quotient.heaps().iter().map(|&class| Some(u32::from(!quotient.is_losing(class))));
+        let stated = Period::new(quotient.period()?.0, 0, wins.collect()).ok()?;
+        let Periodicity { preperiod, period, .. } = stated.periodicity();
+        let least = Period::stored(preperiod as usize, 0, stated.values().slice(0..(preperiod + period) as usize));
+        let law = Law::new(subject, Body::Period(least)).ok()?;
+        Some(Proved::alone(self.rules(), law, self.method().to_owned()))
     }
 }
