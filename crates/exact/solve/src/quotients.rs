@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Result, StopReason};
 use grundy_kernel::{HeapOptions, HeapQuotient, Proved};
-use grundy_rules::Rules;
 use grundy_rules::ir::KindId;
+use grundy_rules::{HeapGame, Rules};
 use grundy_values::misere::{Quotient, QuotientSearch};
 
 /// The work on the quotient of one kind, which is kept across stops.
@@ -61,9 +61,9 @@ impl Quotients {
         self.search.heaps()
     }
 
-    /// Whether the rules amount to a code in which some move leaves several heaps.
-    pub fn splits(&self) -> bool {
-        self.options.code().is_some_and(|code| code.splits())
+    /// The take-and-break game that the rules amount to, if there is one.
+    pub fn code(&self) -> Option<&HeapGame> {
+        self.options.code()
     }
 
     /// Frees the search, and keeps what is proved.
@@ -163,8 +163,6 @@ impl Quotients {
 
 #[cfg(test)]
 mod tests {
-    use grundy_rules::HeapGame;
-
     use super::*;
 
     fn quotients(rules: &str) -> Quotients {
