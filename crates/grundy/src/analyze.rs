@@ -2,22 +2,21 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Int, Periodicity, Result, Source, Status, Winner};
-use grundy_discover::{Effort, Learner, TableFacts, formula_of};
+use grundy_core::{Budget, Error, Result, Source, Status};
+use grundy_discover::{Effort, Learner, TableFacts};
 use grundy_generalise::{Found, Standing, decide};
 use grundy_heaps::Statistics;
-use grundy_kernel::{About, Family, Form, Need};
+use grundy_kernel::{About, Family, HeapOptions, Need};
 use grundy_rules::Rules;
 use serde_json::{Map, Value, json};
 
-use crate::evidence::StoredLaw;
 use crate::goal::{Goal, Relation};
-use crate::law::GameLaw;
+use crate::law_report::{LawReport, capitalised};
 use crate::report::{datum_json, statistics_json};
 use crate::solver::{Solver, keeping_back};
 use crate::store::general::has_other_laws;
 use crate::store::{ClaimRecord, Store};
-use crate::{Answer, ClaimReport, Field, Game, Report, policy, status_text};
+use crate::{ClaimReport, Game, Report, policy, status_text};
 
 /// The laws of a game, and where its claims stand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,41 +52,14 @@ impl Items {
     }
 }
 
-/// One law, which can be read at any fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LawReport {
-    /// The name of the kind.
-    pub kind: String,
-    /// The positions that it covers, such as `heap(n)`, or `heap(n1) + heap(n2)` under misère.
-    pub position: String,
-    /// `value`, `outcome` or `score`.
-    pub about: &'static str,
-    /// Its form.
-    pub form: Form,
-    /// `Proved` or `Conjectured`.
-    pub status: Status,
-    /// The law in one line.
-    pub text: String,
-    /// Whether `text` is a claim of the rules language, as opposed to a description.
-    pub is_claim: bool,
-    /// The least period and preperiod, if it repeats.
-    pub periodicity: Option<Periodicity>,
-    /// A conjecture is right wherever no field is above this.
-    pub checked_to: Option<u64>,
-    /// How it was proved, or how it was tested.
-    pub grounds: String,
-    /// The moves of which one is always best, in a sentence, if the proof has named them.
-    pub strategy: Option<String>,
-    law: GameLaw,
-}
-
 /// What an analysis is of.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AnalyzeOptions {
     /// Laws and claims are for every natural value of these params that meets their conditions.
     pub for_all: Vec<String>,
+    /// In place of laws and claims, the misère quotient of the first kind's heaps up to this size.
+    pub up_to: Option<u64>,
 }
 
 impl Game {
@@ -124,6 +96,9 @@ impl Game {
     pub fn analyze_with(&self, claims: &[&str], options: &AnalyzeOptions, budget: &Budget) -> Result<Analysis> {
         self.with_solver(budget, |solver| {
             solver.budget_for_laws = keeping_back(budget, policy::KEPT_BACK_BY_ANALYSIS);
+            if let Some(largest) = options.up_to {
+                return solver.report_quotient(largest, claims.is_empty() && options.for_all.is_empty());
+            }
             let (rules, for_all) = (solver.rules, Some(&options.for_all[..]).filter(|names| !names.is_empty()));
             let texts =
                 Vec::from_iter(rules.claims().iter().map(|claim| claim.text.as_str()).chain(claims.iter().copied()));
@@ -155,10 +130,20 @@ impl Game {
             laws.extend(general);
             laws.sort_by_key(|law| law.status);
             let best = laws.iter().find(|law| law.kind == rules.kinds()[0].name && law.law.is_of_one_kind());
-            let best = best.map(|law| law.status).into_iter().chain(of_items).min();
+            let quotients = (0..rules.kinds().len()).filter_map(|kind| store.misere.quotients.get(&kind)?.best());
+            let quotients = Vec::from_iter(quotients.filter(|_| for_all.is_none() && !is_settled));
+            let whole = quotients.first().filter(|it| it.kind == 0 && it.quotient.period().is_some());
+            let best = best.map(|law| law.status).into_iter().chain(of_items).chain(whole.map(|it| it.status())).min();
             let (sum, laws_of_items) = items.map(|items| (items.statement, items.laws)).unzip();
             laws.extend(laws_of_items.into_iter().flatten());
             laws.sort_by_key(|law| law.status);
+            for proof in quotients {
+                let sure = laws.partition_point(|law| law.status.is_certain());
+                let is_first = proof.kind == 0 && store.misere.best_law(0).is_some();
+                laws.insert(if is_first { 0 } else { sure }, LawReport::of_quotient(proof));
+                let is_open = store.laws.proved(&Need::Outcome(vec![proof.kind])).is_none();
+                in_vain.extend(store.misere.obstacle(proof.kind).filter(|_| is_open));
+            }
             let weakest = claims.iter().map(|claim| claim.status).reduce(Status::weakest);
             let is_open = |need: &Need| !is_settled && store.laws.proved(need).is_none();
             let mut open: Vec<&Learner> = store.learners.iter().filter(|it| is_open(&it.subject().need())).collect();
@@ -179,6 +164,32 @@ impl Game {
 }
 
 impl Solver<'_> {
+    /// An analysis of nothing but a quotient.
+    fn report_quotient(&mut self, largest: u64, is_all_that_is_asked: bool) -> Result<Analysis> {
+        if !is_all_that_is_asked {
+            return Err(Error::input(
+                "a quotient up to some heap decides no claim, and is for one setting of the params",
+            ));
+        }
+        if !HeapOptions::suits(self.rules, 0) {
+            return Err(Error::input("only misère play on a kind with one number has a quotient up to some heap")
+                .hint("add --misere to a game such as 0.07, or leave out --up-to"));
+        }
+        let heaps = usize::try_from(largest).unwrap_or(usize::MAX).saturating_add(1);
+        let laws = Vec::from_iter(self.quotient_below(heaps)?.iter().map(LawReport::of_quotient));
+        let is_reached = self.store.settles(&Goal::Quotient(0, Some(heaps)));
+        let stop = || self.budget_for_laws.check().is_err().then(|| format!("the search ended before heap {largest}"));
+        Ok(Analysis {
+            status: laws.first().filter(|_| is_reached).map_or(Status::Unknown, |law| law.status),
+            laws,
+            claims: Vec::new(),
+            tried: stop().or_else(|| self.store.misere.obstacle(0)).filter(|_| !is_reached).into_iter().collect(),
+            tables: Vec::new(),
+            statistics: None,
+            sum: None,
+        })
+    }
+
     /// Where each claim stands. Automata decide those about numbers, and general laws the rest.
     fn report_claims(&mut self, texts: &[&str], for_all: &[String]) -> Result<Vec<ClaimReport>> {
         let (rules, budget, mut records) = (self.rules, &self.budget.clone(), Vec::new());
@@ -251,6 +262,7 @@ impl Solver<'_> {
     /// Seeks laws of every sort, or with `for_all` just the general ones. It gives what those have tried in vain.
     pub(crate) fn seek_all_laws(&mut self, for_all: Option<&[String]>) -> Result<Vec<String>> {
         if for_all.is_none() {
+            self.seek_quotients()?;
             self.seek_every_law()?;
         }
         let is_open = |kind: &usize| for_all.is_some() || self.store.laws.proved(&Need::Outcome(vec![*kind])).is_none();
@@ -271,7 +283,8 @@ impl Solver<'_> {
         const MOST_HEAPS: usize = 3;
         let readable = |need| Goal::Readable(need, Effort::Quick);
         self.pursue(self.needs_of_kinds().into_iter().map(readable).collect(), u64::MAX)?;
-        for heaps in (2..=MOST_HEAPS).filter(|_| self.rules.kinds()[0].fields.len() == 1) {
+        let wants_sums = self.rules.kinds()[0].fields.len() == 1 && self.store.misere.best_law(0).is_none();
+        for heaps in (2..=MOST_HEAPS).filter(|_| wants_sums) {
             // A larger sum is no easier than a smaller one.
             if self.store.laws.proved(&Need::Outcome(vec![0; heaps - 1])).is_some() {
                 self.pursue(vec![readable(Need::Outcome(vec![0; heaps]))], u64::MAX)?;
@@ -326,94 +339,6 @@ fn table_facts(store: &Store, learner: &Learner) -> Option<TableFacts> {
     }
 }
 
-impl LawReport {
-    /// The Grundy value that it gives `position` with these fields. A part that does not exist is bad input, and so is
-    /// a law of outcomes.
-    pub fn value(&self, fields: impl IntoIterator<Item: Into<Field>>, budget: &Budget) -> Result<Answer<Int>> {
-        if self.about != About::Value.as_str() {
-            return Err(Error::input(format!("a law of {}s gives no values", self.about)).hint("ask for `winner`"));
-        }
-        Answer::resting_on(self.law.at(fields.into_iter().map(Into::into), budget), &self.law.evidence())
-    }
-
-    /// Who it says wins `position` with these fields. A part that does not exist is bad input.
-    pub fn winner(&self, fields: impl IntoIterator<Item: Into<Field>>, budget: &Budget) -> Result<Answer<Winner>> {
-        let value = self.law.at(fields.into_iter().map(Into::into), budget);
-        Answer::resting_on(value.map(|result| self.law.winner(&result)), &self.law.evidence())
-    }
-
-    fn of(rules: &Rules, stored: &Arc<StoredLaw>) -> LawReport {
-        let (finding, law, subject) = (&stored.finding, stored.law(), stored.law().subject());
-        LawReport {
-            kind: rules.kinds()[subject.kinds()[0]].name.clone(),
-            position: subject.to_string(),
-            about: subject.about().as_str(),
-            form: law.form(),
-            status: finding.status(),
-            text: stored.text().to_owned(),
-            is_claim: formula_of(law).is_some(),
-            periodicity: law.periodicity(),
-            checked_to: finding.checked_to(),
-            grounds: finding.basis(),
-            strategy: None,
-            law: GameLaw::OfNumbers(rules.clone(), stored.clone()),
-        }
-    }
-
-    fn of_general(rules: &Rules, found: &Arc<Found>) -> LawReport {
-        let (law, status) = (found.law(), found.status());
-        LawReport {
-            kind: law.family().kind().name.clone(),
-            position: law.family().to_string(),
-            about: law.about(),
-            form: Form::Formula,
-            status,
-            text: law.to_string(),
-            is_claim: true,
-            periodicity: None,
-            checked_to: None,
-            grounds: format!("{} {}", if status.is_certain() { "proved" } else { "not proved;" }, found.basis()),
-            strategy: found.strategy(),
-            law: GameLaw::General(rules.clone(), found.clone()),
-        }
-    }
-
-    fn to_json(&self) -> Value {
-        let mut object = json!({
-            "kind": self.kind,
-            "position": self.position,
-            "about": self.about,
-            "form": self.form.as_str(),
-            "status": self.status.as_str(),
-            "text": self.text,
-            "grounds": self.grounds,
-        });
-        if let Some(Periodicity { preperiod, period, saltus }) = self.periodicity {
-            (object["preperiod"], object["period"], object["saltus"]) =
-                (preperiod.into(), period.into(), saltus.into());
-        }
-        if let Some(size) = self.checked_to {
-            object["checked_to"] = size.into();
-        }
-        self.strategy.iter().for_each(|strategy| object["strategy"] = strategy.as_str().into());
-        object
-    }
-
-    fn to_text(&self) -> String {
-        let mut lines = vec![format!("{}: {}", capitalised(self.status.as_str()), self.text)];
-        // The description of a long period already gives its numbers.
-        if let Some(Periodicity { preperiod, period, saltus }) =
-            self.periodicity.filter(|_| self.is_claim || self.form != Form::Period)
-        {
-            let rising = if saltus > 0 { format!(", saltus {saltus}") } else { String::new() };
-            lines.push(format!("Period {period}{rising}, preperiod {preperiod}."));
-        }
-        lines.push(format!("{}.", capitalised(&self.grounds)));
-        lines.extend(self.strategy.clone());
-        lines.join("\n  ")
-    }
-}
-
 fn claim_json(claim: &ClaimReport) -> Value {
     let as_object = |values: &Vec<(String, _)>| {
         values.iter().map(|(name, value)| (name.clone(), datum_json(value))).collect::<Map<_, _>>()
@@ -434,11 +359,6 @@ fn claim_text(claim: &ClaimReport) -> String {
     lines.extend(claim.checked_to.map(|size| format!("It is only checked, with every free name up to {size}.")));
     lines.extend(claim.obstacle.iter().map(|obstacle| format!("It is not decided: {obstacle}.")));
     lines.join("\n  ")
-}
-
-fn capitalised(sentence: &str) -> String {
-    let mut letters = sentence.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 impl Report for Analysis {

@@ -38,6 +38,10 @@ impl Game {
             if !matches!(best(solver), Some(Finding::Proved(_))) && general(solver).is_none() {
                 solver.seek_all_laws(None)?;
             }
+            if let Some(proof) = solver.store.misere.best_law(0) {
+                let text = Certificate::of_quotient(solver.rules, (***proof).clone()).to_string();
+                return Ok(Exported { status: proof.status(), law: proof.to_string(), text });
+            }
             if let Some(Found::Proved(law, argument)) = general(solver).as_deref() {
                 let text = Certificate::of_general((**law).clone(), argument.clone()).to_string();
                 return Ok(Exported { status: law.status(), law: law.to_string(), text });
@@ -67,16 +71,22 @@ pub fn verify(certificate: &Source, budget: &Budget) -> Result<Verification> {
     let rules = certificate.rules();
     let general = certificate.verify_general(budget)?;
     let variables = Vec::from_iter(general.iter().flat_map(|law| law.family().rules().variables()));
-    let (status, laws, counterexample) =
-        match general.as_ref().map_or_else(|| certificate.verify(budget).map(Err), |law| Ok(Ok(law)))? {
-            Ok(law) => (law.status(), vec![(law.to_string(), law.method().to_owned())], None),
-            Err(Verdict::Proved(laws)) => {
-                (laws[0].status(), laws.iter().map(|law| (text_of(law), law.method().to_owned())).collect(), None)
+    let verdict = match (&general, certificate.verify_quotient(budget)?) {
+        (Some(law), _) => Ok(vec![(law.status(), (law.to_string(), law.method().to_owned()))]),
+        (_, Some(verdict)) => {
+            verdict.map(|proof| vec![(proof.status(), (proof.to_string(), proof.method().to_owned()))])
+        }
+        _ => match certificate.verify(budget)? {
+            Verdict::Proved(laws) => {
+                Ok(laws.iter().map(|law| (law.status(), (text_of(law), law.method().to_owned()))).collect())
             }
-            Err(Verdict::Refuted(at)) => {
-                (Status::Refuted, Vec::new(), Some((rules.show(&at.position).to_string(), at.reason)))
-            }
-        };
+            Verdict::Refuted(refutation) => Err(refutation),
+        },
+    };
+    let (status, laws, counterexample) = match verdict {
+        Ok(laws) => (laws[0].0, laws.into_iter().map(|law| law.1).collect(), None),
+        Err(at) => (Status::Refuted, Vec::new(), Some((rules.show(&at.position).to_string(), at.reason))),
+    };
     let lines = rules.source().text().lines().map(str::trim).filter(|line| !line.is_empty());
     let params = rules
         .params()

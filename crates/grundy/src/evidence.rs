@@ -6,7 +6,7 @@ use grundy_core::Status;
 use grundy_count::LawForCounting;
 use grundy_discover::{Finding, text_of};
 use grundy_generalise::Found;
-use grundy_kernel::{Law, NimHeaps, Pieces, Proved, SafePlay};
+use grundy_kernel::{HeapQuotient, Law, NimHeaps, Pieces, Proved, SafePlay};
 
 /// Only this many settings of params or fixed fields have their laws quoted, besides any that weakens the status.
 const MOST_QUOTED: usize = 8;
@@ -63,6 +63,8 @@ enum Item {
     Setting(String, Evidence),
     /// Settings that are not quoted, and are no less sure than those that are.
     OtherSettings,
+    /// What the largest partial quotient that was used says.
+    PartialQuotient(String),
     /// The winner was found without the value.
     FirstWinningMove,
     /// A sentence that has no bearing on the status.
@@ -88,6 +90,14 @@ impl Evidence {
         let mut evidence = Evidence::default();
         proofs.for_each(|proof| evidence.add(Item::NimHeaps(proof.clone())));
         evidence
+    }
+
+    /// A partial quotient is exact work on finitely many heaps, and no law for every size.
+    pub fn of_quotient(proof: &Proved<HeapQuotient>) -> Evidence {
+        match proof.quotient.period() {
+            Some(_) => Evidence::of_general_law(proof.status(), &proof.to_string(), &format!("by {}", proof.method())),
+            None => Evidence(vec![Item::PartialQuotient(proof.to_string())]),
+        }
     }
 
     pub fn of_first_winning_move() -> Evidence {
@@ -143,11 +153,13 @@ impl Evidence {
             | (Item::Remark(a), Item::Remark(b))
             | (Item::General(_, a), Item::General(_, b)) => a == b,
             (Item::OtherSettings, Item::OtherSettings) | (Item::FirstWinningMove, Item::FirstWinningMove) => true,
+            (Item::PartialQuotient(_), Item::PartialQuotient(_)) => true,
             _ => false,
         };
         let status = self.status();
         match (self.0.iter_mut().find(is_same), item) {
             (Some(Item::Setting(_, own)), Item::Setting(_, more)) => own.merge(more),
+            (Some(own), later @ Item::PartialQuotient(_)) => *own = later,
             (Some(_), _) => {}
             (None, Item::Setting(_, more)) if settings >= MOST_QUOTED && more.status() <= status => {
                 self.add(Item::OtherSettings)
@@ -162,7 +174,9 @@ impl Evidence {
             Item::NimHeaps(proof) => proof.status(),
             Item::General(status, _) => *status,
             Item::Setting(_, evidence) => evidence.status(),
-            Item::OtherSettings | Item::FirstWinningMove | Item::Remark(_) => Status::Computed,
+            Item::OtherSettings | Item::PartialQuotient(_) | Item::FirstWinningMove | Item::Remark(_) => {
+                Status::Computed
+            }
         };
         self.0.iter().map(status).fold(Status::Computed, Status::weakest)
     }
@@ -209,6 +223,7 @@ impl Evidence {
                     evidence.sentences().iter().map(|it| format!("With {setting}: {it}")).collect()
                 }
                 Item::OtherSettings => vec!["Other values have laws of their own.".to_owned()],
+                Item::PartialQuotient(text) => vec![format!("It uses that {text}.")],
                 Item::FirstWinningMove => Vec::new(),
                 Item::Remark(sentence) | Item::General(_, sentence) => vec![sentence.clone()],
             };

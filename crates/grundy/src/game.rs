@@ -157,7 +157,7 @@ fn rules_of(game: &str) -> Result<Option<Source>> {
         return Ok(Some(Source::new("rules", game)));
     }
     if HeapGame::is_code(game) {
-        return Ok(Some(Source::new("the rules of the code", HeapGame::parse(game)?.to_rules())));
+        return Ok(Some(Source::new("the rules of the code", HeapGame::rules_of_code(game)?)));
     }
     Ok(None)
 }

@@ -20,6 +20,8 @@ pub(crate) enum Goal {
     Result(Aim, State),
     /// The canonical forms of these different parts.
     Forms(Partizan, Arc<[Part]>),
+    /// The genus of a normalised sum.
+    Genus(Position),
     /// The values of the first kind up to these fields.
     Table(Impartial, Vec<u64>),
     /// A proved law. A law of values meets the need for outcomes.
@@ -30,6 +32,8 @@ pub(crate) enum Goal {
     Readable(Need, Effort),
     /// A proof that the parts of a kind are Nim heaps under misère play.
     NimHeaps(KindId),
+    /// The proved misère quotient of all the parts of a kind, or of at least those below a size.
+    Quotient(KindId, Option<usize>),
     /// A decision on the claim that has this index in the store.
     Claim(usize),
     /// A goal in a related game, which the store already has.
@@ -69,7 +73,15 @@ impl Goal {
 
     /// Whether it speaks of all sizes, so that work on it is kept for later questions.
     pub fn is_general(&self) -> bool {
-        matches!(self, Goal::Law(_) | Goal::Countable(_) | Goal::Readable(..) | Goal::NimHeaps(_) | Goal::Claim(_))
+        matches!(
+            self,
+            Goal::Law(_)
+                | Goal::Countable(_)
+                | Goal::Readable(..)
+                | Goal::NimHeaps(_)
+                | Goal::Quotient(..)
+                | Goal::Claim(_)
+        )
     }
 
     /// The goal whose tasks work on it.
@@ -125,6 +137,8 @@ impl Goal {
             Goal::Law(need) | Goal::Countable(need) => law(need),
             Goal::Readable(need, _) => format!("readable {}", law(need)),
             Goal::NimHeaps(kind) => format!("{} as a Nim heap", names(&[*kind])),
+            Goal::Genus(_) => "genus".to_owned(),
+            Goal::Quotient(kind, _) => format!("misère quotient of {}", names(&[*kind])),
             Goal::Claim(index) => format!("claim {}", index + 1),
             Goal::In(..) => "related game".to_owned(),
         }

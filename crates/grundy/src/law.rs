@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Int, Result, Winner, with_deep_stack};
 use grundy_generalise::Found;
-use grundy_kernel::Gives;
+use grundy_kernel::{Gives, HeapQuotient, Proved};
 use grundy_rules::{Interpreter, Rules};
 
 use crate::evidence::{Evidence, StoredLaw};
@@ -17,6 +17,7 @@ use crate::{Field, Part, Position};
 pub(crate) enum GameLaw {
     OfNumbers(Rules, Arc<StoredLaw>),
     General(Rules, Arc<Found>),
+    Quotient(Arc<Proved<HeapQuotient>>),
 }
 
 impl GameLaw {
@@ -29,6 +30,14 @@ impl GameLaw {
                 stored
                     .law()
                     .value(&Vec::from_iter(position.terms.iter().flat_map(|(part, _)| part.numbers().cloned())), budget)
+            }
+            GameLaw::Quotient(proof) => {
+                let heaps = Vec::from_iter(fields);
+                let sum = position(proof.rules(), &vec![proof.kind; heaps.len().max(1)], heaps.into_iter(), budget)?;
+                let class = proof
+                    .class_of(&sum)
+                    .ok_or_else(|| Error::out_of_reach("the quotient does not cover so large a heap"))?;
+                Ok((!proof.quotient.is_losing(class)).into())
             }
             GameLaw::General(rules, found) => {
                 let (law, family, fields) = (found.law(), found.law().family(), Vec::from_iter(fields));
@@ -64,6 +73,7 @@ impl GameLaw {
         match self {
             GameLaw::OfNumbers(_, stored) => Evidence::of_law(stored),
             GameLaw::General(_, found) => Evidence::of_found(found),
+            GameLaw::Quotient(proof) => Evidence::of_quotient(proof),
         }
     }
 }

@@ -26,6 +26,15 @@ pub(crate) const REWORDING_FUEL: u64 = 20_000_000;
 /// The same for an analysis, which has nothing left to do but write a certificate.
 pub(crate) const KEPT_BACK_BY_ANALYSIS: f32 = 0.05;
 
+/// The share of its time that an analysis keeps from the search for a misère quotient, which may never end.
+pub(crate) const KEPT_BACK_BY_A_QUOTIENT: f32 = 0.3;
+
+/// The most heaps that a misère quotient is sought for unasked. Its memory grows with their square, to some 300 MB.
+const QUOTIENT_HEAPS: usize = 10_000;
+
+/// So few Nim heaps are likely to have a law, whose automata serve every row of a question.
+pub(crate) const FEW_NIM_HEAPS: usize = 3;
+
 /// Where a list is the sum of its items, an analysis gives this to the law of one item, and at most half of its time.
 pub(crate) const LAW_FUEL_FOR_ITEMS: u64 = LAW_FUEL / 4;
 
@@ -149,8 +158,8 @@ pub(crate) const COUNTING: Thresholds = Thresholds {
     most_plain_visits: 1 << 17,
     // Along a period the parts are many and small, so a table is quicker than any plan.
     most_tabulated: 1 << 16,
-    // So few parts are likely to have a law, whose automata serve every row of a question.
-    few_misere_parts: 3,
+    // A quotient gives the moves of even one part.
+    few_misere_parts: 0,
 };
 
 /// Each round has four times the steps of the one before, from 5 ms to 5 s, and a table eight times as large.
@@ -188,6 +197,10 @@ const fn general(accepts: Status, after_if_far: u64, after: u64) -> by_general_l
     by_general_law::ByGeneralLaw { accepts, after_if_far, after, longest: LONGEST_SEARCHED, largest: 100_000 }
 }
 
+const fn by_quotient(is_for_far_heaps: bool) -> by_quotient::ByNewQuotient {
+    by_quotient::ByNewQuotient { most_heaps: QUOTIENT_HEAPS, is_for_far_heaps }
+}
+
 /// Every method. Among jobs that have spent alike, the earlier goes first.
 pub(crate) const METHODS: &[Entry] = &[
     // Theorems that make a position a sum. Their side conditions are soon checked.
@@ -214,8 +227,16 @@ pub(crate) const METHODS: &[Entry] = &[
     method("fixed fields", Computed, 2, &fixed_fields::WithFixedFields { most_tables: MOST_GAMES }).amortised(),
     // The theorem holds of few games, but then it is soon shown.
     method("Nim heaps", Proved, 1, &nim_heaps::AsNimHeaps),
+    method("a known quotient", Proved, 1, &by_quotient::ByKnownQuotient),
     // A law is not worth more than half of the work that it would save.
     method("a law", Proved, 2, &by_law::ByLaw { fault_steps: ROUNDS[3].steps }),
+    // Most quotients that are finite take a few hundredths of a second, but an infinite one must not hold up a search.
+    method("a quotient", Proved, 2, &by_quotient(false)).at_most(SECOND / 4).amortised(),
+    method("a large quotient", Proved, 16, &by_quotient(false)).amortised(),
+    method("a quotient and its period", Proved, 2, &by_quotient(true)),
+    // Genera.
+    method("the genus of Nim heaps", Proved, 1, &genus::GenusOfNimHeaps),
+    method("a search for the genus", Computed, 2, &genus::GenusBySearch),
     // Positions, by search.
     method(
         "a search",
@@ -279,6 +300,14 @@ pub(crate) const METHODS: &[Entry] = &[
     method("a general conjecture", Conjectured, 1, &general(Conjectured, 4 * SECOND, 30 * SECOND)),
     // Laws.
     method("the law of values", Proved, 1, &outcomes_from_values::OutcomesFromValues),
+    method("the outcomes by a quotient", Proved, 1, &quotient::OutcomesFromQuotient),
+    // Unless a quotient can be the game's best law, half a second shows its start.
+    method(
+        "adding heaps",
+        Proved,
+        1,
+        &quotient::QuotientSearch { most_heaps: QUOTIENT_HEAPS, heaps_without_a_period: 64, last_short_round: 4 },
+    ),
     // A short period is stored, since it says more than a formula; but not for each of many settings.
     method("the interval theorem", Proved, 1, &interval::Interval { longest_stored: 1 << 22 }),
     method("independent fields", Proved, 1, &independent_fields::IndependentFields),

@@ -43,7 +43,7 @@ pub struct GameCache {
 impl GameText {
     pub fn open(&self, budget: &Budget) -> Result<Game> {
         let code = self.rules.trim();
-        let rules = if HeapGame::is_code(code) { HeapGame::parse(code)?.to_rules() } else { self.rules.clone() };
+        let rules = if HeapGame::is_code(code) { HeapGame::rules_of_code(code)? } else { self.rules.clone() };
         let params: Vec<(&str, &str)> = self.params.iter().map(|(name, value)| (&**name, &**value)).collect();
         Game::from_source(Source::new("rules", rules), &params, budget)
     }

@@ -194,6 +194,7 @@ mod tests {
                 let position = Position::from_iter(parts.clone());
                 let context = format!("{} in {own}", rules.show(&position));
                 let genus = exact.genus(&position, &budget).ok();
+                assert_eq!(genus.as_ref().map(Genus::to_string), reference.genus(&position).ok(), "{context}");
                 let value = Reference::new(&normal, &budget).value(impartial, &position).ok();
                 assert_eq!(genus.as_ref().map(|it| it.normal_value().into()), value, "{context}");
                 for (twos, genus) in (0..5).zip(genus.iter().cycle()) {

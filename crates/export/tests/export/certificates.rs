@@ -72,7 +72,7 @@ fn an_altered_certificate_is_refuted_or_refused() {
     let still_true = text.replace("param k = 3", "param k = 5");
     assert!(verify(&still_true).unwrap_err().message().contains("checksum"));
     assert!(is_proved(&unsealed(&still_true)));
-    assert!(verify(&text.replace("certificate 1", "certificate 3")).unwrap_err().message().contains("version 3"));
+    assert!(verify(&text.replace("certificate 1", "certificate 4")).unwrap_err().message().contains("version 4"));
     for end in 0..text.trim_end().len() {
         assert!(matches!(verify(&text[..end]), Err(Error::Input(_))), "cut at {end}");
     }

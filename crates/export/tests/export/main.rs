@@ -3,6 +3,7 @@
 mod certificates;
 mod code;
 mod proofs;
+mod quotients;
 
 use std::process::Command;
 

@@ -120,6 +120,9 @@ impl Oracle for Certain<'_> {
         {
             return Ok(!outcome?.is_zero());
         }
+        if let Some(proof) = self.store.misere.quotient_for(position) {
+            return Ok(proof.class_of(position).is_some_and(|class| !proof.quotient.is_losing(class)));
+        }
         match self.store.rules.impartial() {
             Some(impartial) => Ok(!self.value(impartial, position)?.is_zero()),
             None if self.store.rules.convention().is_plain() => self.store.exact.wins(position, self.budget),
@@ -133,6 +136,11 @@ impl Oracle for Certain<'_> {
         values.missing([position], Status::Computed).iter().try_for_each(|part| values.compute(part, self.budget))?;
         let total = values.total(values.terms(position, &mut Evidence::default()), meter)?;
         values.forms.export(total, meter)
+    }
+
+    fn genus(&mut self, position: &Position) -> Result<String> {
+        self.was_asked = true;
+        Ok(self.store.exact.genus(position, self.budget)?.to_string())
     }
 
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {

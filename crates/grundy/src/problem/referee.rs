@@ -249,6 +249,10 @@ impl Oracle for Listener {
         self.hear(position)
     }
 
+    fn genus(&mut self, position: &Position) -> Result<String> {
+        self.hear(position)
+    }
+
     fn measure(&mut self, _: Measure, state: &State) -> Result<Int> {
         self.hear(&state.position)
     }

@@ -76,6 +76,10 @@ impl Backend for Solver<'_> {
         self.forms_of(partizan, positions)
     }
 
+    fn genus(&mut self, position: &Position) -> Result<String> {
+        self.genus_of(position)
+    }
+
     fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]) {
         self.store.exact.values(impartial).tables().read(kind, fields, values, UNKNOWN);
         // Any other law takes too long to try on items that a condition leaves out.
@@ -151,7 +155,12 @@ impl Backend for Solver<'_> {
     }
 
     fn misere_moves(&mut self, position: &Position, limit: usize) -> Result<Option<WinningMoves>> {
-        self.moves_as_nim_heaps(&position.clone().normalised(), limit)
+        let has_many = position.terms.iter().map(|(_, copies)| copies).sum::<Int>() > policy::FEW_NIM_HEAPS.into();
+        let position = &position.clone().normalised();
+        match if has_many { self.moves_as_nim_heaps(position, limit)? } else { None } {
+            None => self.moves_by_quotient(position, limit),
+            found => Ok(found),
+        }
     }
 
     fn has_moves_at_hand(&self, part: &Part) -> bool {

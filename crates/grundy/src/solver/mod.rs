@@ -3,6 +3,7 @@
 mod backend;
 mod general;
 mod measures;
+mod misere;
 mod moves;
 mod oracle;
 pub(crate) mod partizan;

@@ -155,6 +155,10 @@ impl Oracle for Solver<'_> {
         Ok(self.forms_of(partizan, std::slice::from_ref(position))?.remove(0))
     }
 
+    fn genus(&mut self, position: &Position) -> Result<String> {
+        self.genus_of(position)
+    }
+
     fn measure(&mut self, measure: Measure, state: &State) -> Result<Int> {
         self.measure_of(measure, state)
     }

@@ -17,6 +17,9 @@ impl Solver<'_> {
         if let Some(found) = self.moves_as_nim_heaps(position, limit)? {
             return Ok(found);
         }
+        if let Some(found) = self.moves_by_quotient(position, limit)? {
+            return Ok(found);
+        }
         let Some(groups) = self.by_setting(position)? else {
             return winning_moves(rules, position, limit, self, budget);
         };

@@ -4,6 +4,7 @@ mod claims;
 mod fill_ahead;
 pub(crate) mod general;
 mod laws;
+mod misere;
 mod partizan;
 mod stretches;
 mod sums;
@@ -45,6 +46,7 @@ pub(crate) struct Store {
     /// The loop or run-time error that rules out each of these laws.
     faults: Vec<(Need, Error)>,
     pub nim_heaps: FxHashMap<KindId, Arc<Proved<NimHeaps>>>,
+    pub misere: misere::Misere,
     pub sums: Sums,
     pub stretches: stretches::Stretches,
     pub claims: Vec<ClaimRecord>,
@@ -92,6 +94,7 @@ impl Store {
             learners,
             faults,
             nim_heaps,
+            misere: Default::default(),
             sums: Sums::default(),
             stretches: Default::default(),
             claims,
@@ -121,6 +124,9 @@ impl Store {
         match goal {
             Goal::Law(need) => self.laws.proved(need).is_some(),
             Goal::Countable(need) => self.laws.proved_in_full(need).is_some(),
+            Goal::Quotient(kind, heaps) => {
+                self.misere.quotients.get(kind).is_some_and(|it| it.covers(heaps.unwrap_or(usize::MAX)))
+            }
             _ => false,
         }
     }
@@ -195,7 +201,11 @@ impl Store {
 
     /// A stop on a position, with why no law covers that.
     pub fn with_obstacle(&self, mut stop: Error, goal: &Goal) -> Error {
-        if let (Error::Stopped(stopped), Some(obstacle)) = (&mut stop, goal.need().and_then(|it| self.obstacle(&it.0)))
+        let of_quotient = || self.misere.obstacle(goal.parts().last()?.kind);
+        let obstacles =
+            Vec::from_iter(goal.need().and_then(|it| self.obstacle(&it.0)).into_iter().chain(of_quotient()));
+        if let (Error::Stopped(stopped), Some(obstacle)) =
+            (&mut stop, (!obstacles.is_empty()).then(|| obstacles.join("; ")))
         {
             stopped.detail = Some(stopped.detail.take().map_or(obstacle.clone(), |far| format!("{far}; {obstacle}")));
         }

@@ -6,6 +6,7 @@ mod counting;
 mod fill_ahead;
 mod games;
 mod general;
+mod misere;
 mod mutants;
 mod pitfalls;
 mod problems;

@@ -7,6 +7,7 @@ mod states;
 use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Int, Result, mex};
 use grundy_values::CanonicalForm;
+use grundy_values::misere::Genus;
 use rustc_hash::FxHashMap;
 
 use self::forms::FormsByDefinition;
@@ -22,14 +23,15 @@ pub struct Reference<'r> {
     values: FxHashMap<Part, u64>,
     verdicts: Verdicts,
     forms: FormsByDefinition,
+    genera: FxHashMap<Position, Genus>,
 }
 
 impl<'r> Reference<'r> {
     /// A search that spends `budget`.
     pub fn new(rules: &'r Rules, budget: &Budget) -> Reference<'r> {
         let interpreter = Interpreter::new(rules, budget);
-        let (values, verdicts, forms) = Default::default();
-        Reference { rules, interpreter, values, verdicts, forms }
+        let (values, verdicts, forms, genera) = Default::default();
+        Reference { rules, interpreter, values, verdicts, forms, genera }
     }
 
     /// Goes on with another budget, and keeps what it has settled.
@@ -64,6 +66,21 @@ impl Oracle for Reference<'_> {
 
     fn canonical_form(&mut self, _: Partizan, position: &Position) -> Result<CanonicalForm> {
         self.forms.of(self.rules, &mut self.interpreter, position)
+    }
+
+    fn genus(&mut self, position: &Position) -> Result<String> {
+        // The search for a value finds any loop.
+        position.present().try_for_each(|(part, _)| self.part_value(part).map(drop))?;
+        let Reference { rules, interpreter, genera, .. } = self;
+        let options = |sum: &Position| {
+            let steps = states::steps(rules, interpreter, &State { position: sum.clone(), mover: 0 })?;
+            let sums = Vec::from_iter(steps.into_iter().map(|step| step.next.position));
+            Ok((sums.clone(), sums))
+        };
+        let settle =
+            |sums: &Vec<Position>, known: &FxHashMap<_, _>| Genus::of_options(sums.iter().map(|it| &known[it]));
+        let looped = |_: &[Position]| unreachable!("play in each part ends");
+        Ok(depth_first(&position.clone().normalised(), genera, options, settle, looped)?.to_string())
     }
 
     fn wins(&mut self, position: &Position) -> Result<bool> {

@@ -29,10 +29,11 @@ pub fn save_certificate(
 ) -> Result<()> {
     // Claims can be settled before any law is found. Without claims, the search for one has already ended.
     let may_have_proof = !analysis.claims.is_empty() || analysis.laws.iter().any(|law| law.status.is_certain());
-    let certificate = may_have_proof.then(|| game.certificate(budget));
+    let quotient = analysis.laws.first().and_then(|law| law.quotient.as_ref()).map(|it| Ok(it.certificate.clone()));
+    let certificate = quotient.or_else(|| may_have_proof.then(|| game.certificate(budget).map(|it| it.text)));
     session.protect_files();
     match certificate {
-        Some(Ok(certificate)) => write_atomically(path, |out| out.write_all(certificate.text.as_bytes())),
+        Some(Ok(certificate)) => write_atomically(path, |out| out.write_all(certificate.as_bytes())),
         Some(Err(error @ Error::Input(_))) => Err(error),
         _ => {
             let scope = if analysis.sum.is_some() { " for the whole list" } else { "" };

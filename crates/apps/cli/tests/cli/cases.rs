@@ -90,6 +90,7 @@ groups!(
     measures,
     solving_sides,
     minimax,
+    misere,
     problems,
     general
 );

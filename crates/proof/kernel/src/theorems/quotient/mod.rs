@@ -19,6 +19,8 @@ mod options;
 mod tests;
 mod verify;
 
+use std::fmt;
+
 use grundy_core::{Budget, Error, Period, Periodicity, Result};
 use grundy_rules::ir::KindId;
 use grundy_rules::{Part, Position, Rules};
@@ -90,5 +92,24 @@ impl Proved<HeapQuotient> {
         let least = Period::stored(preperiod as usize, 0, stated.values().slice(0..(preperiod + period) as usize));
         let law = Law::new(subject, Body::Period(least)).ok()?;
         Some(Proved::alone(self.rules(), law, self.method().to_owned()))
+    }
+}
+
+impl fmt::Display for Proved<HeapQuotient> {
+    /// Writes what it covers and its sizes, in one line.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (kind, quotient) = (&self.rules().kinds()[self.kind], &self.quotient);
+        let (name, field, order, losing) =
+            (&kind.name, &kind.fields[0].0, quotient.monoid().order(), quotient.losing().count());
+        let range = if quotient.period().is_some() {
+            String::new()
+        } else {
+            format!(" with {field} <= {}", quotient.heaps().len() - 1)
+        };
+        let classes = if losing == 1 { "class" } else { "classes" };
+        write!(
+            f,
+            "sums of {name}({field}){range} have a misère quotient of order {order}, with {losing} losing {classes}"
+        )
     }
 }
