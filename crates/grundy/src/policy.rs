@@ -32,6 +32,9 @@ pub(crate) const KEPT_BACK_BY_A_QUOTIENT: f32 = 0.3;
 /// The most heaps that a misère quotient is sought for unasked. Its memory grows with their square, to some 300 MB.
 const QUOTIENT_HEAPS: usize = 10_000;
 
+/// What counting the winning moves of one heap under a quotient spends on a period, before any plan may be tried.
+pub(crate) const MOVES_BY_PERIOD_FUEL: u64 = SECOND / 2;
+
 /// So few Nim heaps are likely to have a law, whose automata serve every row of a question.
 pub(crate) const FEW_NIM_HEAPS: usize = 3;
 

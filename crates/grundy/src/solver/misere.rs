@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Result};
-use grundy_count::{Prepared, WinningMoves};
+use grundy_count::{Plan, Prepared, WinningMoves};
 use grundy_kernel::{HeapOptions, HeapQuotient, Proved};
-use grundy_rules::Position;
+use grundy_rules::{Position, Question};
 use grundy_solve::moves_by_quotient;
 
 use super::{Solver, keeping_back};
@@ -27,8 +27,11 @@ impl Solver<'_> {
         let Some(proof) = proof.cloned() else { return Ok(None) };
         self.evidence.merge(Evidence::of_quotient(&proof));
         let (rules, budget) = (self.rules, &self.budget.clone());
-        let counter = &mut |question, budget: &Budget| {
-            let count = Prepared::new(rules, question).answer(&[], self, budget)?;
+        let counter = &mut |question: Question, budget: &Budget| {
+            // The loop is nearly always periodic, and its automaton is large.
+            let mut by_period = Prepared::new(rules, question.clone()).forcing(Plan::Period);
+            let count = by_period.answer(&[], self, &budget.attempt().with_steps(policy::MOVES_BY_PERIOD_FUEL));
+            let count = count.or_else(|_| Prepared::new(rules, question).answer(&[], self, budget))?;
             Ok(count.as_int().expect("a count is a number").clone())
         };
         Ok(moves_by_quotient(&proof, position, limit, counter, budget)?.map(|found| {

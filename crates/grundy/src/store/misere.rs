@@ -32,7 +32,7 @@ impl Misere {
         let (reached, cause) = (quotients.best()?.quotient.heaps().len() - 1, quotients.obstacle());
         let cause = match cause {
             Some(Error::Stopped(stop)) => format!("with heap {}, {}", quotients.heaps(), stop.detail.as_deref()?),
-            _ if quotients.may_have_a_period(usize::MAX) => "it has shown no period".to_owned(),
+            _ if quotients.may_have_a_period(usize::MAX) => "it has shown no period so far".to_owned(),
             _ => "no theorem could prove its period, as the rules are not a finite code".to_owned(),
         };
         Some(format!("the misère quotient is known only up to heap {reached}: {cause}"))

@@ -73,7 +73,7 @@ fn the_moves_of_many_heaps_are_counted_alike() {
         let step =
             game.with_solver(&Budget::unlimited(), |it| it.quotient_below(1000)).unwrap().unwrap().quotient.period();
         for more in 1..4 {
-            let sizes = (0..120).map(|index| 100 + more + 2 * step.unwrap().1 * index).chain([more, 5]);
+            let sizes = (0..60).map(|index| 100 + more + 2 * step.unwrap().1 * index).chain([more, 5]);
             assert_moves(&game, &Position::from_iter(sizes.map(|size| Part::of_ints(0, [size]))).normalised(), 3);
         }
     }

@@ -24,7 +24,8 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    pub fn new(quotient: &Quotient) -> Option<Weights> {
+    /// `most_parts` is the most heaps that a move of the code leaves.
+    pub fn new(quotient: &Quotient, most_parts: usize) -> Option<Weights> {
         let (preperiod, length) = quotient.period()?;
         let span = preperiod.max(1).next_multiple_of(length);
         let mut classes = [&[0], quotient.heaps()].concat();
@@ -35,6 +36,7 @@ impl Weights {
         let of_heaps = Value::list((0..2 * span).map(of_heap).collect::<Option<Vec<_>>>()?);
         let count = Some(classes.len()).filter(|&count| count <= MOST_CLASSES)?;
         let triples = (0..count).flat_map(|a| (0..=a).flat_map(move |b| (0..=b).map(move |c| [a, b, c])));
+        let triples = triples.filter(|three| three.iter().filter(|&&index| index > 0).count() <= most_parts);
         let total = |three: [usize; 3]| {
             let class = three.iter().fold(0, |class, &index| quotient.monoid().times(class, classes[index]));
             (three.into_iter().map(weight).sum(), class)
@@ -83,23 +85,22 @@ pub(super) fn count(clauses: impl IntoIterator<Item = Clause>, condition: &Expr,
     fold(FoldOp::Count, clauses.into_iter().chain([Clause::If(condition.clone())]).collect(), int(1), span)
 }
 
-/// A number that is 0 exactly when the `counts` of the rules, which read the size in slot 0, add up to something linear
-/// along `sizes`. Those are a first size, a step and a number of steps. It is the sum of the squared second differences.
-pub(super) fn curvature(counts: Vec<Expr>, (first, step, steps): (&Int, usize, &Int), slot: Slot) -> Expr {
-    let (member, offset) = (slot, slot + 1);
-    let range = |last: Int| typed(Node::Range(int(0).into(), int(last).into()), Type::INT_LIST);
-    let moved = arith(ArithOp::Mul, arith(ArithOp::Add, local(member), local(offset)), int(step));
-    let clauses =
-        vec![Clause::For(offset, range(2.into())), Clause::Let(0, arith(ArithOp::Add, int(first.clone()), moved))];
-    let factor = arith(ArithOp::Sub, int(1), arith(ArithOp::Mul, int(3), arith(ArithOp::Mod, local(offset), int(2))));
-    let total = counts.into_iter().reduce(|a, b| arith(ArithOp::Add, a, b)).unwrap_or_else(|| int(0));
-    let difference = fold(FoldOp::Sum, clauses, arith(ArithOp::Mul, factor, total), Span::default());
-    fold(
-        FoldOp::Sum,
-        vec![Clause::For(member, range(steps - 2))],
-        arith(ArithOp::Pow, difference, int(2)),
-        Span::default(),
-    )
+/// A number that is 0 exactly when the `counts` of the rules, which read the size in slot 0, add up to `total` at each
+/// of `sizes`, from the first to that of index `last`. It is the sum of the squared differences.
+pub(super) fn deviation(counts: Vec<Expr>, total: &Line, sizes: &Line, last: Int, slot: Slot) -> Expr {
+    let along = |line: &Line| {
+        arith(ArithOp::Add, int(line.start.clone()), arith(ArithOp::Mul, local(slot), int(line.rise.clone())))
+    };
+    let indices = typed(Node::Range(int(0).into(), int(last).into()), Type::INT_LIST);
+    let difference = counts.into_iter().fold(along(total), |rest, count| arith(ArithOp::Sub, rest, count));
+    let clauses = vec![Clause::For(slot, indices), Clause::Let(0, along(sizes))];
+    fold(FoldOp::Sum, clauses, arith(ArithOp::Pow, difference, int(2)), Span::default())
+}
+
+/// Numbers that rise evenly.
+pub(super) struct Line {
+    pub start: Int,
+    pub rise: Int,
 }
 
 /// The first slot that no rule or [condition](Weights::condition) uses.
@@ -108,7 +109,7 @@ pub(super) fn spare_slot(rules: &Rules) -> Slot {
 }
 
 pub(super) fn question(rules: &Rules, expr: Expr) -> Question {
-    let slots = (0..spare_slot(rules) + 2).map(|slot| format!("x{slot}")).collect();
+    let slots = (0..spare_slot(rules) + 1).map(|slot| format!("x{slot}")).collect();
     Question { source: rules.source().clone(), slots, free: 0, expr }
 }
 

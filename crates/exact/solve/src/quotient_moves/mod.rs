@@ -7,7 +7,7 @@ mod listing;
 mod loops;
 
 use grundy_core::{Budget, Int, Result};
-use grundy_kernel::{HeapQuotient, Proved};
+use grundy_kernel::{HeapOptions, HeapQuotient, Proved};
 use grundy_rules::ir::{Clause, Expr};
 use grundy_rules::{Interpreter, Part, Position, Rule, RuleMove};
 use grundy_values::misere::Class;
@@ -15,13 +15,13 @@ use rustc_hash::FxHashMap;
 
 use self::listing::Listing;
 pub use self::listing::LoopCounter;
-use self::loops::{Weights, count, curvature, int, question, spare_slot};
+use self::loops::{Line, Weights, count, deviation, int, question, spare_slot};
 
 /// A heap of up to so many spans of its period is sooner walked than counted.
 const SPANS_WALKED: usize = 8;
 
 /// Showing that the counts are linear along the heaps of one residue costs about as much as counting this many.
-const MANY_HEAPS: usize = 100;
+const MANY_HEAPS: usize = 30;
 
 /// What that may take.
 const STEPS_FOR_A_LINE: u64 = 100_000_000;
@@ -87,8 +87,8 @@ fn rests(proof: &HeapQuotient, position: &Position, classes: &[Class]) -> FxHash
 struct Residue {
     heaps: usize,
     largest: Int,
-    /// If it has been looked into: whether the counts are linear, with the first and the rise at each step.
-    line: Option<Option<(Int, Int)>>,
+    /// If it has been looked into: the counts along it, unless they are not linear.
+    line: Option<Option<Line>>,
 }
 
 struct HeapMoves<'h, 'c> {
@@ -106,7 +106,7 @@ impl<'h> HeapMoves<'h, '_> {
         self.proof.rules().rules_of(self.proof.kind)
     }
 
-    /// The least size from which counts may be linear, and the step. It is a guess, which [`curvature`] then decides.
+    /// The least size from which counts may be linear, and the step. It is a guess, which [`deviation`] then decides.
     fn steps(&self) -> Option<(usize, usize)> {
         self.proof.quotient.period().map(|(preperiod, length)| (2 * (preperiod + length) + 32, 2 * length))
     }
@@ -122,19 +122,22 @@ impl<'h> HeapMoves<'h, '_> {
     }
 
     /// Whether the rules have conditions for this rest, which are then stored.
-    fn has_conditions(&mut self, rest: Class) -> bool {
+    fn has_conditions(&mut self, rest: Class) -> Result<bool> {
+        if self.weights.is_none() {
+            let options = HeapOptions::new(self.proof.rules(), self.proof.kind, self.budget)?;
+            let most_parts = options.and_then(|options| Some(options.code()?.most_parts()));
+            self.weights = Some(most_parts.and_then(|most_parts| Weights::new(&self.proof.quotient, most_parts)));
+        }
         if !self.conditions.contains_key(&rest) {
-            self.weights.get_or_insert_with(|| Weights::new(&self.proof.quotient));
             let of_rule = |rule| self.weights.as_ref()?.as_ref()?.condition(rule, |left| self.wins(rest, left));
             self.conditions.insert(rest, self.rules().map(of_rule).collect());
         }
-        self.conditions[&rest].is_some()
+        Ok(self.conditions[&rest].is_some())
     }
 
-    fn is_walked(&mut self, size: &Int, rest: Class) -> bool {
-        let is_short = |span: usize| *size <= (SPANS_WALKED * span).into();
-        self.proof.quotient.period().is_none_or(|(preperiod, length)| is_short(preperiod.max(length)))
-            || !self.has_conditions(rest)
+    fn is_walked(&mut self, size: &Int, rest: Class) -> Result<bool> {
+        let is_short = |(preperiod, length): (usize, usize)| *size <= (SPANS_WALKED * preperiod.max(length)).into();
+        Ok(self.proof.quotient.period().is_none_or(is_short) || !self.has_conditions(rest)?)
     }
 
     /// For each rule, the count of its winning moves from the heap that `size` or else slot 0 gives.
@@ -154,28 +157,29 @@ impl<'h> HeapMoves<'h, '_> {
             self.residues.entry(first).or_default().line = Some(line);
         }
         match &self.residues[&first].line {
-            Some(Some((start, rise))) => Ok(start + rise * ((size - first) / step)),
+            Some(Some(Line { start, rise })) => Ok(start + rise * ((size - first) / step)),
             _ => self.count_alone(size, rest),
         }
     }
 
-    fn line(&mut self, first: usize, step: usize, rest: Class) -> Result<Option<(Int, Int)>> {
-        if !self.has_conditions(rest) {
+    /// The line through the counts of the first two sizes of a residue, if all the others are on it.
+    fn line(&mut self, first: usize, step: usize, rest: Class) -> Result<Option<Line>> {
+        if !self.has_conditions(rest)? {
             return Ok(None);
         }
-        let (rules, steps) = (self.proof.rules(), (&self.residues[&first].largest - first) / step);
-        let curvature = curvature(self.counts(None, rest), (&first.into(), step, &steps), spare_slot(rules));
-        match (self.counter)(question(rules, curvature), &self.budget.attempt().with_steps(STEPS_FOR_A_LINE)) {
-            Ok(curvature) if curvature.is_zero() => {
-                let start = self.count_alone(&first.into(), rest)?;
-                Ok(Some((start.clone(), self.count_alone(&(first + step).into(), rest)? - start)))
-            }
+        let (rules, start) = (self.proof.rules(), self.count_alone(&first.into(), rest)?);
+        let total = Line { rise: self.count_alone(&(first + step).into(), rest)? - &start, start };
+        let (sizes, last) =
+            (Line { start: first.into(), rise: step.into() }, (&self.residues[&first].largest - first) / step);
+        let deviation = deviation(self.counts(None, rest), &total, &sizes, last, spare_slot(rules));
+        match (self.counter)(question(rules, deviation), &self.budget.attempt().with_steps(STEPS_FOR_A_LINE)) {
+            Ok(deviation) if deviation.is_zero() => Ok(Some(total)),
             _ => self.budget.check().map(|()| None),
         }
     }
 
     fn count_alone(&mut self, size: &Int, rest: Class) -> Result<Int> {
-        if self.is_walked(size, rest) {
+        if self.is_walked(size, rest)? {
             let mut count = 0u64;
             let tally = |_| {
                 count += 1;
@@ -189,7 +193,7 @@ impl<'h> HeapMoves<'h, '_> {
 
     fn first(&mut self, part: &Part, rest: Class, limit: usize) -> Result<Vec<RuleMove>> {
         let (rules, size, mut found) = (self.proof.rules(), size_of_heap(part), Vec::new());
-        if self.is_walked(size, rest) {
+        if self.is_walked(size, rest)? {
             let take = |made| {
                 found.push(made);
                 found.len() == limit
