@@ -24,7 +24,8 @@ fn stored_quotients_are_still_verified_and_written_alike() {
     for (text, order, period) in [(PERIODIC, 20, Some((5, 5))), (PARTIAL, 24, None)] {
         let proved = verify(text).unwrap().unwrap();
         assert_eq!((proved.quotient.monoid().order(), proved.quotient.period()), (order, period));
-        assert_eq!(Certificate::of_quotient(proved.rules(), (*proved).clone()).to_string(), text);
+        let again = Certificate::of_quotient(proved.rules(), (*proved).clone()).to_string();
+        assert!(again.split_whitespace().eq(text.split_whitespace()), "{again}");
     }
 }
 

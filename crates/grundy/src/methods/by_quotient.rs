@@ -45,7 +45,7 @@ impl Method for ByNewQuotient {
         let position = position.clone();
         task(None, move |turn, store| {
             let attempt = &turn.budget.attempt().with_steps(turn.fuel);
-            let needs_period = store.work_on_quotient(kind, turn.budget, |quotients| match near {
+            let needs_period = store.misere.work_on((&store.rules, kind), turn.budget, |quotients| match near {
                 Some(largest) => quotients.cover(largest + 1, attempt).map(|()| false),
                 None => Ok(turn.heard.is_none() && quotients.may_have_a_period(most_heaps)),
             });

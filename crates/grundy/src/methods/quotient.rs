@@ -24,7 +24,7 @@ impl Method for QuotientSearch {
         }
         let QuotientSearch { most_heaps, heaps_without_a_period, last_short_round } = *self;
         task(Some(0), move |turn, store| {
-            store.work_on_quotient(kind, turn.budget, |quotients| {
+            store.misere.work_on((&store.rules, kind), turn.budget, |quotients| {
                 let may_repeat = quotients.may_have_a_period(most_heaps);
                 let is_short = wanted.is_none() && (!may_repeat || quotients.code().is_some_and(|it| it.subtracts()));
                 let heaps = wanted.unwrap_or(if may_repeat { most_heaps } else { heaps_without_a_period });
@@ -52,8 +52,9 @@ impl Method for OutcomesFromQuotient {
             return Ok(None);
         };
         task(Some(0), move |turn, store| {
-            let splits =
-                store.work_on_quotient(kind, turn.budget, |it| Ok(it.code().is_some_and(|code| code.splits())))?;
+            let splits = store
+                .misere
+                .work_on((&store.rules, kind), turn.budget, |it| Ok(it.code().is_some_and(|code| code.splits())))?;
             Ok(match (store.misere.best_law(kind), turn.heard) {
                 _ if !splits => Poll::GaveUp(None),
                 (Some(proof), _) => Poll::stored_if(store.laws.accept(proof.outcomes())),

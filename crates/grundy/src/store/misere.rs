@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Result, StopReason};
 use grundy_kernel::{HeapQuotient, Proved};
-use grundy_rules::Position;
 use grundy_rules::ir::KindId;
+use grundy_rules::{Position, Rules};
 use grundy_solve::Quotients;
 use grundy_values::misere::Genus;
 use rustc_hash::FxHashMap;
-
-use super::Store;
 
 #[derive(Default)]
 pub(crate) struct Misere {
@@ -43,20 +41,18 @@ impl Misere {
         let quotients = self.quotients.get(&kind).filter(|it| it.code().is_some_and(|code| !code.subtracts()))?;
         quotients.best().filter(|best| best.quotient.period().is_some())
     }
-}
 
-impl Store {
     /// Works on the quotient of a kind that suits one. If that runs out of memory, its search is freed.
-    pub fn work_on_quotient<T>(
+    pub fn work_on<T>(
         &mut self,
-        kind: KindId,
+        (rules, kind): (&Rules, KindId),
         budget: &Budget,
         work: impl FnOnce(&mut Quotients) -> Result<T>,
     ) -> Result<T> {
-        if !self.misere.quotients.contains_key(&kind) {
-            self.misere.quotients.extend(Quotients::new(&self.rules, kind, budget)?.map(|new| (kind, new)));
+        if !self.quotients.contains_key(&kind) {
+            self.quotients.extend(Quotients::new(rules, kind, budget)?.map(|new| (kind, new)));
         }
-        let quotients = self.misere.quotients.get_mut(&kind).expect("the kind suits a quotient");
+        let quotients = self.quotients.get_mut(&kind).expect("the kind suits a quotient");
         let outcome = work(quotients);
         if outcome.as_ref().is_err_and(|stop| stop.stop_reason() == Some(StopReason::Memory)) {
             quotients.forget();
