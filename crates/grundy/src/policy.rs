@@ -26,7 +26,7 @@ pub(crate) const REWORDING_FUEL: u64 = 20_000_000;
 /// The same for an analysis, which has nothing left to do but write a certificate.
 pub(crate) const KEPT_BACK_BY_ANALYSIS: f32 = 0.05;
 
-/// The share of its time that an analysis keeps from the search for a misère quotient, which may never end.
+/// The share of its time and fuel that an analysis keeps from the search for a misère quotient, which may never end.
 pub(crate) const KEPT_BACK_BY_A_QUOTIENT: f32 = 0.3;
 
 /// The most heaps that a misère quotient is sought for unasked. Its memory grows with their square, to some 300 MB.
@@ -200,8 +200,13 @@ const fn general(accepts: Status, after_if_far: u64, after: u64) -> by_general_l
     by_general_law::ByGeneralLaw { accepts, after_if_far, after, longest: LONGEST_SEARCHED, largest: 100_000 }
 }
 
-const fn by_quotient(is_for_far_heaps: bool) -> by_quotient::ByNewQuotient {
-    by_quotient::ByNewQuotient { most_heaps: QUOTIENT_HEAPS, is_for_far_heaps }
+const fn by_quotient(is_for_far_heaps: bool, most_beside_a_search: u64) -> by_quotient::ByNewQuotient {
+    by_quotient::ByNewQuotient {
+        most_heaps: QUOTIENT_HEAPS,
+        is_for_far_heaps,
+        most_beside_a_search,
+        few_heaps: LONGEST_SEARCHED,
+    }
 }
 
 /// Every method. Among jobs that have spent alike, the earlier goes first.
@@ -234,9 +239,9 @@ pub(crate) const METHODS: &[Entry] = &[
     // A law is not worth more than half of the work that it would save.
     method("a law", Proved, 2, &by_law::ByLaw { fault_steps: ROUNDS[3].steps }),
     // Most quotients that are finite take a few hundredths of a second, but an infinite one must not hold up a search.
-    method("a quotient", Proved, 2, &by_quotient(false)).at_most(SECOND / 4).amortised(),
-    method("a large quotient", Proved, 16, &by_quotient(false)).amortised(),
-    method("a quotient and its period", Proved, 2, &by_quotient(true)),
+    method("a quotient", Proved, 8, &by_quotient(false, SECOND / 12)),
+    method("a large quotient", Proved, 128, &by_quotient(false, u64::MAX)).amortised(),
+    method("a quotient and its period", Proved, 2, &by_quotient(true, u64::MAX)),
     // Genera.
     method("the genus of Nim heaps", Proved, 1, &genus::GenusOfNimHeaps),
     method("a search for the genus", Computed, 2, &genus::GenusBySearch),
@@ -303,8 +308,9 @@ pub(crate) const METHODS: &[Entry] = &[
     method("a general conjecture", Conjectured, 1, &general(Conjectured, 4 * SECOND, 30 * SECOND)),
     // Laws.
     method("the law of values", Proved, 1, &outcomes_from_values::OutcomesFromValues),
-    method("the outcomes by a quotient", Proved, 1, &quotient::OutcomesFromQuotient),
-    // Unless a quotient can be the game's best law, half a second shows its start.
+    // A search waits for laws, so it must not wait for a quotient that is infinite.
+    method("the outcomes by a quotient", Proved, 1, &quotient::OutcomesFromQuotient).at_most(SECOND / 8),
+    // Where induction has a hope, a quotient that has not been asked for gets only half a second.
     method(
         "adding heaps",
         Proved,

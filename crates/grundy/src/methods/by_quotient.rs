@@ -1,6 +1,6 @@
 //! The winner of a misère sum of heaps, by a quotient that covers them.
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Int, Result};
 use grundy_kernel::HeapOptions;
 use grundy_rules::Position;
 
@@ -26,6 +26,9 @@ pub(crate) struct ByNewQuotient {
     pub most_heaps: usize,
     /// Whether it is for the sums that have a larger heap, which need a period, or for the others.
     pub is_for_far_heaps: bool,
+    /// It gives up once the game's quotients have had so many steps, unless the sum has more than `few_heaps`.
+    pub most_beside_a_search: u64,
+    pub few_heaps: usize,
 }
 
 impl Method for ByNewQuotient {
@@ -42,15 +45,19 @@ impl Method for ByNewQuotient {
         if near.is_none() != self.is_for_far_heaps {
             return Ok(None);
         }
-        let position = position.clone();
+        let has_many = position.terms.iter().map(|(_, copies)| copies).sum::<Int>() > self.few_heaps.into();
+        let (position, most) = (position.clone(), if has_many { u64::MAX } else { self.most_beside_a_search });
         task(None, move |turn, store| {
+            if store.misere.spent >= most {
+                return read(&position, store, turn.budget);
+            }
             let attempt = &turn.budget.attempt().with_steps(turn.fuel);
             let needs_period = store.misere.work_on((&store.rules, kind), turn.budget, |quotients| match near {
                 Some(largest) => quotients.cover(largest + 1, attempt).map(|()| false),
                 None => Ok(turn.heard.is_none() && quotients.may_have_a_period(most_heaps)),
             });
             match needs_period {
-                Ok(true) => Ok(Poll::Needs(Goal::Quotient(kind, None))),
+                Ok(true) => Ok(Poll::Needs(Goal::Quotient(kind, Some(most_heaps)))),
                 Ok(false) => read(&position, store, turn.budget),
                 // The store says how far the quotient came, so a stop of its own is no reason to give.
                 Err(stop) => {

@@ -12,7 +12,7 @@ pub(crate) struct QuotientSearch {
     pub most_heaps: usize,
     /// Where no theorem could prove one, it stops at so many.
     pub heaps_without_a_period: usize,
-    /// There, and in a game of Nim heaps, it also ends after this round.
+    /// There, and where heaps do not split, it also ends after this round, unless some size is wanted.
     pub last_short_round: usize,
 }
 
@@ -26,7 +26,7 @@ impl Method for QuotientSearch {
         task(Some(0), move |turn, store| {
             store.misere.work_on((&store.rules, kind), turn.budget, |quotients| {
                 let may_repeat = quotients.may_have_a_period(most_heaps);
-                let is_short = wanted.is_none() && (!may_repeat || quotients.code().is_some_and(|it| it.subtracts()));
+                let is_short = wanted.is_none() && !(may_repeat && quotients.code().is_some_and(|it| it.splits()));
                 let heaps = wanted.unwrap_or(if may_repeat { most_heaps } else { heaps_without_a_period });
                 let extended = quotients.extend(heaps, &turn.budget.attempt().with_steps(turn.fuel));
                 // Any turn may be the last before the time is up.

@@ -47,8 +47,10 @@ impl Solver<'_> {
         let goals = kinds.map(|kind| Goal::Quotient(kind, None)).collect();
         let share = keeping_back(&self.budget_for_laws, policy::KEPT_BACK_BY_A_QUOTIENT);
         let whole = std::mem::replace(&mut self.budget_for_laws, share);
+        let kept = (self.limits.law_fuel as f64 * f64::from(policy::KEPT_BACK_BY_A_QUOTIENT)) as u64;
+        self.limits.law_fuel -= kept;
         let ended = self.pursue(goals, u64::MAX);
-        self.budget_for_laws = whole;
+        (self.budget_for_laws, self.limits.law_fuel) = (whole, self.limits.law_fuel + kept);
         ended
     }
 

@@ -13,6 +13,8 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub(crate) struct Misere {
     pub quotients: FxHashMap<KindId, Quotients>,
+    /// The steps that have gone into them.
+    pub spent: u64,
     /// The result of the last goal that was a genus.
     pub genus: Option<Genus>,
 }
@@ -53,7 +55,9 @@ impl Misere {
             self.quotients.extend(Quotients::new(rules, kind, budget)?.map(|new| (kind, new)));
         }
         let quotients = self.quotients.get_mut(&kind).expect("the kind suits a quotient");
+        let before = budget.steps_spent();
         let outcome = work(quotients);
+        self.spent += budget.steps_spent() - before;
         if outcome.as_ref().is_err_and(|stop| stop.stop_reason() == Some(StopReason::Memory)) {
             quotients.forget();
         }
