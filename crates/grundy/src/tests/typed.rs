@@ -101,7 +101,9 @@ fn a_law_agrees_with_the_rules_and_gives_no_value_to_a_missing_part() {
             assert_eq!(law.winner(fields.clone(), budget).map(|it| it.value), winner);
             let value = position.and_then(|it| it.value(budget)).ok().map(|it| (law.status, it.value));
             assert_eq!(law.value(fields.clone(), budget).ok().map(|it| (it.status, it.value)), value);
-            assert!(law.winner([1; 4], budget).is_err() && law.winner([[1]], budget).is_err());
+            // Only a quotient speaks of any number of parts.
+            assert_eq!(law.winner([1; 4], budget).is_ok(), law.quotient.is_some());
+            assert!(law.winner([[1]], budget).is_err());
         }
     }
 }

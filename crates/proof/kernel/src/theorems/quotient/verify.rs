@@ -80,8 +80,11 @@ pub(super) fn first_fault(
     Ok(None)
 }
 
-/// For each class but the identity, one heap of a shortest sum in it and the class of the rest, if all have a sum.
-fn last_heaps(quotient: &Quotient, heaps: &[Heap], meter: &mut Meter) -> Result<Option<Vec<Option<(usize, Class)>>>> {
+/// For each class but the identity, one heap of a shortest sum in it and the class of the rest.
+type LastHeaps = Vec<Option<(usize, Class)>>;
+
+/// `None` if some class has no sum.
+fn last_heaps(quotient: &Quotient, heaps: &[Heap], meter: &mut Meter) -> Result<Option<LastHeaps>> {
     let (monoid, mut reached) = (quotient.monoid(), vec![0]);
     let mut last = vec![None; monoid.order()];
     for index in 0..monoid.order() {
