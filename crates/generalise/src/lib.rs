@@ -24,6 +24,7 @@ mod claims;
 mod domain;
 mod draw;
 mod fit;
+mod forms;
 mod found;
 mod hints;
 mod ladder;
@@ -40,6 +41,7 @@ mod text;
 mod vocabulary;
 
 pub use claims::{Standing, decide};
+pub use forms::{ExactForms, FormFamily, FormLaw, FormSearch};
 pub use found::Found;
 pub use problem::{InputLaw, ProblemLaw, ProblemSearch, by_law};
 pub use search::Search;

@@ -112,6 +112,7 @@ impl Pool {
         };
         let found = fit(
             &samples,
+            &[],
             &Vec::from_iter(chosen.iter().map(target)),
             aim.holds_at.is_some(),
             effort,

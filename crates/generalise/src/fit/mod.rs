@@ -45,9 +45,11 @@ pub(crate) const EFFORTS: [Effort; 3] = [
     Effort { features: 8, terms: 24_000, conditions: 240_000, width: 6, limit: 70, samples: 512 },
 ];
 
-/// The cheapest formula found, with its cost. The targets of a condition are 1 where it holds, and 0 elsewhere.
+/// The cheapest formula found, with its cost. The targets of a condition are 1 where it holds, and 0 elsewhere. It may
+/// use `more` features than the samples have of themselves.
 pub(crate) fn fit(
     samples: &Samples<'_>,
+    more: &[Feature],
     targets: &[i32],
     is_a_condition: bool,
     effort: Effort,
@@ -60,10 +62,11 @@ pub(crate) fn fit(
     }
     if targets.iter().all(|target| target.abs() == 1) {
         let wins = Vec::from_iter(targets.iter().map(|&target| i32::from(target == 1)));
-        let found = fit(samples, &wins, true, effort, meter)?;
+        let found = fit(samples, more, &wins, true, effort, meter)?;
         return Ok(found.map(|(wins, cost)| (wins.choose(&Text::int(1), &Text::int(-1)), cost)));
     }
-    let features = samples.features(effort.features, meter)?;
+    let mut features = samples.features(effort.features, meter)?;
+    features.extend_from_slice(more);
     let best = match (samples.names, &features[..]) {
         ([(_, Type::INT)], [only]) => period::formula(
             &only.text,

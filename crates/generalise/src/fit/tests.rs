@@ -35,7 +35,8 @@ fn a_planted_formula_is_found_and_holds_at_longer_lists() {
     };
     let samples = Samples { names: &names, rows: small.iter().map(Vec::as_slice).collect(), hints: &hints };
     for text in planted {
-        let (found, _) = fit(&samples, &at(text, &small), false, EFFORTS[1], &mut budget.meter()).unwrap().expect(text);
+        let (found, _) =
+            fit(&samples, &[], &at(text, &small), false, EFFORTS[1], &mut budget.meter()).unwrap().expect(text);
         assert!(at(&found.to_string(), &large) == at(text, &large), "{found} for {text}");
     }
 }

@@ -37,6 +37,7 @@ pub use statement::term::{Function, Term};
 pub use theorems::factors::Factors;
 pub use theorems::idle_guards::SameMoves;
 pub use theorems::nim_heaps::NimHeaps;
+pub use theorems::partizan::{FormPeriod, Stalk};
 pub use theorems::periodicity::{
     PeriodCheck, ProvedPeriod, Theorem, heaps_to_check, prove_from_computed, prove_stated,
 };

@@ -6,6 +6,7 @@ pub(crate) mod idle_guards;
 mod interval;
 mod items;
 pub(crate) mod nim_heaps;
+pub(crate) mod partizan;
 pub(crate) mod periodicity;
 pub(crate) mod pieces;
 pub(crate) mod quotient;
