@@ -9,6 +9,7 @@ use grundy_rules::State;
 use grundy_rules::ir::{KindId, Measure};
 use grundy_rules::{ClosedForm, Impartial, Part, Partizan, Position, RuleMove};
 use grundy_values::CanonicalForm;
+use grundy_values::misere::{Class, Quotient};
 
 use crate::thresholds::Thresholds;
 
@@ -37,6 +38,11 @@ pub trait Backend {
     /// The canonical forms of many positions. A law may serve them together where each alone would be worked out.
     fn canonical_forms(&mut self, _partizan: Partizan, _positions: &[Position]) -> Result<Vec<CanonicalForm>> {
         Err(Error::out_of_reach("this backend gives no canonical forms"))
+    }
+
+    /// A misère quotient that covers the positions, if one is found, and their classes in it.
+    fn misere_classes(&mut self, _positions: &[Position]) -> Result<Option<(Quotient, Vec<Class>)>> {
+        Ok(None)
     }
 
     /// See [`Oracle::genus`](grundy_rules::Oracle::genus).

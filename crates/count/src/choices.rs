@@ -1,14 +1,13 @@
 //! Tuples and bags of positions, from the histogram of their values.
 
-use std::collections::BTreeMap;
-
-use grundy_core::{Error, Int, Result, Span};
+use grundy_core::{Int, Meter, Result, Span};
 use grundy_rules::ir::{Choice, Comprehension, Expr};
 use grundy_rules::limits::MAX_BITS;
-use grundy_rules::{Impartial, Oracle, Partizan, Value};
+use grundy_rules::{Impartial, Oracle, Value};
 use grundy_values::Side;
 
 use crate::automata::{Found, Measure, Request};
+use crate::convolution::{Convolution, Sums, count_of};
 use crate::loops::{Loop, Runner, Site};
 use crate::partizan;
 use crate::periodic::{Skipping, Use};
@@ -32,11 +31,11 @@ impl Planner<'_> {
         if size < Int::ZERO {
             return Ok(None);
         }
-        if let Some(partizan) = self.rules.convention().partizan() {
-            return self.partizan_choices((choice, partizan), &size, inner, span, frame, modulus).map(Some);
-        }
         let Some(impartial) = self.rules.impartial() else {
-            return self.misere_choices(choice, &size, inner, span, frame, modulus);
+            return match self.misere_choices(choice, &size, inner, span, frame, modulus) {
+                Ok(None) => self.choices_by_sums(choice, &size, inner, span, frame, modulus),
+                planned => planned,
+            };
         };
         let from_law = |found: &mut Found<'_>| found.spectrum(budget);
         let spectrum =
@@ -47,36 +46,47 @@ impl Planner<'_> {
         spectrum.choices(choice, &size, modulus, budget)?.map(Some).ok_or_else(|| self.too_large(span))
     }
 
-    fn partizan_choices(
+    /// By adding up canonical forms, or the classes of a misère quotient.
+    fn choices_by_sums(
         &mut self,
-        (choice, partizan): (Choice, Partizan),
+        choice: Choice,
         size: &Int,
         inner: &Comprehension,
         span: Span,
         frame: &[Value],
         modulus: Option<&Int>,
-    ) -> Result<Int> {
-        let (mut positions, mut histogram) = (Vec::new(), BTreeMap::<_, Int>::new());
+    ) -> Result<Option<Int>> {
+        /// So few choices are sooner tried one by one than a quotient is sought.
+        const FEW_BITS: usize = 12;
+        let (convention, meter) = (self.rules.convention(), &mut self.budget.meter());
+        let has_sums = convention.partizan().is_some() || convention.is_plain();
+        let Some(size) = usize::try_from(size).ok().filter(|&size| size > 0 && has_sums) else { return Ok(None) };
+        let mut positions = Vec::new();
         self.walk_question(&inner.clauses, frame, None, &mut |this, frame, _| {
             positions.push(this.existing(&inner.item, frame)?);
             Ok(false)
         })?;
-        let too_many = || Error::out_of_reach("too many positions are chosen from a game with two sides");
-        let size = u32::try_from(size).map_err(|_| too_many())? as usize;
-        if modulus.is_none() && choice.ordered && positions.len().max(1).ilog2() as usize * size > MAX_BITS {
+        let bits = (positions.len().max(1).ilog2() as usize).saturating_mul(size);
+        if modulus.is_none() && choice.ordered && bits > MAX_BITS {
             return Err(self.too_large(span));
         }
-        if size > 0 {
-            self.backend
-                .canonical_forms(partizan, &positions)?
-                .into_iter()
-                .for_each(|it| *histogram.entry(it).or_default() += 1);
-        }
-        self.note(Site::Fold(span), Some(Plan::IndependentParts), true, || {
-            "by the sums of its canonical forms".to_owned()
-        });
-        let mover = Side::BOTH[self.rules.convention().first_mover];
-        partizan::count(choice, size, (&histogram, mover), modulus, &mut self.budget.meter())
+        let count = match convention.partizan() {
+            Some(partizan) => {
+                let forms = histogram_of(self.backend.canonical_forms(partizan, &positions)?);
+                partizan::count(choice, size, (&forms, Side::BOTH[convention.first_mover]), modulus, meter)?
+            }
+            None if bits > FEW_BITS
+                && let Some((quotient, classes)) = self.backend.misere_classes(&positions)? =>
+            {
+                let add = &mut |a, b, _: &mut Meter| Ok(quotient.monoid().times(a, b));
+                let mut convolution = Convolution { zero: 0, add, modulus, meter };
+                let sums = convolution.choices(choice.ordered, size, &histogram_of(classes))?;
+                count_of(sums, modulus, |sum| quotient.is_losing(sum) != choice.winning)
+            }
+            None => return Ok(None),
+        };
+        self.note(Site::Fold(span), Some(Plan::IndependentParts), true, || "by the sums of its values".to_owned());
+        Ok(Some(count))
     }
 
     /// Misère sums have no values, so a few positions are chosen on tracks of their own.
@@ -158,4 +168,10 @@ impl Planner<'_> {
         })?;
         planned.map_or_else(|| walk(self, None), Ok)
     }
+}
+
+fn histogram_of<V: Ord>(values: Vec<V>) -> Sums<V> {
+    let mut histogram = Sums::new();
+    values.into_iter().for_each(|value| *histogram.entry(value).or_default() += 1);
+    histogram
 }

@@ -8,6 +8,7 @@ mod backend;
 mod chains;
 mod choices;
 mod columns;
+mod convolution;
 mod effort;
 mod folds;
 mod independent;

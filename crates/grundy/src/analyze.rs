@@ -107,7 +107,9 @@ impl Game {
                 !claims.is_empty() && claims.iter().all(|it| matches!(it.status, Status::Proved | Status::Refuted));
             let items = if is_settled || for_all.is_some() { None } else { solver.seek_laws_of_items() };
             let of_items = items.as_ref().and_then(Items::status);
-            let is_explained = of_items == Some(Status::Proved);
+            let of_forms = if is_settled || for_all.is_some() { Vec::new() } else { solver.seek_form_laws() };
+            let is_explained = of_items == Some(Status::Proved)
+                || of_forms.iter().any(|law| law.kind() == 0 && law.status().is_certain());
             if is_explained {
                 solver.budget_for_laws = solver.budget_for_laws.attempt().with_steps(policy::LAW_FUEL_BESIDE_ITEMS);
             }
@@ -127,7 +129,7 @@ impl Game {
             let mut laws = Vec::from_iter(
                 store.laws.all().iter().filter(|_| for_all.is_none()).map(|law| LawReport::of(rules, law)),
             );
-            laws.extend(general);
+            laws.extend(of_forms.iter().map(|law| LawReport::of_forms(rules, law)).chain(general));
             laws.sort_by_key(|law| law.status);
             let best = laws.iter().find(|law| law.kind == rules.kinds()[0].name && law.law.is_of_one_kind());
             let quotients = (0..rules.kinds().len()).filter_map(|kind| store.misere.quotients.get(&kind)?.best());
@@ -212,8 +214,16 @@ impl Solver<'_> {
             self.decide_claims(&indices)?;
         }
         let has_others = has_other_laws(rules, rules.kinds());
+        let asks_for_forms = records.iter().any(|(text, _)| text.starts_with("value("));
+        let of_forms = if asks_for_forms { self.seek_form_laws() } else { Vec::new() };
         let report = |(text, index): (String, Option<usize>)| {
             let known = index.map(|index| self.store.claims[index].report());
+            if let Some(law) = of_forms.iter().find(|law| law.claim(rules).as_ref() == Some(&text))
+                && let Some(known) =
+                    known.clone().filter(|it| it.status != Status::Refuted && law.status().is_certain())
+            {
+                return Ok(ClaimReport { status: law.status(), checked_to: None, obstacle: None, ..known });
+            }
             if let Some(known) =
                 known.clone().filter(|it| has_others || matches!(it.status, Status::Proved | Status::Refuted))
             {

@@ -9,6 +9,7 @@ use crate::listing::{affordable, describe_all, describe_in, shortfall};
 use crate::policy;
 use crate::solve::is_as_sure;
 use crate::solver::Solver;
+use crate::solver::partizan::ValuedPosition;
 use crate::turn::{Turn, winner_by};
 
 impl Solver<'_> {
@@ -50,8 +51,12 @@ impl Solver<'_> {
             let fuel = if options.value_only { u64::MAX } else { policy::FORM_FUEL };
             solution.canonical_form = self.form_beside(&solution, partizan, &state.position, fuel)?;
         }
-        if !options.value_only {
-            self.add_best_moves(turn, options.moves, &mut solution)?;
+        let is_far =
+            state.position.present().flat_map(|it| it.0.numbers()).any(|it| *it > policy::WORTH_COUNTING.into());
+        match self.valued(&state.position) {
+            _ if options.value_only => {}
+            Ok(Some(valued)) if is_far => self.add_moves_of_large_parts(turn, &valued, options.moves, &mut solution)?,
+            _ => self.add_best_moves(turn, options.moves, &mut solution)?,
         }
         if convention.partizan().is_some() {
             let other = State { mover: 1 - state.mover, ..state.clone() };
@@ -83,6 +88,29 @@ impl Solver<'_> {
                 form => form?.written(),
             }
         })
+    }
+
+    /// A large part has either a few moves, or far too many to try.
+    fn add_moves_of_large_parts(
+        &mut self,
+        turn: &Turn,
+        valued: &ValuedPosition,
+        wanted: usize,
+        solution: &mut Solution,
+    ) -> Result<()> {
+        let short = self.budget.attempt().with_steps(policy::FORM_FUEL);
+        let whole = std::mem::replace(&mut self.budget, short);
+        let added = self.add_best_moves(turn, wanted, solution);
+        self.budget = whole;
+        if added.is_ok() && solution.moves.is_empty() && solution.winner == Some(Winner::First) {
+            let mut listed = Vec::new();
+            let list = |solver: &mut Solver<'_>| solver.round_winning_moves(valued, &turn.state, wanted, &mut listed);
+            if self.beside(solution, "Not every move was looked at", policy::FUEL_AFTER_A_WIN, list)?.is_some() {
+                let moves = listed.iter().map(|legal| describe_in(self.rules, &turn.state.position, legal));
+                solution.moves = describe_all(moves, &self.budget);
+            }
+        }
+        added
     }
 
     fn add_best_moves(&mut self, turn: &Turn, wanted: usize, solution: &mut Solution) -> Result<()> {

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use grundy_core::Status;
 use grundy_count::LawForCounting;
 use grundy_discover::{Finding, text_of};
-use grundy_generalise::Found;
+use grundy_generalise::{FormLaw, Found};
 use grundy_kernel::{HeapQuotient, Law, NimHeaps, Pieces, Proved, SafePlay};
+use grundy_rules::Rules;
 
 /// Only this many settings of params or fixed fields have their laws quoted, besides any that weakens the status.
 const MOST_QUOTED: usize = 8;
@@ -80,6 +81,10 @@ impl Evidence {
     pub fn of_general_law(status: Status, text: &str, basis: &str) -> Evidence {
         let standing = if status.is_certain() { "is proved for every size," } else { "is not proved; it was" };
         Evidence(vec![Item::General(status, format!("This law {standing} {basis}: {text}"))])
+    }
+
+    pub fn of_form_law(rules: &Rules, law: &FormLaw) -> Evidence {
+        Evidence::of_general_law(law.status(), &law.text(rules), law.basis())
     }
 
     pub fn of_found(found: &Found) -> Evidence {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use grundy_core::Int;
+use grundy_core::{Int, Status};
 use grundy_discover::Effort;
 use grundy_kernel::{MAX_SUM_FIELDS, Need};
 use grundy_minimax::Aim;
@@ -18,8 +18,8 @@ pub(crate) enum Goal {
     Outcome(Position),
     /// Something about a whole position, where a winner under normal or misère play does not say it.
     Result(Aim, State),
-    /// The canonical forms of these different parts.
-    Forms(Partizan, Arc<[Part]>),
+    /// The canonical forms of these different parts, at least as sure as this status.
+    Forms(Partizan, Arc<[Part]>, Status),
     /// The genus of a normalised sum.
     Genus(Position),
     /// The values of the first kind up to these fields.
@@ -132,7 +132,7 @@ impl Goal {
             Goal::Outcome(_) => "winner".to_owned(),
             Goal::Result(Aim::Remoteness, _) => "remoteness".to_owned(),
             Goal::Result(..) => "result".to_owned(),
-            Goal::Forms(_, parts) => format!("canonical forms of {}", names(&[parts[0].kind])),
+            Goal::Forms(_, parts, _) => format!("canonical forms of {}", names(&[parts[0].kind])),
             Goal::Table(..) => format!("table of {}", names(&[0])),
             Goal::Law(need) | Goal::Countable(need) => law(need),
             Goal::Readable(need, _) => format!("readable {}", law(need)),

@@ -5,9 +5,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Int, Result, Winner, with_deep_stack};
-use grundy_generalise::Found;
+use grundy_generalise::{FormLaw, Found};
 use grundy_kernel::{Gives, HeapQuotient, Proved};
 use grundy_rules::{Interpreter, Rules};
+use grundy_values::{Forms, Side};
 
 use crate::evidence::{Evidence, StoredLaw};
 use crate::{Field, Part, Position};
@@ -18,10 +19,11 @@ pub(crate) enum GameLaw {
     OfNumbers(Rules, Arc<StoredLaw>),
     General(Rules, Arc<Found>),
     Quotient(Arc<Proved<HeapQuotient>>),
+    OfForms(Rules, Arc<FormLaw>),
 }
 
 impl GameLaw {
-    /// The value at these fields. A law of outcomes gives 1 if the mover wins and 0 if not, or if it is a general one, the
+    /// The value at these fields. A law of outcomes or of canonical forms gives 1 if the mover wins and 0 if not, or if it is a general one, the
     /// first mover's result.
     pub fn at(&self, fields: impl Iterator<Item = Field>, budget: &Budget) -> Result<Int> {
         with_deep_stack(|| match self {
@@ -38,6 +40,12 @@ impl GameLaw {
                     .class_of(&sum)
                     .ok_or_else(|| Error::out_of_reach("the quotient does not cover so large a heap"))?;
                 Ok((!proof.quotient.is_losing(class)).into())
+            }
+            GameLaw::OfForms(rules, law) => {
+                let (part, mut forms) = (&position(rules, &[law.kind()], fields, budget)?.terms[0].0, Forms::new());
+                let form = law.at(part, &mut Interpreter::new(rules, budget), &mut forms, &mut budget.meter())?;
+                let form = form.ok_or_else(|| Error::out_of_reach("the law does not cover this position"))?;
+                Ok(Side::BOTH[rules.convention().first_mover].wins_starting(forms.outcome(form)).into())
             }
             GameLaw::General(rules, found) => {
                 let (law, family, fields) = (found.law(), found.law().family(), Vec::from_iter(fields));
@@ -73,6 +81,7 @@ impl GameLaw {
         match self {
             GameLaw::OfNumbers(_, stored) => Evidence::of_law(stored),
             GameLaw::General(_, found) => Evidence::of_found(found),
+            GameLaw::OfForms(rules, law) => Evidence::of_form_law(rules, law),
             GameLaw::Quotient(proof) => Evidence::of_quotient(proof),
         }
     }

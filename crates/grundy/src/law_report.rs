@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Int, Periodicity, Result, Status, Winner};
 use grundy_discover::formula_of;
-use grundy_generalise::Found;
+use grundy_generalise::{FormLaw, Found};
 use grundy_kernel::{About, Form, HeapQuotient, Proved};
 use grundy_rules::Rules;
 use serde_json::{Value, json};
@@ -46,8 +46,11 @@ pub struct LawReport {
 
 impl LawReport {
     /// The Grundy value that it gives `position` with these fields. A part that does not exist is bad input, and so is
-    /// a law of outcomes.
+    /// a law of outcomes or of canonical forms.
     pub fn value(&self, fields: impl IntoIterator<Item: Into<Field>>, budget: &Budget) -> Result<Answer<Int>> {
+        if let GameLaw::OfForms(rules, _) = &self.law {
+            return Err(rules.convention().no_value_error());
+        }
         if self.about != About::Value.as_str() {
             return Err(Error::input(format!("a law of {}s gives no values", self.about)).hint("ask for `winner`"));
         }
@@ -95,6 +98,25 @@ impl LawReport {
             strategy: found.strategy(),
             quotient: None,
             law: GameLaw::General(rules.clone(), found.clone()),
+        }
+    }
+
+    pub(crate) fn of_forms(rules: &Rules, law: &Arc<FormLaw>) -> LawReport {
+        let standing = if law.status().is_certain() { "proved" } else { "not proved;" };
+        LawReport {
+            kind: rules.kinds()[law.kind()].name.clone(),
+            position: law.position().to_owned(),
+            about: About::Value.as_str(),
+            form: if law.is_a_period() { Form::Period } else { Form::Formula },
+            status: law.status(),
+            text: law.text(rules),
+            is_claim: law.claim(rules).is_some(),
+            periodicity: law.periodicity(),
+            checked_to: None,
+            grounds: format!("{standing} {}", law.basis()),
+            strategy: None,
+            quotient: None,
+            law: GameLaw::OfForms(rules.clone(), law.clone()),
         }
     }
 

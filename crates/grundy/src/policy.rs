@@ -41,7 +41,7 @@ pub(crate) const FEW_NIM_HEAPS: usize = 3;
 /// Where a list is the sum of its items, an analysis gives this to the law of one item, and at most half of its time.
 pub(crate) const LAW_FUEL_FOR_ITEMS: u64 = LAW_FUEL / 4;
 
-/// Once the values of items are proved, a formula for the whole list would say no more, and gets only this.
+/// Once the values of items or the canonical forms are proved, a formula for the winner would say no more, and gets only this.
 pub(crate) const LAW_FUEL_BESIDE_ITEMS: u64 = 2 * SECOND;
 
 /// What a plot spends on finding a period to mark.
@@ -209,6 +209,21 @@ const fn by_quotient(is_for_far_heaps: bool, most_beside_a_search: u64) -> by_qu
     }
 }
 
+const fn by_form_law(accepts: Status, after_if_far: u64) -> by_form_law::ByFormLaw {
+    by_form_law::ByFormLaw {
+        accepts,
+        after_if_far,
+        after_once_used: LOOK / 4,
+        after: 6 * SECOND,
+        largest_table: 1 << 25,
+        longest: 1000,
+    }
+}
+
+const fn sum_of_forms(accepts: Status, is_for_sums: bool, after: u64) -> sum_of_forms::SumOfForms {
+    sum_of_forms::SumOfForms { accepts, is_for_sums, after, after_once_used: if after < LOOK { after } else { LOOK } }
+}
+
 /// Every method. Among jobs that have spent alike, the earlier goes first.
 pub(crate) const METHODS: &[Entry] = &[
     // Theorems that make a position a sum. Their side conditions are soon checked.
@@ -289,10 +304,14 @@ pub(crate) const METHODS: &[Entry] = &[
     method("a table of winners", Computed, SIEVE_WEIGHT, &compiled(Way::Table, true, CHEAP)),
     method("a compiled search for a winning move", Computed, 16, &compiled(Way::Search, true, CHEAP)),
     // Two sides. A sum is far sooner decided by its parts; a lone part is mostly won by a search that leaves out moves.
+    method("a law of canonical forms", Proved, 2, &by_form_law(Proved, ROUNDS[0].steps)),
     method("canonical forms", Computed, 1, &canonical_forms::CanonicalForms { first: LOOK / 8 }),
-    method("a sum of canonical forms", Computed, 1, &sum_of_forms::SumOfForms { is_for_sums: true, after: 0 }),
-    method("a canonical form", Computed, 4, &sum_of_forms::SumOfForms { is_for_sums: false, after: CHEAP / 4 })
-        .amortised(),
+    method("a conjecture on canonical forms", Conjectured, 1, &by_form_law(Conjectured, SECOND / 4)),
+    method("a sum of canonical forms", Computed, 1, &sum_of_forms(Proved, true, 0)),
+    method("a canonical form", Computed, 4, &sum_of_forms(Proved, false, CHEAP / 4)).amortised(),
+    // They wait for the proved laws of winners, which a lone part is likely to have.
+    method("a sum of conjectured forms", Conjectured, 1, &sum_of_forms(Conjectured, true, SECOND / 2)),
+    method("a conjectured form", Conjectured, 1, &sum_of_forms(Conjectured, false, 4 * SECOND)),
     // Whole positions. A millisecond by the interpreter answers small questions, and finds the nearest loops.
     method("an interpreted search", Computed, 1, &interpreted::Interpreted { look: LOOK }),
     method("a compiled table", Computed, 1, &compiled(Way::Table, false, 2 * LOOK)),

@@ -20,7 +20,7 @@ const LARGEST: f64 = 1e12;
 /// ```
 /// let budget = grundy::Budget::unlimited();
 /// let value = grundy::evaluate("{4|1||-1}", &budget)?;
-/// assert!(grundy_plot::Thermograph::new(&value, &budget)?.svg()?.contains("temperature 1, mean 0"));
+/// assert!(grundy_plot::Thermograph::new(&value, &budget)?.svg()?.contains("temperature 7/4, mean 3/4"));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -26,6 +26,9 @@ pub(super) fn tuples(
     modulus: Option<&Int>,
     meter: &mut Meter,
 ) -> Result<Option<Int>> {
+    if u32::try_from(size).is_err() && modulus.is_none() {
+        return Ok(None);
+    }
     let has_ups = items.iter().any(|(value, _)| !value.ups.is_zero());
     let levels = levels(items, size);
     let lowest = levels.iter().min().map_or(Int::ZERO, |lowest| lowest.clone().min(Int::ZERO));

@@ -1,7 +1,6 @@
 //! Tuples and bags of positions in a game with two sides, from the histogram of their canonical forms.
 
 mod closed;
-mod convolution;
 mod power;
 #[cfg(test)]
 mod tests;
@@ -10,7 +9,9 @@ use std::collections::BTreeMap;
 
 use grundy_core::{Int, Meter, Result};
 use grundy_rules::ir::Choice;
-use grundy_values::{CanonicalForm, Side};
+use grundy_values::{CanonicalForm, Form, Forms, Side};
+
+use crate::convolution::{Convolution, Sums, count_of};
 
 /// How many choices of `size` items, repeats allowed, have a sum that `mover` wins or else loses.
 pub(crate) fn count(
@@ -29,5 +30,10 @@ pub(crate) fn count(
     {
         return Ok(count);
     }
-    convolution::choices(choice, size, (items, mover), modulus, meter)
+    let mut forms = Forms::new();
+    let items = items.iter().map(|(value, count)| Ok((forms.import(value, meter)?, count.clone())));
+    let items = items.collect::<Result<Sums<Form>>>()?;
+    let add = &mut |a, b, meter: &mut Meter| forms.add(a, b, meter);
+    let sums = Convolution { zero: Form::ZERO, add, modulus, meter }.choices(choice.ordered, size, &items)?;
+    Ok(count_of(sums, modulus, |sum| mover.wins_starting(forms.outcome(sum)) == choice.winning))
 }

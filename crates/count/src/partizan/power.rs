@@ -58,7 +58,7 @@ fn exactly((first, rest): Terms<'_>, exponent: usize, all: &mut [Int], meter: &m
         let mut total = Int::ZERO;
         for &(power, factor) in rest.iter().take_while(|(power, _)| *power <= n) {
             meter.add(8 + all[n - power].bit_len() as u64 / 256)?;
-            total += (Int::from(exponent + 1) * power - n) * factor * &all[n - power];
+            total += ((Int::from(exponent) + 1u8) * power - n) * factor * &all[n - power];
         }
         meter.add(arithmetic_steps(first))?;
         all[n] = total / (first * n);
@@ -77,10 +77,9 @@ fn modulo_a_prime(
     let residue = |number: Int| u64::try_from(number % &modulus).expect("a residue fits");
     let wide = |a: u64, b: u64| u128::from(a) * u128::from(b);
     let reduced = |number: u128| (number % u128::from(prime)) as u64;
-    let rest =
-        Vec::from_iter(rest.iter().map(|&(power, factor)| {
-            (power, residue(factor.clone()), residue(Int::from(exponent + 1) * power * factor))
-        }));
+    let rest = Vec::from_iter(rest.iter().map(|&(power, factor)| {
+        (power, residue(factor.clone()), residue((Int::from(exponent) + 1u8) * power * factor))
+    }));
     let over_first = residue(crate::ring::inverse(first, &modulus));
     let (mut found, mut inverses) =
         (vec![residue(primes::power(first, &exponent.into(), &modulus, meter)?)], vec![0, 1]);

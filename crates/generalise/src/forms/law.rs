@@ -87,6 +87,11 @@ impl FormLaw {
         self.family.is_whole()
     }
 
+    /// Whether it says that the values repeat, with or without a saltus.
+    pub fn is_a_period(&self) -> bool {
+        matches!(self.body, Body::Period(_))
+    }
+
     /// Its period, if it is one with no saltus.
     pub fn periodicity(&self) -> Option<Periodicity> {
         let Body::Period(period) = &self.body else { return None };

@@ -1,6 +1,7 @@
 //! The methods, one file each. The policy lists them.
 
 pub(crate) mod by_definition;
+pub(crate) mod by_form_law;
 pub(crate) mod by_general_law;
 pub(crate) mod by_law;
 pub(crate) mod by_quotient;

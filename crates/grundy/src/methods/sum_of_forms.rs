@@ -10,10 +10,13 @@ use crate::method::{Fact, Method, Poll, Task, task};
 use crate::store::Store;
 
 pub(crate) struct SumOfForms {
+    /// The weakest forms that it uses.
+    pub accepts: Status,
     /// Whether it serves the positions that are sums or become them, or all others.
     pub is_for_sums: bool,
-    /// The steps that other methods get first, unless the forms are at hand.
+    /// The steps that other methods get first, and those once a conjecture has given forms.
     pub after: u64,
+    pub after_once_used: u64,
 }
 
 impl Method for SumOfForms {
@@ -29,7 +32,9 @@ impl Method for SumOfForms {
             return Ok(None);
         }
         let (aim, state, mut prepared) = (aim.clone(), state.clone(), None::<(Sum, Evidence)>);
-        task(Some(self.after), move |turn, store| {
+        let after = if store.partizan(partizan).has_used_a_conjecture { self.after_once_used } else { self.after };
+        let accepts = self.accepts;
+        task(Some(after), move |turn, store| {
             let values = store.partizan(partizan);
             match &turn.heard {
                 // A value needs moves out of turn, so its fault may be one that play never meets.
@@ -39,7 +44,7 @@ impl Method for SumOfForms {
                 None if prepared.is_some() => {}
                 None => match values.missing([&state.position], Status::Proved) {
                     missing if missing.is_empty() => {}
-                    missing => return Ok(Poll::Needs(Goal::Forms(partizan, missing))),
+                    missing => return Ok(Poll::Needs(Goal::Forms(partizan, missing, accepts))),
                 },
             }
             let (sum, evidence) = match &prepared {

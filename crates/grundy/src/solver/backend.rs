@@ -10,6 +10,7 @@ use grundy_minimax::Aim;
 use grundy_rules::ir::{KindId, Measure};
 use grundy_rules::{ClosedForm, Impartial, Oracle, Part, Partizan, Position, RuleMove, State};
 use grundy_values::CanonicalForm;
+use grundy_values::misere::{Class, Quotient};
 
 use super::Solver;
 use crate::evidence::{Evidence, StoredLaw};
@@ -78,6 +79,10 @@ impl Backend for Solver<'_> {
 
     fn genus(&mut self, position: &Position) -> Result<String> {
         self.genus_of(position)
+    }
+
+    fn misere_classes(&mut self, positions: &[Position]) -> Result<Option<(Quotient, Vec<Class>)>> {
+        self.classes_of(positions)
     }
 
     fn values_at_hand(&self, impartial: Impartial, kind: KindId, fields: &[&[i64]], values: &mut [i64]) {

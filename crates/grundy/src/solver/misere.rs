@@ -7,6 +7,7 @@ use grundy_count::{Plan, Prepared, WinningMoves};
 use grundy_kernel::{HeapOptions, HeapQuotient, Proved};
 use grundy_rules::{Position, Question};
 use grundy_solve::moves_by_quotient;
+use grundy_values::misere::{Class, Quotient};
 
 use super::{Solver, keeping_back};
 use crate::evidence::Evidence;
@@ -39,6 +40,20 @@ impl Solver<'_> {
             (all.count, all.moves) = found;
             all
         }))
+    }
+
+    /// A quotient that covers the positions, if one is found, and their classes in it.
+    pub(super) fn classes_of(&mut self, positions: &[Position]) -> Result<Option<(Quotient, Vec<Class>)>> {
+        let all = Position { terms: positions.iter().flat_map(|it| it.terms.iter().cloned()).collect() }.normalised();
+        let Some((largest, _)) = all.terms.last().filter(|it| HeapOptions::suits(self.rules, it.0.kind)) else {
+            return Ok(None);
+        };
+        let heaps = largest.numbers().find_map(|size| u16::try_from(size).ok()).map(|size| usize::from(size) + 1);
+        self.pursue(vec![Goal::Quotient(largest.kind, heaps)], u64::MAX)?;
+        let Some(proof) = self.store.misere.quotient_for(&all) else { return Ok(None) };
+        self.evidence.merge(Evidence::of_quotient(proof));
+        let classes = positions.iter().map(|position| proof.class_of(position)).collect::<Option<_>>();
+        Ok(classes.map(|classes| (proof.quotient.clone(), classes)))
     }
 
     /// Seeks the quotient of each kind that suits one, and leaves time for other laws.

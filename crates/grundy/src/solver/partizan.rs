@@ -1,19 +1,39 @@
 //! Canonical forms of positions, and the moves that they show to win.
 
-use grundy_core::{Int, Result};
-use grundy_rules::{Partizan, Ply, Position, State};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use dashu_int::ops::BitTest;
+use grundy_core::{Int, Result, Status};
+use grundy_generalise::{FormFamily, FormLaw};
+use grundy_rules::{Interpreter, Partizan, Ply, Position, State};
 use grundy_values::{CanonicalForm, Form, Sum};
 
-use super::Solver;
+use super::{Solver, keeping_back};
 use crate::goal::Goal;
+use crate::legal_move::LegalMove;
+use crate::policy;
+use crate::store::PartizanValues;
 
 /// A position as the sum of its parts' values, so that a move is judged without going through the other parts.
 pub(crate) struct ValuedPosition(Partizan, Sum);
 
 impl Solver<'_> {
     fn settle_forms(&mut self, partizan: Partizan, positions: &[Position]) -> Result<()> {
-        let missing = self.store.partizan(partizan).missing(positions, self.limits.accepts);
-        if missing.is_empty() { Ok(()) } else { self.settle(Goal::Forms(partizan, missing)).map(drop) }
+        let (accepts, sureness) = (self.limits.accepts, self.sureness());
+        let values = self.store.partizan(partizan);
+        let missing = values.missing(positions, sureness);
+        // An answer that already rests on a law loses nothing by another that is as sure.
+        let uses_laws = self.evidence.status() != Status::Computed;
+        if missing.is_empty() || uses_laws && values.read_by_laws(&missing, sureness, &self.budget)?.is_none() {
+            return Ok(());
+        }
+        self.settle(Goal::Forms(partizan, missing, accepts)).map(drop)
+    }
+
+    /// The weakest forms that can be used without a try at surer ones.
+    fn sureness(&self) -> Status {
+        self.evidence.status().max(Status::Proved).min(self.limits.accepts)
     }
 
     fn terms_of(&mut self, partizan: Partizan, position: &Position) -> Result<Vec<(Form, Int)>> {
@@ -31,11 +51,50 @@ impl Solver<'_> {
         positions.iter().map(form).collect()
     }
 
+    /// Seeks a law of each kind's forms, and gives all that are known. It leaves time for other laws.
+    pub fn seek_form_laws(&mut self) -> Vec<Arc<FormLaw>> {
+        let Some(partizan) = self.rules.convention().partizan() else { return Vec::new() };
+        let budget = &keeping_back(&self.budget_for_laws, 0.5).with_steps(policy::LAW_FUEL / 4);
+        let values = self.store.partizan(partizan);
+        for kind in 0..self.rules.kinds().len() {
+            let families = FormFamily::around(self.rules, kind, &[]);
+            let has_one = |values: &PartizanValues| values.laws().any(|law| law.kind() == kind && law.is_whole());
+            while !has_one(values) && matches!(values.seek_law(&families, false, budget), Ok(Some(_))) {}
+        }
+        values.laws().filter(|law| law.is_whole()).cloned().collect()
+    }
+
+    /// Up to `limit` winning moves among those that take round amounts, for parts with too many moves to try.
+    pub fn round_winning_moves(
+        &mut self,
+        valued: &ValuedPosition,
+        state: &State,
+        limit: usize,
+        found: &mut Vec<LegalMove>,
+    ) -> Result<()> {
+        for (term, (part, _)) in state.position.terms.iter().enumerate() {
+            let sizes = || part.numbers().flat_map(|size| [size.clone(), size / 2]);
+            let powers = (0..sizes().map(|size| size.bit_len()).max().unwrap_or(0)).map(|bits| Int::ONE << bits);
+            let near = BTreeSet::from_iter(sizes().chain(powers).flat_map(|it| [&it - 1, &it + 1, it]));
+            Interpreter::new(self.rules, &self.budget).plies_among(
+                part,
+                state.mover,
+                &Vec::from_iter(near),
+                |ply| {
+                    if found.len() < limit && self.wins_by_forms(valued, state, term, &ply)? {
+                        found.push(LegalMove::new(self.rules, (term, part), ply, &[]));
+                    }
+                    Ok(found.len() == limit)
+                },
+            )?;
+        }
+        Ok(())
+    }
+
     /// `None` unless the value of every part is known.
     pub fn valued(&mut self, position: &Position) -> Result<Option<ValuedPosition>> {
         let Some(partizan) = self.rules.convention().partizan() else { return Ok(None) };
-        let (values, sureness) =
-            (self.store.partizan(partizan), self.evidence.status().max(grundy_core::Status::Proved));
+        let (sureness, values) = (self.sureness(), self.store.partizan(partizan));
         if !position.present().all(|(part, _)| values.has(part, sureness)) {
             return Ok(None);
         }

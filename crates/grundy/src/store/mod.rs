@@ -23,7 +23,7 @@ use grundy_kernel::{Formula, Need, NimHeaps, Pieces, Proved, SafePlay, Subject};
 use grundy_rules::ir::KindId;
 use grundy_rules::{FixedFields, Part, Partizan, Rules, Verdicts};
 use grundy_solve::Exact;
-use partizan::PartizanValues;
+pub(crate) use partizan::PartizanValues;
 use rustc_hash::FxHashMap;
 pub(crate) use whole::Experience;
 

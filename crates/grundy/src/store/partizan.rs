@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Int, Meter, Result, Status, StopReason};
+use grundy_generalise::{FormFamily, FormLaw, FormSearch};
 use grundy_partizan::PartValues;
-use grundy_rules::{Part, Position, Rules};
+use grundy_rules::{Interpreter, Part, Position, Rules};
 use grundy_values::{Form, Forms, Side, Sum, SumSearch};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::evidence::Evidence;
 
@@ -24,12 +25,86 @@ pub(crate) struct PartizanValues {
     engine: PartValues,
     known: FxHashMap<Part, Known>,
     sums: SumSearch,
+    /// The laws that have been found, the proved ones first.
+    laws: Vec<(Arc<FormLaw>, Arc<Evidence>)>,
+    searches: FxHashMap<FormFamily, FormSearch>,
+    /// What exact work on the last parts asked for would take in all, at its pace so far.
+    pub projected_steps: u64,
+    pub has_used_a_conjecture: bool,
 }
 
 impl PartizanValues {
     pub fn new(rules: &Rules) -> PartizanValues {
-        let (forms, known, sums) = Default::default();
-        PartizanValues { rules: rules.clone(), forms, engine: PartValues::new(), known, sums }
+        let (forms, engine, known, sums, laws, searches, projected_steps, has_used_a_conjecture) = Default::default();
+        let mut values = PartizanValues {
+            rules: rules.clone(),
+            forms,
+            engine,
+            known,
+            sums,
+            laws,
+            searches,
+            projected_steps,
+            has_used_a_conjecture,
+        };
+        (0..rules.kinds().len()).filter_map(|kind| FormLaw::of_a_stalk(rules, kind)).for_each(|law| values.keep(law));
+        values
+    }
+
+    fn keep(&mut self, law: FormLaw) {
+        let evidence = Evidence::of_form_law(&self.rules, &law);
+        self.laws.push((Arc::new(law), Arc::new(evidence)));
+        self.laws.sort_by_key(|(law, _)| law.status());
+    }
+
+    pub fn laws(&self) -> impl Iterator<Item = &Arc<FormLaw>> {
+        self.laws.iter().map(|(law, _)| law)
+    }
+
+    /// Reads the values of parts off the laws that are as sure as `accepts`, up to the first part that none covers.
+    pub fn read_by_laws<'p>(
+        &mut self,
+        parts: &'p [Part],
+        accepts: Status,
+        budget: &Budget,
+    ) -> Result<Option<&'p Part>> {
+        let (rules, meter) = (&self.rules.clone(), &mut budget.meter());
+        let interpreter = &mut Interpreter::new(rules, budget);
+        'parts: for part in parts {
+            meter.add(20)?;
+            if self.has(part, accepts) {
+                continue;
+            }
+            for (law, evidence) in self.laws.iter().filter(|(law, _)| law.status() <= accepts) {
+                if let Some(form) = law.at(part, interpreter, &mut self.forms, meter)? {
+                    self.known
+                        .insert(part.clone(), Known { summands: smallvec![form], evidence: Some(evidence.clone()) });
+                    self.has_used_a_conjecture |= !law.status().is_certain();
+                    continue 'parts;
+                }
+            }
+            return Ok(Some(part));
+        }
+        Ok(None)
+    }
+
+    /// Gives a round to the search, among those for these families, that has had the least. Returns about the steps of
+    /// that round, or `None` if no search had one left.
+    pub fn seek_law(&mut self, families: &[FormFamily], wants_a_proof: bool, budget: &Budget) -> Result<Option<u64>> {
+        let PartizanValues { rules, forms, engine, searches, .. } = self;
+        let mut next = |family: &FormFamily| {
+            let search = searches.entry(family.clone()).or_insert_with(|| FormSearch::new(rules, family));
+            search.next_steps().filter(|_| !wants_a_proof || search.may_prove())
+        };
+        let Some((steps, family)) = families.iter().filter_map(|it| Some((next(it)?, it))).min_by_key(|it| it.0) else {
+            return Ok(None);
+        };
+        let mut exact = |part: &Part, budget: &Budget| {
+            engine.value(rules, part, forms, budget).and_then(|form| forms.export(form, &mut budget.meter()))
+        };
+        let found = searches.get_mut(family).expect("it has just been made").advance(&mut exact, budget);
+        self.freeing_memory(found)?.into_iter().for_each(|law| self.keep(law));
+        Ok(Some(steps))
     }
 
     /// How many positions have been evaluated.
