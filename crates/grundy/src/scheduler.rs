@@ -30,6 +30,8 @@ pub(crate) struct Limits {
     pub law_fuel: u64,
     /// Time is short, so a conjecture does not wait for exact work.
     pub is_hurried: bool,
+    /// It is a further fact beside a conjecture, so conjectured forms do not wait for exact work.
+    pub is_beside_a_conjecture: bool,
     /// How many more turns `--verbose` is told of.
     pub notes: usize,
 }

@@ -10,7 +10,7 @@ use super::law::{Body, FormLaw};
 use super::samples::{ExactForms, FormFamily};
 use super::{formula, period};
 use crate::domain::unless_faulty;
-use crate::draw::Size;
+use crate::draw::{Size, size_of_values};
 use crate::fit::EFFORTS;
 use crate::hints::{Hints, expressions};
 
@@ -118,21 +118,27 @@ impl FormSearch {
         self.tested_far(law, format!("checked up to {}", table.len() - 1), budget)
     }
 
-    /// The exact values of parts of growing sizes, as far as the round's steps reach. They are all closed.
+    /// The exact values of parts of growing sizes, as far as the round's steps reach; of the last size, at least the
+    /// smaller half. They are all closed.
     fn samples(&mut self, exact: ExactForms<'_>, budget: &Budget) -> Result<Vec<Vec<Sample>>> {
         let (steps, _, sizes) = ROUNDS[self.round];
         let (attempt, mut by_size) = (&budget.attempt().with_steps(steps), Vec::new());
         for step in 0..sizes {
             let seed = (self.round * 100 + step) as u64;
+            let mut parts = self.family.draw(&self.rules, size_at(step), SAMPLES_OF_A_SIZE, seed, budget)?;
+            parts.sort_by_cached_key(|part| part.numbers().map(|size| size * size.signum() + 1u8).product::<Int>());
             let mut own = Vec::new();
-            for part in self.family.draw(&self.rules, size_at(step), SAMPLES_OF_A_SIZE, seed, budget)? {
+            for part in parts {
                 match exact(&part, attempt) {
                     Ok(value) if value.as_closed().is_some() => own.push((part, value)),
                     Ok(_) => {
                         self.has_no_formula = true;
                         return Ok(Vec::new());
                     }
-                    Err(Error::Stopped(_)) => return budget.check().map(|()| by_size),
+                    Err(Error::Stopped(_)) => {
+                        by_size.extend(Some(own).filter(|own| own.len() >= SAMPLES_OF_A_SIZE / 2));
+                        return budget.check().map(|()| by_size);
+                    }
                     Err(_) => {}
                 }
             }
@@ -148,9 +154,11 @@ impl FormSearch {
         };
         let (seen, mut unseen) = (by_size[..fitted_sizes].concat(), by_size[fitted_sizes..].concat());
         unseen.retain(|sample| !seen.contains(sample));
-        let (names, largest) = (self.family.names(&self.rules), size_at(by_size.len() - 1));
+        let names = self.family.names(&self.rules);
         let has_lists = names.iter().any(|(_, ty)| *ty != Type::INT);
-        let reach = if has_lists { largest.length as i64 } else { largest.top };
+        let size = |(part, _): &Sample| size_of_values(&self.family.free_fields(part));
+        let reach =
+            unseen.iter().map(size).map(|it| if has_lists { it.length as i64 } else { it.top }).max().unwrap_or(0);
         if unseen.len() < SAMPLES_OF_A_SIZE / 4 || self.largest_constant() * 2u8 > reach.into() {
             return Ok(None);
         }
@@ -168,11 +176,8 @@ impl FormSearch {
             return Ok(None);
         }
         let unit = if has_lists { "lengths" } else { "numbers" };
-        let basis = format!(
-            "fitted to {} parts, and tested on {} more with {unit} up to about {reach}",
-            seen.len(),
-            unseen.len()
-        );
+        let basis =
+            format!("fitted to {} parts, and tested on {} more with {unit} up to {reach}", seen.len(), unseen.len());
         self.tested_far(law, basis, budget)
     }
 

@@ -41,7 +41,13 @@ pub(crate) fn keeping_back(budget: &Budget, share: f32) -> Budget {
 impl<'a> Solver<'a> {
     pub fn new(rules: &'a Rules, store: &'a mut Store, scheduler: &'a mut Scheduler, budget: &Budget) -> Solver<'a> {
         let law_fuel = if budget.time_limit().is_some() { u64::MAX } else { policy::LAW_FUEL };
-        let limits = Limits { accepts: Status::Conjectured, law_fuel, is_hurried: false, notes: policy::MOST_NOTES };
+        let limits = Limits {
+            accepts: Status::Conjectured,
+            law_fuel,
+            is_hurried: false,
+            is_beside_a_conjecture: false,
+            notes: policy::MOST_NOTES,
+        };
         let (budget, budget_for_laws) = (budget.clone(), keeping_back(budget, policy::KEPT_BACK));
         let mut evidence = Evidence::default();
         rules.remark().into_iter().for_each(|remark| evidence.remark(remark));
@@ -50,7 +56,8 @@ impl<'a> Solver<'a> {
 
     /// A solver that starts from the same laws, and whose answer may be less sure than this one's without weakening it.
     pub fn aside(&mut self, budget: &Budget) -> Solver<'_> {
-        let (limits, mut evidence) = (self.limits.clone(), Evidence::default());
+        let (mut limits, mut evidence) = (self.limits.clone(), Evidence::default());
+        limits.is_beside_a_conjecture |= self.evidence.status() == Status::Conjectured;
         self.evidence.laws().for_each(|law| evidence.merge(Evidence::of_law(law)));
         Solver { limits, evidence, ..Solver::new(self.rules, self.store, self.scheduler, budget) }
     }

@@ -23,9 +23,7 @@ impl Solver<'_> {
         let (accepts, sureness) = (self.limits.accepts, self.sureness());
         let values = self.store.partizan(partizan);
         let missing = values.missing(positions, sureness);
-        // An answer that already rests on a law loses nothing by another that is as sure.
-        let uses_laws = self.evidence.status() != Status::Computed;
-        if missing.is_empty() || uses_laws && values.read_by_laws(&missing, sureness, &self.budget)?.is_none() {
+        if missing.is_empty() || values.read_by_laws(&missing, sureness, &self.budget)?.is_none() {
             return Ok(());
         }
         self.settle(Goal::Forms(partizan, missing, accepts)).map(drop)
@@ -33,7 +31,8 @@ impl Solver<'_> {
 
     /// The weakest forms that can be used without a try at surer ones.
     fn sureness(&self) -> Status {
-        self.evidence.status().max(Status::Proved).min(self.limits.accepts)
+        let is_conjectured = self.limits.is_beside_a_conjecture || self.evidence.status() == Status::Conjectured;
+        self.limits.accepts.min(if is_conjectured { Status::Conjectured } else { Status::Proved })
     }
 
     fn terms_of(&mut self, partizan: Partizan, position: &Position) -> Result<Vec<(Form, Int)>> {
