@@ -3,7 +3,7 @@
 use grundy_rules::ir::{CompareOp, LibraryOp};
 use grundy_rules::{Grid, Symmetry, Type, Value};
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, Results};
 use super::symbolic::{Halt, LONGEST, NO_LETTER, Run, Symbolic, TOO_LONG};
 use crate::nest::Step;
 use crate::shape::{code_of, letter_of};
@@ -45,8 +45,8 @@ impl Evaluator<'_> {
                 }
                 Symbolic::List(all.into_iter().filter(|(is_wanted, _)| *is_wanted != ZERO).collect())
             }
-            LibraryOp::Rewrites => self.rewrites(operands, false)?,
-            LibraryOp::RotatedRewrites => self.rewrites(operands, true)?,
+            LibraryOp::Rewrites => self.rewrites(operands, false, false)?,
+            LibraryOp::RotatedRewrites => self.rewrites(operands, true, true)?,
             LibraryOp::Subsets => self.subsets(first, operands.get(1))?,
             _ => return Err(UNKNOWN_FUNCTION),
         })
@@ -162,7 +162,7 @@ impl Evaluator<'_> {
         Ok(Symbolic::Letter(self.terms.select(has_row, code.unwrap_or(none), none)))
     }
 
-    fn rewrites(&mut self, operands: &[Symbolic], is_rotated: bool) -> Run<Symbolic> {
+    pub fn rewrites(&mut self, operands: &[Symbolic], is_rotated: bool, is_distinct: bool) -> Run<Symbolic> {
         let pattern = |index: usize| operands[index].to_value(Type::GRID, &self.terms).map(|value| Grid::of(&value));
         let (from, to) = pattern(1).zip(pattern(2)).ok_or(UNKNOWN_FUNCTION)?;
         if (from.height, from.width) != (to.height, to.width) {
@@ -171,7 +171,9 @@ impl Evaluator<'_> {
         let (grid, mut found) = (self.grid(&operands[0])?, Vec::<(Id, Grid<Id>)>::new());
         for [from, to] in Grid::turns_of([from, to], is_rotated) {
             for places in grid.placements(&from) {
-                self.charge(20 + (grid.cells.len() + found.len()) as u64)?;
+                self.charge(
+                    20 + (grid.cells.len() + if self.results == Results::Letters { 0 } else { found.len() }) as u64,
+                )?;
                 let (mut tests, mut changed) = (Vec::new(), grid.clone());
                 for ((at, &old), &new) in places.zip(&from.cells).zip(&to.cells) {
                     let [old_code, new_code] = [old, new].map(|letter| self.terms.int(code_of(letter)));
@@ -187,7 +189,7 @@ impl Evaluator<'_> {
         let as_given = |changed: &Grid<Id>| {
             if operands[0].is_text() { Symbolic::Text(changed.cells[..].into()) } else { rows_of(changed) }
         };
-        if is_rotated {
+        if is_distinct {
             self.drop_repeats(&mut found, &grid);
         }
         Ok(Symbolic::List(found.iter().map(|(fits, changed)| (*fits, as_given(changed))).collect()))

@@ -1,7 +1,7 @@
 //! Clauses, comprehensions and folds. A short loop is written out, and a long one of a rule stays a loop.
 
 use grundy_rules::Value;
-use grundy_rules::ir::{ArithOp, Clause, CompareOp, Comprehension, FoldOp, ListOp, Node};
+use grundy_rules::ir::{ArithOp, Clause, CompareOp, Comprehension, FoldOp, LibraryOp, ListOp, Node};
 
 use super::evaluator::{Evaluator, Results};
 use super::expressions::{Frame, TOO_MANY_PARTS, parts_of};
@@ -69,6 +69,12 @@ impl Evaluator<'_> {
                 let items = match &items.node {
                     // A move that is listed twice changes no result.
                     Node::ListOp(ListOp::Distinct, list) if may_loop => self.value(&list[0], frame)?,
+                    Node::Library(LibraryOp::RotatedRewrites, operands)
+                        if may_loop && self.results == Results::Letters =>
+                    {
+                        let operands = self.values(operands, frame)?;
+                        self.rewrites(&operands, true, false)?
+                    }
                     _ => self.value(items, frame)?,
                 };
                 if may_loop
