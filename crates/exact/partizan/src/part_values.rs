@@ -115,7 +115,7 @@ impl PartValues {
                 Some((outline, cells)) => self.compile_cells(rules, (part, outline, cells), &apart)?,
                 None => self.pack(rules, part, &apart)?,
             };
-            let wait = if is_compiled { apart.steps_spent() / 4 } else { apart.steps_spent() + self.interpreted_steps };
+            let wait = apart.steps_spent() + if is_compiled { 0 } else { self.interpreted_steps };
             self.due[way as usize] = self.interpreted_steps + wait;
             if is_compiled && way == Way::Cells {
                 self.due[1] = self.due[1].max(self.due[0]);

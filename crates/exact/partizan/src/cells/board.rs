@@ -6,13 +6,10 @@ use grundy_rules::{Grid, Part, Rules, Value};
 use grundy_values::{Form, Forms};
 
 use super::compile::{Changes, Patterns, index_of};
-use super::games::Moves;
 use super::pattern::{Letters, members};
-use super::placement::Placement;
-use super::region::{Region, regions};
-use super::rewriting::Rewriting;
-use super::structure::{Encoding, Wide};
-use crate::search::{Failure, Search, Values};
+use super::region::regions;
+use super::region_values::RegionValues;
+use crate::search::Failure;
 
 /// Compiling takes time with the square of the cells.
 const MOST_CELLS: usize = 1024;
@@ -36,7 +33,7 @@ impl Outline {
 pub struct Board {
     alphabet: Vec<char>,
     possible: Vec<Letters>,
-    regions: Vec<(Encoding, Box<dyn Values>)>,
+    regions: Vec<RegionValues>,
 }
 
 impl Board {
@@ -65,7 +62,7 @@ impl Board {
         cells.iter().filter_map(|&letter| index_of(&alphabet, letter)).for_each(|it| counts[usize::from(it)] += 1);
         budget.spend(100 * patterns.len() as u64)?;
         let searches =
-            regions(outline.size.1, &possible, patterns).into_iter().map(|own| search_of(own, &counts, budget));
+            regions(outline.size.1, &possible, patterns).into_iter().map(|own| RegionValues::new(own, &counts, budget));
         let regions = searches.collect::<Option<_>>().ok_or("a region is too large");
         Ok(regions.map(|regions| Board { alphabet, possible, regions }))
     }
@@ -79,10 +76,8 @@ impl Board {
     /// The values of the components of a board. `None` if play from it can go round in a loop.
     pub fn components(&mut self, letters: &[Letters], forms: &mut Forms, budget: &Budget) -> Result<Option<Vec<Form>>> {
         let mut values = Vec::new();
-        for (encoding, search) in &mut self.regions {
-            let passes = |&(cell, accepts): &(usize, Letters)| letters[cell] & accepts != 0;
-            let state: Wide = encoding.iter().filter(|(_, tests)| tests.iter().all(passes)).map(|it| it.0).collect();
-            match search.components(&state.words(), &mut values, forms, budget) {
+        for region in &mut self.regions {
+            match region.components(letters, &mut values, forms, budget) {
                 Ok(()) => {}
                 Err(Failure::Error(error)) => return Err(error),
                 Err(Failure::Loop(_) | Failure::Untrusted(_)) => return Ok(None),
@@ -92,27 +87,6 @@ impl Board {
     }
 
     pub fn positions(&self) -> u64 {
-        self.regions.iter().map(|(_, search)| search.positions()).sum()
+        self.regions.iter().map(RegionValues::positions).sum()
     }
-}
-
-fn search_of(region: Region, counts: &[usize], budget: &Budget) -> Option<(Encoding, Box<dyn Values>)> {
-    let fits = |region: &Region| Rewriting::bits(region) <= Wide::CAPACITY as usize;
-    let (height, width, patterns) = (region.places.height, region.places.width, region.patterns.len());
-    let (sort, moves, structure, encoding) = match Placement::of(&region) {
-        Some((moves, structure, encoding)) => ("placements", Moves::Placement(moves), structure, encoding),
-        None => {
-            let region = Some(if fits(&region) { region } else { region.in_one_row() }).filter(fits)?;
-            let (moves, structure, encoding) = Rewriting::of(&region, counts)?;
-            ("rewrites", Moves::Rewriting(moves), structure, encoding)
-        }
-    };
-    budget.note(|| format!("a region of {height} by {width} has {patterns} {sort}: {}", structure.describe()));
-    let search: Box<dyn Values> = match structure.bits.div_ceil(64) {
-        1 => Box::new(Search::new(moves.game::<1>(&structure))),
-        2 => Box::new(Search::new(moves.game::<2>(&structure))),
-        3 | 4 => Box::new(Search::new(moves.game::<4>(&structure))),
-        _ => Box::new(Search::new(moves.game::<8>(&structure))),
-    };
-    Some((encoding, search))
 }

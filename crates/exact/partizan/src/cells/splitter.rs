@@ -54,8 +54,9 @@ impl<const N: usize> Splitter<N> {
         for mut word in set.words() {
             for _ in 0..64 / Self::CHUNK {
                 let Some((entries, later)) = table.split_at_checked(Self::VALUES) else { return };
-                if N <= 2 || word as usize % Self::VALUES != 0 {
-                    visit(&entries[word as usize % Self::VALUES]);
+                let value = word as usize % Self::VALUES;
+                if N <= 2 || value != 0 {
+                    visit(&entries[value]);
                 }
                 (table, word) = (later, word >> Self::CHUNK);
             }

@@ -5,7 +5,7 @@ use grundy_values::{Form, Forms};
 
 use super::bounded::Bounded;
 use super::full::{Failure, Full};
-use super::game::Game;
+use super::game::{Component, Game};
 
 /// Where the bounded search has spent this much on each position, the two have been seen to be about as quick.
 const STEPS_OF_EVEN_SHARES: u64 = if cfg!(test) { 200 } else { 1100 };
@@ -24,6 +24,9 @@ pub trait Values: Send {
         budget: &Budget,
     ) -> Result<(), Failure>;
 
+    /// Whether that takes no search.
+    fn knows(&self, state: &[u64]) -> bool;
+
     fn positions(&self) -> u64;
 }
 
@@ -41,12 +44,22 @@ impl<const N: usize> Search<N> {
         Search { game, full: Full::new(), bounded: Bounded::default(), spent: [0; 2] }
     }
 
+    fn split(&self, state: &[u64]) -> Vec<Component<N>> {
+        let mut components = Vec::new();
+        self.game.split(Bits(std::array::from_fn(|word| state.get(word).copied().unwrap_or(0))), &mut components);
+        components
+    }
+
+    fn known(&self, key: Bits<N>) -> Option<Form> {
+        self.full.table.get(key).or_else(|| self.bounded.known(key))
+    }
+
     fn value(&mut self, root: Bits<N>, forms: &mut Forms, budget: &Budget) -> Result<Form, Failure> {
         if self.game.estimate(root).is_none() {
             return self.full.value(&*self.game, root, forms, budget);
         }
         loop {
-            if let Some(value) = self.full.table.get(root).or_else(|| self.bounded.known(root)) {
+            if let Some(value) = self.known(root) {
                 return Ok(value);
             }
             let [of_full, of_bounded] = self.spent;
@@ -82,13 +95,15 @@ impl<const N: usize> Values for Search<N> {
         forms: &mut Forms,
         budget: &Budget,
     ) -> Result<(), Failure> {
-        let mut components = Vec::new();
-        self.game.split(Bits(std::array::from_fn(|word| state.get(word).copied().unwrap_or(0))), &mut components);
-        for component in components {
+        for component in self.split(state) {
             let value = self.value(component.key, forms, budget)?;
             values.push(if component.is_negated { forms.negate(value, &mut budget.meter())? } else { value });
         }
         Ok(())
+    }
+
+    fn knows(&self, state: &[u64]) -> bool {
+        self.split(state).iter().all(|component| self.known(component.key).is_some())
     }
 
     fn positions(&self) -> u64 {

@@ -65,7 +65,8 @@ fn condition(random: &mut Rng) -> String {
 }
 
 pub fn board_game(random: &mut Rng) -> Sample {
-    let (only_places, mut rules) = (random.bool(), String::from("players a, b\nposition board(g: grid)\n"));
+    let exists = if random.u8(..6) > 0 { "" } else { pick(random, &[" if not (\"xx\" in g)", " if g[0][0] != \"o\""]) };
+    let (only_places, mut rules) = (random.bool(), format!("players a, b\nposition board(g: grid){exists}\n"));
     let mirror = random.u8(..4);
     for index in 0..random.usize(1..=2) * if mirror == 0 { 2 } else { 1 } {
         let [own, mirrored] = if random.u8(..3) == 0 {
@@ -100,6 +101,37 @@ pub fn board_game(random: &mut Rng) -> Sample {
         for step in 0..cells.len().min(9) {
             at = if cells.len() <= 9 { step } else { (at + pick(random, &[1, 1, width, width - 1])) % cells.len() };
             cells[at] = letter(random, letters);
+        }
+        format!("board(\"{}\")", picture(&cells, width))
+    };
+    Sample { rules, parts: (0..3).map(|_| board(random)).collect() }
+}
+
+/// Stones that jump or slide one way over a board that has no walls.
+pub fn open_game(random: &mut Rng) -> Sample {
+    let moves = [
+        r#"rotated_rewrites(g, "xo.", "..x")"#,
+        r#"rotated_rewrites(g, "xo.", "..x")"#,
+        r#"rewrites(g, "xo.", "..x")"#,
+        r#"rewrites(g, "x|.", ".|x")"#,
+        r#"rotated_rewrites(g, "x.x", ".x.")"#,
+        r#"rewrites(g, "x?o", "??.")"#,
+        r#"rotated_rewrites(g, "x.|.o", "..|.x")"#,
+    ];
+    let mut rules = String::from("players a, b\nposition board(g: grid)\n");
+    for _ in 0..random.usize(1..=2) {
+        let [own, other] = [pick(random, &moves), pick(random, &moves)];
+        let (function, pictures) = if random.u8(..4) == 0 { other } else { own }.split_once('(').unwrap();
+        rules += &format!("a: board(g) -> board(h) for h in {own}\n");
+        rules += &format!("b: board(g) -> board(h) for h in {function}({}\n", exchanged(pictures));
+    }
+    let (height, width) = pick(random, &[(1, 14), (2, 9), (3, 3), (3, 7), (4, 4)]);
+    let board = |random: &mut Rng| {
+        let mut cells = vec!['.'; height * width];
+        for _ in 0..3 {
+            let at = random.usize(..cells.len());
+            (cells[at], cells[(at + pick(random, &[1, 1, width])) % (height * width)]) =
+                pick(random, &[('x', 'o'), ('o', 'x')]);
         }
         format!("board(\"{}\")", picture(&cells, width))
     };

@@ -6,7 +6,7 @@ mod games;
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use games::{Sample, board_game, other_game};
+use games::{Sample, board_game, open_game, other_game};
 use grundy_core::{Budget, Error, Result, Source, with_deep_stack};
 use grundy_minimax::PartPacker;
 use grundy_rules::{Interpreter, Part, Reference, Rules};
@@ -21,10 +21,15 @@ fn rounds(usual: u64) -> u64 {
 }
 
 fn part(rules: &Rules, text: &str) -> Part {
+    existing_part(rules, text).unwrap()
+}
+
+fn existing_part(rules: &Rules, text: &str) -> Option<Part> {
     let budget = Budget::unlimited();
     let question = rules.question(Source::new("part", text), &[], &budget).unwrap();
     let position = Interpreter::new(rules, &budget).answer(&question, &[], &mut Reference::new(rules, &budget));
-    position.unwrap().as_position().unwrap().terms[0].0.clone()
+    let part = position.ok()?.as_position()?.terms[0].0.clone();
+    Interpreter::new(rules, &budget).exists(&part).unwrap().then_some(part)
 }
 
 /// Parts that are being worked on have no value yet.
@@ -34,6 +39,7 @@ fn by_definition(rules: &Rules, part: &Part, known: &mut Known, forms: &mut Form
     if let Some(value) = known.get(part) {
         return value.ok_or(Error::input("a loop"));
     }
+    budget.spend(200)?;
     known.insert(part.clone(), None);
     let (mut sides, meter) = ([Vec::new(), Vec::new()], &mut budget.meter());
     for (mover, options) in sides.iter_mut().enumerate() {
@@ -69,9 +75,9 @@ fn compare(sample: &Sample, seed: u64, counts: &mut [u64; 2]) {
     let (forms, budget) = (&mut Forms::new(), &Budget::unlimited().with_threads(1 + seed as usize % 3));
     let (mut values, mut changes, mut boards) = (PartValues::new(), Changes::default(), Vec::new());
     for text in &sample.parts {
-        let (root, mut known) = (part(rules, text), Known::new());
+        let (Some(root), mut known) = (existing_part(rules, text), Known::new()) else { continue };
         let context = format!("seed {seed}, {text} under\n{}", sample.rules);
-        let wanted = match by_definition(rules, &root, &mut known, forms, &budget.attempt().with_steps(400_000)) {
+        let wanted = match by_definition(rules, &root, &mut known, forms, &budget.attempt().with_steps(1_000_000)) {
             Err(stop) if stop.wants_steps() => continue,
             wanted => settled(wanted),
         };
@@ -124,6 +130,13 @@ fn random_boards_have_the_values_of_the_definition() {
     let (mut counts, rounds) = ([0; 2], rounds(150));
     with_deep_stack(|| (0..rounds).for_each(|seed| compare(&board_game(&mut Rng::with_seed(seed)), seed, &mut counts)));
     assert!(counts[0] > rounds && counts[1] > rounds / 16, "{counts:?}");
+}
+
+#[test]
+fn random_boards_without_walls_have_the_values_of_the_definition() {
+    let (mut counts, rounds) = ([0; 2], rounds(40));
+    with_deep_stack(|| (0..rounds).for_each(|seed| compare(&open_game(&mut Rng::with_seed(seed)), seed, &mut counts)));
+    assert!(counts[0] > rounds, "{counts:?}");
 }
 
 #[test]
