@@ -114,7 +114,7 @@ impl Game {
                 solver.budget_for_laws = solver.budget_for_laws.attempt().with_steps(policy::LAW_FUEL_BESIDE_ITEMS);
             }
             let mut in_vain = if is_settled { Vec::new() } else { solver.seek_all_laws(for_all)? };
-            in_vain.retain(|_| !is_explained);
+            in_vain.retain(|_| !is_explained && of_forms.iter().all(|law| law.kind() != 0));
 
             let store = &*solver.store;
             let is_asked_for =

@@ -65,7 +65,9 @@ impl Solver<'_> {
         ply: &Ply,
         least: &Int,
     ) -> Result<bool> {
-        if let Some(valued) = valued.filter(|_| least.is_one()) {
+        if let Some(valued) = valued.filter(|_| least.is_one())
+            && self.suits_forms(valued, state, ply)?
+        {
             return self.wins_by_forms(valued, state, term, ply);
         }
         if *least < Int::ZERO && !self.rules.convention().is_scoring {

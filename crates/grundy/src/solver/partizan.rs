@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashu_int::ops::BitTest;
 use grundy_core::{Int, Result, Status};
 use grundy_generalise::{FormFamily, FormLaw};
-use grundy_rules::{Interpreter, Partizan, Ply, Position, State};
+use grundy_rules::{Interpreter, Part, Partizan, Ply, Position, State};
 use grundy_values::{CanonicalForm, Form, Sum};
 
 use super::{Solver, keeping_back};
@@ -20,13 +20,16 @@ pub(crate) struct ValuedPosition(Partizan, Sum);
 
 impl Solver<'_> {
     fn settle_forms(&mut self, partizan: Partizan, positions: &[Position]) -> Result<()> {
-        let (accepts, sureness) = (self.limits.accepts, self.sureness());
-        let values = self.store.partizan(partizan);
+        let Some(missing) = self.missing_forms(partizan, positions)? else { return Ok(()) };
+        self.settle(Goal::Forms(partizan, missing, self.limits.accepts)).map(drop)
+    }
+
+    /// The parts that had no value, unless known laws give them all one.
+    fn missing_forms(&mut self, partizan: Partizan, positions: &[Position]) -> Result<Option<Arc<[Part]>>> {
+        let (sureness, values) = (self.sureness(), self.store.partizan(partizan));
         let missing = values.missing(positions, sureness);
-        if missing.is_empty() || values.read_by_laws(&missing, sureness, &self.budget)?.is_none() {
-            return Ok(());
-        }
-        self.settle(Goal::Forms(partizan, missing, accepts)).map(drop)
+        let is_read = missing.is_empty() || values.read_by_laws(&missing, sureness, &self.budget)?.is_none();
+        Ok((!is_read).then_some(missing))
     }
 
     /// The weakest forms that can be used without a try at surer ones.
@@ -99,6 +102,13 @@ impl Solver<'_> {
         }
         let terms = values.terms(position, &mut self.evidence);
         Ok(Some(ValuedPosition(partizan, values.extended(Sum::default(), &terms, &mut self.budget.meter())?)))
+    }
+
+    /// Whether a move is best judged by values. After a move in a lone part, a search for the winner is mostly far quicker
+    /// than one for the value.
+    pub fn suits_forms(&mut self, valued: &ValuedPosition, state: &State, ply: &Ply) -> Result<bool> {
+        let is_alone = matches!(&state.position.terms[..], [(_, copies)] if copies.is_one());
+        Ok(!is_alone || self.missing_forms(valued.0, std::slice::from_ref(&ply.result))?.is_none())
     }
 
     /// Whether a move of the part at index `term` wins.

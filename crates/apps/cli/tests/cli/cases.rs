@@ -8,7 +8,12 @@ use crate::grundy_in;
 const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../grundy/games");
 
 fn matches(wanted: &Value, got: &Value) -> bool {
+    let form = |text: &Value| grundy::evaluate(text.as_str()?, &grundy::Budget::unlimited()).ok().map(|it| it.value);
     match (wanted, got) {
+        (Value::Object(wanted), Value::String(_)) => form(got).is_some_and(|got| form(&wanted["equals"]) == Some(got)),
+        (Value::Array(wanted), Value::Array(got)) if wanted.iter().any(|item| item.get("equals").is_some()) => {
+            wanted.len() == got.len() && wanted.iter().zip(got).all(|(wanted, got)| matches(wanted, got))
+        }
         (Value::Object(wanted), Value::Object(got)) => {
             wanted.iter().all(|(key, value)| got.get(key).is_some_and(|got| matches(value, got)))
         }
@@ -91,6 +96,7 @@ groups!(
     solving_sides,
     minimax,
     misere,
+    partizan,
     problems,
     general
 );
