@@ -47,6 +47,9 @@ pub(crate) const LAW_FUEL_BESIDE_ITEMS: u64 = 2 * SECOND;
 /// What a plot spends on finding a period to mark.
 pub(crate) const LAW_FUEL_FOR_A_PLOT: u64 = SECOND;
 
+/// Once a hopeless problem with two sides has had this much for a law of its own, a law of its parts' forms gets as much.
+pub(crate) const FORM_LAW_FUEL: u64 = SECOND;
+
 /// What a submission spends on a law where a table or a search would suit a contest too.
 pub(crate) const LAW_FUEL_BESIDE_A_PROGRAM: u64 = SECOND / 2;
 

@@ -69,8 +69,9 @@ impl Instance {
 
 impl Answering<'_, '_> {
     /// Does some work that accepts no weaker status, and seeks no general law, which its caller does for the whole problem.
-    pub fn for_a_judge<T>(&mut self, accepts: Status, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.solver.limits.accepts = accepts;
+    /// In a hurry, conjectures do not wait for exact work.
+    pub fn for_a_judge<T>(&mut self, accepts: Status, is_hurried: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        (self.solver.limits.accepts, self.solver.limits.is_hurried) = (accepts, is_hurried);
         let was_in_use = std::mem::take(&mut self.solver.store.general.is_in_use);
         let result = work(self);
         self.solver.store.general.is_in_use = was_in_use;

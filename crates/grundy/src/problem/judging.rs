@@ -74,12 +74,21 @@ impl<'a> Judging<'a> {
         let (mut search, for_laws) =
             (ProblemSearch::new(&self.problem.stated), keeping_back(budget, share).with_steps(u64::MAX));
         let (mut steps, mut allowed) = (policy::JUDGE_GLANCE, 0u64);
+        let mut may_have_forms =
+            outlook == Outlook::Hopeless && self.problem.stated.own.convention().partizan().is_some();
         loop {
             let share = steps / 8 * policy::LAW_SHARES[outlook as usize];
             let least = if self.open.len() > 1 { policy::LAW_FUEL_FOR_SETTINGS.min(3 * steps) } else { 0 };
             allowed = if stop.wants_steps() { (allowed + share).max(least) } else { u64::MAX };
             if search.advance(allowed, &for_laws).is_err() || search.has_ended() {
                 break;
+            }
+            if allowed >= policy::FORM_LAW_FUEL
+                && search.found().is_none()
+                && std::mem::take(&mut may_have_forms)
+                && self.by_conjectured_forms(budget)?
+            {
+                return Ok(());
             }
             steps *= 3;
             let kept = policy::KEPT_FOR_A_LAW[outlook as usize];
@@ -145,14 +154,27 @@ impl<'a> Judging<'a> {
         }
     }
 
+    /// Whether a short try at conjectured canonical forms answers every case.
+    fn by_conjectured_forms(&mut self, budget: &Budget) -> Result<bool> {
+        let attempt = keeping_back(budget, policy::KEPT_BACK).with_steps(policy::FORM_LAW_FUEL);
+        match self.answer_open(Status::Conjectured, true, &attempt) {
+            Err(Error::Stopped(_)) if budget.check().is_ok() => Ok(false),
+            answered => answered.map(|()| true),
+        }
+    }
+
     fn exactly(&mut self, accepts: Status, budget: &Budget) -> Result<()> {
+        self.answer_open(accepts, false, budget)
+    }
+
+    fn answer_open(&mut self, accepts: Status, is_hurried: bool, budget: &Budget) -> Result<()> {
         let (problem, input) = (self.problem, self.input);
         while let Some(&first) = self.open.front().and_then(VecDeque::front) {
             let made = self.instance.take().map_or_else(|| Instance::new(problem, input.case(first), budget), Ok);
             let mut instance = made.map_err(|error| problem.in_case(error, first, input))?;
             let (mut experience, mut stop) = (self.experience, None);
             let own = instance.answer(&mut experience, budget, |answering| {
-                answering.for_a_judge(accepts, |answering| {
+                answering.for_a_judge(accepts, is_hurried, |answering| {
                     while let Some(&index) = self.open[0].front().filter(|_| stop.is_none()) {
                         match self.one_case(index, budget, |text| answering.case(input.case(index), index + 1, text)) {
                             Ok(()) => drop(self.open[0].pop_front()),

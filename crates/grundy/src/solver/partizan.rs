@@ -104,6 +104,17 @@ impl Solver<'_> {
         Ok(Some(ValuedPosition(partizan, values.extended(Sum::default(), &terms, &mut self.budget.meter())?)))
     }
 
+    /// The winner by known laws, if the answer already rests on a conjectured form, so that exact work would add nothing.
+    pub fn wins_beside_a_conjecture(&mut self, state: &State) -> Result<Option<bool>> {
+        let partizan = self.rules.convention().partizan().filter(|_| self.evidence.status() == Status::Conjectured);
+        let Some(partizan) = partizan.filter(|&it| self.store.partizan(it).has_used_a_conjecture) else {
+            return Ok(None);
+        };
+        self.missing_forms(partizan, std::slice::from_ref(&state.position))?;
+        let Some(ValuedPosition(_, sum)) = self.valued(&state.position)? else { return Ok(None) };
+        self.store.partizan(partizan).mover_wins(&sum, state.mover, &mut self.budget.meter()).map(Some)
+    }
+
     /// Whether a move is best judged by values. After a move in a lone part, a search for the winner is mostly far quicker
     /// than one for the value.
     pub fn suits_forms(&mut self, valued: &ValuedPosition, state: &State, ply: &Ply) -> Result<bool> {

@@ -15,7 +15,7 @@ fn a_plot_that_fails_leaves_no_file() {
 fn a_thermograph_is_drawn_only_for_a_canonical_form() {
     let folder = tempfile::tempdir().unwrap();
     let plot = |words: &[&str], file| grundy_in(folder.path(), &[words, &["--plot", file]].concat(), b"").code;
-    assert_eq!([plot(&["solve", "nim", "3"], "a.svg"), plot(&["eval", "{1e13|0}"], "a.svg")], [Some(2); 2]);
+    assert_eq!([plot(&["solve", "ends", "0,4"], "a.svg"), plot(&["eval", "{1e13|0}"], "a.svg")], [Some(2); 2]);
     assert_eq!([plot(&["solve", "domineering", "2x3"], "b.svg"), plot(&["eval", "^*"], "c.png")], [Some(0); 2]);
     let picture = std::fs::read_to_string(folder.path().join("b.svg")).unwrap();
     assert!(picture.contains("temperature 5/4, mean 3/4"), "{picture}");

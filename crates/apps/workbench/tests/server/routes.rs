@@ -117,10 +117,13 @@ fn rules_without_an_example_get_a_position_that_can_be_solved() {
 fn a_table_of_outcomes_or_scores_is_as_large_as_is_quick() {
     let server = Running::new();
     let table = |name| server.result("table", json!({"game": catalog_game(name)}));
-    let (cutcake, two_sets) = (table("cutcake"), table("two-sets"));
+    // Misère play has no values to add, so its sums are searched whole.
+    let misere = || server.result("table", json!({"game": {"rules": bare("cutcake") + "\nmisere"}}));
+    let (cutcake, two_sets) = (misere(), table("two-sets"));
     assert_eq!([&cutcake["measure"], &cutcake["min"]], ["outcome", "-1"]);
     assert!((4..12).contains(&cutcake["axes"][0]["last"].as_u64().unwrap()), "{cutcake}");
-    assert_eq!(table("cutcake"), cutcake);
+    assert_eq!(misere(), cutcake);
+    assert_eq!(table("cutcake")["axes"][0]["last"], 40);
     assert_eq!(two_sets["axes"][0]["last"], 120);
     assert_eq!(table("ends")["rows"][0][4], "10");
 }
