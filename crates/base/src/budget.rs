@@ -259,6 +259,13 @@ impl Budget {
         self.step_limits().next().map_or(0, |(_, spent)| spent.load(Relaxed))
     }
 
+    /// Like [`Budget::spend`], for a lump of work that has been done. The outer limits are charged even if an inner one
+    /// is passed.
+    pub fn pay(&self, steps: u64) -> Result<()> {
+        self.step_limits().for_each(|(_, spent)| _ = spent.fetch_add(steps.min(1 << 48), Relaxed));
+        self.check()
+    }
+
     /// The time limit as it was given, which unlike the time left is the same on every run.
     pub fn time_limit(&self) -> Option<Duration> {
         self.time_limit

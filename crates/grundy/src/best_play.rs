@@ -51,13 +51,6 @@ impl Solver<'_> {
             let fuel = if options.value_only { u64::MAX } else { policy::FORM_FUEL };
             solution.canonical_form = self.form_beside(&solution, partizan, &state.position, fuel)?;
         }
-        let is_far =
-            state.position.present().flat_map(|it| it.0.numbers()).any(|it| *it > policy::WORTH_COUNTING.into());
-        match self.valued(&state.position) {
-            _ if options.value_only => {}
-            Ok(Some(valued)) if is_far => self.add_moves_of_large_parts(turn, &valued, options.moves, &mut solution)?,
-            _ => self.add_best_moves(turn, options.moves, &mut solution)?,
-        }
         if convention.partizan().is_some() {
             let other = State { mover: 1 - state.mover, ..state.clone() };
             let fuel = if options.value_only { policy::FINDING_FUEL } else { policy::FUEL_AFTER_A_WIN };
@@ -66,6 +59,13 @@ impl Solver<'_> {
                 let own = winner == Winner::First;
                 if state.mover == 0 { Outcome::of(own, other) } else { Outcome::of(other, own) }
             });
+        }
+        let is_far =
+            state.position.present().flat_map(|it| it.0.numbers()).any(|it| *it > policy::WORTH_COUNTING.into());
+        match self.valued(&state.position) {
+            _ if options.value_only => {}
+            Ok(Some(valued)) if is_far => self.add_moves_of_large_parts(turn, &valued, options.moves, &mut solution)?,
+            _ => self.add_best_moves(turn, options.moves, &mut solution)?,
         }
         Ok(solution)
     }

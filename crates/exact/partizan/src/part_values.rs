@@ -120,7 +120,7 @@ impl PartValues {
             if is_compiled && way == Way::Cells {
                 self.due[1] = self.due[1].max(self.due[0]);
             }
-            budget.spend(apart.steps_spent())?;
+            budget.pay(apart.steps_spent())?;
         }
     }
 

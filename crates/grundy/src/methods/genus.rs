@@ -28,7 +28,7 @@ pub(crate) struct GenusOfNimHeaps;
 
 impl Method for GenusOfNimHeaps {
     fn start(&self, goal: &Goal, store: &mut Store, _: &Budget) -> Result<Option<Box<dyn Task>>> {
-        let (Goal::Genus(position), true) = (goal, store.rules.convention().is_misere) else { return Ok(None) };
+        let Goal::Genus(position) = goal else { return Ok(None) };
         let position = position.clone();
         let lacking = |store: &Store, position: &grundy_rules::Position| {
             position.terms.iter().map(|(part, _)| part.kind).find(|kind| !store.nim_heaps.contains_key(kind))

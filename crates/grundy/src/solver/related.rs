@@ -103,7 +103,9 @@ impl Solver<'_> {
 
     /// The winning moves of a misère sum whose parts have been shown to be Nim heaps.
     pub(super) fn moves_as_nim_heaps(&mut self, position: &Position, limit: usize) -> Result<Option<WinningMoves>> {
-        let proofs = position.terms.iter().map(|(part, _)| self.store.nim_heaps.get(&part.kind));
+        // A genus brings such proofs to a normal game too.
+        let is_misere = self.rules.convention().is_misere;
+        let proofs = position.terms.iter().map(|(part, _)| self.store.nim_heaps.get(&part.kind).filter(|_| is_misere));
         let Some(proofs) = proofs.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()) else { return Ok(None) };
         self.evidence.merge(Evidence::of_nim_heaps(proofs.into_iter()));
         let (impartial, accepts) = (self.rules.under_normal_play().1, self.limits.accepts);

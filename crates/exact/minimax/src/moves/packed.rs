@@ -117,10 +117,10 @@ impl Moves for PackedMoves {
                 match routine.run(&mut [cast_slice_mut(&mut frame), cast_slice_mut(&mut records)], &mut |_, _| 0) {
                     FAULT => return Err(Failure::Fault(self.state(key))),
                     OUT_OF_BOUNDS => {
-                        // So many moves are charged for below, which the steps left may already rule out.
-                        let least = records.len() as u64 / 8;
-                        if meter.budget().steps_left().is_some_and(|left| left < least) {
-                            meter.add(least)?;
+                        // Each word is soon copied to fresh memory several times, so a turn that is too short ends here.
+                        let steps = 8 * records.len() as u64;
+                        if meter.budget().steps_left().is_some_and(|left| left < steps) {
+                            meter.budget().pay(steps)?;
                         }
                         meter.budget().reserve(2 * size_of_val(&records[..]))?;
                         records = vec![0; 2 * records.len()];

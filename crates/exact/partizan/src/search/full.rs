@@ -66,7 +66,7 @@ impl<const N: usize> Full<N> {
             }
             let (halt, steps) = self.round(game, root, forms, budget)?;
             self.root.1 += steps;
-            let paid = budget.spend(steps);
+            let paid = budget.pay(steps);
             match halt {
                 Ok(Halt::Done) => {}
                 Ok(Halt::Paused) => paid?,

@@ -10,6 +10,9 @@ use super::table::Table;
 /// The stack is searched for a loop when it first has this many frames, and then at each doubling.
 const FIRST_LOOK_FOR_LOOP: usize = 256;
 
+/// What each frame then costs, in that search and in fresh memory.
+const STEPS_OF_DEEP_FRAME: u64 = 40;
+
 /// Why a worker has left off.
 pub enum Halt<const N: usize> {
     Done,
@@ -107,6 +110,7 @@ impl<const N: usize> Worker<'_, N> {
                 return Ok(Some(Halt::Loop(cycle)));
             }
             stack.deepest = stack.frames.len();
+            self.meter.budget().pay(STEPS_OF_DEEP_FRAME * stack.deepest as u64)?;
         }
         stack.listed.clear();
         for (mover, start) in starts.iter_mut().enumerate() {

@@ -129,3 +129,16 @@ fn a_search_keeps_to_its_limits() {
         assert_eq!(reason(Budget::unlimited().with_time_limit(time)), Some(StopReason::Time));
     }
 }
+
+#[test]
+fn a_turn_that_runs_out_is_charged_to_the_budget_around_it() {
+    for moves in ["heap(n) -> heap(n - 1)", "heap(n) -> heap(n - t) for t in 1..min(n, 1e7)"] {
+        let (rules, whole) = (Rules::from_text(&format!("players a, b\n{moves}")).unwrap(), Budget::unlimited());
+        let (whole, mut values, forms) = (whole.with_steps(u64::MAX), PartValues::new(), &mut Forms::new());
+        for turns in 1..=4 {
+            let turn = whole.attempt().with_steps(1_000_000);
+            let found = with_deep_stack(|| values.value(&rules, &part(&rules, "heap(1e15)"), forms, &turn));
+            assert!(found.unwrap_err().wants_steps() && whole.steps_spent() > turns * 900_000, "{moves}");
+        }
+    }
+}
