@@ -118,7 +118,12 @@ fn a_table_of_outcomes_or_scores_is_as_large_as_is_quick() {
     let server = Running::new();
     let table = |name| server.result("table", json!({"game": catalog_game(name)}));
     // Misère play has no values to add, so its sums are searched whole.
-    let misere = || server.result("table", json!({"game": {"rules": bare("cutcake") + "\nmisere"}}));
+    let misere = || {
+        server.result(
+            "table",
+            json!({"game": {"rules": format!("misere\n{}", catalog_game("cutcake")["rules"].as_str().unwrap())}}),
+        )
+    };
     let (cutcake, two_sets) = (misere(), table("two-sets"));
     assert_eq!([&cutcake["measure"], &cutcake["min"]], ["outcome", "-1"]);
     assert!((4..12).contains(&cutcake["axes"][0]["last"].as_u64().unwrap()), "{cutcake}");
