@@ -117,17 +117,13 @@ fn rules_without_an_example_get_a_position_that_can_be_solved() {
 fn a_table_of_outcomes_or_scores_is_as_large_as_is_quick() {
     let server = Running::new();
     let table = |name| server.result("table", json!({"game": catalog_game(name)}));
-    // Misère play has no values to add, so its sums are searched whole.
-    let misere = || {
-        server.result(
-            "table",
-            json!({"game": {"rules": format!("misere\n{}", catalog_game("cutcake")["rules"].as_str().unwrap())}}),
-        )
-    };
-    let (cutcake, two_sets) = (misere(), table("two-sets"));
+    // A loopy game has no values to add, so its sums are searched whole.
+    let rules = format!("loopy\n{}", catalog_game("cutcake")["rules"].as_str().unwrap());
+    let loopy = || server.result("table", json!({"game": {"rules": rules}}));
+    let (cutcake, two_sets) = (loopy(), table("two-sets"));
     assert_eq!([&cutcake["measure"], &cutcake["min"]], ["outcome", "-1"]);
     assert!((4..12).contains(&cutcake["axes"][0]["last"].as_u64().unwrap()), "{cutcake}");
-    assert_eq!(misere(), cutcake);
+    assert_eq!(loopy(), cutcake);
     assert_eq!(table("cutcake")["axes"][0]["last"], 40);
     assert_eq!(two_sets["axes"][0]["last"], 120);
     assert_eq!(table("ends")["rows"][0][4], "10");
