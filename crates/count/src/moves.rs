@@ -82,7 +82,7 @@ impl Planner<'_> {
         modulus: Option<&Int>,
     ) -> Result<WinningMoves> {
         let mut tally = Tally::new(limit, modulus);
-        let is_lone = sum.families.is_empty() && matches!(&sum.parts.terms[..], [(_, copies)] if copies.is_one());
+        let is_lone = sum.families.is_empty() && sum.parts.is_one_part();
         // A lone part needs only a law of outcomes, unless its values are known to be periodic.
         if let Some(impartial) = self.rules.impartial()
             && (!is_lone || self.has_classes(impartial, &sum.parts.terms[0].0, 0)?)

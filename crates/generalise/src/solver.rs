@@ -186,7 +186,7 @@ impl Oracle for Solver<'_> {
     }
 
     fn wins(&mut self, position: &Position) -> Result<bool> {
-        let is_one_part = matches!(&position.terms[..], [(_, copies)] if copies.is_one());
+        let is_one_part = position.is_one_part();
         match self.rules.impartial().filter(|_| !is_one_part || self.may_split) {
             Some(impartial) => Ok(!self.value(impartial, position)?.is_zero()),
             None => self.reaches(1, &self.rules.start_at(position)),

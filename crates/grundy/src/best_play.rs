@@ -60,12 +60,13 @@ impl Solver<'_> {
                 if state.mover == 0 { Outcome::of(own, other) } else { Outcome::of(other, own) }
             });
         }
-        let is_far =
-            state.position.present().flat_map(|it| it.0.numbers()).any(|it| *it > policy::WORTH_COUNTING.into());
-        match self.valued(&state.position) {
-            _ if options.value_only => {}
-            Ok(Some(valued)) if is_far => self.add_moves_of_large_parts(turn, &valued, options.moves, &mut solution)?,
-            _ => self.add_best_moves(turn, options.moves, &mut solution)?,
+        if !options.value_only {
+            let is_far =
+                state.position.present().flat_map(|it| it.0.numbers()).any(|it| *it > policy::WORTH_COUNTING.into());
+            match is_far.then(|| self.valued(&state.position)) {
+                Some(Ok(Some(valued))) => self.add_moves_of_large_parts(turn, &valued, options.moves, &mut solution)?,
+                _ => self.add_best_moves(turn, options.moves, &mut solution)?,
+            }
         }
         Ok(solution)
     }

@@ -36,10 +36,8 @@ impl GameLaw {
             GameLaw::Quotient(proof) => {
                 let heaps = Vec::from_iter(fields);
                 let sum = position(proof.rules(), &vec![proof.kind; heaps.len().max(1)], heaps.into_iter(), budget)?;
-                let class = proof
-                    .class_of(&sum)
-                    .ok_or_else(|| Error::out_of_reach("the quotient does not cover so large a heap"))?;
-                Ok((!proof.quotient.is_losing(class)).into())
+                let wins = proof.mover_wins(&sum).map(Int::from);
+                wins.ok_or_else(|| Error::out_of_reach("the quotient does not cover so large a heap"))
             }
             GameLaw::OfForms(rules, law) => {
                 let (part, mut forms) = (&position(rules, &[law.kind()], fields, budget)?.terms[0].0, Forms::new());

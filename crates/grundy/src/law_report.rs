@@ -94,7 +94,7 @@ impl LawReport {
             is_claim: true,
             periodicity: None,
             checked_to: None,
-            grounds: format!("{} {}", if status.is_certain() { "proved" } else { "not proved;" }, found.basis()),
+            grounds: grounds(status, &found.basis()),
             strategy: found.strategy(),
             quotient: None,
             law: GameLaw::General(rules.clone(), found.clone()),
@@ -102,7 +102,6 @@ impl LawReport {
     }
 
     pub(crate) fn of_forms(rules: &Rules, law: &Arc<FormLaw>) -> LawReport {
-        let standing = if law.status().is_certain() { "proved" } else { "not proved;" };
         LawReport {
             kind: rules.kinds()[law.kind()].name.clone(),
             position: law.position().to_owned(),
@@ -113,7 +112,7 @@ impl LawReport {
             is_claim: law.claim(rules).is_some(),
             periodicity: law.periodicity(),
             checked_to: None,
-            grounds: format!("{standing} {}", law.basis()),
+            grounds: grounds(law.status(), law.basis()),
             strategy: None,
             quotient: None,
             law: GameLaw::OfForms(rules.clone(), law.clone()),
@@ -184,6 +183,10 @@ impl LawReport {
         lines.extend(self.strategy.clone());
         lines.join("\n  ")
     }
+}
+
+fn grounds(status: Status, basis: &str) -> String {
+    format!("{} {basis}", if status.is_certain() { "proved" } else { "not proved;" })
 }
 
 pub(crate) fn capitalised(sentence: &str) -> String {

@@ -166,6 +166,11 @@ fn numbers_in(values: &[Value]) -> impl Iterator<Item = &Int> {
 }
 
 impl Position {
+    /// Whether it is one copy of one part.
+    pub fn is_one_part(&self) -> bool {
+        matches!(&self.terms[..], [(_, copies)] if copies.is_one())
+    }
+
     /// The parts that have at least one copy, each with its copies.
     pub fn present(&self) -> impl Iterator<Item = &(Part, Int)> {
         self.terms.iter().filter(|(_, copies)| !copies.is_zero())

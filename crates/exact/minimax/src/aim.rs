@@ -25,6 +25,11 @@ impl Aim {
         }
     }
 
+    /// The answer where the mover either wins or loses. The remoteness does not follow from that.
+    pub fn answer_if(&self, mover_wins: bool) -> Option<Int> {
+        self.answer((if mover_wins { 1 } else { -1 }, None))
+    }
+
     /// A window with no number inside, where it is enough to know on which side of that the result lies.
     pub(crate) fn window(&self) -> Option<(i64, i64)> {
         let Aim::Reaches(least) = self else { return None };

@@ -35,4 +35,5 @@ mod tests;
 pub use aim::Aim;
 pub use cell_moves::{CellMove, CellTest, MOST_LETTERS, board_field, cell_moves};
 pub use minimax::Minimax;
+pub use moves::hash as hash_of_key;
 pub use part_moves::{PartLister, PartMoves, PartPacker};

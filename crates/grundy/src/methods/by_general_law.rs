@@ -36,7 +36,7 @@ fn wanted(goal: &Goal, rules: &Rules) -> Option<(Position, Wanted)> {
         Goal::Result(aim, state) if *aim != Aim::Remoteness => state.position.clone(),
         _ => return None,
     };
-    let is_alone = matches!(&position.terms[..], [(_, copies)] if copies.is_one());
+    let is_alone = position.is_one_part();
     let is_of_sums = rules.impartial().is_none() && (!is_alone || grundy_generalise::may_split(rules));
     let wanted =
         Wanted { kind: position.terms.first()?.0.kind, is_of_values: matches!(goal, Goal::Value(..)), is_of_sums };

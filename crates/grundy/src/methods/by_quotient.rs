@@ -71,6 +71,6 @@ impl Method for ByNewQuotient {
 fn read(position: &Position, store: &Store, budget: &Budget) -> Result<Poll> {
     let Some(proof) = store.misere.quotient_for(position) else { return Ok(Poll::GaveUp(None)) };
     budget.spend(20 + 5 * position.terms.len() as u64)?;
-    let mover_wins = !proof.quotient.is_losing(proof.class_of(position).expect("it speaks of every part"));
+    let mover_wins = proof.mover_wins(position).expect("it speaks of every part");
     Ok(Poll::Done(Fact { value: mover_wins.into(), evidence: Evidence::of_quotient(proof) }))
 }

@@ -120,8 +120,8 @@ impl Oracle for Certain<'_> {
         {
             return Ok(!outcome?.is_zero());
         }
-        if let Some(proof) = self.store.misere.quotient_for(position) {
-            return Ok(proof.class_of(position).is_some_and(|class| !proof.quotient.is_losing(class)));
+        if let Some(wins) = self.store.misere.quotient_for(position).and_then(|proof| proof.mover_wins(position)) {
+            return Ok(wins);
         }
         match self.store.rules.impartial() {
             Some(impartial) => Ok(!self.value(impartial, position)?.is_zero()),

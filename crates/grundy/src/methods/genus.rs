@@ -4,9 +4,9 @@ use dashu_int::ops::BitTest;
 use grundy_core::{Budget, Result};
 use grundy_values::misere::Genus;
 
-use crate::evidence::Evidence;
+use super::nim_heaps::task_on_nim_heaps;
 use crate::goal::Goal;
-use crate::method::{Fact, Method, Poll, Task, task};
+use crate::method::{Method, Task, task};
 use crate::store::Store;
 
 /// By the genera of all the sums that play reaches.
@@ -29,26 +29,14 @@ pub(crate) struct GenusOfNimHeaps;
 impl Method for GenusOfNimHeaps {
     fn start(&self, goal: &Goal, store: &mut Store, _: &Budget) -> Result<Option<Box<dyn Task>>> {
         let Goal::Genus(position) = goal else { return Ok(None) };
-        let position = position.clone();
-        let lacking = |store: &Store, position: &grundy_rules::Position| {
-            position.terms.iter().map(|(part, _)| part.kind).find(|kind| !store.nim_heaps.contains_key(kind))
-        };
-        task((lacking(store, &position).is_none() && !position.terms.is_empty()).then_some(0), move |turn, store| {
-            match (turn.heard, lacking(store, &position)) {
-                (Some(Err(_)), _) => return Ok(Poll::GaveUp(None)),
-                (_, Some(kind)) => return Ok(Poll::Needs(Goal::NimHeaps(kind))),
-                (_, None) => {}
-            }
+        task_on_nim_heaps(position, store, |heaps, store| {
             let (mut total, mut largest) = (0, 0);
-            for (part, copies) in &position.terms {
-                turn.budget.spend(20)?;
-                let size = store.nim_heaps[&part.kind].0.value(&part.ints().unwrap_or_default(), turn.budget)?;
-                let Ok(size) = u64::try_from(size) else { return Ok(Poll::GaveUp(None)) };
+            for (size, copies) in heaps {
+                let size = u64::try_from(size).ok()?;
                 (total, largest) = (if copies.bit(0) { total ^ size } else { total }, size.max(largest));
             }
             store.misere.genus = Some(Genus::of_nim_heaps(total, largest > 1));
-            let evidence = Evidence::of_nim_heaps(position.terms.iter().map(|(part, _)| &store.nim_heaps[&part.kind]));
-            Ok(Poll::Done(Fact { evidence, ..Fact::default() }))
+            Some(0.into())
         })
     }
 }

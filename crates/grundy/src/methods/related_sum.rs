@@ -19,7 +19,7 @@ pub(super) struct RelatedSum {
 impl RelatedSum {
     /// For a normalised position of the related game. Unless it `wants_value`, it tells only whether that is zero.
     pub fn new(store: &Store, relation: Relation, position: Position, wants_value: bool) -> RelatedSum {
-        let is_lone = matches!(&position.terms[..], [(_, copies)] if copies.is_one());
+        let is_lone = position.is_one_part();
         let open = match store.related(&relation).rules.impartial().filter(|_| wants_value || !is_lone) {
             // Copies cancel only if play from them ends, which their value shows.
             Some(impartial) => {

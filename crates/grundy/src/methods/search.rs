@@ -23,9 +23,7 @@ impl Method for Search {
     fn start(&self, goal: &Goal, store: &mut Store, budget: &Budget) -> Result<Option<Box<dyn Task>>> {
         let Search { is_beside_a_table, stops_at_a_win, stalls_at } = *self;
         let suits = match goal {
-            Goal::Outcome(position) => {
-                !stops_at_a_win || matches!(&position.terms[..], [(_, copies)] if copies.is_one())
-            }
+            Goal::Outcome(position) => !stops_at_a_win || position.is_one_part(),
             _ => matches!(goal, Goal::Value(..)) && !stops_at_a_win,
         };
         if !suits

@@ -1,6 +1,6 @@
 //! The winner of a position with two sides, from the canonical forms of its parts.
 
-use grundy_core::{Budget, Error, Int, Result, Status};
+use grundy_core::{Budget, Error, Result, Status};
 use grundy_minimax::Aim;
 use grundy_values::Sum;
 
@@ -26,7 +26,7 @@ impl Method for SumOfForms {
         else {
             return Ok(None);
         };
-        let is_alone = matches!(&state.position.terms[..], [(_, copies)] if copies.is_one());
+        let is_alone = state.position.is_one_part();
         let is_at_hand = is_alone && store.partizan(partizan).has(&state.position.terms[0].0, Status::Proved);
         if self.is_for_sums != (!is_alone || is_at_hand || grundy_generalise::may_split(&store.rules)) {
             return Ok(None);
@@ -56,11 +56,10 @@ impl Method for SumOfForms {
                 }
             };
             let meter = &mut turn.budget.attempt().with_steps(turn.fuel).meter();
-            let result = match values.mover_wins(sum, state.mover, meter) {
-                Ok(wins) => Int::from(if wins { 1 } else { -1 }),
+            let value = match values.mover_wins(sum, state.mover, meter) {
+                Ok(wins) => aim.answer_if(wins).expect("the aim is no remoteness"),
                 Err(stop) => return turn.ended_with(Err(stop), false),
             };
-            let value = if let Aim::Reaches(least) = &aim { (result >= *least).into() } else { result };
             Ok(Poll::Done(Fact { value, evidence: evidence.clone() }))
         })
     }

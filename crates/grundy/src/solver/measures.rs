@@ -105,9 +105,9 @@ impl Solver<'_> {
     fn aim_at(&mut self, aim: Aim, state: &State) -> Result<Int> {
         if matches!(aim, Aim::Result | Aim::Reaches(_))
             && let Some(wins) = self.wins_beside_a_conjecture(state)?
+            && let Some(answer) = aim.answer_if(wins)
         {
-            let result = if wins { Int::ONE } else { Int::NEG_ONE };
-            return Ok(if let Aim::Reaches(least) = aim { (result >= least).into() } else { result });
+            return Ok(answer);
         }
         self.store.whole.minimax.known(&aim, state).map_or_else(|| self.settle(Goal::Result(aim, state.clone())), Ok)
     }

@@ -118,7 +118,7 @@ impl Solver<'_> {
     /// Whether a move is best judged by values. After a move in a lone part, a search for the winner is mostly far quicker
     /// than one for the value.
     pub fn suits_forms(&mut self, valued: &ValuedPosition, state: &State, ply: &Ply) -> Result<bool> {
-        let is_alone = matches!(&state.position.terms[..], [(_, copies)] if copies.is_one());
+        let is_alone = state.position.is_one_part();
         Ok(!is_alone || self.missing_forms(valued.0, std::slice::from_ref(&ply.result))?.is_none())
     }
 

@@ -77,6 +77,7 @@ pub fn small_score(score: &Int) -> Attempt<i64> {
     i64::try_from(score).ok().filter(|score| score.unsigned_abs() <= LARGEST_SCORE as u64).ok_or(Failure::TooLarge)
 }
 
+/// The hash of a key, whose every bit depends on all its words.
 #[inline]
 pub fn hash(key: &[i64]) -> u64 {
     key.iter().fold(0, |hash, &word| {

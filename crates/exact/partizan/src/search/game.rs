@@ -45,8 +45,5 @@ pub trait Game<const N: usize>: Send + Sync {
 
 #[inline(always)]
 pub fn hash<const N: usize>(key: Bits<N>) -> u64 {
-    key.words().into_iter().fold(0, |hash, word| {
-        let product = u128::from(hash ^ word ^ 0x2545_F491_4F6C_DD1D) * 0x9E37_79B9_7F4A_7C15;
-        product as u64 ^ (product >> 64) as u64
-    })
+    grundy_minimax::hash_of_key(&key.words().map(u64::cast_signed))
 }

@@ -45,6 +45,11 @@ impl HeapQuotient {
         self.quotient.of_heap(part.fields.first().filter(|_| part.kind == self.kind)?.as_int()?)
     }
 
+    /// Whether the mover wins a sum, if it speaks of all its parts.
+    pub fn mover_wins(&self, position: &Position) -> Option<bool> {
+        self.class_of(position).map(|class| !self.quotient.is_losing(class))
+    }
+
     /// The class of a sum, if it speaks of all its parts.
     pub fn class_of(&self, position: &Position) -> Option<Class> {
         let monoid = self.quotient.monoid();
