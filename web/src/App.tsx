@@ -1,85 +1,81 @@
 import { useState } from "preact/hooks";
 import { Header } from "./Header";
 import { useJob } from "./job";
-import { Laws } from "./panels/Laws";
 import { BuiltinSetup } from "./panels/BuiltinSetup";
+import { Laws } from "./panels/Laws";
+import { gameOf } from "./panels/Params";
 import { Question } from "./panels/Question";
 import { Rules } from "./panels/Rules";
 import { Values } from "./panels/Values";
 import { Play } from "./play/Play";
-import type { Fault, Game } from "./routes";
-import { type Change, type Sheet, useSheet } from "./sheet";
-import { ownSetup, type Starter, STARTERS } from "./starters";
-import { useTheme } from "./theme";
-
-interface Props {
-  sheet: Sheet;
-  change: Change;
-}
+import { Problem } from "./problem/Problem";
+import type { Fault } from "./routes";
+import { useSheets } from "./sheet/open";
+import type { SheetProps } from "./sheet/sheet";
+import { builtinGame, type Starter, STARTERS, usesFile } from "./starters";
+import { IsDark, useTheme } from "./theme";
 
 export function App() {
-  const [sheet, change] = useSheet();
+  const sheets = useSheets();
+  const { sheet, change, opened } = sheets;
   const [isDark, toggleTheme] = useTheme();
-  const games = useJob("games", {}).result;
+  const games = useJob("games", {});
   const starter = STARTERS.get(sheet.own);
-  const summary = games?.own.find(({ name }) => name === sheet.own)?.summary;
+  const summary = games.result?.own.find(({ name }) => name === sheet.own)?.summary;
+  // Each sheet gets panels of its own, so nothing of the one before can stay.
   return (
-    <>
-      <Header {...{ games, sheet, change, isDark, toggleTheme }} />
+    <IsDark value={isDark}>
+      <Header {...{ games, sheets, isDark, toggleTheme }} />
       {starter ? (
-        <BuiltinGame key={sheet.own} {...{ sheet, change, starter, summary }} />
+        <BuiltinGame key={opened} {...{ sheet, change, starter, summary }} />
       ) : (
-        <RulesGame {...{ sheet, change, isDark }} />
+        <RulesGame key={opened} {...{ sheet, change }} />
       )}
       <footer>
-        Everything runs on your computer. <a href="licences.txt">Licences</a>
+        Everything runs on your computer, and your work is kept in this browser. <a href="licences.txt">Licences</a>
       </footer>
-    </>
+    </IsDark>
   );
 }
 
-function RulesGame({ sheet, change, isDark }: Props & { isDark: boolean }) {
+function RulesGame({ sheet, change }: SheetProps) {
   const typed = gameOf(sheet);
   const check = useJob("check", { game: typed }, { delay: 200 });
   // Some faults in rules show only once play reaches them.
   const [tableFault, setTableFault] = useState<Fault>();
-  const game = check.result ? typed : null;
-  const outline = check.shown;
+  const outline = check.result;
+  const game = outline ? typed : null;
+  const laterFault = [outline?.problem?.error, tableFault].find((fault) => fault?.source === "rules");
+  const first = outline?.players?.includes(sheet.first) ? sheet.first : undefined;
+  const shared = { sheet, change, game, outline };
   return (
     <main>
       <div class="column">
-        <Rules {...{ sheet, change, check }} laterFault={tableFault?.source === "rules" ? tableFault : undefined} />
-        <Values {...{ sheet, change, game, outline, isDark }} onFault={setTableFault} />
+        <Rules {...{ sheet, change, check, laterFault }} />
+        <Problem {...shared} />
+        <Values {...shared} onFault={setTableFault} />
       </div>
       <div class="column">
-        <Laws game={game} />
-        <Question {...{ sheet, change, game, outline }} />
-        <Play {...{ sheet, change }} setup={game && { game }} label="Position" suggestion={outline?.position} />
+        <Play {...{ sheet, change, outline }} setup={game && { game: { ...game, first } }} label="Position" />
+        <Laws {...shared} />
+        <Question {...shared} />
       </div>
     </main>
   );
 }
 
-function BuiltinGame({ sheet, change, starter, summary }: Props & { starter: Starter; summary?: string }) {
+function BuiltinGame({ sheet, change, starter, summary }: SheetProps & { starter: Starter; summary?: string }) {
   const [fault, setFault] = useState<Fault>();
-  const setup = { own: ownSetup(sheet, starter) };
+  const setup = { own: builtinGame(sheet, starter) };
+  const label = starter.isEither && usesFile(sheet, starter) ? undefined : starter.position?.label;
   return (
     <main class="own">
       <div class="column">
         <BuiltinSetup {...{ sheet, change, starter, summary, fault }} />
       </div>
       <div class="column">
-        <Play {...{ sheet, change, setup }} label={starter.position?.label} onFault={setFault} />
+        <Play {...{ sheet, change, setup, label }} onFault={setFault} />
       </div>
     </main>
   );
-}
-
-/** A value for a param is dropped while it is blank, or while the rules no longer declare that param. */
-function gameOf({ rules, params }: Sheet): Game {
-  const declared = [...rules.replace(/"[^"\n]*"|'[^'\n]*'|#.*/g, "").matchAll(/\bparam\s+([^\s=]+)/g)].map(
-    ([, name]) => name,
-  );
-  const set = Object.entries(params).filter(([name, value]) => value.trim() && declared.includes(name));
-  return { rules, params: Object.fromEntries(set) };
 }

@@ -1,10 +1,12 @@
 import type { Evidence, Fault, Progress, Routes } from "./routes";
 
-/** How a request ended: exactly one of these is set. */
+/** How a request ended: exactly one of the first three is set. */
 export interface Outcome<Result> {
   result?: Result;
   stopped?: Evidence;
   error?: Fault;
+  /** Whether the error is no fault of the request, which may work if it is sent again. */
+  isPassing?: boolean;
 }
 
 interface Options {
@@ -12,7 +14,13 @@ interface Options {
   onProgress?: (progress: Progress | null) => void;
 }
 
-const NO_SERVER: Fault = { message: "the server does not answer; is `grundy serve` still running?" };
+const NO_SERVER = {
+  error: { message: "the server does not answer; is `grundy serve` still running?" },
+  isPassing: true,
+};
+
+/** The statuses for a request that came too slowly, and for a server that is busy or failing. */
+const isPassing = (status: number) => status === 408 || status === 429 || status >= 500;
 
 /** Sends a request and follows its lines of progress to the outcome. Aborting it cancels the work. */
 export async function call<Route extends keyof Routes>(
@@ -30,12 +38,12 @@ export async function call<Route extends keyof Routes>(
     });
     for await (const line of lines(response)) {
       const message = JSON.parse(line) as Outcome<Routes[Route][1]> & { progress?: Progress | null };
-      if (message.progress === undefined) return message;
+      if (message.progress === undefined) return { ...message, isPassing: isPassing(response.status) };
       onProgress?.(message.progress);
     }
-    return { error: NO_SERVER };
+    return NO_SERVER;
   } catch {
-    return { error: NO_SERVER };
+    return NO_SERVER;
   }
 }
 

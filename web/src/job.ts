@@ -1,11 +1,9 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { call, type Outcome } from "./call";
-import type { Progress, Routes } from "./routes";
+import type { Look, Progress, Routes } from "./routes";
 
 /** A request that follows the page's state. Its outcome is always that of the request as it is now. */
 export interface Job<Result> extends Outcome<Result> {
-  /** The result, or else that of an earlier request, to show dimmed. */
-  shown?: Result;
   isRunning: boolean;
   isCancelled: boolean;
   progress: Progress | null;
@@ -16,44 +14,72 @@ export interface Job<Result> extends Outcome<Result> {
   persist: () => void;
 }
 
-interface Pace {
+interface Options {
   /** Milliseconds to wait for more typing. */
   delay?: number;
   /** The time limit of the first try. */
   seconds?: number;
+  /** How a plot is drawn. A change draws a result again, but neither starts nor interrupts any other work. */
+  plot?: Look;
 }
 
 /** What the person has asked of the request with this key. */
 interface Wish {
   key: string | null;
   retries: number;
+  isBrief: boolean;
   isCancelled: boolean;
+}
+
+interface Ended<Result> {
+  key: string;
+  retries: number;
+  look: string;
+  outcome: Outcome<Result>;
+}
+
+const retrying = new EventTarget();
+
+/** Sends every request again that failed through no fault of its own. They mostly have one cause. */
+export function retryFailed(): void {
+  retrying.dispatchEvent(new Event("retry"));
 }
 
 /** Runs `request` whenever it changes, and cancels the one before. `null` runs nothing. */
 export function useJob<Route extends keyof Routes>(
   route: Route,
   request: Routes[Route][0] | null,
-  { delay = 0, seconds }: Pace = {},
+  { delay = 0, seconds, plot }: Options = {},
 ): Job<Routes[Route][1]> {
   const key = request && JSON.stringify(request);
-  const [wish, setWish] = useState<Wish>({ key, retries: 0, isCancelled: false });
-  if (wish.key !== key) setWish({ key, retries: 0, isCancelled: false });
-  const { retries, isCancelled } = wish.key === key ? wish : { retries: 0, isCancelled: false };
-  const [ended, setEnded] = useState<{ key: string; retries: number; outcome: Outcome<Routes[Route][1]> }>();
-  const [earlier, setEarlier] = useState<Routes[Route][1]>();
+  const [wished, setWish] = useState<Wish>();
+  const [latest, setEnded] = useState<Ended<Routes[Route][1]>>();
   const [progress, setProgress] = useState<Progress | null>(null);
+  if (wished && wished.key !== key) setWish(undefined);
+  // A failure is forgotten with its request, or it would stand in the way of the next try.
+  if (latest && latest.key !== key && !latest.outcome.result) setEnded(undefined);
+  const ended = latest?.key === key ? latest : undefined;
+  const first = { key, retries: ended?.retries ?? 0, isBrief: seconds !== undefined, isCancelled: false };
+  const wish = wished?.key === key ? wished : first;
+  const { retries, isBrief, isCancelled } = wish;
+
+  const look = JSON.stringify({ plot });
+  const wantedLook = useRef(look);
+  useLayoutEffect(() => {
+    wantedLook.current = look;
+  });
+  const isAnswered = ended?.retries === retries && (!ended.outcome.result || ended.look === look);
+  const isRunning = key !== null && !isCancelled && !isAnswered;
 
   useEffect(() => {
-    if (key === null || isCancelled) return;
+    if (key === null || !isRunning) return;
     const controller = new AbortController();
     const run = async () => {
-      const body = { ...(JSON.parse(key) as Routes[Route][0]), seconds: retries > 0 ? undefined : seconds };
+      const look = wantedLook.current;
+      const given = { ...(JSON.parse(key) as Routes[Route][0]), ...(JSON.parse(look) as object) };
+      const body = { ...given, seconds: isBrief ? seconds : undefined };
       const outcome = await call(route, body, { signal: controller.signal, onProgress: setProgress });
-      if (controller.signal.aborted) return;
-      setEnded({ key, retries, outcome });
-      // Half-typed input is bad input, and the page should not jump about meanwhile.
-      if (!outcome.error) setEarlier(outcome.result);
+      if (!controller.signal.aborted) setEnded({ key, retries, look, outcome });
     };
     const timer = setTimeout(() => void run(), delay);
     return () => {
@@ -61,17 +87,23 @@ export function useJob<Route extends keyof Routes>(
       controller.abort();
       setProgress(null);
     };
-  }, [route, key, retries, isCancelled, delay, seconds]);
+  }, [route, key, isRunning, retries, isBrief, ended, delay, seconds]);
 
-  const outcome = ended?.key === key ? ended.outcome : undefined;
+  const hasFailed = !isRunning && !!ended?.outcome.isPassing;
+  useEffect(() => {
+    if (!hasFailed) return;
+    const retry = () => setWish({ key, retries: retries + 1, isBrief, isCancelled: false });
+    retrying.addEventListener("retry", retry);
+    return () => retrying.removeEventListener("retry", retry);
+  }, [hasFailed, key, retries, isBrief]);
+
   return {
-    ...outcome,
-    shown: outcome?.result ?? (isCancelled ? undefined : earlier),
-    isRunning: key !== null && !isCancelled && !(outcome && ended?.retries === retries),
+    ...((!isRunning || ended?.outcome.result) && ended?.outcome),
+    isRunning,
     isCancelled,
     progress,
-    isBrief: seconds !== undefined && retries === 0,
-    cancel: () => setWish({ key, retries, isCancelled: true }),
-    persist: () => setWish({ key, retries: retries + 1, isCancelled: false }),
+    isBrief,
+    cancel: () => setWish({ ...wish, isCancelled: true }),
+    persist: () => setWish({ key, retries: retries + 1, isBrief: false, isCancelled: false }),
   };
 }

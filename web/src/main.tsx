@@ -5,5 +5,6 @@ import "./styles/layout.css";
 import "./styles/editor.css";
 import "./styles/answers.css";
 import "./styles/play.css";
+import "./styles/cells.css";
 
 render(<App />, document.body);

@@ -3,7 +3,7 @@
 export type Status = "computed" | "proved" | "refuted" | "conjectured" | "unknown";
 export type Winner = "first" | "second" | "draw";
 export type Side = "person" | "program";
-export type Measure = "value" | "score" | "outcome";
+export type Measure = "value" | "canonical_form" | "score" | "outcome";
 
 export interface Evidence {
   status: Status;
@@ -28,6 +28,7 @@ export interface Progress {
 export interface Game {
   rules: string;
   params: Record<string, string>;
+  first?: string;
 }
 
 export interface Games {
@@ -39,8 +40,12 @@ export interface Outline {
   kind: string;
   fields: string[];
   lists: string[];
-  params: { name: string; value: string }[];
+  params: { name: string; value: string; in_rules: string | null }[];
   misere: boolean;
+  has_letters: boolean;
+  players: string[] | null;
+  /** The params that the input sets, or else the fault in the problem's statements. */
+  problem: { params?: string[]; error?: Fault } | null;
   measure: Measure;
   /** Without a usual table, `family` is a mere example. */
   has_table: boolean;
@@ -68,12 +73,27 @@ export interface Law {
   preperiod?: number;
   period?: number;
   saltus?: number;
+  strategy?: string;
+  /** These four are those of a misère quotient. */
+  generators?: string[];
+  relations?: [string, string][];
+  losing?: string[];
+  heaps?: string[];
+}
+
+/** A position at which a claim fails. */
+export interface Witness {
+  position: string;
+  first: string | null;
+  params: Record<string, string>;
 }
 
 export interface Claim {
   status: Status;
   text: string;
-  counterexample: Record<string, string> | null;
+  counterexample: Record<string, Datum> | null;
+  positions: Witness[];
+  obstacle: string | null;
   checked_to?: number;
 }
 
@@ -81,13 +101,50 @@ export interface Analysis extends Evidence {
   laws: Law[];
   claims: Claim[];
   tried: string[];
+  sum?: string;
 }
 
 export type Datum = string | boolean | Datum[];
 
+export interface Look {
+  width: number;
+  dark: boolean;
+}
+
+export interface Evaluation extends Evidence {
+  left_stop: string;
+  right_stop: string;
+  mean: string;
+  temperature: string;
+  plot?: string;
+}
+
+export interface Submission extends Evidence {
+  law: string | null;
+  cost: string;
+  warnings: string[];
+  text: string;
+}
+
+export interface TestSet extends Evidence {
+  coverage: { cases: number; verdicts: Record<string, number> };
+  /** The input and the answer of each test. */
+  files: [string, string][];
+}
+
+export interface BuiltinGame {
+  name: string;
+  graph?: string;
+  graph_format?: string;
+  sets?: string;
+  header?: boolean;
+  root?: string;
+  ground?: string;
+}
+
 export interface Match {
   game?: Game;
-  own?: { name: string; graph?: string; sets?: string; root?: string; ground?: string };
+  own?: BuiltinGame;
   positions: string[];
   moves: string[];
   program_starts: boolean;
@@ -95,9 +152,29 @@ export interface Match {
 
 export interface Move {
   rule: string;
-  from: string;
-  to: string;
   notation: string;
+}
+
+export interface Board {
+  columns: string[];
+  rows: { name: string; cells: string[] }[];
+}
+
+export interface CellMove extends Move {
+  /** `at` is the board, the row and the column. */
+  cells: { at: [number, number, number]; becomes: string | null }[];
+}
+
+export interface Part {
+  /** Empty in a built-in game. */
+  name: string;
+  copies: string | null;
+  numbers: { name: string; value: string }[];
+  boards: Board[];
+  /** Whether its one board says all that its name does. */
+  is_one_board: boolean;
+  moves: CellMove[];
+  has_more_moves: boolean;
 }
 
 export interface Position {
@@ -105,19 +182,24 @@ export interface Position {
   help: string;
   to_move: Side;
   ending: Side | "draw" | null;
-  /** Who made each move so far. */
+  /** Who made each move, as far as the moves are legal. */
   movers: Side[];
   players: Record<Side, string> | null;
   points: Record<Side, string> | null;
   final_lead: string | null;
-  moves: Move[];
-  has_more_moves: boolean;
+  parts: Part[];
+  has_more_parts: boolean;
+  /** For each cell of a lone part, the index of the move that last changed it. */
+  marks: (number | null)[][][];
+  /** Why the first move that is not legal is not. */
+  refusal: string | null;
 }
 
 export interface Solution extends Evidence {
   winner: Winner | null;
   value: string | null;
   score?: string | null;
+  remoteness: string | null;
   winning_moves: string | null;
   moves: Move[] | null;
   explained?: (Move & { winner: Winner; value: string | null; score?: string | null })[];
@@ -132,11 +214,16 @@ export interface Choice extends Evidence {
 export interface Routes {
   games: [object, Games];
   check: [{ game: Game }, Outline];
-  table: [{ game: Game; of?: string; to?: string; plot: { width: number; dark: boolean } }, Table];
-  analyze: [{ game: Game }, Analysis];
+  table: [{ game: Game; of?: string; to?: string; plot?: Look }, Table];
+  analyze: [{ game: Game; for_all: string[] }, Analysis];
   export: [{ game: Game; to: string }, Evidence & { text: string }];
-  ask: [{ game: Game; question: string; modulus?: string }, Evidence & { answer: Datum | null }];
-  position: [Match, Position];
+  ask: [{ game: Game; question: string; modulus?: string }, Evidence & { answer: Datum | null; is_form: boolean }];
+  eval: [{ value: string; plot?: Look }, Evaluation];
+  judge: [{ game: Game; input: string }, Evidence & { output: string | null }];
+  submission: [{ game: Game; to: string }, Submission];
+  tests: [{ game: Game; tests?: string; seed?: string; allow_conjectured: boolean }, TestSet];
+  board: [Match, Position];
+  outlook: [Match, Solution];
   solve: [Match, Solution];
   hint: [Match, Choice];
   why: [Match, Solution];

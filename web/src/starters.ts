@@ -1,13 +1,15 @@
 // How each built-in game is entered, and an example to start from.
 
-import type { Match } from "./routes";
-import { BLANK, type Sheet } from "./sheet";
+import type { BuiltinGame } from "./routes";
+import { BLANK, type Sheet } from "./sheet/sheet";
 
 export interface Starter {
   /** What the editor holds in place of a file. */
   file?: { option: "graph" | "sets"; text: string };
   vertex?: { option: "root" | "ground"; name: string };
   position?: { label: string; text: string };
+  /** Whether the file, unless it is blank, takes the place of the position. */
+  isEither?: boolean;
 }
 
 const TREE = { option: "graph", text: "# One edge a line.\na b\na c\nb d\nb e\nc f\nf g\nf h\n" } as const;
@@ -28,7 +30,14 @@ export const STARTERS = new Map<string, Starter>([
   ],
   ["maker-breaker", { file: LINES }],
   ["maker-maker", { file: LINES }],
-  ["node-kayles", { position: { label: "Board, as grid:3x7 or queens:6", text: "grid:3x7" } }],
+  [
+    "node-kayles",
+    {
+      file: { option: "graph", text: "" },
+      position: { label: "Board, as grid:3x7 or queens:6", text: "grid:3x7" },
+      isEither: true,
+    },
+  ],
   ["pawns", { position: { label: "The last square, then the pawns", text: "12 1 3 4 7" } }],
   ["staircase", { position: { label: "Coins on stairs 1, 2, 3, …", text: "2 3 5 1" } }],
   [
@@ -49,10 +58,20 @@ export function startingSheet(own: string, { file, vertex, position }: Starter):
   return { ...BLANK, own, rules: file?.text ?? "", vertex: vertex?.name ?? "", position: position?.text ?? "" };
 }
 
-export function ownSetup(sheet: Sheet, { file, vertex }: Starter): Match["own"] {
+export function usesFile(sheet: Sheet, { file, isEither }: Starter): boolean {
+  return !!file && (!isEither || sheet.rules.trim() !== "");
+}
+
+export function builtinGame(sheet: Sheet, starter: Starter): BuiltinGame {
+  const { file, vertex } = starter;
+  const text = file && {
+    [file.option]: sheet.rules,
+    header: sheet.header ? sheet.header === "yes" : undefined,
+    graph_format: sheet.format || undefined,
+  };
   return {
     name: sheet.own,
-    ...(file && { [file.option]: sheet.rules }),
+    ...(usesFile(sheet, starter) && text),
     ...(vertex && { [vertex.option]: sheet.vertex.trim() }),
   };
 }

@@ -1,7 +1,11 @@
+import { createContext } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { withStorage } from "./storage";
 
 const KEY = "grundy-theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
+
+export const IsDark = createContext(false);
 
 /** Whether the page is dark, and a switch. It follows the system unless the person has chosen the other theme. */
 export function useTheme(): [boolean, () => void] {
@@ -23,13 +27,4 @@ export function useTheme(): [boolean, () => void] {
     setChosen(choice);
   };
   return [isDark, toggle];
-}
-
-/** A browser that blocks storage throws; the choice then lasts until the page is closed. */
-function withStorage<T>(work: (storage: Storage) => T): T | undefined {
-  try {
-    return work(localStorage);
-  } catch {
-    return undefined;
-  }
 }

@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 
 /// Columns are named as in a spreadsheet: `a` to `z`, then `aa`.
-fn column_name(column: u32) -> String {
+pub(crate) fn column_name(column: u32) -> String {
     let places = std::iter::successors(Some(column), |&rest| (rest / 26).checked_sub(1));
     let letters: Vec<_> = places.map(|rest| char::from(b'a' + (rest % 26) as u8)).collect();
     letters.into_iter().rev().collect()

@@ -20,6 +20,7 @@ mod bits;
 mod budget;
 mod cells;
 mod error;
+mod figure;
 mod file;
 mod memory;
 mod mex;
@@ -40,7 +41,11 @@ pub use bits::Bits;
 pub use budget::{Budget, Meter, Observer, Progress};
 pub use cells::{cell_name, cell_of, draw_board};
 pub use error::{Error, InputError, Place, Result, StopReason, Stopped, nearest};
+#[doc(hidden)]
+pub use figure::{Board, Figure, FigureMove, MoveCell};
 pub use file::write_atomically;
+#[doc(hidden)]
+pub use memory::release_free_memory;
 pub use mex::{MexSet, mex};
 pub use pages::{on_huge_pages, zeroed_on_huge_pages};
 pub use period::{ABSENT, Period, Periodicity};

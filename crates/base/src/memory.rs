@@ -10,6 +10,24 @@ pub(crate) fn resident() -> usize {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
 }
 
+/// Gives freed memory back to the system. Limits count what is resident, so what the allocator holds on to after one piece
+/// of work would be missing for the next.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+pub fn release_free_memory() {
+    // Without a fixed threshold, glibc leaves up to 64 MiB at the end of each thread's arena, out of reach of a trim.
+    const OWN_MAPPING_FROM: libc::c_int = 1 << 20;
+    // SAFETY: both calls take no pointer, lock the arenas that they change, and touch no memory that is in use.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, OWN_MAPPING_FROM);
+        libc::malloc_trim(0);
+    }
+}
+
+/// Other allocators choose for themselves when freed memory goes back to the system.
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn release_free_memory() {}
+
 /// What the machine, the container and the process's own limits leave for a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MemoryBounds {

@@ -1,6 +1,6 @@
 //! What `solve` answers, and the one interface through which any game is solved and played.
 
-use crate::{Budget, Error, Int, Result, Status, Winner};
+use crate::{Budget, Error, Figure, FigureMove, Int, Result, Status, Winner};
 
 /// What to work out besides the winner.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -241,5 +241,18 @@ pub trait Playable: Send + Sync {
     /// In a scoring game, what the player to move and the other have gained so far. `solve` counts it in.
     fn points(&self) -> Option<[Int; 2]> {
         None
+    }
+
+    /// The first few parts of the position, to draw as cells; `limit` is not 0. It is no part of the stable interface.
+    #[doc(hidden)]
+    fn figures(&self, _limit: usize) -> Vec<Figure> {
+        vec![Figure::default()]
+    }
+
+    /// The first `limit` moves of the figure with this index. The default suits a position that is one figure.
+    #[doc(hidden)]
+    fn figure_moves(&self, figure: usize, limit: usize, budget: &Budget) -> Result<Vec<FigureMove>> {
+        let with_cells = |figure: &Figure| Ok(figure.with_named_cells(self.legal_moves(limit, budget)?));
+        self.figures(1).get(figure).map_or(Ok(Vec::new()), with_cells)
     }
 }

@@ -8,7 +8,7 @@ use crate::legal_move::grid_field;
 /// The most parts that are drawn, the largest heap that is drawn as a row of stones, and the longest side of a board.
 const DRAWN_PARTS: usize = 30;
 const DRAWN_STONES: usize = 50;
-const DRAWN_SIDE: usize = 100;
+pub(crate) const DRAWN_SIDE: usize = 100;
 
 pub(crate) fn draw(rules: &Rules, position: &Position) -> String {
     let terms = &position.terms;

@@ -100,6 +100,11 @@ impl Game {
         (&kind.name, kind.fields.iter().map(|(name, _)| name.as_str()).collect())
     }
 
+    /// The names of the two sides, if the rules have `players`.
+    pub fn players(&self) -> Option<[&str; 2]> {
+        self.rules.players().map(|names| names.each_ref().map(String::as_str))
+    }
+
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
         self.rules.convention().is_misere

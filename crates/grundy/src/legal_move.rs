@@ -43,25 +43,36 @@ pub(crate) fn grid_field(rules: &Rules, part: &Part) -> Option<usize> {
     rules.kinds()[part.kind].fields.iter().position(|(_, holds)| *holds == FieldType::Grid)
 }
 
+/// A grid, text or list of a part as a move leaves it, if it keeps its shape. Where the move ends the game or splits the
+/// part, that is the last of its type and shape that the rule names, if `slots` are given.
+pub(crate) fn changed_field<'v>(
+    rules: &Rules,
+    part: &Part,
+    field: usize,
+    ply: &'v Ply,
+    slots: &'v [Value],
+) -> Option<&'v Value> {
+    let (rule, ty) = (&rules.rules()[ply.rule], rules.kinds()[part.kind].fields[field].1.ty());
+    let left = ply.result.terms.iter().filter(|(left, _)| left.kind == part.kind).map(|it| &it.0.fields[field]);
+    // A text or list that a rule names is often a mere piece, or the sizes to choose from.
+    let reads_names = ty == Type::GRID || ply.ending.is_some() && rule.patterns.is_empty();
+    let named = rule.clauses.iter().rev().filter(|_| reads_names).filter_map(|clause| match clause {
+        Clause::For(slot, items) if items.ty.item() == Some(ty) => slots.get(*slot),
+        Clause::Let(slot, value) if value.ty == ty => slots.get(*slot),
+        _ => None,
+    });
+    left.chain(named).find(|after| shape(after) == shape(&part.fields[field]))
+}
+
 /// A move under normal or misère play, as one under any convention.
 pub(crate) fn plain_ply(RuleMove { rule, result }: RuleMove) -> Ply {
     Ply { rule, result, ending: None, gain: 0.into(), again: false }
 }
 
 impl LegalMove {
-    /// Where a move ends the game or splits the board, its grid is the last that the rule names, if `slots` are given.
     pub fn new(rules: &Rules, (term, part): (usize, &Part), ply: Ply, slots: &[Value]) -> LegalMove {
-        let grid = grid_field(rules, part).and_then(|field| {
-            let left = ply.result.terms.iter().filter(|(left, _)| left.kind == part.kind).map(|it| &it.0.fields[field]);
-            let named = rules.rules()[ply.rule].clauses.iter().rev().filter_map(|clause| match clause {
-                Clause::For(slot, items) if items.ty.item() == Some(Type::GRID) => slots.get(*slot),
-                Clause::Let(slot, value) if value.ty == Type::GRID => slots.get(*slot),
-                _ => None,
-            });
-            let grid = left.chain(named).find(|grid| shape(grid) == shape(&part.fields[field]))?;
-            Some((field, grid.clone()))
-        });
-        LegalMove { term, ply, grid }
+        let after = |field| Some((field, changed_field(rules, part, field, &ply, slots)?.clone()));
+        LegalMove { term, grid: grid_field(rules, part).and_then(after), ply }
     }
 
     /// The part that moves, with its grid as the move leaves it.
@@ -87,7 +98,7 @@ impl std::fmt::Display for Change {
     }
 }
 
-fn shape(grid: &Value) -> Option<(usize, usize)> {
-    let rows = grid.as_list()?;
-    Some((rows.len(), rows.first()?.as_text()?.len()))
+/// The length, and that of the first row if there are rows.
+fn shape(value: &Value) -> [Option<usize>; 2] {
+    [value.length(), value.as_list().and_then(|rows| rows.first()?.length())]
 }

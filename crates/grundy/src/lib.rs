@@ -33,6 +33,7 @@ mod ask;
 mod best_play;
 mod catalog;
 mod certificate;
+mod counterexample;
 mod datum;
 mod drawing;
 mod evaluate;
@@ -40,6 +41,7 @@ mod evidence;
 mod explain;
 mod export;
 mod fields;
+mod figures;
 mod game;
 mod goal;
 mod input;
@@ -82,6 +84,8 @@ pub use datum::Datum;
 pub use evaluate::{Evaluation, evaluate};
 pub use export::{ExportOptions, Exported, Target};
 pub use game::Game;
+#[doc(hidden)]
+pub use grundy_core::{Board, Figure, FigureMove, MoveCell, release_free_memory};
 pub use grundy_core::{
     Budget, Error, ExplainedMove, InputError, Int, Meter, Move, Observer, Outcome, Periodicity, Place, Playable,
     Progress, Result, Solution, SolveOptions, Source, Span, Status, StopReason, Stopped, Winner, write_atomically,

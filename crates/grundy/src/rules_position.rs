@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use grundy_core::{Budget, Error, Int, Move, Playable, Result, Solution, SolveOptions, Source, with_deep_stack};
+use grundy_core::{
+    Budget, Error, Figure, FigureMove, Int, Move, Playable, Result, Solution, SolveOptions, Source, with_deep_stack,
+};
 use grundy_graph::Header;
 use grundy_rules::{Position, State};
 
 use crate::drawing::draw;
 use crate::evidence::Evidence;
+use crate::figures::{figure_moves, figures};
 use crate::input::{is_list_of_parts, parse_position, read_parts, with_quotes};
 use crate::legal_move::{LegalMove, each_move, grid_field};
 use crate::listing::describe_in;
@@ -156,6 +159,17 @@ impl Playable for RulesPosition {
 
     fn points(&self) -> Option<[Int; 2]> {
         self.game.rules.convention().is_scoring.then(|| self.turn.points.clone())
+    }
+
+    fn figures(&self, limit: usize) -> Vec<Figure> {
+        figures(&self.game.rules, &self.turn.state.position, limit)
+    }
+
+    fn figure_moves(&self, figure: usize, limit: usize, budget: &Budget) -> Result<Vec<FigureMove>> {
+        if limit == 0 || self.turn.ending.is_some() {
+            return Ok(Vec::new());
+        }
+        with_deep_stack(|| figure_moves(&self.game.rules, &self.turn.state, figure, limit, budget))
     }
 }
 

@@ -8,21 +8,20 @@ import {
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, type Text } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import type { Text } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Fault } from "../routes";
 import { rulesLanguage } from "./language";
 
 interface Props {
   label: string;
+  /** What it starts with. From then on only the person changes it, so undoing never goes further back. */
   text: string;
+  hint?: string;
   fault?: Fault;
   onInput: (text: string) => void;
 }
-
-/** Marks a change that the page made, as opposed to the person. */
-const fromPage = Annotation.define<true>();
 
 /** Enter always breaks the line. Tab takes a completion, and otherwise leaves the editor. */
 const KEYS = [
@@ -34,16 +33,19 @@ const KEYS = [
   ...historyKeymap,
 ];
 
-export function Editor({ label, text, fault, onInput }: Props) {
+export function Editor({ label, text, hint = "", fault, onInput }: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const listener = useRef(onInput);
+  const start = useRef({ text, label, hint });
   useLayoutEffect(() => {
     listener.current = onInput;
   });
 
   useLayoutEffect(() => {
+    const { text, label, hint } = start.current;
     const view = new EditorView({
+      doc: text,
       parent: holder.current ?? undefined,
       extensions: [
         lineNumbers(),
@@ -53,27 +55,22 @@ export function Editor({ label, text, fault, onInput }: Props) {
         autocompletion({ defaultKeymap: false, icons: false }),
         keymap.of(KEYS),
         rulesLanguage,
+        placeholder(hint),
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": label }),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((it) => it.annotation(fromPage))) listener.current(state.doc.toString());
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) listener.current(state.doc.toString());
         }),
       ],
     });
     editor.current = view;
     return () => view.destroy();
-  }, [label]);
-
-  useLayoutEffect(() => {
-    const view = editor.current;
-    if (!view || view.state.doc.toString() === text) return;
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, annotations: fromPage.of(true) });
-  }, [label, text]);
+  }, []);
 
   useLayoutEffect(() => {
     const view = editor.current;
     view?.dispatch(setDiagnostics(view.state, fault ? diagnostics(fault, view.state.doc) : []));
-  }, [label, fault]);
+  }, [fault]);
 
   return <div class="editor" ref={holder} />;
 }

@@ -1,28 +1,51 @@
 import { useState } from "preact/hooks";
 import { useJob } from "../job";
-import type { Claim, Game, Law } from "../routes";
-import { Activity, asSentence, Badge, CopyButton, Panel, Reasons, Result, Sentence } from "../widgets";
+import { showPlay } from "../play/focus";
+import type { Game, Witness } from "../routes";
+import { switchTo } from "../sheet/matches";
+import { Check, Panel, Targets } from "../widgets/controls";
+import { Code } from "../widgets/output";
+import { Activity, Result } from "../widgets/status";
+import { Reasons } from "../widgets/text";
+import { Finding, Statement, Verdict } from "./Findings";
+import type { GameProps } from "./props";
 
 const TARGETS = { cpp: "C++", python: "Python", rust: "Rust", mona: "MONA", dot: "Graphviz" };
 
-export function Laws({ game }: { game: Game | null }) {
-  const job = useJob("analyze", game && { game }, { delay: 300, seconds: 8 });
-  const [target, setTarget] = useState<string>();
+export function Laws({ sheet, change, game, outline }: GameProps) {
+  const numbers = outline?.params.filter(({ value }) => /^\d+$/.test(value)).map(({ name }) => name) ?? [];
+  const forAll = numbers.filter((name) => sheet.forAll.includes(name));
+  const job = useJob("analyze", game && { game, for_all: forAll }, { delay: 300, seconds: 8 });
+  const hasFindings = !!job.result && job.result.laws.length + job.result.claims.length > 0;
+  const play = ({ position, first, params }: Witness) => {
+    const opening = { start: position, first: first === outline?.players?.[1] ? first : "", programStarts: false };
+    change({ ...switchTo(sheet, opening), params: { ...sheet.params, ...params } });
+    showPlay();
+  };
   return (
-    <Panel
-      title="Law"
-      aside={<Activity job={job} showsStatus={!job.result?.laws.length && !job.result?.claims.length} />}
-    >
-      {job.isRunning && !job.shown && <p class="muted">Looking for a law, and for a proof of it…</p>}
+    <Panel title="Law" aside={<Activity job={job} showsStatus={!hasFindings} />}>
+      <div class="row">
+        {numbers.map((name) => (
+          <Check
+            key={name}
+            label={`For every ${name}`}
+            isOn={forAll.includes(name)}
+            onChange={(isOn) => change({ forAll: isOn ? [...forAll, name] : forAll.filter((it) => it !== name) })}
+          />
+        ))}
+      </div>
+      {job.isRunning && !job.result && <p class="muted">Looking for a law, and for a proof of it…</p>}
       <Result job={job}>
-        {({ laws: [best, ...others], claims, tried }) => (
+        {({ laws: [best, ...others], claims, tried, sum }) => (
           <>
-            {best ? <Statement law={best} /> : <p>No law was found.</p>}
+            {sum && <Finding status="proved" text={sum} note="So the laws of one item give those of any list." />}
+            {best && <Statement law={best} />}
+            {!best && claims.length === 0 && <p>No law was found.</p>}
             {claims.map((claim, index) => (
-              <Verdict key={index} claim={claim} />
+              <Verdict key={index} claim={claim} onPlay={play} />
             ))}
             {others.length > 0 && (
-              <details>
+              <details open={!best?.strategy && others.some(({ strategy, heaps }) => strategy ?? heaps)}>
                 <summary>Other laws ({others.length})</summary>
                 <div class="stack">
                   {others.map((law, index) => (
@@ -37,7 +60,7 @@ export function Laws({ game }: { game: Game | null }) {
                 <Reasons of={tried} />
               </details>
             )}
-            {best && <Export game={job.result && !job.isRunning ? game : null} target={target} onPick={setTarget} />}
+            {best && game && !job.isRunning && forAll.length === 0 && <Export game={game} />}
           </>
         )}
       </Result>
@@ -45,65 +68,15 @@ export function Laws({ game }: { game: Game | null }) {
   );
 }
 
-function Statement({ law: { status, text, grounds, period, preperiod, saltus } }: { law: Law }) {
-  const rise = saltus ? `, rising by ${saltus}` : "";
-  const repeats = period ? ` Period ${period} from heap ${preperiod ?? 0}${rise}.` : "";
-  // The badge says "proved" already.
-  return <Finding status={status} text={text} note={asSentence(grounds.replace(/^proved /, "")) + repeats} />;
-}
-
-function Verdict({ claim: { status, text, counterexample, checked_to } }: { claim: Claim }) {
-  const values = Object.entries(counterexample ?? {}).map(([name, value]) => `\`${name} = ${value}\``);
-  const notes = [
-    "A claim in the rules.",
-    values.length > 0 && `It fails at ${values.join(", ")}.`,
-    checked_to !== undefined && `It is only checked, up to ${checked_to.toLocaleString("en")}.`,
-  ];
-  return <Finding status={status} text={text} note={notes.filter(Boolean).join(" ")} />;
-}
-
-function Finding({ status, text, note }: Pick<Law, "status" | "text"> & { note: string }) {
-  return (
-    <div class={`finding ${status}`}>
-      <pre>{text}</pre>
-      <p class="muted">
-        <Badge status={status} /> <Sentence text={note} />
-      </p>
-    </div>
-  );
-}
-
-function Export({ game, target, onPick }: { game: Game | null; target?: string; onPick: (target?: string) => void }) {
-  const job = useJob("export", game && target ? { game, to: target } : null, { seconds: 4 });
+function Export({ game }: { game: Game }) {
+  const [target, setTarget] = useState<string>();
+  const job = useJob("export", target ? { game, to: target } : null, { seconds: 4 });
   return (
     <>
-      <div class="row" role="group" aria-label="Export">
-        <span class="muted">Export as</span>
-        {Object.entries(TARGETS).map(([name, title]) => (
-          <button
-            key={name}
-            type="button"
-            class="small"
-            aria-pressed={name === target}
-            onClick={() => onPick(name === target ? undefined : name)}
-          >
-            {title}
-          </button>
-        ))}
+      <Targets label="Export as" titles={TARGETS} picked={target} onPick={setTarget}>
         <Activity job={job} />
-      </div>
-      {target && (
-        <Result job={job}>
-          {({ text }) => (
-            <div class="code">
-              <CopyButton label="Copy" text={() => text} />
-              <pre tabIndex={0} role="group" aria-label="Exported code">
-                {text}
-              </pre>
-            </div>
-          )}
-        </Result>
-      )}
+      </Targets>
+      {target && <Result job={job}>{({ text }) => <Code label="Exported code" text={text} />}</Result>}
     </>
   );
 }

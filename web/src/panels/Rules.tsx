@@ -1,12 +1,13 @@
 import { Editor } from "../editor/Editor";
 import type { Job } from "../job";
 import type { Fault, Outline } from "../routes";
-import type { Change, Sheet } from "../sheet";
-import { Activity, Failure, FaultNote, Field, Panel } from "../widgets";
+import type { SheetProps } from "../sheet/sheet";
+import { Panel } from "../widgets/controls";
+import { Activity, Failure } from "../widgets/status";
+import { FaultNote } from "../widgets/text";
+import { Params } from "./Params";
 
-interface Props {
-  sheet: Sheet;
-  change: Change;
+interface Props extends SheetProps {
   check: Job<Outline>;
   /** A fault in rules that are well formed, which play has reached. */
   laterFault?: Fault;
@@ -19,6 +20,11 @@ const EXAMPLES = [
   ["param k = 3", "A constant that you can set below the editor."],
   ["position sheet(w, h) if w >= 2", "Which parts exist."],
   ["misere", "Whoever cannot move wins."],
+  ["players left, right", "Two sides. A rule that starts with left: is for that side alone."],
+  ['position strip(s: text); strip(a + "T." + b) -> strip(a + ".T" + b)', "A text, and a pattern in it."],
+  ['position board(g: grid); board(g) -> board(h) for h in rewrites(g, "..", "##")', "A grid."],
+  ["heap(n) -> heap(n - s) for s in 1..2 gain s", "A score. A move may also end in win, lose or draw."],
+  ["input n in 1..1e18; output wins(heap(n))", "A contest problem, which gets a panel of its own."],
   ["claim loses(heap(n)) == (n % 3 == 0)", "A statement to prove or refute."],
   ["0.77", "A code alone stands for its rules, as do sub:1,3,4 and allbut:2,5."],
 ];
@@ -30,13 +36,14 @@ export function Rules({ sheet, change, check, laterFault }: Props) {
       <Editor
         label="Rules"
         text={sheet.rules}
+        hint="Type rules here, such as heap(n) -> heap(n - 1)"
         fault={fault?.source === "rules" ? fault : undefined}
         onInput={(rules) => change({ rules })}
       />
       <Failure job={check} />
       <FaultNote fault={laterFault} />
-      <Params sheet={sheet} change={change} declared={check.shown?.params} />
-      <details class="syntax">
+      <Params sheet={sheet} change={change} checked={check.result?.params} />
+      <details class="terms">
         <summary>How to write rules</summary>
         <dl>
           {EXAMPLES.map(([example, meaning]) => (
@@ -50,28 +57,5 @@ export function Rules({ sheet, change, check, laterFault }: Props) {
         </dl>
       </details>
     </Panel>
-  );
-}
-
-function Params({ sheet, change, declared }: { sheet: Sheet; change: Change; declared?: Outline["params"] }) {
-  const set = new Map(Object.entries(sheet.params));
-  // A link may open on a fault, and the values that it sets must be in reach: one of them may be the fault.
-  const names = declared?.map(({ name }) => name) ?? [...set.keys()];
-  if (names.length === 0) return null;
-  return (
-    <div class="row" role="group" aria-label="Params">
-      {names.map((name) => {
-        const inRules = declared?.find((param) => param.name === name)?.value ?? "";
-        const onInput = (value: string) => change({ params: { ...sheet.params, [name]: value } });
-        return (
-          <Field key={name} label={name} value={set.get(name) ?? inRules} placeholder={inRules} onInput={onInput} />
-        );
-      })}
-      {set.size > 0 && (
-        <button type="button" onClick={() => change({ params: {} })}>
-          Reset
-        </button>
-      )}
-    </div>
   );
 }

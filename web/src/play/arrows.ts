@@ -2,7 +2,9 @@ import type { TargetedKeyboardEvent } from "preact";
 
 /** Moves the focus among the buttons inside the element that hears the key. */
 export function followArrow(event: TargetedKeyboardEvent<HTMLElement>): void {
-  const buttons = [...event.currentTarget.querySelectorAll<HTMLElement>("button:enabled")];
+  const all = [...event.currentTarget.querySelectorAll<HTMLElement>("button")];
+  // A cell that has just been played keeps the focus, though it is out of use.
+  const buttons = all.filter((button) => button.ariaDisabled !== "true" || button === event.target);
   const at = buttons.findIndex((button) => button === event.target);
   const targets: Record<string, () => HTMLElement | undefined> = {
     Home: () => buttons[0],
@@ -13,7 +15,7 @@ export function followArrow(event: TargetedKeyboardEvent<HTMLElement>): void {
     ArrowDown: () => inNextRow(buttons[at], buttons, 1),
   };
   const target = targets[event.key];
-  if (!target || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!target || event.target instanceof HTMLInputElement || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   target()?.focus();
 }

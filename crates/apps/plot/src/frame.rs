@@ -12,10 +12,11 @@ use crate::plot::Plot;
 use crate::raster::Raster;
 use crate::theme::Rgb;
 
-/// The room on each side of the data, in pixels.
-const LEFT: u32 = 84;
-const RIGHT: u32 = 36;
+/// The room below the data, in pixels.
 const BOTTOM: u32 = 52;
+
+/// A plot that is narrower than this has smaller margins, since its text must keep its size.
+const NARROW: u32 = 480;
 
 /// The part of the room on the left that stays empty.
 const EDGE: u32 = 12;
@@ -23,6 +24,9 @@ const EDGE: u32 = 12;
 /// The room above the data for the title, and for each row of the legend.
 const TITLE: u32 = 50;
 const LEGEND_ROW: u32 = 22;
+
+/// The width that the status takes at the end of the title.
+const ROOM_FOR_STATUS: u32 = 90;
 
 /// A plot of this width has room for any legend in one row.
 const LONGEST_LEGEND: u32 = 860;
@@ -38,13 +42,27 @@ pub(crate) struct Picture {
     pub legend: Vec<(Rgb, String)>,
 }
 
+/// The room on the left of the data and on its right.
+pub(crate) fn margins(width: u32) -> (u32, u32) {
+    if width < NARROW { (68, 16) } else { (84, 36) }
+}
+
+/// A title that fits a plot of this width, and says so where it is cut short.
+pub(crate) fn fitted(text: &str, width: u32) -> String {
+    const LETTER_WIDTH: u32 = 10;
+    let most = ((width - 2 * EDGE) / LETTER_WIDTH).min(80) as usize;
+    let letters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    if text.chars().count() <= most { letters.collect() } else { letters.take(most - 1).chain(['…']).collect() }
+}
+
 fn top(width: u32) -> u32 {
     TITLE + LEGEND_ROW * LONGEST_LEGEND.div_ceil(width)
 }
 
 /// The width and height of the data in a plot of this size.
 pub(crate) fn inner_size((width, height): (u32, u32)) -> (usize, usize) {
-    ((width - LEFT - RIGHT) as usize, (height - top(width) - BOTTOM) as usize)
+    let (left, right) = margins(width);
+    ((width - left - right) as usize, (height - top(width) - BOTTOM) as usize)
 }
 
 /// Draws all but the data, and returns the top left corner of the place for it.
@@ -54,7 +72,7 @@ pub(crate) fn draw<B: DrawingBackend>(
     page: DrawingArea<B, Shift>,
 ) -> Result<(usize, usize)> {
     with_font(|| draw_on(plot, picture, &page))?;
-    Ok((LEFT as usize, top(plot.size.0) as usize))
+    Ok((margins(plot.size.0).0 as usize, top(plot.size.0) as usize))
 }
 
 /// Runs drawing that writes text.
@@ -74,10 +92,11 @@ fn draw_on<B: DrawingBackend>(
     let ink = colour(palette.ink);
     let text = |size: u32| (FONT, size).into_font().color(&ink);
     page.fill(&colour(palette.paper))?;
-    let title: String = plot.table.family.chars().map(|c| if c.is_control() { ' ' } else { c }).take(80).collect();
-    let width = plot.size.0;
-    let margin = if width < LONGEST_LEGEND { EDGE } else { LEFT } as i32;
-    page.draw_text(&format!("{title}, {}", plot.table.status), &text(22), (margin, 12))?;
+    let (width, status) = (plot.size.0, plot.table.status);
+    let (left, right) = margins(width);
+    let margin = if width < LONGEST_LEGEND { EDGE } else { left } as i32;
+    let title = fitted(&plot.table.family, width - ROOM_FOR_STATUS);
+    page.draw_text(&format!("{title}, {status}"), &text(22), (margin, 12))?;
 
     let (mut x, mut y) = (margin, TITLE as i32 - 4);
     for (swatch, label) in &picture.legend {
@@ -94,9 +113,9 @@ fn draw_on<B: DrawingBackend>(
     let mut builder = ChartBuilder::on(page);
     builder
         .margin_top(top(width))
-        .margin_right(RIGHT)
+        .margin_right(right)
         .margin_left(EDGE)
-        .y_label_area_size(LEFT - EDGE)
+        .y_label_area_size(left - EDGE)
         .x_label_area_size(BOTTOM);
     let mut chart = builder.build_cartesian_2d(picture.across.1.clone(), picture.up.1.clone())?;
     let min = plot.table.summary.min.as_ref().filter(|_| plot.table.axes.len() == 1);

@@ -82,7 +82,7 @@ pub(crate) fn signed_picture(plot: &Plot<'_>, signs: &Signs<'_>, width: usize, h
     for (at, colour) in bins.into_iter().enumerate().filter_map(|(at, colour)| Some((at, colour?))) {
         raster.dot(at % width, at / width, dot_radius(across, up).max(2.0), colour);
     }
-    let up = (table.measure.as_str().to_owned(), min as f64 - 0.5 - spare..max as f64 + 0.5 + spare);
+    let up = (signs.measure().to_owned(), min as f64 - 0.5 - spare..max as f64 + 0.5 + spare);
     Picture { raster, across: (name, -0.5..last as f64 + 0.5), up, legend: signs.legend_of_colours() }
 }
 

@@ -24,6 +24,16 @@ impl<'a> Signs<'a> {
         Some(Signs { table, min, palette, extreme })
     }
 
+    /// The numbers beside canonical forms are outcomes too.
+    fn are_outcomes(&self) -> bool {
+        matches!(self.table.measure, TableMeasure::Outcome | TableMeasure::CanonicalForm)
+    }
+
+    /// What the entries are, for an axis.
+    pub fn measure(&self) -> &'static str {
+        if self.are_outcomes() { TableMeasure::Outcome } else { self.table.measure }.as_str()
+    }
+
     /// The least entry and the greatest.
     pub fn ends(&self) -> (i128, i128) {
         [self.min, &self.table.summary.max].map(|end| i128::try_from(end).unwrap_or(0)).into()
@@ -37,7 +47,7 @@ impl<'a> Signs<'a> {
     /// The same for an outcome. Any other entry is paler the nearer it is to zero.
     pub fn shade(&self, entry: i128) -> Rgb {
         let share = match entry {
-            _ if self.table.measure == TableMeasure::Outcome => 1.0,
+            _ if self.are_outcomes() => 1.0,
             0 => 0.0,
             _ => PALEST + (1.0 - PALEST) * entry.abs() as f64 / self.extreme,
         };
@@ -47,7 +57,7 @@ impl<'a> Signs<'a> {
     /// What the colours mean, for each sign that occurs.
     pub fn legend_of_colours(&self) -> Vec<(Rgb, String)> {
         let labels = match self.table.measure {
-            TableMeasure::Outcome => ["-1: the mover loses", "0: a draw", "1: the mover wins"],
+            _ if self.are_outcomes() => ["-1: the mover loses", "0: a draw", "1: the mover wins"],
             TableMeasure::Score => ["the mover trails", "0: a tie", "the mover leads"],
             _ => ["negative", "0", "positive"],
         };
@@ -59,7 +69,7 @@ impl<'a> Signs<'a> {
 
     /// The shades at both ends of the scale, and around zero.
     pub fn legend_of_shades(&self) -> Vec<(Rgb, String)> {
-        if self.table.measure == TableMeasure::Outcome {
+        if self.are_outcomes() {
             return self.legend_of_colours();
         }
         let (min, max) = self.ends();

@@ -4,7 +4,7 @@ use grundy::{Budget, Error, Evaluation, Result};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::frame::{FONT, colour, with_font};
+use crate::frame::{FONT, colour, fitted, margins, with_font};
 use crate::plot::SIDES;
 use crate::raster::Raster;
 use crate::theme::Theme;
@@ -80,7 +80,7 @@ impl Thermograph {
         let ink = colour(palette.ink);
         let text = |size: u32| (FONT, size).into_font().color(&ink);
         page.fill(&colour(palette.paper))?;
-        page.draw_text(&self.title, &text(22), (12, 12))?;
+        page.draw_text(&fitted(&self.title, self.size.0), &text(22), (12, 12))?;
         page.draw_text(&self.measures, &text(16), (12, 44))?;
 
         // The axis holds negated values, so that Left's side is on the left.
@@ -89,7 +89,12 @@ impl Thermograph {
         let spare = ((right[0].0 - left[0].0) / 8.0).max(0.5);
         let (across, top) = (left[0].0 - spare..right[0].0 + spare, foot.1.max(0.0) + 2.0 * spare);
         let mut builder = ChartBuilder::on(page);
-        builder.margin_top(80).margin_right(36).margin_left(12).y_label_area_size(64).x_label_area_size(52);
+        builder
+            .margin_top(80)
+            .margin_right(margins(self.size.0).1)
+            .margin_left(12)
+            .y_label_area_size(64)
+            .x_label_area_size(52);
         let mut chart = builder.build_cartesian_2d(across.clone(), -1.0..top)?;
         chart
             .configure_mesh()
@@ -100,6 +105,7 @@ impl Thermograph {
             .x_desc("value")
             .y_desc("temperature")
             .x_labels(self.size.0 as usize / 80)
+            .y_labels(self.size.1 as usize / 60)
             .x_label_formatter(&|number| tick_label(-number))
             .y_label_formatter(&|number| tick_label(*number))
             .draw()?;

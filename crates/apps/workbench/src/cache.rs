@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use grundy::heaps::HeapGame;
-use grundy::{Budget, Game, Result, Source};
+use grundy::{Budget, Game, Result, Source, release_free_memory};
 use serde::Deserialize;
 
 const MAX_GAMES: usize = 8;
@@ -16,14 +16,17 @@ pub struct GameText {
     /// Rules, or a code such as `0.77`. It is never the name of anything.
     rules: String,
     #[serde(default)]
-    params: BTreeMap<String, String>,
+    pub params: BTreeMap<String, String>,
+    /// The name of the player who moves first.
+    first: Option<String>,
 }
 
-/// What a game is borrowed for. The search for laws is long and `export` wants its result, so it has a copy of its own.
+/// What a game is borrowed for. Long work whose result later requests want has a copy of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Values,
     Laws,
+    Problem,
 }
 
 struct Entry {
@@ -35,7 +38,6 @@ struct Entry {
 pub struct GameCache {
     /// The least recently used comes first.
     entries: Mutex<VecDeque<Entry>>,
-    /// Measures the memory that the whole server has taken since it started.
     gauge: Budget,
     memory: usize,
 }
@@ -45,19 +47,15 @@ impl GameText {
         let code = self.rules.trim();
         let rules = if HeapGame::is_code(code) { HeapGame::rules_of_code(code)? } else { self.rules.clone() };
         let params: Vec<(&str, &str)> = self.params.iter().map(|(name, value)| (&**name, &**value)).collect();
-        Game::from_source(Source::new("rules", rules), &params, budget)
+        let game = Game::from_source(Source::new("rules", rules), &params, budget)?;
+        self.first.iter().try_fold(game, |game, name| game.with_first_mover(name))
     }
 }
 
 impl GameCache {
-    /// A cache for a server that may use `memory` bytes.
-    pub fn new(memory: usize) -> GameCache {
-        let gauge = Budget::unlimited().with_memory_limit(memory);
-        GameCache { entries: Mutex::default(), memory: gauge.memory_left(), gauge }
-    }
-
-    pub fn memory_left(&self) -> usize {
-        self.gauge.memory_left()
+    /// A cache for a server whose memory `gauge` measures and limits.
+    pub fn new(gauge: &Budget) -> GameCache {
+        GameCache { entries: Mutex::default(), memory: gauge.memory_left(), gauge: gauge.clone() }
     }
 
     /// Runs `work` on a game. The game is out of the cache meanwhile, so no request ever waits for another.
@@ -70,9 +68,21 @@ impl GameCache {
     ) -> Result<T> {
         let game = self.take(text, purpose).map_or_else(|| text.open(budget), Ok)?;
         let outcome = work(&game);
-        // Freeing a large game is slow, so it happens here, after the lock is released.
         drop(self.put_back(Entry { text: text.clone(), purpose, game }));
+        // The answer has yet to be written, and other requests are at work.
+        release_free_memory();
+        self.make_room();
         outcome
+    }
+
+    /// Drops games, the least recently used first, until at most a quarter of the memory is taken.
+    fn make_room(&self) {
+        let is_short = || self.gauge.memory_left() < self.memory / 4 * 3;
+        // Freeing a large game is slow, so it happens after the lock is released.
+        while let Some(oldest) = is_short().then(|| self.entries().pop_front()).flatten() {
+            drop(oldest);
+            release_free_memory();
+        }
     }
 
     fn take(&self, text: &GameText, purpose: Purpose) -> Option<Game> {
@@ -81,13 +91,11 @@ impl GameCache {
         entries.remove(index).map(|entry| entry.game)
     }
 
-    /// Returns the games that no longer fit: all of them, once half of the memory is used.
-    fn put_back(&self, entry: Entry) -> Vec<Entry> {
-        let room = if self.memory_left() < self.memory / 2 { 0 } else { MAX_GAMES };
+    /// Returns the game that no longer fits.
+    fn put_back(&self, entry: Entry) -> Option<Entry> {
         let mut entries = self.entries();
         entries.push_back(entry);
-        let excess = entries.len().saturating_sub(room);
-        entries.drain(..excess).collect()
+        if entries.len() > MAX_GAMES { entries.pop_front() } else { None }
     }
 
     fn entries(&self) -> MutexGuard<'_, VecDeque<Entry>> {

@@ -6,7 +6,7 @@ use hyper::header::{CONTENT_TYPE, HOST, HeaderName, ORIGIN};
 use hyper::{Request, StatusCode};
 use serde_json::{Map, Value};
 
-use crate::limits::{MAX_BODY_BYTES, READING_TIME};
+use crate::limits::READING_TIME;
 use crate::reply::Refusal;
 
 /// Refuses a request that names another host, as one does after DNS rebinding, or that comes from another site.
@@ -33,19 +33,19 @@ fn is_own(host: &str, port: u16) -> bool {
 }
 
 /// The JSON object in a request. It must be declared as JSON, which no form on another site can do.
-pub async fn read_object(request: Request<Incoming>) -> Result<Map<String, Value>, Refusal> {
+pub async fn read_object(request: Request<Incoming>, most_bytes: usize) -> Result<Map<String, Value>, Refusal> {
     let media_type = values(&request, CONTENT_TYPE).next().and_then(|value| value.split(';').next());
     if !media_type.is_some_and(|media_type| media_type.trim().eq_ignore_ascii_case("application/json")) {
         return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "send the request as application/json"));
     }
     let too_large = || {
-        let reason = format!("the request is over {} MiB; use the command line for this", MAX_BODY_BYTES >> 20);
+        let reason = format!("the request is over {} MiB; use the command line for this", most_bytes >> 20);
         Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, reason)
     };
-    if request.body().size_hint().lower() > MAX_BODY_BYTES as u64 {
+    if request.body().size_hint().lower() > most_bytes as u64 {
         return Err(too_large());
     }
-    let reading = Limited::new(request.into_body(), MAX_BODY_BYTES).collect();
+    let reading = Limited::new(request.into_body(), most_bytes).collect();
     let body = match tokio::time::timeout(READING_TIME, reading).await {
         Ok(Ok(body)) => body.to_bytes(),
         Ok(Err(fault)) if fault.is::<LengthLimitError>() => return Err(too_large()),

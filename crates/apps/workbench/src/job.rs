@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use grundy::{Budget, Error, Observer, Progress, Result, Status, error_json};
+use grundy::{Budget, Error, Observer, Progress, Result, Status, error_json, release_free_memory};
 use hyper::body::{Body, Bytes, Frame};
 use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 
-use crate::limits::MAX_ANSWER_BYTES;
+use crate::wording;
 
 const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
 
@@ -26,7 +26,7 @@ pub struct Job {
     latest: Arc<LatestProgress>,
     ticks: Interval,
     /// `None` once the answer is sent.
-    answer: Option<oneshot::Receiver<String>>,
+    answer: Option<oneshot::Receiver<Vec<u8>>>,
 }
 
 #[derive(Default)]
@@ -41,17 +41,19 @@ impl Observer for LatestProgress {
 }
 
 impl Job {
-    /// Starts `work`, which keeps its `turn` until it has really stopped.
+    /// Starts `work`, which keeps its `turn` until it has really stopped. Its answer may have `most_bytes`.
     pub fn start(
         budget: Budget,
         turn: OwnedSemaphorePermit,
+        most_bytes: usize,
         work: impl FnOnce(&Budget) -> Result<Value> + Send + 'static,
     ) -> io::Result<Job> {
         let latest = Arc::<LatestProgress>::default();
         let watched = budget.clone().with_observer(latest.clone());
         let (sender, answer) = oneshot::channel();
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let line = last_line(work(&watched));
+            let line = last_line(work(&watched).and_then(|answer| written(answer, most_bytes, &watched)));
+            release_free_memory();
             drop(turn);
             // The client may have gone.
             let _ = sender.send(line);
@@ -62,23 +64,43 @@ impl Job {
     }
 }
 
-fn last_line(outcome: Result<Value>) -> String {
-    let object = match outcome {
-        Ok(answer) => json!({"result": answer}),
+/// Counts what is written to it.
+struct Length(usize);
+
+impl io::Write for Length {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The line for an answer. It is measured first, so that one which is too long takes no memory.
+fn written(answer: Value, most_bytes: usize, budget: &Budget) -> Result<Vec<u8>> {
+    let object = Value::from_iter([("result", answer)]);
+    let mut length = Length(0);
+    if serde_json::to_writer(&mut length, &object).is_err() || length.0 > most_bytes {
+        return Err(Error::input("the answer is too long for the page; the command line will give it"));
+    }
+    budget.reserve(length.0)?;
+    // One more byte is for the line break.
+    let mut line = Vec::with_capacity(length.0 + 1);
+    serde_json::to_writer(&mut line, &object).map_err(|fault| Error::input(fault.to_string()))?;
+    Ok(line)
+}
+
+fn last_line(outcome: Result<Vec<u8>>) -> Vec<u8> {
+    let object = match outcome.map_err(wording::for_page) {
+        Ok(line) => return line,
         Err(Error::Stopped(stop)) => {
             json!({"stopped": {"status": Status::Unknown.as_str(), "reasons": [stop.to_string()]}})
         }
         Err(fault) => error_json(&fault),
     };
-    let line = object.to_string();
-    if line.len() > MAX_ANSWER_BYTES {
-        return fault_line("the answer is too long for the page; the command line will print it");
-    }
-    line
-}
-
-fn fault_line(message: &str) -> String {
-    error_json(&Error::input(message)).to_string()
+    object.to_string().into()
 }
 
 impl Body for Job {
@@ -90,14 +112,17 @@ impl Body for Job {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
         let Some(answer) = &mut self.answer else { return Poll::Ready(None) };
-        let line = if let Poll::Ready(answer) = Pin::new(answer).poll(context) {
+        let mut line = if let Poll::Ready(answer) = Pin::new(answer).poll(context) {
             self.answer = None;
-            answer.unwrap_or_else(|_| fault_line("grundy failed, which is a bug; its terminal has the details"))
+            answer.unwrap_or_else(|_| {
+                last_line(Err(Error::input("grundy failed, which is a bug; its terminal has the details")))
+            })
         } else {
             ready!(self.ticks.poll_tick(context));
-            json!({"progress": *self.latest.0.lock().unwrap_or_else(PoisonError::into_inner)}).to_string()
+            json!({"progress": *self.latest.0.lock().unwrap_or_else(PoisonError::into_inner)}).to_string().into()
         };
-        Poll::Ready(Some(Ok(Frame::data(Bytes::from(line + "\n")))))
+        line.push(b'\n');
+        Poll::Ready(Some(Ok(Frame::data(Bytes::from(line)))))
     }
 }
 
@@ -119,7 +144,7 @@ mod tests {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
         runtime.block_on(async {
             let turns = Arc::new(Semaphore::new(1));
-            let job = Job::start(Budget::unlimited(), turns.clone().try_acquire_owned().unwrap(), work).unwrap();
+            let job = Job::start(Budget::unlimited(), turns.clone().try_acquire_owned().unwrap(), 1000, work).unwrap();
             let body = job.collect().await.unwrap().to_bytes();
             drop(turns.acquire().await.unwrap());
             serde_json::from_str(str::from_utf8(&body).unwrap().lines().last().unwrap()).unwrap()
@@ -134,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_huge_answer_is_withheld() {
-        let line = last_line_of(|_| Ok("7".repeat(MAX_ANSWER_BYTES).into()));
+        let line = last_line_of(|_| Ok("7".repeat(1000).into()));
         assert!(line["error"]["message"].as_str().unwrap().contains("too long"));
     }
 }

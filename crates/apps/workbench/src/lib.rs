@@ -21,6 +21,7 @@ mod limits;
 mod page;
 mod reply;
 mod server;
+mod wording;
 
 pub use limits::Limits;
 pub use server::Server;

@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use grundy::Budget;
 
-/// The most bytes in the head of a request, in its body, and in an answer.
+/// The most bytes in the head of a request.
 pub(crate) const MAX_HEAD_BYTES: usize = 32 << 10;
-pub(crate) const MAX_BODY_BYTES: usize = 1 << 20;
-pub(crate) const MAX_ANSWER_BYTES: usize = 16 << 20;
 
 /// How long the head of a request may take to arrive, and then its body.
 pub(crate) const READING_TIME: Duration = Duration::from_secs(5);
@@ -21,9 +19,27 @@ pub(crate) const MAX_JOBS: usize = 8;
 /// How long a request waits for its turn. The page cancels work at each keystroke, and that takes a moment to stop.
 pub(crate) const WAITING_TIME: Duration = Duration::from_secs(2);
 
-/// Memory that a request gets even when the server is at its limit. The allocator may hold on to what earlier work has
-/// freed, and that must not stop small work for good.
-const LEAST_MEMORY: usize = 32 << 20;
+/// The share of the memory that only light requests may use. It also takes up what work allocates between two checks.
+const KEPT_BACK_ONE_IN: usize = 8;
+
+/// A body is held about four times over while it is read, before any budget counts it.
+const BODY_IS_ONE_IN: usize = 16;
+
+/// What the requests of a route need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Weight {
+    /// They keep the page alive, so they must get through while a search fills the memory.
+    Light,
+    Usual,
+    /// They carry the files of a contest.
+    Bulky,
+}
+
+impl Weight {
+    pub fn answer_bytes(self) -> usize {
+        if self == Weight::Bulky { 256 << 20 } else { 16 << 20 }
+    }
+}
 
 /// The limits that the person who starts the server may choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,12 +60,17 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The budget of a request that would like `time`, when the server has `memory_left`.
-    pub(crate) fn budget(&self, time: Option<Duration>, memory_left: usize) -> Budget {
-        let memory = memory_left.max(LEAST_MEMORY).min(self.memory);
-        let budget = Budget::unlimited().with_time_limit(self.time).with_memory_limit(memory);
+    /// The budget of a request that would like `time`. It shares the count of memory with all others from `gauge`.
+    pub(crate) fn budget(&self, gauge: &Budget, weight: Weight, time: Option<Duration>) -> Budget {
+        let kept_back = if weight == Weight::Light { 0 } else { self.memory / KEPT_BACK_ONE_IN };
+        let budget = gauge.attempt().with_time_limit(self.time).with_memory_limit(self.memory - kept_back);
         let budget = time.into_iter().fold(budget, Budget::with_time_limit);
         self.threads.into_iter().fold(budget, Budget::with_threads)
+    }
+
+    /// The most bytes in the body of a request.
+    pub(crate) fn body_bytes(&self, weight: Weight) -> usize {
+        (self.memory / BODY_IS_ONE_IN).clamp(1 << 20, if weight == Weight::Bulky { 64 << 20 } else { 1 << 20 })
     }
 
     /// How long a connection may last, so that a client that never reads its answer does not keep its place.

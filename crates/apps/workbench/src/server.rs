@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy::{Budget, StopReason};
+use grundy::{Budget, StopReason, release_free_memory};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -18,7 +18,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::cache::GameCache;
 use crate::job::Job;
-use crate::limits::{MAX_CONNECTIONS, MAX_HEAD_BYTES, MAX_JOBS, READING_TIME, WAITING_TIME};
+use crate::limits::{MAX_CONNECTIONS, MAX_HEAD_BYTES, MAX_JOBS, READING_TIME, WAITING_TIME, Weight};
 use crate::reply::{self, Refusal, Response};
 use crate::{Limits, api, guard, page};
 
@@ -38,6 +38,8 @@ struct Shared {
     port: u16,
     limits: Limits,
     turns: Arc<Semaphore>,
+    /// Measures the memory that the whole server has taken since it started.
+    gauge: Budget,
     cache: GameCache,
 }
 
@@ -62,7 +64,9 @@ impl Server {
     pub fn run(self, until: &Budget) -> io::Result<()> {
         let Server { listener, port, limits } = self;
         let turns = Arc::new(Semaphore::new(MAX_JOBS));
-        let shared = Arc::new(Shared { port, limits, turns, cache: GameCache::new(limits.memory) });
+        release_free_memory();
+        let gauge = Budget::unlimited().with_memory_limit(limits.memory);
+        let shared = Arc::new(Shared { port, limits, turns, cache: GameCache::new(&gauge), gauge });
         listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             tokio::spawn(accept(tokio::net::TcpListener::from_std(listener)?, shared));
@@ -105,20 +109,21 @@ async fn respond(request: Request<Incoming>, shared: &Arc<Shared>) -> Result<Res
     if let Some(file) = page::file(request.uri().path()) {
         return if [Method::GET, Method::HEAD].contains(request.method()) { Ok(file) } else { wrong_method("GET") };
     }
-    let route = api::route(request.uri().path()).ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "no such path"))?;
+    let (weight, route) =
+        api::route(request.uri().path()).ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "no such path"))?;
     if request.method() != Method::POST {
         return wrong_method("POST");
     }
-    let task = api::Task::read(route, guard::read_object(request).await?).map_err(guard::malformed)?;
-    start(task, shared.clone()).await.map(reply::stream)
+    let body = guard::read_object(request, shared.limits.body_bytes(weight)).await?;
+    start(api::Task::read(route, body).map_err(guard::malformed)?, weight, shared.clone()).await.map(reply::stream)
 }
 
-async fn start(task: api::Task, shared: Arc<Shared>) -> Result<Job, Refusal> {
+async fn start(task: api::Task, weight: Weight, shared: Arc<Shared>) -> Result<Job, Refusal> {
     let Ok(Ok(turn)) = timeout(WAITING_TIME, shared.turns.clone().acquire_owned()).await else {
         let reason = format!("the server is busy with {MAX_JOBS} requests; cancel one, or wait");
         return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason));
     };
-    let budget = shared.limits.budget(task.time, shared.cache.memory_left());
-    Job::start(budget, turn, move |budget| (task.work)(&shared.cache, budget))
+    let budget = shared.limits.budget(&shared.gauge, weight, task.time);
+    Job::start(budget, turn, weight.answer_bytes(), move |budget| (task.work)(&shared.cache, budget))
         .map_err(|fault| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, format!("cannot start a thread: {fault}")))
 }

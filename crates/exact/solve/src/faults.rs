@@ -10,6 +10,9 @@ use crate::moves::{KeyMoves, keyed, present};
 /// The parts that are explored before the first look for a cycle among them. Each later look has twice as many.
 const FIRST_PARTS: usize = 16;
 
+/// A key stands in a list and in a map, whose slots are up to half empty.
+const BYTES_PER_KEY: usize = 3 * size_of::<(Key, usize)>();
+
 /// Each look starts afresh, and follows as many moves of each part as it has parts.
 pub(crate) fn find_fault(rules: &Rules, moves: &mut KeyMoves, position: &Position, budget: &Budget) -> Result<()> {
     let starts: Vec<_> = keyed(position).collect();
@@ -22,8 +25,13 @@ pub(crate) fn find_fault(rules: &Rules, moves: &mut KeyMoves, position: &Positio
             })
         };
         present(&starts).for_each(|(key, _)| _ = index_of(key, &mut keys));
-        let mut is_whole = true;
+        let (mut is_whole, mut room) = (true, 0);
         while let Some(key) = keys.get(options.len()).filter(|_| options.len() < most).cloned() {
+            // The list and the map of keys grow by doubling, and hold both their sizes meanwhile.
+            if keys.len() + most > room {
+                room = 2 * (keys.len() + most);
+                budget.reserve(room * BYTES_PER_KEY)?;
+            }
             let mut next = Vec::new();
             is_whole &= moves.among(&key, 0..most, budget, |terms| {
                 next.extend(present(terms).map(|(key, _)| index_of(key, &mut keys)));

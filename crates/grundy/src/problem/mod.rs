@@ -28,7 +28,20 @@ pub struct Problem {
     stated: grundy_rules::Problem,
 }
 
+impl Problem {
+    /// The params whose values the input gives. It is no part of the stable interface.
+    #[doc(hidden)]
+    pub fn input_params(&self) -> Vec<&str> {
+        self.stated.format.params().map(|it| it.name.as_str()).collect()
+    }
+}
+
 impl Game {
+    /// Whether the rules state a problem, soundly or not.
+    pub fn is_problem(&self) -> bool {
+        self.rules.is_problem()
+    }
+
     /// The problem that the rules state. Stating none is bad input.
     pub fn problem(&self, budget: &Budget) -> Result<Problem> {
         Ok(Problem { game: self.clone(), stated: self.rules.problem(budget)? })

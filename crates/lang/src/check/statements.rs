@@ -68,7 +68,7 @@ impl Parsed {
         let (names, kinds) = Names::declare(&source, &mut file)?;
         if kinds.is_empty() {
             return Err(source
-                .error(Default::default(), format!("{} has no rules", source.name()))
+                .error(Default::default(), "there are no rules")
                 .hint("a game needs at least one, such as `heap(n) -> heap(n - 1)`"));
         }
         Ok(Parsed { source, file, names: names.into(), kinds })

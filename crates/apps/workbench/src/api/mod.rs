@@ -1,37 +1,47 @@
 //! The routes under `/api/v1/`. Each reads a JSON object, calls the library, and answers with JSON.
 
+mod board;
 mod games;
 mod laws;
+mod matches;
 mod play;
+mod problem;
 mod suggest;
 mod table;
+mod values;
 
 use std::time::Duration;
 
-use grundy::{Budget, Report, Result, parse_integer};
-use serde::Deserialize;
+use grundy::{Budget, Result};
 use serde::de::{DeserializeOwned, Error as _};
 use serde_json::{Map, Value};
 
-use crate::cache::{GameCache, GameText, Purpose};
+use crate::cache::GameCache;
+use crate::limits::Weight;
 
 type Work = Box<dyn FnOnce(&GameCache, &Budget) -> Result<Value> + Send>;
 
 /// Turns the body of a request into work.
 pub type Route = fn(Value) -> serde_json::Result<Work>;
 
-pub fn route(path: &str) -> Option<Route> {
+pub fn route(path: &str) -> Option<(Weight, Route)> {
     Some(match path.strip_prefix("/api/v1/")? {
-        "games" => |body| work(body, games::list),
-        "check" => |body| work(body, games::check),
-        "table" => |body| work(body, table::table),
-        "analyze" => |body| work(body, laws::analyze),
-        "export" => |body| work(body, laws::export),
-        "ask" => |body| work(body, ask),
-        "position" => |body| work(body, play::position),
-        "solve" => |body| work(body, play::solve),
-        "hint" => |body| work(body, play::hint),
-        "why" => |body| work(body, play::why),
+        "games" => (Weight::Light, |body| work(body, games::list)),
+        "check" => (Weight::Light, |body| work(body, games::check)),
+        "position" => (Weight::Light, |body| work(body, play::position)),
+        "board" => (Weight::Light, |body| work(body, board::board)),
+        "table" => (Weight::Usual, |body| work(body, table::table)),
+        "analyze" => (Weight::Usual, |body| work(body, laws::analyze)),
+        "export" => (Weight::Usual, |body| work(body, laws::export)),
+        "ask" => (Weight::Usual, |body| work(body, values::ask)),
+        "eval" => (Weight::Usual, |body| work(body, values::eval)),
+        "solve" => (Weight::Usual, |body| work(body, play::solve)),
+        "outlook" => (Weight::Usual, |body| work(body, play::outlook)),
+        "hint" => (Weight::Usual, |body| work(body, play::hint)),
+        "why" => (Weight::Usual, |body| work(body, play::why)),
+        "submission" => (Weight::Usual, |body| work(body, problem::submission)),
+        "judge" => (Weight::Bulky, |body| work(body, problem::judge)),
+        "tests" => (Weight::Bulky, |body| work(body, problem::tests)),
         _ => return None,
     })
 }
@@ -57,18 +67,4 @@ impl Task {
         let time = seconds.map(Duration::try_from_secs_f64).transpose().map_err(serde_json::Error::custom)?;
         Ok(Task { work: route(body.into())?, time })
     }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Question {
-    game: GameText,
-    question: String,
-    modulus: Option<String>,
-}
-
-fn ask(request: Question, cache: &GameCache, budget: &Budget) -> Result<Value> {
-    let modulus = request.modulus.map(|text| parse_integer("modulus", &text)).transpose()?;
-    let ask = |game: &grundy::Game| game.ask(&request.question, modulus.as_ref(), budget);
-    Ok(cache.lend(&request.game, Purpose::Values, budget, ask)?.to_json())
 }

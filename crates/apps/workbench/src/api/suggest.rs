@@ -29,14 +29,14 @@ pub struct Family {
     pub is_usual: bool,
 }
 
-/// What a position of the game has: a value, a score or only an outcome.
+/// What a position of the game has: a value, a canonical form, a score or only an outcome.
 pub fn measure(game: &Game, budget: &Budget) -> Result<TableMeasure> {
     Ok(table_of(game, "nothing", 0, budget)?.measure)
 }
 
 /// Whether even a small position may take a search whose cost grows exponentially.
 pub fn is_searched(game: &Game, budget: &Budget) -> Result<bool> {
-    Ok(has_letters(game) || measure(game, budget)? != TableMeasure::Value && !game.is_misere())
+    Ok(has_letters(game) || measure(game, budget)? != TableMeasure::Value)
 }
 
 pub fn family(game: &Game, budget: &Budget) -> Family {
@@ -185,7 +185,7 @@ fn comment<'a>(game: &'a Game, mark: &str) -> Option<&'a str> {
     game.rules_text().lines().find_map(|line| line.trim().strip_prefix(mark)).map(str::trim)
 }
 
-fn has_letters(game: &Game) -> bool {
+pub fn has_letters(game: &Game) -> bool {
     !game.text_fields().is_empty() || !game.grid_fields().is_empty()
 }
 
@@ -205,6 +205,6 @@ fn part(game: &Game, field: impl Fn(usize, &str, Holds) -> String) -> String {
 
 fn table_of(game: &Game, family: &str, last: u64, budget: &Budget) -> Result<Table> {
     let mut options = TableOptions::up_to(last);
-    (options.of, options.signed) = (Some(family.to_owned()), true);
+    (options.of, options.signed, options.canonical_forms) = (Some(family.to_owned()), true, true);
     game.table(&options, budget)
 }

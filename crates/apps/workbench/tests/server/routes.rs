@@ -138,8 +138,8 @@ fn a_game_of_texts_or_grids_has_only_an_example_of_a_family() {
     };
     assert_eq!(outline(nim()), json!(["value", true, null]));
     assert_eq!(outline(catalog_game("ends")), json!(["score", true, null]));
-    assert_eq!(outline(catalog_game("domineering")), json!(["outcome", false, "board(grid(2, n))"]));
-    assert_eq!(outline(catalog_game("hackenbush-stalk")), json!(["outcome", false, r#"stalk(n * "LR")"#]));
+    assert_eq!(outline(catalog_game("domineering")), json!(["canonical_form", false, "board(grid(2, n))"]));
+    assert_eq!(outline(catalog_game("hackenbush-stalk")), json!(["canonical_form", false, r#"stalk(n * "LR")"#]));
     let given = |family| json!({"rules": format!("# For a table: {family}\nheap(n) -> heap(n - 1)")});
     assert_eq!(outline(given("heap(2 * n)")), json!(["value", true, "heap(2 * n)"]));
     assert_eq!(outline(given("see below")), json!(["value", true, null]));
@@ -159,4 +159,78 @@ fn a_position_says_who_made_each_move_and_what_they_gained() {
     assert_eq!(end["players"], json!({"person": "a", "program": "b"}));
     assert_eq!(end["points"], json!({"person": "5", "program": "1"}));
     assert_eq!(end["final_lead"], "14");
+}
+
+#[test]
+fn a_board_goes_as_far_as_the_moves_are_legal_and_marks_their_cells() {
+    let moves = ["a1 a2", "b1 c1", "a1 a2", "b2 c2"];
+    let request = json!({"game": catalog_game("domineering"), "positions": ["2x4"], "moves": moves});
+    let board = Running::new().result("board", request);
+    assert_eq!(board["movers"], json!(["person", "program"]));
+    assert!(board["refusal"].as_str().unwrap().contains("no move of left"), "{board}");
+    assert_eq!(board["marks"], json!([[[0, 1, 1, null], [0, null, null, null]]]));
+    assert_eq!(board["parts"][0]["boards"][0]["rows"][1], json!({"name": "2", "cells": ["#", ".", ".", "."]}));
+    let cells = json!([{"at": [0, 0, 3], "becomes": "#"}, {"at": [0, 1, 3], "becomes": "#"}]);
+    assert_eq!(board["parts"][0]["moves"], json!([{"rule": "left", "notation": "d1=# d2=#", "cells": cells}]));
+}
+
+#[test]
+fn a_board_has_the_moves_that_a_position_lists() {
+    let server = Running::new();
+    for entry in grundy::catalog() {
+        let game = json!({"rules": entry.rules});
+        let request = json!({"game": game, "positions": [server.result("check", json!({"game": game}))["position"]]});
+        let notations = |lists: Vec<&Value>| {
+            let moves = lists.into_iter().flat_map(|list| list["moves"].as_array().unwrap());
+            std::collections::BTreeSet::from_iter(moves.map(|it| it["notation"].to_string()))
+        };
+        let (board, position) = (server.result("board", request.clone()), server.result("position", request));
+        let parts = Vec::from_iter(board["parts"].as_array().unwrap());
+        assert_eq!(notations(parts), notations(vec![&position]), "{}", entry.name);
+    }
+}
+
+#[test]
+fn no_hint_names_an_option_of_the_command_line() {
+    let server = Running::new();
+    let graphs = [
+        "4 3\n1 2\n2 3\n3 4",
+        "from to\n1 2\n2 3",
+        "3\n1 2\n2 3",
+        "a: b c\nb: c",
+        "a b c d\nb c",
+        "p edge 2 1\ne 1 2",
+        "graph { a -- b }",
+        "[[1, 2], [2, 3]]",
+        "1 2\n2 3 7\n3 4",
+        "2\n2 1\n1 2\n2 1\n1 2",
+        "title\nother title\n2 1\n1 2",
+        "Dhc",
+    ];
+    let formats = [None, Some("adjacency"), Some("graph6"), Some("dimacs"), Some("dot")];
+    let mut setups = vec![json!({"name": "node-kayles"})];
+    for (text, header) in graphs.into_iter().flat_map(|text| [None, Some(true)].map(|header| (text, header))) {
+        setups.push(json!({"name": "maker-maker", "sets": text, "header": header}));
+        setups.extend(
+            formats.map(|it| json!({"name": "node-kayles", "graph": text, "header": header, "graph_format": it})),
+        );
+    }
+    let option = |message: &&str| message.split("--").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+    let lines = Vec::from_iter(setups.iter().map(|own| server.call("position", json!({"own": own}))));
+    let messages = Vec::from_iter(lines.iter().filter_map(|line| line["error"]["message"].as_str()));
+    assert!(messages.iter().filter(|it| it.contains("First line") || it.contains("Format")).count() > 20);
+    assert_eq!(Vec::from_iter(messages.into_iter().filter(option)), [""; 0]);
+}
+
+#[test]
+fn a_counterexample_has_the_positions_that_decide_it() {
+    let server = Running::new();
+    let positions =
+        |rules: &str| server.result("analyze", json!({"game": {"rules": rules}}))["claims"][0]["positions"].take();
+    let at = |position, first: Option<&str>| json!({"position": position, "first": first, "params": {}});
+    let claim = "heap(n) -> heap(n - s) for s in 1..2; claim all(wins(heap(n + i)) for i in 1..2)";
+    assert_eq!(positions(claim), json!([at("heap(2)", None), at("heap(3)", None)]));
+    let sides = "players a, b; a: heap(n) -> heap(n - 1); claim wins(heap(n), b) if n > 2";
+    assert_eq!(positions(sides), json!([at("heap(3)", Some("b"))]));
+    assert_eq!(positions("heap(n) -> heap(n - 1); claim n < 5"), json!([]));
 }

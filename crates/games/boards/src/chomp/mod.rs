@@ -8,7 +8,7 @@ mod tests;
 
 use std::fmt;
 
-use grundy_core::{Budget, Error, Move, Playable, Result, Solution, SolveOptions, Source, mex};
+use grundy_core::{Board, Budget, Error, Figure, Move, Playable, Result, Solution, SolveOptions, Source, mex};
 
 pub use self::bar::Chomp;
 use crate::notation::{self, cell_name, cell_of, draw_board, help, within_limit};
@@ -64,19 +64,31 @@ impl Chomp {
         Ok(mex(table::values_after_bites(self, budget)?.0.into_iter().map(u64::from)) as u32)
     }
 
+    fn symbol(&self, row: u32, column: u32) -> char {
+        match (row, column) {
+            (0, 0) => 'x',
+            _ if column < self.rows[row as usize] => 'o',
+            _ => ' ',
+        }
+    }
+
     fn biting(&self, bite: (u32, u32)) -> Move {
         Move::new("bite", self.to_string(), self.bitten(bite).to_string()).typed_as(cell_name(bite.0, bite.1))
     }
 
     /// The answer after a stop. On a rectangle the first player wins, by Gale's strategy stealing: any winning reply to
-    /// eating the last cell would have won as the first move.
+    /// eating the last cell would have won as the first move. On a square, b2 wins: it leaves two equal arms.
     fn unsolved(&self, mut stop: Error, options: &SolveOptions) -> Result<Solution> {
         let is_rectangle = self.rows.first() == self.rows.last() && self.rows != [1];
         if let (true, Error::Stopped(stopped)) = (is_rectangle, &mut stop) {
             let known = "the value is not 0, by strategy stealing";
             stopped.detail = Some(stopped.detail.take().map_or(known.into(), |detail| format!("{detail}; {known}")));
         }
-        without_value(stop, is_rectangle, options)
+        let mut solution = without_value(stop, is_rectangle, options)?;
+        if solution.winner.is_some() && self.rows.len() == self.rows[0] as usize && options.moves > 0 {
+            solution.moves.push(self.biting((1, 1)));
+        }
+        Ok(solution)
     }
 }
 
@@ -94,11 +106,13 @@ impl fmt::Display for Chomp {
 
 impl Playable for Chomp {
     fn draw(&self) -> String {
-        draw_board(self.rows.len() as u32, self.rows[0], |row, column| match (row, column) {
-            (0, 0) => 'x',
-            _ if column < self.rows[row as usize] => 'o',
-            _ => ' ',
-        })
+        draw_board(self.rows.len() as u32, self.rows[0], |row, column| self.symbol(row, column))
+    }
+
+    fn figures(&self, _limit: usize) -> Vec<Figure> {
+        vec![Figure::of_board(Some(Board::lettered(self.rows.len() as u32, self.rows[0], |row, column| {
+            self.symbol(row, column)
+        })))]
     }
 
     fn move_help(&self) -> String {

@@ -6,7 +6,7 @@ mod tests;
 
 use std::fmt;
 
-use grundy_core::{Budget, Error, Move, Playable, Result, Solution, SolveOptions, Source};
+use grundy_core::{Board, Budget, Error, Figure, Move, Playable, Result, Solution, SolveOptions, Source};
 
 use crate::notation::{self, cell_name, cell_of, draw_board, help, within_limit};
 use crate::parts::{self, Part, PartSearch, Rules, conflict_search, grid_edges, grid_search};
@@ -90,6 +90,10 @@ impl Cram {
         board
     }
 
+    fn symbol(&self, row: u32, column: u32) -> char {
+        if self.free[(row * self.columns + column) as usize] { '.' } else { '#' }
+    }
+
     fn placing(&self, domino: (u32, u32)) -> Move {
         let name = |cell| cell_name(cell / self.columns, cell % self.columns);
         let notation = format!("{} {}", name(domino.0), name(domino.1));
@@ -159,8 +163,11 @@ fn domino_search(part: &Part) -> Box<dyn PartSearch> {
 
 impl Playable for Cram {
     fn draw(&self) -> String {
-        let symbol = |row, column| if self.free[(row * self.columns + column) as usize] { '.' } else { '#' };
-        draw_board(self.rows, self.columns, symbol)
+        draw_board(self.rows, self.columns, |row, column| self.symbol(row, column))
+    }
+
+    fn figures(&self, _limit: usize) -> Vec<Figure> {
+        vec![Figure::of_board(Some(Board::lettered(self.rows, self.columns, |row, column| self.symbol(row, column))))]
     }
 
     fn move_help(&self) -> String {

@@ -4,7 +4,7 @@ mod game;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::{Budget, Error, Move, Playable, Result, Solution, SolveOptions, Source};
+use grundy_core::{Board, Budget, Error, Figure, Move, Playable, Result, Solution, SolveOptions, Source};
 use grundy_graph::{Graph, quoted, split_names};
 
 use crate::notation::{self, abridged, cell_name, draw_board, help, within_limit};
@@ -128,6 +128,19 @@ impl NodeKayles {
         Move::new("delete", self.name(vertex), "nothing").typed_as(self.name(vertex))
     }
 
+    /// The rows and columns, if the graph is a board.
+    fn sides(&self) -> Option<(u32, u32)> {
+        match self.layout {
+            Layout::Graph => None,
+            Layout::Grid { rows, columns } => Some((rows, columns)),
+            Layout::Queens { side } => Some((side, side)),
+        }
+    }
+
+    fn symbol(&self, vertex: u32) -> char {
+        if self.present[vertex as usize] { '.' } else { '#' }
+    }
+
     /// Each vertex with its neighbours.
     fn draw_graph(&self) -> String {
         let lines = |part: Part| {
@@ -167,12 +180,13 @@ impl Rules for NodeKayles {
 
 impl Playable for NodeKayles {
     fn draw(&self) -> String {
-        let (rows, columns) = match self.layout {
-            Layout::Graph => return self.draw_graph(),
-            Layout::Grid { rows, columns } => (rows, columns),
-            Layout::Queens { side } => (side, side),
-        };
-        draw_board(rows, columns, |row, column| if self.present[(row * columns + column) as usize] { '.' } else { '#' })
+        let Some((rows, columns)) = self.sides() else { return self.draw_graph() };
+        draw_board(rows, columns, |row, column| self.symbol(row * columns + column))
+    }
+
+    fn figures(&self, _limit: usize) -> Vec<Figure> {
+        let board = |(rows, columns)| Board::lettered(rows, columns, |row, column| self.symbol(row * columns + column));
+        vec![Figure::of_board(self.sides().map(board))]
     }
 
     fn move_help(&self) -> String {

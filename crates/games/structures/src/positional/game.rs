@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Move, Playable, Result, Solution, SolveOptions};
+use grundy_core::{Board, Budget, Error, Figure, Move, Playable, Result, Solution, SolveOptions};
 use grundy_graph::SetSystem;
 
 use super::{Claims, Convention, Player, Position};
@@ -84,7 +84,7 @@ impl PositionalGame {
     }
 
     /// The board, if the cells are named like squares, from `a1` to `z99`.
-    fn draw_grid(&self) -> Option<String> {
+    fn board(&self) -> Option<Board> {
         let square = |cell: u32| {
             let name = self.family.names().name(cell);
             let column = name.chars().next().filter(char::is_ascii_alphabetic)?;
@@ -93,12 +93,19 @@ impl PositionalGame {
         };
         let squares: BTreeMap<_, _> = (0..self.claims.owners().len() as u32).map(square).collect::<Option<_>>()?;
         let (rows, columns): (BTreeSet<_>, BTreeSet<_>) = squares.keys().copied().unzip();
-        let line = |row: &u8| {
-            let marks = columns.iter().map(|&column| format!(" {}", squares.get(&(*row, column)).unwrap_or(&" ")));
-            format!("{row:>2}{}\n", marks.collect::<String>().trim_end())
-        };
-        let labels: String = columns.iter().map(|column| format!(" {column}")).collect();
-        (columns.len() > 1).then(|| format!("{}  {labels}", rows.iter().rev().map(line).collect::<String>()))
+        let cells = |row| columns.iter().map(move |&column| (row, column));
+        let marks = |row| cells(row).map(|square| squares.get(&square).copied().unwrap_or_default().to_owned());
+        (columns.len() > 1).then(|| Board {
+            columns: columns.iter().map(char::to_string).collect(),
+            rows: rows.iter().rev().map(|&row| (row.to_string(), marks(row).collect())).collect(),
+        })
+    }
+
+    fn draw_grid(&self) -> Option<String> {
+        let Board { columns, rows } = self.board()?;
+        let spaced = |cells: &[String]| cells.iter().map(|cell| format!(" {cell:1}")).collect::<String>();
+        let lines = rows.iter().map(|(row, marks)| format!("{row:>2}{}\n", spaced(marks).trim_end()));
+        Some(format!("{}  {}", lines.collect::<String>(), spaced(&columns)))
     }
 
     /// The cells by owner, and what each player still needs of each set.
@@ -122,6 +129,10 @@ impl PositionalGame {
 impl Playable for PositionalGame {
     fn draw(&self) -> String {
         self.draw_grid().unwrap_or_else(|| self.draw_lists())
+    }
+
+    fn figures(&self, _limit: usize) -> Vec<Figure> {
+        vec![Figure::of_board(self.board())]
     }
 
     fn move_help(&self) -> String {

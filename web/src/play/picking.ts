@@ -1,0 +1,27 @@
+// A move is picked by clicking its cells, until no other move has them all.
+
+import type { CellMove } from "../routes";
+
+/** A cell is known by its board, row and column. */
+export function cellsOf({ cells }: CellMove): string[] {
+  return cells.map(({ at }) => at.join());
+}
+
+/** The moves that have all the picked cells, those with the fewest others first. */
+export function fitting(moves: CellMove[], picked: string[]): CellMove[] {
+  if (picked.length === 0) return moves;
+  const fits = moves.filter((move) => picked.every((cell) => cellsOf(move).includes(cell)));
+  return fits.sort((one, other) => one.cells.length - other.cells.length);
+}
+
+/** Each move once, though it can be made in several places. */
+export function distinct(moves: CellMove[]): CellMove[] {
+  const seen = new Set<string>();
+  return moves.filter(({ notation }) => !seen.has(notation) && seen.add(notation));
+}
+
+/** A second click lets a cell go, and a cell that shares no move with the picked ones starts anew. */
+export function afterClick(moves: CellMove[], picked: string[], cell: string): string[] {
+  if (picked.includes(cell)) return picked.filter((other) => other !== cell);
+  return fitting(moves, [...picked, cell]).length > 0 ? [...picked, cell] : [cell];
+}
