@@ -1,7 +1,7 @@
 //! The calculator for partizan values.
 
-use grundy_core::{Budget, Outcome, Result, Source, Status};
-use grundy_values::{CanonicalForm, Forms, Side};
+use grundy_core::{Budget, Meter, Outcome, Result, Source, Status};
+use grundy_values::{CanonicalForm, Form, Forms, Side};
 use serde_json::{Value, json};
 
 use crate::{Report, status_text};
@@ -35,19 +35,30 @@ pub struct Evaluation {
 pub fn evaluate(text: &str, budget: &Budget) -> Result<Evaluation> {
     let (mut forms, meter) = (Forms::new(), &mut budget.meter());
     let form = forms.read(&Source::new("value", text), meter)?;
-    let [left_stop, right_stop] = Side::BOTH.map(|side| forms.stop(form, side).clone().into());
-    let (mean, temperature) = (forms.mean(form, meter)?.into(), forms.temperature(form, meter)?.into());
-    Ok(Evaluation {
-        value: forms.export(form, meter)?,
-        outcome: forms.outcome(form),
-        left_stop,
-        right_stop,
-        mean,
-        temperature,
-    })
+    Evaluation::of_form(&mut forms, form, meter)
 }
 
 impl Evaluation {
+    /// The measures of a value.
+    pub fn of(value: &CanonicalForm, budget: &Budget) -> Result<Evaluation> {
+        let (mut forms, meter) = (Forms::new(), &mut budget.meter());
+        let form = forms.import(value, meter)?;
+        Evaluation::of_form(&mut forms, form, meter)
+    }
+
+    fn of_form(forms: &mut Forms, form: Form, meter: &mut Meter) -> Result<Evaluation> {
+        let [left_stop, right_stop] = Side::BOTH.map(|side| forms.stop(form, side).clone().into());
+        let (mean, temperature) = (forms.mean(form, meter)?.into(), forms.temperature(form, meter)?.into());
+        Ok(Evaluation {
+            value: forms.export(form, meter)?,
+            outcome: forms.outcome(form),
+            left_stop,
+            right_stop,
+            mean,
+            temperature,
+        })
+    }
+
     /// The corners of the thermograph's left wall and of its right wall, as (temperature, value) rounded for drawing.
     /// Each runs from temperature -1 to the foot of the mast.
     pub fn walls(&self, budget: &Budget) -> Result<[Vec<(f64, f64)>; 2]> {

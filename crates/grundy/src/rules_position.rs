@@ -56,7 +56,9 @@ impl Game {
         self.position_under_header(positions, file, Header::Unstated, budget)
     }
 
-    pub(crate) fn position_under_header(
+    /// The same, where the file may be said to have a header or none.
+    #[doc(hidden)]
+    pub fn position_under_header(
         &self,
         positions: &[impl AsRef<str>],
         file: Option<&Source>,

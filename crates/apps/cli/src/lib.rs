@@ -4,7 +4,6 @@ mod arguments;
 mod commands;
 mod common;
 mod plot_file;
-mod process;
 mod progress;
 mod session;
 mod watchdog;

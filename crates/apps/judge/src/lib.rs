@@ -10,6 +10,7 @@
 mod catalog;
 mod gra;
 mod interval;
+mod process;
 mod stones;
 mod tree;
 mod tree_tac_toe;
@@ -19,6 +20,7 @@ use std::io::{Read, Write};
 
 use grundy_core::{Budget, Error, Result};
 use grundy_input::{Reader, Writer};
+pub use process::run_solution;
 
 /// A contest problem that [`run`] solves.
 #[derive(Debug)]

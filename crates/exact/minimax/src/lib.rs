@@ -9,7 +9,8 @@
 //! `specialise` runs the rules on symbolic values, which leaves `nest`s of `terms` over a fixed row of words. `code`
 //! turns those into routines. Whatever cannot be packed is left to the interpreter.
 //!
-//! [`PartMoves`] and [`cell_moves`] give the compiled moves of single parts to engines that add values.
+//! [`PartMoves`] and [`cell_moves`] give the compiled moves of single parts to engines that add values. [`NumberedSearch`]
+//! gives the searches to a game that has no rules.
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
 
@@ -20,6 +21,7 @@ mod dense;
 mod minimax;
 mod moves;
 mod nest;
+mod numbered;
 mod packer;
 mod packing;
 mod part_moves;
@@ -36,4 +38,5 @@ pub use aim::Aim;
 pub use cell_moves::{CellMove, CellTest, MOST_LETTERS, board_field, cell_moves};
 pub use minimax::Minimax;
 pub use moves::hash as hash_of_key;
+pub use numbered::{NumberedGame, NumberedSearch, Objective, Step};
 pub use part_moves::{PartLister, PartMoves, PartPacker};

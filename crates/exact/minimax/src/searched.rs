@@ -9,7 +9,7 @@ use crate::retrograde::{Retrograde, result_and_length};
 use crate::search::{Scale, Search, Unit};
 
 /// The moves of a retrograde analysis may take this share of the memory, and as much again when they are reversed.
-const SHARE_FOR_MOVES: usize = 6;
+pub const SHARE_FOR_MOVES: usize = 6;
 
 /// The state that a search starts from.
 pub struct Root {
@@ -74,6 +74,6 @@ impl Searched {
         self.earlier_nodes += unsuited.map_or(0, |search| search.nodes);
         let search = slot.get_or_insert_with(|| Search::new(moves.words(), scale.unit, telling_bits, budget));
         let window = aim.window().filter(|_| scale.prunes).unwrap_or(scale.whole());
-        Ok(answer(aim, search.run(rules, moves, scale, (&root.key, window), budget)?))
+        Ok(answer(aim, search.run(moves, scale, (&root.key, window), budget)?))
     }
 }

@@ -16,9 +16,11 @@
 mod cells;
 mod compiled;
 mod interpreted;
+mod part_search;
 mod part_values;
 mod search;
 #[cfg(test)]
 mod tests;
 
+pub use part_search::{PartSearch, SidedGame};
 pub use part_values::PartValues;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::cells::{Board, Changes, Outline};
 use crate::compiled::{Compiled, Found};
 use crate::interpreted::Interpreted;
+use crate::part_search::PartSearch;
 
 /// The interpreter gets this many steps before the rules are compiled for the cells of a small board. A large one takes
 /// longer to compile, and waits longer.
@@ -41,7 +42,7 @@ const MOST_JOINED: usize = 4;
 /// ```
 #[derive(Default)]
 pub struct PartValues {
-    interpreted: Interpreted,
+    interpreted: PartSearch<Part>,
     boards: FxHashMap<Outline, Vec<Board>>,
     changes: Changes,
     /// Whether play on some compiled board has gone round in a loop, which only the other methods can name.
@@ -135,7 +136,7 @@ impl PartValues {
     ) -> Result<Option<Form>> {
         let Some(steps @ 1..) = due.checked_sub(self.interpreted_steps) else { return Ok(None) };
         let attempt = budget.attempt().with_steps(steps);
-        let found = self.interpreted.value(rules, part, forms, &attempt);
+        let found = self.interpreted.value(&mut Interpreted::new(rules, &attempt), part, forms, &attempt);
         self.interpreted_steps += attempt.steps_spent();
         match found {
             Err(stop) if stop.wants_steps() && attempt.steps_spent() > steps => Ok(None),

@@ -122,12 +122,7 @@ impl Forms {
     }
 
     /// The form and all that can follow it, options first. Closed forms are not entered, and known ones are left out.
-    pub(crate) fn followers(
-        &self,
-        form: Form,
-        is_known: impl Fn(Form) -> bool,
-        meter: &mut Meter,
-    ) -> Result<Vec<Form>> {
+    pub fn followers(&self, form: Form, is_known: impl Fn(Form) -> bool, meter: &mut Meter) -> Result<Vec<Form>> {
         let mut found = Vec::from_iter(Some(form).filter(|&form| !is_known(form)));
         let (mut seen, mut next) = (FxHashSet::default(), 0);
         while let Some(&form) = found.get(next) {

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use grundy::{Result, Status};
+use grundy_judge::run_solution;
 
 use crate::arguments::{GameArguments, TestArguments};
 use crate::common::parse_seconds;
-use crate::process;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Status> {
         let budget = session.start();
         let problem = std::mem::ManuallyDrop::new(self.game.open(&budget)?.problem(&budget)?);
-        let solution = |trial: grundy::Trial<'_>| process::run(&self.command, trial, self.solution_time_limit);
+        let solution = |trial: grundy::Trial<'_>| run_solution(&self.command, trial, self.solution_time_limit);
         session.print(problem.stress(solution, &self.tests.options(), &budget)?)
     }
 }

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use grundy_core::{Budget, Int};
+use grundy_core::{Budget, Error, Int};
 use grundy_rules::{Interpreter, Part, Ply, Position, Rules, State};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -93,6 +93,14 @@ impl InternedMoves {
         Ok((2 * numbered.sums.number(&sum, budget)? + state.mover) as i64)
     }
 
+    fn state(&self, key: &[i64]) -> State {
+        let numbered = self.lock();
+        let terms = numbered.sums.items[key[0] as usize / 2]
+            .iter()
+            .map(|&(part, copies)| (numbered.parts.items[part].clone(), copies.into()));
+        State { position: Position { terms: terms.collect() }.normalised(), mover: key[0] as usize % 2 }
+    }
+
     /// The key of a state that has been met.
     pub fn known_key(&self, state: &State) -> Option<i64> {
         let numbered = self.lock();
@@ -169,11 +177,7 @@ impl Moves for InternedMoves {
         })
     }
 
-    fn state(&self, key: &[i64]) -> State {
-        let numbered = self.lock();
-        let terms = numbered.sums.items[key[0] as usize / 2]
-            .iter()
-            .map(|&(part, copies)| (numbered.parts.items[part].clone(), copies.into()));
-        State { position: Position { terms: terms.collect() }.normalised(), mover: key[0] as usize % 2 }
+    fn loop_error(&self, keys: &[i64]) -> Error {
+        self.rules.loop_error_of_states(&Vec::from_iter(keys.chunks(1).map(|key| self.state(key))))
     }
 }

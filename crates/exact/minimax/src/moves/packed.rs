@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use bytemuck::cast_slice_mut;
-use grundy_core::Budget;
+use grundy_core::{Budget, Error};
 use grundy_rules::ir::ArithOp;
 use grundy_rules::{Interpreter, Rules, State};
 
@@ -33,6 +33,10 @@ impl PackedMoves {
     pub fn new(rules: &Rules, packing: Packing) -> PackedMoves {
         let routines = (0..2 * packing.shapes.len()).map(|_| OnceLock::new()).collect();
         PackedMoves { rules: rules.clone(), packing, routines }
+    }
+
+    pub fn state(&self, key: &[i64]) -> State {
+        self.packing.state(key)
     }
 
     fn write(&self, (shape, mover): (usize, usize)) -> Routine {
@@ -147,7 +151,7 @@ impl Moves for PackedMoves {
         })
     }
 
-    fn state(&self, key: &[i64]) -> State {
-        self.packing.state(key)
+    fn loop_error(&self, keys: &[i64]) -> Error {
+        self.rules.loop_error_of_states(&Vec::from_iter(keys.chunks(self.words()).map(|key| self.state(key))))
     }
 }

@@ -44,7 +44,8 @@ pub trait Moves: Sync {
     /// One for each thread. It charges its work to the budget.
     fn lister(&self, budget: &Budget) -> Lister<'_>;
 
-    fn state(&self, key: &[i64]) -> State;
+    /// The error for a cycle of states, whose keys stand one after another.
+    fn loop_error(&self, keys: &[i64]) -> Error;
 }
 
 impl From<Error> for Failure {

@@ -9,7 +9,6 @@ mod worker;
 use std::sync::atomic::AtomicU64;
 
 use grundy_core::{Budget, in_parallel};
-use grundy_rules::Rules;
 pub use scale::{Scale, Unit};
 use table::Table;
 use worker::{BATCH, Halt, Shared, Suspended, Worker};
@@ -60,7 +59,6 @@ impl Search {
     /// The same, by search. What it finds is kept if it stops.
     pub fn run(
         &mut self,
-        rules: &Rules,
         moves: &dyn Moves,
         scale: Scale,
         (root, window): (&[i64], (i64, i64)),
@@ -93,11 +91,7 @@ impl Search {
             {
                 None | Some(Ok(Halt::Paused)) => {}
                 Some(Ok(Halt::Done(value))) => break Ok(value),
-                Some(Ok(Halt::Loop(keys))) => {
-                    break Err(rules
-                        .loop_error_of_states(&Vec::from_iter(keys.chunks(root.len()).map(|key| moves.state(key))))
-                        .into());
-                }
+                Some(Ok(Halt::Loop(keys))) => break Err(moves.loop_error(&keys).into()),
                 Some(Err(failure)) => break Err(failure),
             }
         };

@@ -76,8 +76,12 @@ fn listen(mut pipe: impl Read + Send + 'static, wrap: fn(Vec<u8>) -> Heard, to: 
     })
 }
 
-/// Runs a command, which is not empty, on the input of a trial.
-pub fn run(command: &[OsString], trial: Trial<'_>, time_limit: Duration) -> Result<Run> {
+/// Runs a program with its arguments, and no shell, on the input of a trial. Its whole process group is ended afterwards.
+/// A command that cannot be started is bad input.
+pub fn run_solution(command: &[OsString], trial: Trial<'_>, time_limit: Duration) -> Result<Run> {
+    if command.is_empty() {
+        return Err(Error::input("the command of the solution is empty"));
+    }
     let cannot = |error: io::Error| Error::input(format!("cannot run `{}`: {error}", command[0].display()));
     let hint = "give the program and each argument apart, as in `-- python3 a.py` or `-- ./a.out`";
     let mut group = Group::start(command).map_err(|error| cannot(error).hint(hint))?;
