@@ -1,14 +1,21 @@
 """Python values as the numbers, text and limits that the native half takes."""
 
 import operator
+import os
 from collections.abc import Mapping, Sequence
+from numbers import Real
+from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 from . import _native
-from ._containers import is_collection, is_data_frame
+from ._containers import BYTES, is_bit, is_collection, is_data_frame, unwrapped
 from ._errors import InputError
 
 Limits: TypeAlias = tuple[float | None, int | None, int | None]
+# How many moves to list, whether to skip them, and whether to explain all.
+Wanted: TypeAlias = tuple[int, bool, bool]
+# A path, or a name with what the file would hold.
+Input: TypeAlias = str | os.PathLike[str] | tuple[str, str | bytes]
 Plain: TypeAlias = str | int | range | list[Any]
 
 NO_LIMITS: Limits = (None, None, None)
@@ -33,6 +40,37 @@ def natural(value: object, name: str, least: int = 0) -> int:
     if not least <= number < 2**63:
         raise InputError(f"{name} must lie between {least} and 2**63")
     return number
+
+
+def flag(value: Any, name: str) -> bool:
+    """Text such as "no" would pass for true."""
+    if not (value is None or is_bit(unwrapped(value))):
+        raise InputError(f"{name} must be True or False, not {brief(value)}")
+    return bool(value)
+
+
+def seconds(value: Any, name: str) -> float:
+    if not (isinstance(value, Real) and float(value) >= 0):
+        raise InputError(f"{name} must be a number of seconds, not {brief(value)}")
+    return min(float(value), 1e9)
+
+
+def content(value: Any, name: str) -> Input:
+    """Text, bytes, an open file or a `Path`."""
+    if isinstance(value, os.PathLike):
+        return value
+    given = value.read() if hasattr(value, "read") else value
+    if isinstance(given, str):
+        # Bytes that a file could not decode arrive as lone surrogates.
+        return name, given if given.isascii() else given.encode(errors="replace")
+    if isinstance(given, BYTES):
+        return name, bytes(given)
+    raise InputError(f"{name} must be text, bytes, a Path or an open file, not {brief(value)}")
+
+
+def file(value: Any, name: str) -> Input:
+    """The same, where text is a path."""
+    return value if isinstance(value, str) else content(value, name)
 
 
 def plain(value: Any, name: str) -> Plain:

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import _arguments, _native
+from . import _arguments
 from ._containers import is_path
 from ._errors import InputError
 from ._graphs import read_contest_graph, read_graph
 from ._names import NamedRows
-from ._results import Solution
+from ._rules_game import player
 from ._sets import read_sets
 
-_KEYWORDS = ("graph", "graph_format", "sets", "header", "root", "ground")
+_KEYWORDS = ("graph", "graph_format", "sets", "header", "root", "ground", "misere", "first")
 _GRAPH_FORMATS = ("edges", "adjacency", "graph6", "dimacs", "dot")
 
 
@@ -26,9 +26,11 @@ class BuiltinGame:
         if _is_unread(sets := given.get("sets")):
             self.keywords["sets"] = read_sets(sets)
 
-    def solve(self, positions: Sequence[object], wanted: tuple[int, bool, bool], limits: _arguments.Limits) -> Solution:
+    def start(self, positions: Sequence[object], first: object, file: object, header: bool | None) -> tuple[Any, ...]:
         text = _numbers if self.keywords.get("graph") is None else self._vertex
-        return _native.solve_builtin(self._game, list(map(text, positions)), self._options(), wanted, limits)
+        options = self._options() | {"file": None if file is None else _arguments.file(file, "file")}
+        options |= {name: value for name, value in (("first", player(first)), ("header", header)) if value is not None}
+        return self._game, list(map(text, positions)), options
 
     def _options(self) -> dict[str, object]:
         options = {name: self.keywords.get(name) for name in _KEYWORDS}
@@ -40,7 +42,7 @@ class BuiltinGame:
                 options[name] = name, value.text
             elif name in ("root", "ground") and value is not None:
                 options[name] = self._vertex(value)
-        return options
+        return options | {"misere": _arguments.flag(options["misere"], "misere"), "first": player(options["first"])}
 
     def _vertex(self, vertex: object) -> str:
         graph = self.keywords.get("graph")
@@ -54,7 +56,9 @@ def _is_unread(value: object) -> bool:
 def _check_keywords(game: str, given: Mapping[str, Any]) -> None:
     for name in given:
         if name not in _KEYWORDS:
-            raise InputError(f"`{game}` has no params, so it takes no `{name}`; it may take {', '.join(_KEYWORDS)}")
+            raise InputError(
+                f"`{game}` has no params, so it takes no `{name}`; it may take {', '.join(_KEYWORDS[:-2])}"
+            )
     if (graph_format := given.get("graph_format")) is not None:
         if graph_format not in _GRAPH_FORMATS:
             raise InputError(f"graph_format is {graph_format!r}; write one of {', '.join(_GRAPH_FORMATS)}")

@@ -1,9 +1,9 @@
 """A game, and the questions that it takes."""
 
 import functools
-import itertools
+import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _arguments, _native
@@ -11,11 +11,14 @@ from ._arguments import NO_LIMITS
 from ._builtin_game import BuiltinGame
 from ._errors import InputError
 from ._function_game import FunctionGame, OptionsFunction
-from ._results import Analysis, Answer, Plot, Solution
-from ._rows import read_rows
+from ._match import Match
+from ._plot import Plot
+from ._prepared import Prepared
+from ._results import Analysis, Answer, Solution
+from ._rules_game import RulesGame
+from ._table import Table, array_of, table_of
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 
@@ -27,7 +30,9 @@ def games() -> dict[str, str]:
 class Game:
     """A game: a name from `games()`, rules, a code, the path of a .game file, or a function from a position to its options.
 
-    Keywords set params. A built-in game takes `graph`, `graph_format`, `sets`, `header`, `root` and `ground` instead.
+    Keywords set params, and `misere` and `first` are the command line's options. A built-in game takes `graph`,
+    `graph_format`, `sets`, `header`, `root` and `ground`. A function also takes `players`, `loopy`, `scoring` and
+    `payoff`. A param, or a keyword of the function, that has one of these names gets the value itself.
 
     Every method takes `time_limit` in seconds, `memory_limit` in bytes or as `"200M"`, and `threads`. It releases the
     GIL, and Ctrl-C interrupts it. What one call finds is kept for the next.
@@ -36,17 +41,15 @@ class Game:
     def __init__(self, game: str | os.PathLike[str] | OptionsFunction, /, **params: Any) -> None:
         self._game = game if callable(game) else os.fspath(game)
         self._params = params
-        self._engine: _native.RulesGame | FunctionGame | BuiltinGame
+        self._engine: RulesGame | FunctionGame | BuiltinGame
         if callable(self._game):
-            self._engine = FunctionGame(functools.partial(self._game, **params))
+            self._engine = FunctionGame(self._game, params)
         elif self._game in dict(_native.builtin_games()):
             self._engine = BuiltinGame(self._game, params)
             self._params = self._engine.keywords
         else:
-            # Pickling and sweeps read the params again, which a generator would not survive.
-            self._params = {name: _arguments.plain(value, name) for name, value in params.items()}
-            texts = [(name, _arguments.expression(value, name)) for name, value in self._params.items()]
-            self._engine = _native.RulesGame(self._game, texts, NO_LIMITS)
+            self._engine = RulesGame(self._game, params)
+            self._params = self._engine.keywords
 
     def __repr__(self) -> str:
         return f"Game({', '.join([repr(self._game), *(f'{name}={value!r}' for name, value in self._params.items())])})"
@@ -65,16 +68,41 @@ class Game:
         moves: int = 10,
         value_only: bool = False,
         explain: bool = False,
+        first: Any = None,
+        file: Any = None,
+        header: bool | None = None,
         time_limit: float | None = None,
         memory_limit: int | str | None = None,
         threads: int | None = None,
     ) -> Solution:
-        """Solves the sum of the positions. Each is a number, a tuple of fields, a list, or text such as `"3 * heap(5)"`."""
+        """Solves the sum of the positions. Each is a number, a tuple of fields, a list, or text such as `"3 * heap(5)"`.
+
+        `first` names the player who starts. `file` is a file of further parts, and `header` says whether it has one.
+        """
         limits = _arguments.limits(time_limit, memory_limit, threads)
         wanted = _arguments.natural(moves, "moves"), bool(value_only), bool(explain)
-        if isinstance(self._engine, FunctionGame | BuiltinGame):
-            return self._engine.solve(positions, wanted, limits)
-        return self._engine.solve(*_arguments.positions(positions, self._engine.field_is_list()), wanted, limits)
+        if not isinstance(self._engine, FunctionGame):
+            return _native.solve(self._engine.start(positions, first, file, header), wanted, limits)
+        if file is not None or header is not None:
+            raise InputError("a game that is a function reads no file; give its positions")
+        return self._engine.solve(positions, first, wanted, limits)
+
+    def play(
+        self,
+        *positions: Any,
+        second: bool = False,
+        first: str | None = None,
+        file: Any = None,
+        header: bool | None = None,
+        time_limit: float | None = None,
+        memory_limit: int | str | None = None,
+        threads: int | None = None,
+    ) -> Match:
+        """A match against perfect play from the positions of `solve`. With `second`, grundy is to move."""
+        if isinstance(self._engine, FunctionGame):
+            raise InputError("`play` needs a game with rules or a built-in one; `solve` gives a function's best moves")
+        limits = _arguments.limits(time_limit, memory_limit, threads)
+        return Match(_native.Match(self._engine.start(positions, first, file, header), bool(second), limits), limits)
 
     def table(
         self,
@@ -85,35 +113,51 @@ class Game:
         time_limit: float | None = None,
         memory_limit: int | str | None = None,
         threads: int | None = None,
-    ) -> "NDArray[np.int64]":
+    ) -> "NDArray[Any]":
         """The values with every field from 0 to `to` inclusive, one axis a field; -1 where a part does not exist.
 
-        They are computed or proved, never conjectured. Raises `Stopped` if the budget runs out. A negative
-        entry, such as a loss in a game without values, is an error; tabulate `of="wins(...)"` instead.
+        A game with `players` has objects of `Value`, or None. One without values has the mover's scores, or outcomes
+        as 1, 0 and -1; where entries have signs, parts that do not exist are masked. Entries are computed or proved,
+        never conjectured. Raises `Stopped` if the budget runs out.
         """
+        limits, sizes = _arguments.limits(time_limit, memory_limit, threads), _sizes(to)
+        if not isinstance(self._engine, FunctionGame):
+            return array_of(self._with_rules("table").table((sizes, of, bool(laws)), False, limits))
         # Imported here, so that the command starts quickly.
         import numpy as np
 
-        limits, sizes = _arguments.limits(time_limit, memory_limit, threads), _sizes(to)
-        if isinstance(self._engine, FunctionGame) and of is None:
-            axes = [range(last + 1) for last in sizes]
-            values = self._engine.values(itertools.product(*axes) if isinstance(to, Iterable) else axes[0], limits)
-            return np.array(values, dtype=np.int64).reshape([len(axis) for axis in axes])
-        shape, entries = self._with_rules("table").table((sizes, of, bool(laws)), limits)
-        return np.frombuffer(entries, dtype=np.int64).reshape(shape)
+        shape = [last + 1 for last in sizes]
+        entries = self._engine.entries(_cells(shape) if isinstance(to, Iterable) else range(shape[0]), of, limits)
+        return np.array(entries, dtype=np.int64 if isinstance(entries[0], int) else object).reshape(shape)
+
+    def tabulate(
+        self,
+        to: int | Sequence[int],
+        *,
+        of: str | None = None,
+        laws: bool = True,
+        summary_only: bool = False,
+        time_limit: float | None = None,
+        memory_limit: int | str | None = None,
+        threads: int | None = None,
+    ) -> Table:
+        """`table(to)` with its status, its figures and its formats. `summary_only` keeps no entries."""
+        limits, request = _arguments.limits(time_limit, memory_limit, threads), (_sizes(to), of, bool(laws))
+        return table_of(self._with_rules("tabulate").table(request, bool(summary_only), limits), bool(summary_only))
 
     def plot(
         self,
         to: int | Sequence[int],
         *,
         of: str | None = None,
+        laws: bool = True,
         time_limit: float | None = None,
         memory_limit: int | str | None = None,
         threads: int | None = None,
     ) -> Plot:
         """A picture of `table(to)`, which must have one or two axes."""
         limits = _arguments.limits(time_limit, memory_limit, threads)
-        return Plot(*self._with_rules("plot").plot((_sizes(to), of, True), limits))
+        return Plot(*self._with_rules("plot").plot((_sizes(to), of, bool(laws)), limits))
 
     def ask(
         self,
@@ -128,66 +172,75 @@ class Game:
         limits = _arguments.limits(time_limit, memory_limit, threads)
         return self._with_rules("ask").ask(question, _modulus(mod), limits)
 
-    def prepare(self, question: str, *names: str, mod: int | str | None = None) -> "Prepared":
+    def prepare(self, question: str, *names: str, mod: int | str | None = None) -> Prepared:
         """Checks a question once, with `names` for integers that are given later."""
         return Prepared(self._with_rules("prepare").prepare(question, names, _modulus(mod), NO_LIMITS), names)
 
     def analyze(
         self,
         *claims: str,
+        for_all: str | Iterable[str] = (),
+        up_to: int | None = None,
         time_limit: float | None = None,
         memory_limit: int | str | None = None,
         threads: int | None = None,
     ) -> Analysis:
-        """Finds and proves laws, and decides the rules' own claims and these."""
-        limits = _arguments.limits(time_limit, memory_limit, threads)
-        return self._with_rules("analyze").analyze(claims, limits)
+        """Finds and proves laws, and decides the rules' own claims and these.
 
-    def export(
+        `for_all` names params for every value of which they are to hold. `up_to` asks only for the misère quotient of
+        the heaps up to that size.
+        """
+        limits = _arguments.limits(time_limit, memory_limit, threads)
+        names = [name.strip() for name in (for_all.split(",") if isinstance(for_all, str) else for_all)]
+        last = None if up_to is None else _arguments.natural(up_to, "up_to")
+        return self._with_rules("analyze").analyze((claims, names, last), limits)
+
+    def certificate(
         self,
-        to: Literal["cpp", "python", "rust", "mona", "dot"],
+        path: str | os.PathLike[str] | None = None,
         *,
         time_limit: float | None = None,
         memory_limit: int | str | None = None,
         threads: int | None = None,
     ) -> str:
-        """The best law as source text, headed by its status. Raises `Stopped` if there is none."""
-        return self._with_rules("export").export(to, _arguments.limits(time_limit, memory_limit, threads))
+        """The proof of the best law, for `verify`; it is also saved to `path`. Raises `Stopped` if there is none."""
+        text = self._with_rules("certificate").certificate(_arguments.limits(time_limit, memory_limit, threads))
+        if path is not None:
+            _native.write_file(path, text.encode())
+        return text
+
+    def keep_checkpoint(self, path: str | os.PathLike[str], *, every: float = 60) -> None:
+        """Saves the values of a take-and-break game every so many seconds, and resumes from the file if it exists."""
+        self._with_rules("keep_checkpoint").keep_checkpoint(path, _arguments.seconds(every, "every"))
+
+    def export(
+        self,
+        to: Literal["cpp", "python", "rust", "mona", "dot"],
+        *,
+        values: bool = False,
+        kind: str | None = None,
+        time_limit: float | None = None,
+        memory_limit: int | str | None = None,
+        threads: int | None = None,
+    ) -> str:
+        """The best law as source text, headed by its status. Raises `Stopped` if there is none.
+
+        `values` insists on a law of values, and `kind` on a law of that kind of part.
+        """
+        limits = _arguments.limits(time_limit, memory_limit, threads)
+        return self._with_rules("export").export(to, bool(values), kind, limits)
 
     def _with_rules(self, call: str) -> _native.RulesGame:
-        if not isinstance(self._engine, _native.RulesGame):
+        if not isinstance(self._engine, RulesGame):
             raise InputError(f"`{call}` needs a game in the rules language, and {self!r} is not one")
-        return self._engine
+        return self._engine.native
 
 
-class Prepared:
-    """A question with free names, from `Game.prepare`. Call it with a value for each."""
-
-    def __init__(self, question: _native.PreparedQuestion, names: Sequence[str]) -> None:
-        self._question = question
-        self._names = names
-
-    def __call__(
-        self,
-        *values: int,
-        time_limit: float | None = None,
-        memory_limit: int | str | None = None,
-        threads: int | None = None,
-    ) -> Answer:
-        given = [_arguments.number_or_text(value, "a value") for value in values]
-        return self._question.answer(given, _arguments.limits(time_limit, memory_limit, threads))
-
-    def each(
-        self,
-        rows: Iterable[Any],
-        *,
-        time_limit: float | None = None,
-        memory_limit: int | str | None = None,
-        threads: int | None = None,
-    ) -> Answer:
-        """The list of answers for many rows of values, in one call. Dicts and data frames are read by name."""
-        given = read_rows(rows, self._names)
-        return self._question.answer_rows(given, _arguments.limits(time_limit, memory_limit, threads))
+def _cells(shape: list[int]) -> Iterator[tuple[int, ...]]:
+    """Unlike `itertools.product`, it does not list each axis first."""
+    strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+    for index in range(math.prod(shape)):
+        yield tuple(index // stride % size for stride, size in zip(strides, shape, strict=True))
 
 
 def _sizes(to: int | Sequence[int]) -> list[int]:

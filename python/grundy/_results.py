@@ -1,12 +1,11 @@
-"""What calls return. Each prints as the command line does. The native half gives their fields in order."""
+"""What calls return. Each prints as the command line does."""
 
-import os
 from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from ._errors import InputError
+from ._plot import Plot as Plot  # Pickles name it here.
+from ._value import Outcome, Value
 
 Status: TypeAlias = Literal["computed", "proved", "conjectured", "unknown", "refuted"]
 Winner: TypeAlias = Literal["first", "second", "draw"]
@@ -27,13 +26,20 @@ class _Printed:
 
 @dataclass(frozen=True)
 class Move:
-    """A move turns `source` into `target`. `winner` and `value` say what it leads to, under `explain=True`."""
+    """A move turns `source` into `target`. `winner`, `value` and `score` say what it leads to, under `explain=True`.
+
+    Its maker scores `gain`, and moves next too if `again` holds. `notation` is what `Match.move` takes.
+    """
 
     rule: str
     source: Any
     target: Any
     winner: Winner | None = None
-    value: int | None = None
+    value: int | Value | None = None
+    notation: str = field(default="", repr=False, compare=False)
+    gain: int = field(default=0, repr=False)
+    again: bool = field(default=False, repr=False)
+    score: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -42,21 +48,23 @@ class Solution(_Printed):
 
     status: Status
     winner: Winner | None = None
-    value: int | None = None
+    value: int | Value | None = None
     conjectured_value: int | None = None
     winning_moves: int | None = None
     moves: list[Move] = field(default_factory=list)
     explained: list[Move] | None = field(default=None, repr=False)
     reasons: list[str] = field(default_factory=list, repr=False)
     winner_name: str | None = field(default=None, repr=False)
-    outcome: Literal["left", "right", "next", "previous"] | None = field(default=None, repr=False)
+    outcome: Outcome | None = field(default=None, repr=False)
     score: int | None = field(default=None, repr=False)
     best_moves: int | None = field(default=None, repr=False)
+    remoteness: int | None = field(default=None, repr=False)
+    nodes: int | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Answer(_Printed):
-    """`answer` is an int, a bool, a text, a position as text, or a list of those; None if `status` is unknown."""
+    """`answer` is an int, a bool, a `Value`, a text, a position as text, or a list; None if `status` is unknown."""
 
     status: Status
     answer: Any
@@ -64,11 +72,29 @@ class Answer(_Printed):
 
 
 @dataclass(frozen=True)
+class Quotient:
+    """A misère quotient: the mover loses a sum of heaps exactly when the product of their classes is in `losing`.
+
+    A class is a word such as `ab^2`. `heaps` has that of each heap from 0, to the end of the first period or, if the
+    quotient is partial, to `up_to`. `certificate` is what `verify` checks.
+    """
+
+    order: int
+    losing_classes: int
+    up_to: int | None
+    generators: list[str] = field(repr=False)
+    relations: list[tuple[str, str]] = field(repr=False)
+    losing: list[str] = field(repr=False)
+    heaps: list[str] = field(repr=False)
+    certificate: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Law:
-    """A law of the values or outcomes of one kind. The numbers that do not apply to its form are None."""
+    """A law of the values, outcomes or scores of one kind. What does not apply to its form is None."""
 
     kind: str
-    about: Literal["value", "outcome"]
+    about: Literal["value", "outcome", "score"]
     form: str
     status: Status
     text: str
@@ -76,29 +102,42 @@ class Law:
     period: int | None
     saltus: int | None
     checked_to: int | None
+    position: str = field(default="", repr=False, compare=False)
+    grounds: str = field(default="", repr=False, compare=False)
+    strategy: str | None = field(default=None, repr=False, compare=False)
+    quotient: Quotient | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A decided claim. If it is refuted, `counterexample` gives the least values of its names at which it fails."""
+    """A decided claim. If it is refuted, `counterexample` gives the least values of its names at which it fails.
+
+    A conjectured one holds up to `checked_to`. `obstacle` says why one is neither proved nor refuted.
+    """
 
     text: str
     status: Status
-    counterexample: dict[str, int] | None
+    counterexample: dict[str, Any] | None
+    checked_to: int | None = field(default=None, repr=False, compare=False)
+    obstacle: str | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Analysis(_Printed):
-    """The laws, best first, and the claims."""
+    """The laws, best first, and the claims. The other fields are those of `grundy analyze --json`."""
 
     status: Status
     laws: list[Law]
     claims: list[Claim]
+    sum: str | None = field(default=None, repr=False, compare=False)
+    tried: list[str] = field(default_factory=list, repr=False, compare=False)
+    tables: list[dict[str, Any]] = field(default_factory=list, repr=False, compare=False)
+    statistics: dict[str, Any] | None = field(default=None, repr=False, compare=False)
 
     def _repr_html_(self) -> str:
         rows = [_row(law.status, f"{law.about} of {law.kind}, {law.form}", law.text) for law in self.laws]
         for claim in self.claims:
-            fails = ", ".join(f"{name} = {value}" for name, value in (claim.counterexample or {}).items())
+            fails = ", ".join(f"{name} = {value!r}" for name, value in (claim.counterexample or {}).items())
             rows.append(_row(claim.status, f"claim, false at {fails}" if fails else "claim", claim.text))
         details = super()._repr_html_()
         return f"<table>{''.join(rows)}</table><details><summary>Why</summary>{details}</details>" if rows else details
@@ -108,21 +147,3 @@ def _row(status: Status, subject: str, text: str) -> str:
     badge = f"color:#fff;background:{_STATUS_COLOURS.get(status, '#57606a')};padding:2px 8px;border-radius:9px"
     cells = f'<span style="{badge}">{status}</span>', escape(subject), f"<code>{escape(text)}</code>"
     return "<tr>" + "".join(f'<td style="text-align:left;white-space:pre-wrap">{cell}</td>' for cell in cells) + "</tr>"
-
-
-@dataclass(frozen=True)
-class Plot:
-    """A picture of a table. A notebook shows it."""
-
-    svg: str = field(repr=False)
-    png: bytes = field(repr=False)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a .svg or .png file."""
-        content = {".svg": self.svg.encode(), ".png": self.png}.get(Path(path).suffix.lower())
-        if content is None:
-            raise InputError(f"cannot plot to {path}; end the name with .svg or .png")
-        Path(path).write_bytes(content)
-
-    def _repr_png_(self) -> bytes:
-        return self.png

@@ -1,74 +1,30 @@
 //! `grundy._native`: the library as Python calls it. `python/grundy` checks the arguments, and defines the results.
 
 mod calling;
+mod form;
 mod function_game;
+mod input;
 mod numbers;
+mod play;
+mod problem;
 mod results;
 mod rules_game;
+mod start;
+mod table;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use calling::{Limits, Wanted};
-use grundy::graph::Header;
-use grundy::{Budget, Setup, Solution, Source};
+use calling::Limits;
+use grundy::Budget;
+use input::Input;
 use pyo3::prelude::*;
 use results::{Object, result_of};
 
-/// A file to read, or the text that it would hold.
-#[derive(FromPyObject)]
-enum Input {
-    Text(String, String),
-    File(PathBuf),
-}
-
-/// The options of a built-in game.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct BuiltinOptions {
-    graph: Option<Input>,
-    graph_format: Option<String>,
-    sets: Option<Input>,
-    header: Option<bool>,
-    root: Option<String>,
-    ground: Option<String>,
-}
-
-impl Input {
-    fn read(&self, budget: &Budget) -> grundy::Result<Source> {
-        match self {
-            Input::Text(name, text) => Ok(Source::new(name, text)),
-            Input::File(path) => Source::read_within(path, Source::MAX_BYTES, budget),
-        }
-    }
-}
-
-impl BuiltinOptions {
-    fn setup(self, positions: &[String], budget: &Budget) -> grundy::Result<Setup> {
-        let mut setup = Setup::of(positions);
-        setup.graph = self.graph.map(|graph| graph.read(budget)).transpose()?;
-        setup.graph_format = self.graph_format.as_deref().map(str::parse).transpose()?;
-        setup.sets = self.sets.map(|sets| sets.read(budget)).transpose()?;
-        setup.header = self.header.map_or(Header::Unstated, |is| if is { Header::Present } else { Header::Absent });
-        (setup.root, setup.ground) = (self.root, self.ground);
-        Ok(setup)
-    }
-}
-
-/// Solves a position of a built-in game.
+/// Checks a certificate afresh.
 #[pyfunction]
-fn solve_builtin<'py>(
-    py: Python<'py>,
-    game: &str,
-    positions: Vec<String>,
-    options: BuiltinOptions,
-    wanted: Wanted,
-    limits: Limits,
-) -> PyResult<Object<'py>> {
-    result_of(py, &limits, |budget| {
-        let position = options.setup(&positions, budget).and_then(|setup| setup.position(game, budget));
-        Solution::or_unknown(position.and_then(|position| position.solve(&wanted.options(), budget)))
-    })
+fn verify<'py>(py: Python<'py>, certificate: Input, limits: Limits) -> PyResult<Object<'py>> {
+    result_of(py, &limits, |budget| grundy::verify(&certificate.read(budget)?, budget))
 }
 
 /// The name and summary of each game in the catalog.
@@ -101,6 +57,12 @@ fn memory_size(text: &str) -> Option<usize> {
     grundy_cli::parse_size(text).ok()
 }
 
+/// Replaces a file whole or not at all.
+#[pyfunction]
+fn write_file(py: Python<'_>, path: PathBuf, content: &[u8]) -> PyResult<()> {
+    py.detach(|| grundy::write_atomically(&path, |out| out.write_all(content))).map_err(calling::exception)
+}
+
 /// Runs the command line, and returns its exit code.
 #[pyfunction]
 fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
@@ -110,11 +72,23 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::function_game::FunctionSearch;
+    use super::calling::Allowance;
+    #[pymodule_export]
+    use super::function_game::{FormSearch, FunctionSearch, ResultSearch};
+    #[pymodule_export]
+    use super::play::Match;
+    #[pymodule_export]
+    use super::problem::{Problem, TestFiles, judge_named, named_problems};
+    #[pymodule_export]
+    use super::results::Form;
     #[pymodule_export]
     use super::rules_game::{PreparedQuestion, RulesGame};
     #[pymodule_export]
-    use super::{builtin_games, catalog, cores, memory_size, run_command, solve_builtin, spare_memory};
+    use super::start::solve;
+    #[pymodule_export]
+    use super::table::Table;
+    #[pymodule_export]
+    use super::{builtin_games, catalog, cores, memory_size, run_command, spare_memory, verify, write_file};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

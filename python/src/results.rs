@@ -1,97 +1,202 @@
-//! Answers as instances of the classes in `grundy._results`.
+//! Answers as instances of the classes that the package exports.
 
-use grundy::{Analysis, Answer, Budget, Datum, Int, Move, Outcome, Report, Solution, Winner};
+use grundy::{
+    Analysis, Answer, Budget, CanonicalForm, Choice, ClaimReport, Counterexample, Datum, ExplainedMove, Int, LawReport,
+    Move, Outcome, QuotientReport, Report, Solution, Status, StressReport, Submission, Test, Verification, Winner,
+};
+use grundy_values::Dyadic;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+use pyo3::types::PyDict;
 
 use crate::calling::{Limits, interruptibly};
 use crate::numbers::python_int;
 
+/// A canonical form, as the class `Value` holds it. Its methods are in `form`.
+#[pyclass(frozen, eq, hash, module = "grundy._native")]
+#[derive(PartialEq, Hash)]
+pub struct Form(pub CanonicalForm);
+
 pub type Object<'py> = Bound<'py, PyAny>;
 
-pub trait PythonResult: Report + Send {
-    const CLASS: &str;
+pub trait ToPython {
+    fn to_python<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>>;
+}
 
-    /// The fields of the class, in order.
-    fn fields<'py>(&self, classes: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyTuple>>;
+/// A result that prints as the command line does. Its text may be long, and is written without the GIL.
+pub struct Printed<R>(pub R, pub String);
+
+impl<R: Report> Printed<R> {
+    pub fn of(report: R) -> Printed<R> {
+        let text = report.to_text();
+        Printed(report, text)
+    }
 }
 
 /// Runs `work` interruptibly, and gives its answer to Python.
-pub fn result_of<'py, R: PythonResult>(
+pub fn result_of<'py, R: Report + Send>(
     py: Python<'py>,
     limits: &Limits,
     work: impl FnOnce(&Budget) -> grundy::Result<R> + Send,
-) -> PyResult<Object<'py>> {
-    let (text, result) = interruptibly(py, limits, |budget| work(budget).map(|it| (it.to_text(), it)))?;
-    let classes = py.import("grundy._results")?;
-    classes.call_method(R::CLASS, result.fields(&classes)?, Some(&[("text", text)].into_py_dict(py)?))
+) -> PyResult<Object<'py>>
+where
+    Printed<R>: ToPython,
+{
+    interruptibly(py, limits, |budget| work(budget).map(Printed::of))?.to_python(py)
 }
 
-fn list<'py, T>(items: &[T], convert: impl Fn(&T) -> PyResult<Object<'py>>) -> PyResult<Vec<Object<'py>>> {
-    items.iter().map(convert).collect()
+/// Calls a class of the package with keywords.
+macro_rules! instance {
+    ($py:expr, $class:ident { $($name:ident: $value:expr),* $(,)? }) => {{
+        let fields = pyo3::types::PyDict::new($py);
+        $(fields.set_item(pyo3::intern!($py, stringify!($name)), $crate::results::ToPython::to_python(&$value, $py)?)?;)*
+        $py.import(pyo3::intern!($py, "grundy"))?.call_method(pyo3::intern!($py, stringify!($class)), (), Some(&fields))
+    }};
 }
+pub(crate) use instance;
 
-impl PythonResult for Solution {
-    const CLASS: &str = "Solution";
-
-    fn fields<'py>(&self, classes: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyTuple>> {
-        let (py, class) = (classes.py(), classes.getattr("Move")?);
-        let int = |number: &Option<Int>| number.as_ref().map(|number| python_int(py, number)).transpose();
-        let made = |it: &Move, winner, value| class.call1((&it.rule, &it.from, &it.to, winner, value));
-        let moves = list(&self.moves, |it| made(it, None, None))?;
-        let explained = self.explained.as_ref();
-        let explained =
-            explained.map(|all| list(all, |it| made(&it.played, Some(it.winner.as_str()), int(&it.value)?)));
-        let (status, winner) = (self.status.as_str(), self.winner.map(Winner::as_str));
-        let (value, conjectured, count) = (int(&self.value)?, int(&self.conjectured_value)?, int(&self.winning_moves)?);
-        let (name, outcome) = (&self.winner_name, self.outcome.map(Outcome::as_str));
-        let (explained, score, best) = (explained.transpose()?, int(&self.score)?, int(&self.best_moves)?);
-        (status, winner, value, conjectured, count, moves, explained, &self.reasons, name, outcome, score, best)
-            .into_pyobject(py)
-    }
-}
-
-impl PythonResult for Answer {
-    const CLASS: &str = "Answer";
-
-    fn fields<'py>(&self, classes: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyTuple>> {
-        let value = self.value.as_ref().map(|value| datum(classes.py(), value)).transpose()?;
-        (self.status.as_str(), value, &self.reasons).into_pyobject(classes.py())
-    }
-}
-
-/// The types of the language let lists nest only 255 deep.
-fn datum<'py>(py: Python<'py>, value: &Datum) -> PyResult<Object<'py>> {
-    match value {
-        Datum::Int(number) => python_int(py, number),
-        Datum::Bool(truth) => truth.into_bound_py_any(py),
-        Datum::List(items) => list(items, |item| datum(py, item))?.into_bound_py_any(py),
-        Datum::Text(text) => text.into_bound_py_any(py),
-        other => other.to_string().into_bound_py_any(py),
-    }
-}
-
-impl PythonResult for Analysis {
-    const CLASS: &str = "Analysis";
-
-    fn fields<'py>(&self, classes: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyTuple>> {
-        let py = classes.py();
-        let laws = list(&self.laws, |law| {
-            let [preperiod, period, saltus] =
-                law.periodicity.map_or([None; 3], |it| [it.preperiod, it.period, it.saltus].map(Some));
-            let (form, status) = (law.form.as_str(), law.status.as_str());
-            let fields = (&law.kind, law.about, form, status, &law.text, preperiod, period, saltus, law.checked_to);
-            classes.call_method1("Law", fields)
-        })?;
-        let claims = list(&self.claims, |claim| {
-            let values = PyDict::new(py);
-            for (name, value) in claim.counterexample.iter().flatten() {
-                values.set_item(name, python_int(py, value)?)?;
+/// Implements [`ToPython`] for each type, by what reads as a closure.
+macro_rules! conversions {
+    ($($type:ty => |$it:pat_param, $py:ident| $body:expr;)*) => {$(
+        impl ToPython for $type {
+            fn to_python<'py>(&self, $py: Python<'py>) -> PyResult<Object<'py>> {
+                let $it = self;
+                $body
             }
-            let values = claim.counterexample.is_some().then_some(values);
-            classes.call_method1("Claim", (&claim.text, claim.status.as_str(), values))
-        })?;
-        (self.status.as_str(), laws, claims).into_pyobject(py)
+        }
+    )*};
+}
+
+impl<T: ToPython> ToPython for Option<T> {
+    fn to_python<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.as_ref().map(|it| it.to_python(py)).transpose()?.into_bound_py_any(py)
     }
+}
+
+impl<T: ToPython> ToPython for Vec<T> {
+    fn to_python<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.iter().map(|it| it.to_python(py)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+    }
+}
+
+impl<A: ToPython, B: ToPython> ToPython for (A, B) {
+    fn to_python<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        (self.0.to_python(py)?, self.1.to_python(py)?).into_bound_py_any(py)
+    }
+}
+
+impl<T: ToPython + ?Sized> ToPython for &T {
+    fn to_python<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        (**self).to_python(py)
+    }
+}
+
+conversions! {
+    bool => |it, py| it.into_bound_py_any(py);
+    u64 => |it, py| it.into_bound_py_any(py);
+    usize => |it, py| it.into_bound_py_any(py);
+    str => |it, py| it.into_bound_py_any(py);
+    String => |it, py| it.into_bound_py_any(py);
+    Object<'_> => |it, py| Ok(it.clone().unbind().into_bound(py));
+    Int => |it, py| python_int(py, it);
+    Status => |it, py| it.as_str().to_python(py);
+    Winner => |it, py| it.as_str().to_python(py);
+    Outcome => |it, py| it.as_str().to_python(py);
+    Dyadic => |it, py| {
+        let denominator = Int::ONE << it.exponent();
+        py.import("fractions")?.call_method1("Fraction", (python_int(py, it.numerator())?, python_int(py, &denominator)?))
+    };
+    CanonicalForm => |it, py| py.import("grundy")?.call_method1("Value", (Form(it.clone()),));
+    // The types of the language let lists nest only 255 deep.
+    Datum => |it, py| match it {
+        Datum::Int(number) => number.to_python(py),
+        Datum::Bool(truth) => truth.to_python(py),
+        Datum::List(items) => items.to_python(py),
+        Datum::Text(text) => text.to_python(py),
+        Datum::CanonicalForm(form) => form.to_python(py),
+        other => other.to_string().to_python(py),
+    };
+    Move => |it, py| python_move(py, it, None);
+    ExplainedMove => |it, py| python_move(py, &it.played, Some(it));
+    Choice => |it, py| instance!(py, Choice { status: it.status, move: it.played, winner: it.winner });
+    Printed<Solution> => |Printed(it, text), py| instance!(py, Solution {
+        status: it.status, winner: it.winner, value: value(py, &it.value, &it.canonical_form)?,
+        conjectured_value: it.conjectured_value, winning_moves: it.winning_moves, moves: it.moves,
+        explained: it.explained, reasons: it.reasons, winner_name: it.winner_name, outcome: it.outcome,
+        score: it.score, best_moves: it.best_moves, remoteness: it.remoteness, nodes: it.nodes, text: text,
+    });
+    Printed<Answer> => |Printed(it, text), py| {
+        instance!(py, Answer { status: it.status, answer: it.value, reasons: it.reasons, text: text })
+    };
+    QuotientReport => |it, py| instance!(py, Quotient {
+        order: it.order, losing_classes: it.losing.len(), up_to: it.up_to, generators: it.generators,
+        relations: it.relations, losing: it.losing, heaps: it.heaps, certificate: it.certificate,
+    });
+    LawReport => |it, py| instance!(py, Law {
+        kind: it.kind, about: it.about, form: it.form.as_str(), status: it.status, text: it.text,
+        preperiod: it.periodicity.map(|it| it.preperiod), period: it.periodicity.map(|it| it.period),
+        saltus: it.periodicity.map(|it| it.saltus), checked_to: it.checked_to, position: it.position,
+        grounds: it.grounds, strategy: it.strategy, quotient: it.quotient,
+    });
+    ClaimReport => |it, py| instance!(py, Claim {
+        text: it.text, status: it.status, checked_to: it.checked_to, obstacle: it.obstacle,
+        counterexample: it.counterexample_values.as_deref().map(|values| dict(py, values)).transpose()?,
+    });
+    Printed<Analysis> => |Printed(it, text), py| {
+        let json = it.to_json();
+        instance!(py, Analysis {
+            status: it.status, laws: it.laws, claims: it.claims, sum: it.sum, tried: it.tried, text: text,
+            tables: from_json(py, &json["tables"])?, statistics: from_json(py, &json["statistics"])?,
+        })
+    };
+    Printed<Verification> => |Printed(it, text), py| instance!(py, Verification {
+        status: it.status, rules: it.rules, params: dict(py, &it.params)?, counterexample: it.counterexample,
+        laws: Vec::from_iter(it.laws.iter().map(|(law, _)| law)), text: text,
+    });
+    Submission => |it, py| instance!(py, Submission {
+        status: it.status, method: it.method, law: it.law, cost: it.cost, warnings: it.warnings, text: it.text,
+    });
+    Test => |it, py| instance!(py, Test { input: it.input, answer: it.answer });
+    Counterexample => |it, py| instance!(py, Counterexample {
+        input: it.input, expected: it.expected, got: it.got, cause: it.cause.as_str(), detail: it.detail,
+    });
+    Printed<StressReport> => |Printed(it, text), py| instance!(py, StressReport {
+        status: it.status, tests: it.tests, counterexample: it.counterexample, reasons: it.reasons,
+        coverage: from_json(py, &it.to_json()["coverage"])?, text: text,
+    });
+}
+
+/// A Grundy value or a canonical form.
+fn value<'py>(py: Python<'py>, number: &Option<Int>, notation: &Option<String>) -> PyResult<Object<'py>> {
+    match notation {
+        Some(notation) => py.import("grundy")?.call_method1("Value", (notation,)),
+        None => number.to_python(py),
+    }
+}
+
+fn python_move<'py>(py: Python<'py>, it: &Move, explained: Option<&ExplainedMove>) -> PyResult<Object<'py>> {
+    instance!(
+        py,
+        Move {
+            rule: it.rule,
+            source: it.from,
+            target: it.to,
+            notation: it.notation,
+            gain: it.gain,
+            again: it.again,
+            winner: explained.map(|it| it.winner),
+            value: explained.map(|it| value(py, &it.value, &it.canonical_form)).transpose()?,
+            score: explained.and_then(|it| it.score.as_ref()),
+        }
+    )
+}
+
+pub fn dict<'py, T: ToPython>(py: Python<'py>, pairs: &[(String, T)]) -> PyResult<Object<'py>> {
+    let dict = PyDict::new(py);
+    pairs.iter().try_for_each(|(name, value)| dict.set_item(name, value.to_python(py)?))?;
+    Ok(dict.into_any())
+}
+
+pub fn from_json<'py>(py: Python<'py>, json: &impl ToString) -> PyResult<Object<'py>> {
+    py.import("json")?.call_method1("loads", (json.to_string(),))
 }

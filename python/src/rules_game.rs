@@ -1,45 +1,30 @@
 //! Games that have rules.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use grundy::{
-    Answer, Budget, Error, ExportOptions, Field, Game, Int, Part, Prepared, Report, Solution, Source, Table,
-    TableOptions,
-};
-use grundy_plot::Plot;
+use grundy::heaps::Checkpoint;
+use grundy::{Analysis, AnalyzeOptions, Answer, Budget, ExportOptions, Game, Int, Prepared, Report, Setup, Source};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes};
+use pyo3::types::PyBytes;
 
-use crate::calling::{Limits, Wanted, interruptibly};
+use crate::calling::{Limits, duration, exception, interruptibly};
 use crate::numbers::{Number, NumberOrText};
+use crate::problem::Problem;
 use crate::results::{Object, result_of};
+use crate::table::{Table, TableRequest};
 
+/// The claims, the params that laws are for all values of, and the last heap of a quotient.
 #[derive(FromPyObject)]
-enum PythonField {
-    Int(Number),
-    List(Vec<Number>),
-}
-
-/// The sizes, the family, and whether laws may be used.
-#[derive(FromPyObject)]
-pub struct TableRequest(Vec<u64>, Option<String>, bool);
+pub struct AnalysisRequest(Vec<String>, Vec<String>, Option<u64>);
 
 /// A game with rules.
 #[pyclass(frozen, module = "grundy._native")]
-pub struct RulesGame(Game);
+pub struct RulesGame(pub Game);
 
 /// A question that is checked once.
 #[pyclass(frozen, module = "grundy._native")]
 pub struct PreparedQuestion(Mutex<Prepared>);
-
-impl From<PythonField> for Field {
-    fn from(field: PythonField) -> Field {
-        match field {
-            PythonField::Int(Number(number)) => Field::Int(number),
-            PythonField::List(items) => Field::List(items.into_iter().map(|Number(item)| item).collect()),
-        }
-    }
-}
 
 fn modulus(given: Option<NumberOrText>) -> grundy::Result<Option<Int>> {
     given.map(|given| given.read("mod")).transpose()
@@ -50,20 +35,38 @@ fn as_strs(all: &[String]) -> Vec<&str> {
 }
 
 impl RulesGame {
-    fn tabulate(&self, request: &TableRequest, signed: bool, budget: &Budget) -> grundy::Result<Table> {
-        let mut options = TableOptions::default();
-        options.signed = signed;
-        (options.to, options.of, options.no_laws) = (request.0.clone(), request.1.clone(), !request.2);
-        self.0.table(&options, budget)
+    fn analysis(&self, request: AnalysisRequest, budget: &Budget) -> grundy::Result<Analysis> {
+        let mut options = AnalyzeOptions::default();
+        (options.for_all, options.up_to) = (request.1, request.2);
+        self.0.analyze_with(&as_strs(&request.0), &options, budget)
     }
 }
 
 #[pymethods]
 impl RulesGame {
     #[new]
-    fn new(py: Python<'_>, game: &str, params: Vec<(String, String)>, limits: Limits) -> PyResult<RulesGame> {
-        let params: Vec<(&str, &str)> = params.iter().map(|(name, value)| (&**name, &**value)).collect();
-        interruptibly(py, &limits, |budget| Game::open(game, &params, budget).map(RulesGame))
+    fn new(
+        py: Python<'_>,
+        game: &str,
+        params: Vec<(String, String)>,
+        misere: bool,
+        limits: Limits,
+    ) -> PyResult<RulesGame> {
+        let mut setup = Setup::default();
+        (setup.params, setup.misere, setup.reads_files) = (params, misere, true);
+        interruptibly(py, &limits, |budget| setup.game(game, budget).map(RulesGame))
+    }
+
+    fn with_first_mover(&self, name: &str) -> PyResult<RulesGame> {
+        self.0.with_first_mover(name).map(RulesGame).map_err(exception)
+    }
+
+    fn param_names(&self) -> Vec<&str> {
+        self.0.params().into_iter().map(|(name, _)| name).collect()
+    }
+
+    fn is_misere(&self) -> bool {
+        self.0.is_misere()
     }
 
     fn rules(&self) -> &str {
@@ -73,22 +76,6 @@ impl RulesGame {
     /// Whether each field of the first kind is a list.
     fn field_is_list(&self) -> Vec<bool> {
         self.0.first_kind().1.iter().map(|name| self.0.list_fields().contains(name)).collect()
-    }
-
-    /// Solves the sum of some parts of the first kind and some texts.
-    fn solve<'py>(
-        &self,
-        py: Python<'py>,
-        parts: Vec<Vec<PythonField>>,
-        texts: Vec<String>,
-        wanted: Wanted,
-        limits: Limits,
-    ) -> PyResult<Object<'py>> {
-        result_of(py, &limits, |budget| {
-            let kind = self.0.first_kind().0;
-            let position = self.0.at_mixed(&parts.into_iter().map(|it| Part::new(kind, it)).collect(), &texts, budget);
-            Solution::or_unknown(position.and_then(|position| position.solve(&wanted.options(), budget)))
-        })
     }
 
     fn ask<'py>(
@@ -113,41 +100,43 @@ impl RulesGame {
         Ok(PreparedQuestion(Mutex::new(interruptibly(py, &limits, prepare)?)))
     }
 
-    fn analyze<'py>(&self, py: Python<'py>, claims: Vec<String>, limits: Limits) -> PyResult<Object<'py>> {
-        result_of(py, &limits, |budget| self.0.analyze(&as_strs(&claims), budget))
+    fn analyze<'py>(&self, py: Python<'py>, request: AnalysisRequest, limits: Limits) -> PyResult<Object<'py>> {
+        result_of(py, &limits, |budget| self.analysis(request, budget))
     }
 
     /// What `grundy analyze --json` prints, which is the released format of a sweep's records.
-    fn sweep_record(&self, py: Python<'_>, limits: Limits) -> PyResult<String> {
-        interruptibly(py, &limits, |budget| Ok(self.0.analyze(&[], budget)?.to_json().to_string()))
+    fn sweep_record(&self, py: Python<'_>, request: AnalysisRequest, limits: Limits) -> PyResult<String> {
+        interruptibly(py, &limits, |budget| Ok(self.analysis(request, budget)?.to_json().to_string()))
     }
 
-    fn export(&self, py: Python<'_>, target: &str, limits: Limits) -> PyResult<String> {
-        interruptibly(py, &limits, |budget| Ok(self.0.export(target.parse()?, &ExportOptions::default(), budget)?.text))
-    }
-
-    /// The shape, and the entries as native 64-bit integers with -1 for a part that does not exist.
-    fn table<'py>(
+    fn export(
         &self,
-        py: Python<'py>,
-        request: TableRequest,
+        py: Python<'_>,
+        target: &str,
+        values: bool,
+        kind: Option<String>,
         limits: Limits,
-    ) -> PyResult<(Vec<u64>, Bound<'py, PyByteArray>)> {
-        let table = interruptibly(py, &limits, |budget| {
-            let table = self.tabulate(&request, false, budget)?;
-            if i64::try_from(&table.summary.max).is_err() {
-                return Err(Error::input("an entry is too large for a NumPy array").hint("`ask` can list it"));
-            }
-            budget.reserve(table.values().len() * size_of::<i64>())?;
-            Ok(table)
-        })?;
-        let bytes = PyByteArray::new_with(py, table.values().len() * size_of::<i64>(), |bytes| {
-            for (place, value) in bytes.as_chunks_mut().0.iter_mut().zip(table.values()) {
-                *place = value.map_or(-1, |value| value as i64).to_ne_bytes();
-            }
-            Ok(())
-        })?;
-        Ok((table.axes.iter().map(|(_, last)| last + 1).collect(), bytes))
+    ) -> PyResult<String> {
+        let mut options = ExportOptions::default();
+        (options.values, options.kind) = (values, kind);
+        interruptibly(py, &limits, |budget| Ok(self.0.export(target.parse()?, &options, budget)?.text))
+    }
+
+    fn certificate(&self, py: Python<'_>, limits: Limits) -> PyResult<String> {
+        interruptibly(py, &limits, |budget| Ok(self.0.certificate(budget)?.text))
+    }
+
+    fn keep_checkpoint(&self, py: Python<'_>, path: PathBuf, every: f64) -> PyResult<()> {
+        let checkpoint = Checkpoint::new(path).every(duration(every));
+        interruptibly(py, &Limits::default(), |budget| self.0.keep_checkpoint(checkpoint, budget))
+    }
+
+    fn problem(&self, py: Python<'_>) -> PyResult<Problem> {
+        interruptibly(py, &Limits::default(), |budget| self.0.problem(budget).map(Problem))
+    }
+
+    fn table(&self, py: Python<'_>, request: TableRequest, summary_only: bool, limits: Limits) -> PyResult<Table> {
+        interruptibly(py, &limits, |budget| request.table(&self.0, summary_only, budget))
     }
 
     /// The plot as SVG and as PNG.
@@ -157,12 +146,7 @@ impl RulesGame {
         request: TableRequest,
         limits: Limits,
     ) -> PyResult<(String, Bound<'py, PyBytes>)> {
-        let (svg, png) = interruptibly(py, &limits, |budget| {
-            let table = self.tabulate(&request, true, budget)?;
-            let period = (request.1.is_none() && request.2).then(|| self.0.period(budget)).flatten();
-            let plot = Plot::new(&table)?.with_period(period);
-            Ok((plot.svg()?, plot.png()?))
-        })?;
+        let (svg, png) = interruptibly(py, &limits, |budget| request.plot(&self.0, budget))?;
         Ok((svg, PyBytes::new(py, &png)))
     }
 }

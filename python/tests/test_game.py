@@ -187,9 +187,15 @@ def test_the_installed_command_does_the_main_job():
     assert (code, printed["status"]) == (0, "proved")
 
 
-def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
-    page = Path(__file__).parents[2] / "docs" / "python.md"
+@pytest.mark.parametrize("page", sorted(Path(__file__).parents[2].glob("docs/python*.md")), ids=lambda page: page.name)
+def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest(page.read_text().replace("```", ""), {}, page.name, str(page), 0)
-    for results in doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples), doctest.testmod(grundy):
-        assert results.attempted > 0 and results.failed == 0
+    results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
+    assert results.attempted > 0 and results.failed == 0
+
+
+@pytest.mark.parametrize("module", ["grundy", "grundy._value"])
+def test_the_examples_in_docstrings_run(module):
+    results = doctest.testmod(sys.modules[module])
+    assert results.attempted > 0 and results.failed == 0

@@ -119,3 +119,26 @@ def test_a_file_in_another_encoding_is_left_alone(tmp_path):
 def test_what_is_not_a_list_of_games_is_refused(games):
     with pytest.raises(grundy.InputError):
         grundy.sweep(games)
+
+
+def test_misere_quotients_are_kept_apart_from_normal_play(tmp_path):
+    path = tmp_path / "out.jsonl"
+    path.write_bytes(Path(__file__).with_name("sweep-1.jsonl").read_bytes())
+    kayles, other, short = grundy.sweep(["0.77", "0.75", "0.33"], path, misere=True)
+    figures = {"status": "proved", "order": 40, "losing_classes": 9, "preperiod": 71, "period": 12, "up_to": None}
+    assert kayles["quotient"] == figures and (other["quotient"]["order"], short["quotient"]["order"]) == (8, 6)
+    [partial] = grundy.sweep(["0.07"], path, misere=True, up_to=12)
+    assert (partial["quotient"]["status"], partial["quotient"]["period"]) == ("computed", None)
+    with Counting() as pool:
+        again = grundy.sweep(
+            ["0.77", ("0.77", {"misere": True}), grundy.Game("0.75", misere=True)], path, executor=pool
+        )
+    assert pool.submitted == 0 and "quotient" not in again[0] and again[1:] == [kayles, other]
+
+
+def test_a_file_of_the_second_format_is_read(tmp_path):
+    path = tmp_path / "out.jsonl"
+    path.write_bytes(Path(__file__).with_name("sweep-2.jsonl").read_bytes())
+    with Counting() as pool:
+        assert grundy.sweep(["0.75"], path, misere=True, executor=pool)[0]["quotient"]["order"] == 8
+    assert pool.submitted == 0

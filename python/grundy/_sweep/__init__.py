@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 from .. import _arguments
 from .._errors import InputError
 from .._game import Game
+from .._rules_game import settings
 from .dispatch import results
-from .records import FORMAT, Record, is_done, key, read
+from .records import Record, is_done, job_of, key, read
 
 Member: TypeAlias = str | os.PathLike[str] | tuple[str, Mapping[str, Any]] | Game
 
@@ -26,6 +27,8 @@ def sweep(
     games: Iterable[Member],
     output: str | os.PathLike[str] | None = None,
     *,
+    misere: bool = False,
+    up_to: int | None = None,
     executor: Any = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
@@ -36,6 +39,9 @@ def sweep(
     `concurrent.futures.Executor` or a Dask `Client`; by default one game runs on each core that this process may use.
     The limits are for each game. Without `memory_limit`, the games that run at once share the free memory evenly.
 
+    With `misere`, whoever cannot move wins every game, and each record has its `quotient`. `up_to` then asks only for
+    the quotient of the heaps up to that size.
+
     Each record is appended to the JSON Lines file `output` as it arrives, and a rerun skips the games that are there,
     unless their file of rules has changed. A game that fails gets the status `error`, stops no other, and is tried
     again by a rerun.
@@ -43,7 +49,8 @@ def sweep(
     if isinstance(games, str | bytes | os.PathLike | Mapping):
         raise InputError(f"games must be a list of games or of pairs (game, params), not a {type(games).__name__}")
     limits = _arguments.limits(time_limit, memory_limit, threads=1)
-    jobs = [_job(game) for game in games]
+    last = None if up_to is None else _arguments.natural(up_to, "up_to")
+    jobs = [_job(game, _arguments.flag(misere, "misere"), last) for game in games]
     records = read(Path(output)) if output is not None else {}
     open_jobs = {key(job): job for job in jobs if not is_done(records.get(key(job)), limits)}
     with contextlib.ExitStack() as stack:
@@ -55,7 +62,7 @@ def sweep(
     return [records[key(job)] for job in jobs]
 
 
-def _job(member: Member) -> Record:
+def _job(member: Member, misere: bool, up_to: int | None) -> Record:
     game: object
     if isinstance(member, Game):
         game, params = member._game, member._params
@@ -67,5 +74,5 @@ def _job(member: Member) -> Record:
         raise InputError("a sweep needs games in the rules language, not functions")
     if not isinstance(game, str | os.PathLike):
         raise InputError(f"a game of a sweep is text, a path, a tuple (game, params) or a Game, not {member!r}")
-    texts = {name: _arguments.expression(value, name) for name, value in sorted(params.items())}
-    return {"format": FORMAT, "game": os.fspath(game), "params": texts}
+    given = settings(os.fspath(game), dict(sorted(params.items())))
+    return job_of(os.fspath(game), given._replace(misere=misere or given.misere), up_to)

@@ -11,14 +11,24 @@ from .. import _native
 from .._arguments import Limits
 from .._errors import GrundyError, InputError
 from .._results import Status
+from .._rules_game import Settings
 
 Record: TypeAlias = dict[str, Any]
 
-FORMAT = 1
+# Format 2 adds the options. A reader of format 1 would take such a record for the plain game's, so only a record that
+# has an option gets the new number.
+FORMAT = 2
+_OPTIONS = ("misere", "first", "up_to")
+
+
+def job_of(game: str, settings: Settings, up_to: int | None) -> Record:
+    values = (settings.misere or None, settings.first, up_to)
+    options = {name: value for name, value in zip(_OPTIONS, values, strict=True) if value is not None}
+    return {"format": FORMAT if options else 1, "game": game, "params": settings.params, **options}
 
 
 def key(record: Record) -> str:
-    return json.dumps([record["game"], record["params"]], sort_keys=True)
+    return json.dumps([record["game"], record["params"], *map(record.get, _OPTIONS)], sort_keys=True)
 
 
 def analyse(job: Record, limits: Limits) -> Record:
@@ -26,8 +36,15 @@ def analyse(job: Record, limits: Limits) -> Record:
     game = _open(job, limits)
     # The digest is of the text that was analysed, whatever happens to the file meanwhile.
     digest = {"rules_sha256": _digest(game)} if _is_file(job) else {}
-    analysis: Record = json.loads(game.sweep_record(limits))
-    return job | digest | analysis | {"seconds": round(time.monotonic() - started, 3)}
+    analysis: Record = json.loads(game.sweep_record(([], [], job.get("up_to")), limits))
+    quotient = {"quotient": _quotient(analysis)} if game.is_misere() else {}
+    return job | digest | analysis | quotient | {"seconds": round(time.monotonic() - started, 3)}
+
+
+def _quotient(analysis: Record) -> Record | None:
+    """The figures of the first quotient among the laws, wherever it stands."""
+    keys = ("status", "order", "losing_classes", "preperiod", "period", "up_to")
+    return next(({key: law.get(key) for key in keys} for law in analysis["laws"] if law["form"] == "quotient"), None)
 
 
 def failure(job: Record, error: BaseException) -> Record:
@@ -47,7 +64,7 @@ def is_done(record: Record | None, limits: Limits) -> bool:
 
 
 def _open(job: Record, limits: Limits) -> _native.RulesGame:
-    return _native.RulesGame(job["game"], list(job["params"].items()), limits)
+    return Settings(job["params"], job.get("misere", False), job.get("first")).open(job["game"], limits)
 
 
 def _is_file(job: Record) -> bool:
@@ -92,7 +109,7 @@ def _check(record: Any, number: int, path: Path) -> None:
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"line {number} of {path} has format {version}; upgrade grundy to read it", number)
     types = {"game": str, "params": dict, "status": str}
-    if version != FORMAT or not all(isinstance(fields.get(name), kind) for name, kind in types.items()):
+    if version not in (1, FORMAT) or not all(isinstance(fields.get(name), kind) for name, kind in types.items()):
         raise InputError(
             f"line {number} of {path} is not a record of a sweep, which is one JSON object with the number `format`, "
             "`game`, `params` and `status`; remove the line, or name another file",
