@@ -126,7 +126,8 @@ class Game:
         # Imported here, so that the command starts quickly.
         import numpy as np
 
-        shape = [last + 1 for last in sizes]
+        if not (shape := [last + 1 for last in sizes]):
+            raise InputError("a table needs the size of at least one axis")
         entries = self._engine.entries(_cells(shape) if isinstance(to, Iterable) else range(shape[0]), of, limits)
         return np.array(entries, dtype=np.int64 if isinstance(entries[0], int) else object).reshape(shape)
 

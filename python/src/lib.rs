@@ -78,7 +78,7 @@ mod _native {
     #[pymodule_export]
     use super::play::Match;
     #[pymodule_export]
-    use super::problem::{Problem, TestFiles, judge_named, named_problems};
+    use super::problem::{Problem, judge_named, named_problems, save_tests};
     #[pymodule_export]
     use super::results::Form;
     #[pymodule_export]

@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use grundy::{Answer, Budget, Cause, Error, Report, Run, Status, StopReason, TestOptions, TestSet, Trial, status_text};
+use grundy::{
+    Answer, Budget, Cause, Error, Report, Run, Status, StopReason, Target, TestOptions, TestSet, Trial, status_text,
+};
 use pyo3::prelude::*;
 
 use crate::calling::{Caller, Limits, duration, exception, interruptibly, logged, watching};
@@ -14,10 +16,6 @@ use crate::results::{Object, Printed, ToPython, from_json, instance};
 /// A problem that a file of rules states.
 #[pyclass(frozen, module = "grundy._native")]
 pub struct Problem(pub grundy::Problem);
-
-/// A test set, to be written to a folder.
-#[pyclass(frozen, module = "grundy._native")]
-pub struct TestFiles(TestSet);
 
 /// How many tests, the seed, the effort in seconds, and whether answers may be conjectured.
 #[derive(FromPyObject)]
@@ -80,13 +78,24 @@ impl Problem {
     }
 
     fn submission<'py>(&self, py: Python<'py>, language: &str, limits: Limits) -> PyResult<Object<'py>> {
-        interruptibly(py, &limits, |budget| self.0.submission(language.parse()?, budget))?.to_python(py)
+        let language: Target = language.parse().map_err(exception)?;
+        let it = interruptibly(py, &limits, |budget| self.0.submission(language, budget))?;
+        instance!(
+            py,
+            Submission {
+                status: it.status,
+                language: language.as_str(),
+                method: it.method,
+                law: it.law,
+                cost: it.cost,
+                warnings: it.warnings,
+                text: it.text,
+            }
+        )
     }
 
     fn generate<'py>(&self, py: Python<'py>, tests: Tests, limits: Limits) -> PyResult<Object<'py>> {
         let set = interruptibly(py, &limits, |budget| self.0.generate(&tests.options(), budget))?;
-        let files = Bound::new(py, TestFiles(set))?;
-        let set = &files.get().0;
         instance!(
             py,
             TestSet {
@@ -95,7 +104,6 @@ impl Problem {
                 coverage: from_json(py, &set.to_json()["coverage"])?,
                 reasons: set.reasons,
                 text: set.to_text(),
-                _files: files.as_any(),
             }
         )
     }
@@ -129,11 +137,11 @@ impl Problem {
     }
 }
 
-#[pymethods]
-impl TestFiles {
-    fn save(&self, py: Python<'_>, folder: PathBuf, replaces: bool) -> PyResult<()> {
-        py.detach(|| self.0.save(&folder, replaces)).map_err(exception)
-    }
+/// Writes inputs and their answers to a folder, all or none.
+#[pyfunction]
+pub fn save_tests(py: Python<'_>, tests: Vec<(String, String)>, folder: PathBuf, replaces: bool) -> PyResult<()> {
+    let texts = tests.iter().map(|(input, answer)| (&**input, &**answer));
+    py.detach(|| TestSet::save_texts(texts, &folder, replaces)).map_err(exception)
 }
 
 /// The name and summary of each problem that `judge` knows by name.

@@ -2,7 +2,7 @@
 
 use grundy::{
     Analysis, Answer, Budget, CanonicalForm, Choice, ClaimReport, Counterexample, Datum, ExplainedMove, Int, LawReport,
-    Move, Outcome, QuotientReport, Report, Solution, Status, StressReport, Submission, Test, Verification, Winner,
+    Move, Outcome, QuotientReport, Report, Solution, Status, StressReport, Test, Verification, Winner,
 };
 use grundy_values::Dyadic;
 use pyo3::IntoPyObjectExt;
@@ -152,9 +152,6 @@ conversions! {
     Printed<Verification> => |Printed(it, text), py| instance!(py, Verification {
         status: it.status, rules: it.rules, params: dict(py, &it.params)?, counterexample: it.counterexample,
         laws: Vec::from_iter(it.laws.iter().map(|(law, _)| law)), text: text,
-    });
-    Submission => |it, py| instance!(py, Submission {
-        status: it.status, method: it.method, law: it.law, cost: it.cost, warnings: it.warnings, text: it.text,
     });
     Test => |it, py| instance!(py, Test { input: it.input, answer: it.answer });
     Counterexample => |it, py| instance!(py, Counterexample {

@@ -166,6 +166,7 @@ def test_limits_and_faults_end_any_search(keywords):
         (lambda: Game(lambda n: None).solve(1), "list of options"),
         (lambda: Game(takes, players="lr"), "two different names"),
         (lambda: Game(takes, players=SIDES, first="cy"), "no player 'cy'"),
+        (lambda: Game(lambda n: [], players=SIDES), "the player to move"),
         (lambda: Game(takes, payoff=abs), "two named sides"),
         (lambda: Game(takes, scoring=True, misere=True), "cannot be"),
         (lambda: Game(takes, misere="no"), "True or False"),

@@ -98,7 +98,7 @@ def test_a_test_set_is_the_command_s(take, tmp_path):
     subprocess.run([sys.executable, "-m", "grundy", "generate", TAKE, *options], check=True, capture_output=True)
     ours, theirs = ({it.name: it.read_text() for it in (tmp_path / name).iterdir()} for name in ("ours", "theirs"))
     assert ours == theirs and ours["12.ans"] == made.tests[11].answer
-    fewer = take.generate(tests=2, effort=0.1)
+    fewer = pickle.loads(pickle.dumps(take.generate(tests=2, effort=0.1)))
     with pytest.raises(grundy.InputError, match="other tests"):
         fewer.save(tmp_path / "ours")
     fewer.save(tmp_path / "ours", replace=True)
@@ -112,7 +112,7 @@ def test_a_submission_passes_as_a_program(take, tmp_path):
     submission = take.submission("python")
     assert (submission.status, submission.method) == ("proved", "law")
     submission.save(tmp_path / "a.py")
-    assert take.stress(tmp_path / "a.py", tests=3, effort=0.1).passed
+    assert take.stress(tmp_path / "a.py", tests=2, effort=0.1).passed and take.stress(submission, tests=2, effort=0.1)
     assert take.stress([sys.executable, "-c", "exit(3)"], tests=1).counterexample.cause == "crash"
 
 
@@ -142,6 +142,15 @@ def test_a_right_function_passes(take, solution):
     report = take.stress(solution, **QUICK)
     assert report and (report.status, report.tests, report.counterexample) == ("computed", 12, None)
     assert (sys.stdin, sys.stdout, os.fstat(0).st_ino) == streams
+
+
+def test_threads_do_not_read_each_other_s_input(take):
+    def slowly():
+        time.sleep(0.002)
+        print(take.judge(sys.stdin).output)
+
+    with ThreadPoolExecutor(3) as pool:
+        assert all(pool.map(lambda seed: take.stress(slowly, seed=seed, **QUICK), range(3)))
 
 
 def failing(act):

@@ -40,7 +40,21 @@ class Convention:
 def split(function: Callable[..., Any], keywords: Mapping[str, Any]) -> tuple[Convention, dict[str, Any]]:
     """The convention, and the keywords that go to the function: all others, and any that it can take itself."""
     own = {name: value for name, value in keywords.items() if name in _KEYWORDS and not _takes(function, name)}
-    return _convention(own), {name: value for name, value in keywords.items() if name not in own}
+    convention, params = _convention(own), {name: value for name, value in keywords.items() if name not in own}
+    if convention.players and not _accepts(function, None, None, **params):
+        raise InputError("with players, the function takes the position and the player to move, and then its keywords")
+    return convention, params
+
+
+def _accepts(function: Callable[..., Any], /, *arguments: object, **keywords: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments, **keywords)
+    except TypeError:
+        return False
+    except ValueError:
+        # It has no signature to go by.
+        pass
+    return True
 
 
 def _takes(function: Callable[..., Any], keyword: str) -> bool:

@@ -2,14 +2,13 @@
 
 import functools
 import os
-from collections.abc import Callable
 from typing import IO, Any, Literal
 
 from .. import _arguments, _native
 from .._errors import InputError
 from .._game import Game
 from .results import Judgement, StressReport, Submission, TestSet
-from .solutions import Command, runnable
+from .solutions import Solution, runnable
 
 _MOST_TESTS = 10**6
 
@@ -103,7 +102,7 @@ class Problem:
 
     def stress(
         self,
-        solution: Callable[..., object] | Command,
+        solution: Solution,
         *,
         tests: int = 100,
         seed: int = 0,
@@ -116,13 +115,14 @@ class Problem:
         """Runs a solution on generated inputs until it fails, and shrinks that input.
 
         The solution is a function from the input to the output, a function without arguments that reads standard input
-        and prints, the path of a program, or a command as a list. An exception is a `crash`. A function that runs
-        longer than `solution_time_limit` is interrupted, as soon as it is back in Python code.
+        and prints, the path of a program, a command as a list, or a `Submission` in Python. An exception is a `crash`.
+        A function that runs longer than `solution_time_limit` is interrupted, as soon as it is back in Python code.
         """
         if not (seconds := _arguments.seconds(solution_time_limit, "solution_time_limit")):
             raise InputError("no solution could keep to a solution_time_limit of 0")
         options, limits = (*_tests(tests, seed, effort), False), _arguments.limits(time_limit, memory_limit, threads)
-        return self._stated.stress(runnable(solution), seconds, options, limits)
+        with runnable(solution) as run:
+            return self._stated.stress(run, seconds, options, limits)
 
 
 def _tests(tests: int, seed: int, effort: float | None) -> tuple[int, int, float | None]:

@@ -60,8 +60,11 @@ def _by_thread(seconds: float, is_armed: list[bool]) -> Iterator[None]:
             if is_armed[0]:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(TimeUp))
 
-    threading.Thread(target=ring, daemon=True).start()
+    ringer = threading.Thread(target=ring, daemon=True)
+    ringer.start()
     try:
         yield
     finally:
         is_over.set()
+        # So that a late ring lands here, and not in the caller's own code.
+        ringer.join()

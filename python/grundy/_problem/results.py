@@ -6,6 +6,7 @@ from html import escape
 from typing import Any, ClassVar, Literal
 
 from .. import _native
+from .._arguments import flag
 from .._results import Status, _Printed
 
 
@@ -23,6 +24,7 @@ class Submission:
     """A whole program. `status` is that of its answers within the problem's ranges; `warnings` say why it may fail."""
 
     status: Status
+    language: Literal["cpp", "python", "rust"]
     method: Literal["law", "table", "search", "retrograde"]
     law: str | None
     cost: str
@@ -61,11 +63,10 @@ class TestSet(_Printed):
     tests: list[Test] = field(repr=False)
     coverage: dict[str, Any] = field(repr=False)
     reasons: list[str] = field(repr=False)
-    _files: _native.TestFiles = field(repr=False, compare=False)
 
     def save(self, folder: str | os.PathLike[str], *, replace: bool = False) -> None:
         """Writes `01.in` and `01.ans` onwards, all or none. Other tests there are refused, or with `replace` removed."""
-        self._files.save(folder, bool(replace))
+        _native.save_tests([(test.input, test.answer) for test in self.tests], folder, flag(replace, "replace"))
 
 
 @dataclass(frozen=True)

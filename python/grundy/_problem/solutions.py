@@ -1,29 +1,45 @@
 """A solution as the native stress test takes it: a command, or a function that runs one trial."""
 
+import contextlib
 import inspect
 import os
 import sys
+import tempfile
 import time
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 from .._containers import BYTES, is_collection, is_path
 from .._errors import InputError
 from .alarm import TimeUp, within
+from .results import Submission
 from .streams import Output, TooMuchOutput, redirected
 
 Command: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+Solution: TypeAlias = Callable[..., object] | Command | Submission
 # The output, with the cause and the description of a failure.
 Run: TypeAlias = tuple[str, tuple[str, str] | None]
 
 _FOLDER = os.path.dirname(__file__)
 
 
-def runnable(solution: Callable[..., object] | Command) -> list[str] | Callable[[str, float, int], Run]:
-    if callable(solution):
-        return _Function(solution).run
+@contextlib.contextmanager
+def runnable(solution: Solution) -> Iterator[list[str] | Callable[[str, float, int], Run]]:
+    if not isinstance(solution, Submission):
+        yield _Function(solution).run if callable(solution) else _command(solution)
+        return
+    if solution.language != "python":
+        raise InputError(
+            f"a submission in {solution.language} has to be compiled; save it, and give the program's path"
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        solution.save(path := os.path.join(folder, "submission.py"))
+        yield _command(path)
+
+
+def _command(solution: Command) -> list[str]:
     if isinstance(solution, str | os.PathLike):
         path = os.fspath(solution)
         if not os.path.isfile(path):
@@ -52,9 +68,10 @@ class _Function:
             _write(result, returned)
             return True
 
-        failure, output, started = None, printed, time.monotonic()
+        failure, output = None, printed
         late = "timeout", f"It ran for more than {seconds:g} s."
         with redirected(given, printed):
+            started = time.monotonic()
             try:
                 output = returned if within(seconds, call) else printed
             except KeyboardInterrupt:

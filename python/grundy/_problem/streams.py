@@ -6,8 +6,12 @@ import io
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from typing import Any
+
+# The streams are the whole process's, so solutions on different threads take turns.
+_TURN = threading.RLock()
 
 
 class TooMuchOutput(BaseException):
@@ -38,9 +42,9 @@ class Output(io.BytesIO):
 
 @contextlib.contextmanager
 def redirected(given: str, output: Output) -> Iterator[None]:
-    # A notebook has its own `input`, which would ask the user.
-    saved = sys.stdin, sys.stdout, builtins.input
-    with _as_descriptor_0(given.encode()):
+    with _TURN, _as_descriptor_0(given.encode()):
+        # A notebook has its own `input`, which would ask the user.
+        saved = sys.stdin, sys.stdout, builtins.input
         try:
             sys.stdin = io.TextIOWrapper(io.BytesIO(given.encode()), encoding="utf-8")
             sys.stdout = io.TextIOWrapper(output, encoding="utf-8", write_through=True)

@@ -28,9 +28,19 @@ impl TestSet {
     /// A folder that holds other tests is bad input, unless `replaces` is set; then all of those go. Files with other
     /// names stay.
     pub fn save(&self, folder: &Path, replaces: bool) -> Result<()> {
+        TestSet::save_texts(self.tests.iter().map(|test| (&*test.input, &*test.answer)), folder, replaces)
+    }
+
+    /// The same for any inputs, each with its answer.
+    #[doc(hidden)]
+    pub fn save_texts<'t>(
+        tests: impl Iterator<Item = (&'t str, &'t str)>,
+        folder: &Path,
+        replaces: bool,
+    ) -> Result<()> {
         let cannot = |error: io::Error| Error::input(format!("cannot write to {}: {error}", folder.display()));
-        let files = self.tests.iter().zip(1..).flat_map(|(test, number)| {
-            [(format!("{number:02}.in"), test.input.as_str()), (format!("{number:02}.ans"), test.answer.as_str())]
+        let files = tests.zip(1..).flat_map(|((input, answer), number)| {
+            [(format!("{number:02}.in"), input), (format!("{number:02}.ans"), answer)]
         });
         let (files, old) = (Vec::from_iter(files), fs::create_dir_all(folder).and_then(|()| test_names(folder)));
         let old = old.map_err(cannot)?;
