@@ -105,7 +105,7 @@ class Law:
     position: str = field(default="", repr=False, compare=False)
     grounds: str = field(default="", repr=False, compare=False)
     strategy: str | None = field(default=None, repr=False, compare=False)
-    quotient: Quotient | None = field(default=None, repr=False)
+    quotient: Quotient | None = field(default=None, repr=False, hash=False)
 
 
 @dataclass(frozen=True)

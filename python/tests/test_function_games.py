@@ -90,6 +90,25 @@ def test_every_convention_agrees_with_minimax(sided, kind, special):
                 assert found.remoteness == next(it for it in range(depth) if result(parts, mover, it))
 
 
+@pytest.mark.parametrize("keywords", [{}, {"players": SIDES}, {"misere": True}, {"scoring": True}])
+def test_an_undeclared_loop_gives_the_right_answer_or_an_error(keywords):
+    rng, endings = random.Random(str(keywords)), set()
+    for _ in range(100):
+        moves = random_moves(rng, "players" in keywords, "scoring" in keywords, rng.random() < 0.5, loopy=True)
+        game = Game(lambda n, player="ann", moves=moves: moves[SIDES.index(player)][n], **keywords)
+        result, _ = minimax(moves, lambda *_: 0 if "scoring" in keywords else 1 if keywords.get("misere") else -1)
+        for start in range(7):
+            try:
+                found = game.solve(start, value_only=True)
+            except grundy.InputError as error:
+                endings.add(error.message[:15])
+                continue
+            endings.add(found.status)
+            best = result((start,), 0, 40)
+            assert found.winner == winner(best) and found.score in (None, best)
+    assert endings == {"computed", "play never ends"}
+
+
 def winner(result):
     return "first" if result > 0 else "second" if result else "draw"
 
@@ -114,6 +133,21 @@ def test_sides_have_the_values_of_the_same_rules():
     assert [move.value for move in ours.explained] == [move.value for move in theirs.explained]
     cakes = Game(cutcake, players=["left", "right"])
     assert cakes.table((6, 9))[1:, 1:].tolist() == Game("cutcake").table((6, 9))[1:, 1:].tolist()
+
+
+def splits(n, player):
+    return [Sum(a, n - taken - a) for taken in {"l": (1, 4), "r": (2, 3)}[player] for a in range((n - taken) // 2 + 1)]
+
+
+def test_long_arithmetic_on_values_is_right_and_can_be_interrupted():
+    rule = "h(n) -> h(a) + h(n - t - a) for t in {} for a in 0..n - t"
+    by_rules = Game(f"players l, r; l: {rule.format([1, 4])}; r: {rule.format([2, 3])}")
+    game = Game(splits, players=("l", "r"))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        game.solve(200, time_limit=30)
+    assert game.table(50).tolist() == by_rules.table(50).tolist()
 
 
 def test_long_play_needs_no_recursion():

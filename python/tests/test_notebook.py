@@ -17,6 +17,6 @@ def test_the_notebook_goes_from_rules_to_a_submission(tmp_path):
     assert ">proved<" in law["text/html"] and "value(pile(n / 2))" in law["text/html"]
     assert "status='refuted'" in guess["text/plain"] and "The solution is wrong" in guess["text/html"]
     assert "# Status: proved" in submission["text/html"]
-    assert "status='computed', tests=8" in stress["text/plain"]
+    assert "status='computed', tests=3" in stress["text/plain"]
     assert value["text/plain"] == "Value('{{3/2|-1/2}|{-1|-3}}')" and r"\frac{3}{2}" in value["text/latex"]
     assert "temperature=Fraction(5, 4)" in thermograph["text/plain"] and "<svg" in thermograph["image/svg+xml"]

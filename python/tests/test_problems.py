@@ -108,6 +108,14 @@ def test_a_test_set_is_the_command_s(take, tmp_path):
     assert not (tmp_path / "none").exists()
 
 
+def test_a_conjecture_is_marked_and_is_in_no_test_unless_allowed():
+    problem = grundy.Problem(grundy.Game("cutcake").rules + "input n in 1e15..1e18\noutput wins(cake(n, n + 1), left)")
+    assert problem.judge(str(10**17)).status == "conjectured"
+    assert problem.generate(tests=1, allow_conjectured=True).status == "conjectured"
+    with pytest.raises(grundy.Stopped):
+        problem.generate(tests=1, effort=0.1)
+
+
 def test_a_submission_passes_as_a_program(take, tmp_path):
     submission = take.submission("python")
     assert (submission.status, submission.method) == ("proved", "law")

@@ -8,10 +8,12 @@ from .. import _native
 from .._arguments import NO_LIMITS
 from .._errors import InputError
 from .convention import Convention
-from .options import Ending, Option, parts_of
+from .options import WHOLE_MOVES, Ending, Option, Sum, parts_of
 
 # The limits are checked after this many options of one position, as a generator may never end.
 _BATCH = 4096
+
+_COMPOUND = (Sum, *WHOLE_MOVES)
 
 
 class ValuesDoNotAdd(Exception):
@@ -58,7 +60,7 @@ class Numbering:
         given = self._function(position, players[mover]) if players else self._function(position)
         if isinstance(given, list | tuple):
             return given
-        if given is None or isinstance(given, Option | Ending):
+        if given is None or isinstance(given, WHOLE_MOVES):
             raise _NoOptions(f"the function gave {given!r} for {position!r}; it must give a list of options, or []")
         options: list[Any] = []
         rest = iter(given)
@@ -79,7 +81,7 @@ class Numbering:
     def sums(self, part: int, mover: int = 0) -> list[list[int]]:
         """The parts that each move leaves, in a game whose values add."""
         options = self.options(self.positions[part], mover)
-        return [self.numbers(self._plain(it) if isinstance(it, Option | Ending) else it) for it in options]
+        return [self.numbers(self._plain(it)) if isinstance(it, _COMPOUND) else [self.number(it)] for it in options]
 
     def sums_of_both(self, part: int) -> list[list[list[int]]]:
         sides = [self.sums(part, mover) for mover in (0, 1)]
@@ -87,7 +89,9 @@ class Numbering:
             self.has_split, self.calls_left = True, None
         return sides
 
-    def _plain(self, option: Option | Ending) -> Hashable:
+    def _plain(self, option: Sum | Option | Ending) -> Hashable:
+        if isinstance(option, Sum):
+            return option
         checked = self.checked(option)
         if checked.again or isinstance(checked.target, Ending):
             raise ValuesDoNotAdd

@@ -50,9 +50,13 @@ class Option:
             object.__setattr__(self, "again", bool(self.again))
 
 
+# A tuple, as a union would be built again for each option.
+WHOLE_MOVES = (Option, Ending)
+
+
 def parts_of(target: Hashable) -> tuple[Hashable, ...]:
     if isinstance(target, Sum):
         return target.parts
-    if isinstance(target, Option | Ending):
+    if isinstance(target, WHOLE_MOVES):
         raise InputError(f"{target!r} is a whole move, so it cannot be a position or stand in a Sum")
     return (target,)
