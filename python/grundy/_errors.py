@@ -6,7 +6,7 @@ class GrundyError(Exception):
 
 
 class InputError(GrundyError, ValueError):
-    """Bad input. The message is the one that the command line gives, with its hint."""
+    """Bad input. The message is the one that the command line gives, and its hint names keywords in place of options."""
 
     def __init__(
         self, message: str, line: int | None = None, column: int | None = None, excerpt: str | None = None

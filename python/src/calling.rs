@@ -64,7 +64,28 @@ impl Wanted {
     }
 }
 
+/// The options of the command line that hints name, and the keywords for them.
+const KEYWORDS: [(&str, &str); 16] = [
+    ("--header", "header=True"),
+    ("--no-header", "header=False"),
+    ("pass --graph-format ", "set graph_format to "),
+    ("--graph-format", "graph_format="),
+    ("--graph FILE", "graph="),
+    ("--graph", "graph="),
+    ("--sets FILE", "sets="),
+    ("--root R", "root="),
+    ("--ground V", "ground="),
+    ("--mod M", "mod=M"),
+    ("--misere", "misere=True"),
+    ("--first", "first="),
+    ("--up-to", "up_to="),
+    ("--replace", "replace=True"),
+    ("--of '", "of='"),
+    ("--of", "of="),
+];
+
 pub fn exception(error: Error) -> PyErr {
+    let error = error.reworded(&KEYWORDS);
     let place = error.place();
     match &error {
         Error::Stopped(_) => Stopped::new_err(error.message()),

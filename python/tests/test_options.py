@@ -114,3 +114,16 @@ def test_the_logger_hears_what_verbose_prints(caplog):
     with caplog.at_level(logging.DEBUG, "grundy"):
         Game("kayles").solve(10**18)
     assert any("period" in record.getMessage() for record in caplog.records)
+
+
+def test_hints_name_keywords(tmp_path):
+    graph = tmp_path / "graph.txt"
+    graph.write_text("4 3\n1 2\n2 3\n3 4\n")
+    for call, hint in [
+        (lambda: grundy.Game("node-kayles", graph=graph).solve(), "pass header=True if it gives the size"),
+        (lambda: grundy.Game("nim").ask("2 ** 1e9"), "use `mod=M`"),
+        (lambda: grundy.Game("nim").analyze(up_to=5), "add misere=True to a game such as 0.07, or leave out up_to="),
+        (lambda: grundy.Game("domineering").table(2), "such as of='board"),
+    ]:
+        with pytest.raises(grundy.InputError, match=hint):
+            call()

@@ -60,10 +60,10 @@ test("the text of plots is legible on a phone", async ({ bench, page }) => {
 // `SCREENSHOT=../docs/workbench.png npx playwright test --project chromium look` renews the picture in the manual.
 test("a problem on a grid fills every panel", async ({ bench, page }) => {
   await bench.paste(SHOWPIECE);
-  await bench.problem.getByLabel("Input").fill("3\n2 2\n1 4\n4 5\n");
+  await bench.problem.getByLabel("Input").fill("3\n2 2\n1 4\n4 5");
   await bench.values.getByLabel("Up to").fill("8");
   await bench.values.getByLabel("Of").fill("board(grid(2, n))");
-  await bench.press("b4", "Hint");
+  await bench.press("a4", "Hint");
   await expect(bench.problem.getByLabel("Output")).toHaveText("Left Right Left");
   await expect(bench.board.locator(".hinted")).toHaveCount(2);
   await expect(bench.law.getByRole("button", { name: /^Play/ })).toBeVisible();

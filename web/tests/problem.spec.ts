@@ -48,7 +48,8 @@ test("a copied submission runs", async ({ bench }) => {
 });
 
 test("a downloaded test set is the one that the command line writes", async ({ bench, page }, { outputDir }) => {
-  await bench.paste(PROBLEM);
+  const rules = "heap(n) -> heap(n - t) for t in 1..3; input n in 0..1000; output wins(heap(n))";
+  await bench.paste(rules);
   await bench.problem.getByLabel("Tests").fill("4");
   await bench.problem.getByLabel("Seed").fill("7");
   const [download] = await Promise.all([
@@ -61,7 +62,7 @@ test("a downloaded test set is the one that the command line writes", async ({ b
 
   const folder = join(outputDir, "tests");
   mkdirSync(folder, { recursive: true });
-  execFileSync(BINARY, ["generate", PROBLEM, "--out", folder, "--tests", "4", "--seed", "7"]);
+  execFileSync(BINARY, ["generate", rules, "--out", folder, "--tests", "4", "--seed", "7"]);
   const written = readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]);
   expect(written).toHaveLength(8);
   expect(zipped.map(([name, bytes]) => [name, strFromU8(bytes)]).sort()).toEqual(written.sort());

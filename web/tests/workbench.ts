@@ -108,6 +108,7 @@ export const test = base.extend<{ bench: Workbench }, { address: string }>({
     page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
     // Firefox lets no test read the clipboard, so what the page copies is noted on its way there.
     await page.addInitScript(() => {
+      if (!("clipboard" in navigator)) return;
       const write = navigator.clipboard.writeText.bind(navigator.clipboard);
       navigator.clipboard.writeText = (text) => write((document.documentElement.dataset.copied = text));
     });

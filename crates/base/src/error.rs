@@ -128,6 +128,19 @@ impl Error {
         self
     }
 
+    /// Replaces each phrase in turn in the hint, or in a stop's detail. Those name the options of the command line, for
+    /// which other front ends have their own words.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn reworded(mut self, phrases: &[(&str, &str)]) -> Error {
+        let text = match &mut self {
+            Error::Input(error) => &mut error.hint,
+            Error::Stopped(stop) => &mut stop.detail,
+        };
+        *text = text.take().map(|text| phrases.iter().fold(text, |text, (old, new)| text.replace(old, new)));
+        self
+    }
+
     /// What ran out, or `None` for bad input.
     pub fn stop_reason(&self) -> Option<StopReason> {
         match self {

@@ -25,14 +25,6 @@ const PHRASES: [(&str, &str); 18] = [
 ];
 
 /// The same error, with a hint that can be followed on the page.
-pub fn for_page(mut error: Error) -> Error {
-    let text = match &mut error {
-        Error::Input(fault) => &mut fault.hint,
-        Error::Stopped(stop) => &mut stop.detail,
-        _ => return error,
-    };
-    if let Some(text) = text {
-        *text = PHRASES.iter().fold(std::mem::take(text), |text, (phrase, reworded)| text.replace(phrase, reworded));
-    }
-    error
+pub fn for_page(error: Error) -> Error {
+    error.reworded(&PHRASES)
 }
