@@ -45,7 +45,8 @@ function RulesGame({ sheet, change }: SheetProps) {
   const [tableFault, setTableFault] = useState<Fault>();
   const outline = check.result;
   const game = outline ? typed : null;
-  const laterFault = [outline?.problem?.error, tableFault].find((fault) => fault?.source === "rules");
+  const fault = outline?.problem ? outline.problem.error : tableFault;
+  const laterFault = fault?.source === "rules" ? fault : undefined;
   const first = outline?.players?.includes(sheet.first) ? sheet.first : undefined;
   const shared = { sheet, change, game, outline };
   return (

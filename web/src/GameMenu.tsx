@@ -8,7 +8,7 @@ import { STARTERS, startingSheet } from "./starters";
 const LONGEST_EXCERPT = 40;
 
 /** The person's drafts and every game. Each comes back as it was left. */
-export function GameMenu({ games, sheets: { key, sheet, open } }: { games?: Games; sheets: Sheets }) {
+export function GameMenu({ games, sheets: { key, open } }: { games?: Games; sheets: Sheets }) {
   const drafts = keys()
     .filter(draftNumber)
     .sort((one, other) => draftNumber(one) - draftNumber(other));
@@ -28,12 +28,11 @@ export function GameMenu({ games, sheets: { key, sheet, open } }: { games?: Game
       {name}
     </option>
   );
-  const shown = games?.catalog.find(({ rules }) => rules === sheet.rules)?.name ?? key;
   return (
     <div class="catalog">
       <label class="select">
         Game
-        <select value={shown} onChange={(event) => pick(event.currentTarget.value)} autocomplete="off">
+        <select value={key} onChange={(event) => pick(event.currentTarget.value)} autocomplete="off">
           {drafts.map((draft) => (
             <option key={draft} value={draft}>
               {titleOf(draft)}

@@ -36,7 +36,7 @@ test("a text is played by its letters, also where it shrinks", async ({ bench })
   );
   await bench.setBoard("xaaayb", 6);
   await expect(bench.board.getByRole("button", { disabled: false })).toHaveText(["a", "a", "a", "b"]);
-  await bench.press("3");
+  await bench.press("3", "2");
   await bench.expectMoves('word("xaaayb") -> word("xayb")', 'word("xayb") -> word("xayc")');
 });
 
@@ -69,6 +69,28 @@ test("every part of a large position can be clicked", async ({ bench }) => {
   await large.getByRole("slider").press("ArrowLeft");
   await bench.press("Leave heap(4999)");
   await bench.expectMoves("heap(5000) -> heap(4999)", /heap/);
+});
+
+test("a row that splits is cut at a stone, or by a slider", async ({ bench }) => {
+  await bench.pick("kayles");
+  await bench.position.fill("5 1e18");
+  await bench.board.locator(".stone.takeable[title='row(5) -> row(2) + row(2)']").click();
+  await bench.expectMoves("row(5) -> row(2) + row(2)", /row/);
+  await bench.press("Restart");
+  await bench.expectMoves();
+  await bench.board.getByLabel("Take").fill("2");
+  await bench.board.getByRole("slider").click();
+  await bench.board.getByRole("button", { name: /^Leave row\(\d{18}\) \+ row\(\d{18}\)/ }).click();
+  await bench.expectMoves(/^row\(10{18}\) -> row\(\d{18}\) \+ row\(\d{18}\)$/, /row/);
+});
+
+test("a piece that has one move still waits for the click on its target", async ({ bench }) => {
+  await bench.pick("toads-and-frogs");
+  await bench.setBoard("T...F", 5);
+  await bench.press("0");
+  await expect(bench.button("0")).toHaveAttribute("aria-pressed", "true");
+  await bench.press("1");
+  await bench.expectMoves('strip("T...F") -> strip(".T..F")', /F\."\)$/);
 });
 
 test("the last of thousands of moves can be clicked", async ({ bench, page }) => {

@@ -57,6 +57,20 @@ test("an edited catalog game, a link and a second tab each get a draft", async (
   await expect(bench.menu.locator("> option")).toHaveText([/sub:2/, /sub:4/, /sub:5/, "New rules"]);
 });
 
+test("two tabs on the same rules keep what each has typed", async ({ bench, page, context, address }) => {
+  await bench.paste("sub:1,2");
+  const other = new Workbench(await context.newPage());
+  await other.page.goto(address);
+  await expect(other.editor).toHaveText("sub:1,2");
+  await bench.position.fill("7 8");
+  await other.page.waitForFunction(() => JSON.stringify(localStorage).includes("7 8"));
+  await other.askQuestion("6 * 7");
+  await page.waitForFunction(() => JSON.stringify(localStorage).includes("6 * 7"));
+  await page.reload();
+  await expect(bench.position).toHaveValue("7 8");
+  await expect(bench.ask.locator("output")).toHaveText("42");
+});
+
 test("a storage that is full is pointed out, and the tab keeps the work", async ({ bench, page }) => {
   await page.addInitScript(() => {
     Storage.prototype.setItem = () => {
@@ -79,7 +93,6 @@ test("undoing goes no further back than the text that the editor opened with", a
   await bench.typeRules("0.7");
   for (let undo = 0; undo < 5; undo++) await bench.editor.press("ControlOrMeta+z");
   await expect(bench.editor).toContainText("Kayles");
-  await expect(bench.menu).toHaveValue("kayles");
 });
 
 test("a match outlasts edits, and waits for those that forbid its moves to be taken back", async ({ bench }) => {

@@ -15,12 +15,14 @@ test("a counterexample is played, with its params, and the typed position is kep
     "param k = 3; heap(n) -> heap(n - t) for t in 1..k\nclaim wins(heap(n) + heap(1)) if n > 4 and k > 4",
   );
   await bench.position.fill("3 4 5");
+  await bench.rules.getByLabel("k", { exact: true }).fill("2");
   await bench.law.getByLabel("For every k").check();
   await bench.law.getByRole("button", { name: "Play heap(1) + heap(7)" }).click();
   await expect(bench.rules.getByRole("status")).toContainText("k is 5, not 3");
   await expect(bench.board.locator("code")).toHaveText(["heap(1)", "heap(7)"]);
   await expect(bench.play.getByRole("status")).toContainText("You lose to best play");
-  await bench.press("Back to 3 4 5");
+  await bench.press("Back to 3 4 5, k = 2");
+  await expect(bench.rules.getByLabel("k", { exact: true })).toHaveValue("2");
   await expect(bench.position).toHaveValue("3 4 5");
 });
 

@@ -73,3 +73,12 @@ test("a fault in a problem's statements is underlined, and the game still works"
   await expect(bench.editor.locator(".cm-lintRange-error")).toHaveText("m");
   await expect(bench.board).toBeVisible();
 });
+
+test("rules that fail only outside the problem's ranges show no error", async ({ bench, page }) => {
+  await bench.paste("h(n, k) -> h(n - t, k) for t in 1..n / k; input n in 1..99, k in 1..99; output wins(h(n, k))");
+  await bench.problem.getByLabel("Input").fill("5 2");
+  await expect(bench.problem.getByLabel("Output")).toHaveText("true");
+  for (const panel of [bench.values, bench.law])
+    await expect(panel).toContainText("may never lead to: division by zero");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});

@@ -225,6 +225,12 @@ mod tests {
     }
 
     #[test]
+    fn moves_that_differ_only_beside_the_grid_can_each_be_played() {
+        let rules = "position b(g: grid, k); b(g, k) -> b(h, k - t) for h in rewrites(g, '.', 'x') for t in 0..1";
+        assert_eq!(ways(rules, "b('.', 2)"), ["a1=x: b(\"x\", 2)", "a1=x: b(\"x\", 1)"]);
+    }
+
+    #[test]
     fn a_pattern_gives_the_letters_that_it_matches() {
         assert_eq!(ways("hackenbush-stalk", "LRL"), ["0: stalk(\"\")", "2: stalk(\"LR\")"]);
     }

@@ -82,6 +82,11 @@ impl LegalMove {
         Some(part)
     }
 
+    /// Whether it ends the game, or leaves just the part with another grid.
+    pub fn changes_only_cells(&self, part: &Part) -> bool {
+        self.ply.ending.is_some() || self.redrawn(part).is_some_and(|part| self.ply.result == part.into())
+    }
+
     /// The cells of the part that change, by rows.
     pub fn changes(&self, part: &Part) -> Vec<Change> {
         let Some((field, after)) = &self.grid else { return Vec::new() };

@@ -47,7 +47,7 @@ pub(crate) fn describe_in(rules: &Rules, position: &Position, legal: &LegalMove)
     let is_short = position.terms.len() == 1
         && (1..=MOST_CELLS).contains(&changes.len())
         && changes.iter().all(|change| !change.letter.is_whitespace() && !",:→".contains(change.letter))
-        && (ply.ending.is_some() || legal.redrawn(part).is_some_and(|part| ply.result == part.into()));
+        && legal.changes_only_cells(part);
     if !is_short {
         return described;
     }

@@ -39,9 +39,11 @@ pub(crate) struct TypedMove {
 struct Fit {
     has_no_other_cells: bool,
     does_nothing_else: bool,
+    /// Cells alone are how a move is shown if it leaves the rest of its part as it is.
+    keeps_the_rest: bool,
 }
 
-const EXACT: Fit = Fit { has_no_other_cells: true, does_nothing_else: true };
+const EXACT: Fit = Fit { has_no_other_cells: true, does_nothing_else: true, keeps_the_rest: true };
 
 impl TypedMove {
     /// Reads `[label:] [part ->] result or cells [ending] [gain N] [again]`. `help` says how to type a move.
@@ -151,6 +153,7 @@ impl TypedMove {
             does_nothing_else: self.ending == ply.ending
                 && (self.gain.is_some() || ply.gain.is_zero())
                 && self.again == (ply.again && ply.ending.is_none()),
+            keeps_the_rest: self.cells.is_empty() || legal.changes_only_cells(part),
         })
     }
 

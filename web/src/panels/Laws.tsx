@@ -8,7 +8,7 @@ import { Code } from "../widgets/output";
 import { Activity, Result } from "../widgets/status";
 import { Reasons } from "../widgets/text";
 import { Finding, Statement, Verdict } from "./Findings";
-import type { GameProps } from "./props";
+import { excusing, type GameProps } from "./props";
 
 const TARGETS = { cpp: "C++", python: "Python", rust: "Rust", mona: "MONA", dot: "Graphviz" };
 
@@ -19,7 +19,8 @@ export function Laws({ sheet, change, game, outline }: GameProps) {
   const hasFindings = !!job.result && job.result.laws.length + job.result.claims.length > 0;
   const play = ({ position, first, params }: Witness) => {
     const opening = { start: position, first: first === outline?.players?.[1] ? first : "", programStarts: false };
-    change({ ...switchTo(sheet, opening), params: { ...sheet.params, ...params } });
+    const setsParams = Object.keys(params).length > 0;
+    change(switchTo(sheet, { ...opening, params: setsParams ? { ...sheet.params, ...params } : undefined }));
     showPlay();
   };
   return (
@@ -35,7 +36,7 @@ export function Laws({ sheet, change, game, outline }: GameProps) {
         ))}
       </div>
       {job.isRunning && !job.result && <p class="muted">Looking for a law, and for a proof of it…</p>}
-      <Result job={job}>
+      <Result job={excusing(job, outline, ["A `position` statement with an `if` can rule it out"])}>
         {({ laws: [best, ...others], claims, tried, sum }) => (
           <>
             {sum && <Finding status="proved" text={sum} note="So the laws of one item give those of any list." />}

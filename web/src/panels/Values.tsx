@@ -6,7 +6,7 @@ import { Plot, useLook } from "../widgets/plot";
 import { Activity, Result } from "../widgets/status";
 import { Reasons } from "../widgets/text";
 import { Entries } from "./Entries";
-import type { GameProps } from "./props";
+import { excusing, type GameProps } from "./props";
 
 /** Below this width, a table of one axis has ten entries a line in place of twenty. */
 const WIDE = 640;
@@ -45,7 +45,7 @@ export function Values({ sheet, change, game, outline, onFault }: GameProps & { 
         </p>
       )}
       {!needsFamily && (
-        <Result job={job}>
+        <Result job={excusing(job, outline, ["In Of, type a family that leaves it out, as `n + 1` leaves out 0"])}>
           {(table) => (
             <>
               <Plot label={`Plot of ${table.family}`} svg={table.plot} />

@@ -32,9 +32,9 @@ export function Board({ position, game, hinted, actions }: Props) {
           <Part key={index} {...{ part, hinted, actions, marks, movers }} isAlone={parts.length === 1} />
         ))}
       </div>
-      {(position.has_more_parts || parts.some((part) => part.has_more_moves && part.numbers.length === 0)) && (
+      {(position.has_more_parts || parts.some((part) => part.has_more_moves)) && (
         <p class="muted">
-          Only the first moves can be clicked. <Sentence text={help} />
+          Only the first moves are listed. <Sentence text={help} />
         </p>
       )}
     </>

@@ -6,7 +6,8 @@ import { abridged } from "../widgets/text";
 import { Cells } from "./Cells";
 import { FEW_MOVES, Moves } from "./Moves";
 import { Numbers } from "./Numbers";
-import { afterClick, cellsOf, distinct, fitting } from "./picking";
+import { Stones } from "./Stones";
+import { afterClick, cellsOf, decided, distinct, fitting } from "./picking";
 
 export interface Actions {
   play: (notation: string) => void;
@@ -20,7 +21,6 @@ interface Props extends Pick<Position, "marks" | "movers"> {
   actions?: Actions;
 }
 
-const MOST_STONES = 200;
 const LONGEST_NAME = 200;
 
 export function Part({ part, isAlone, hinted, actions, marks, movers }: Props) {
@@ -31,10 +31,9 @@ export function Part({ part, isAlone, hinted, actions, marks, movers }: Props) {
   const fits = fitting(moves, picked);
   const click = (cell: string) => {
     const next = afterClick(moves, picked, cell);
-    const [only, ...others] = distinct(fitting(moves, next));
-    const isDecided = only && others.length === 0 && next.includes(cell);
-    setPicking({ part, picked: isDecided ? [] : next });
-    if (isDecided) actions?.play(only.notation);
+    const move = next.includes(cell) ? decided(moves, next) : undefined;
+    setPicking({ part, picked: move ? [] : next });
+    if (move) actions?.play(move.notation);
   };
   const looks = {
     usable: new Set(actions ? moves.flatMap(cellsOf) : []),
@@ -72,28 +71,5 @@ export function Part({ part, isAlone, hinted, actions, marks, movers }: Props) {
         onPoint={(move) => boards.length > 0 && setPicking({ part, picked, pointed: move })}
       />
     </div>
-  );
-}
-
-/** A stone stands for the move that leaves only the stones before it. */
-function Stones({ part: { name, numbers, moves }, onPlay }: { part: Shown; onPlay?: Actions["play"] }) {
-  const count = numbers.length === 1 ? Number(numbers[0]?.value) : 0;
-  const leaving = new Map(
-    moves.map(({ notation }) => [/-> (\S+)( gain \S+)?( again)?$/.exec(notation)?.[1], notation]),
-  );
-  const stones = Array.from({ length: count <= MOST_STONES ? count : 0 }, (_, left) =>
-    leaving.get(name.replace(/\d+\)$/, `${left})`)),
-  );
-  return (
-    <span class="stones" aria-hidden="true">
-      {stones.map((notation, index) => (
-        <span
-          key={index}
-          class={notation && onPlay ? "stone takeable" : "stone"}
-          title={notation}
-          onClick={() => notation && onPlay?.(notation)}
-        />
-      ))}
-    </span>
   );
 }

@@ -28,7 +28,7 @@ export function Play({ sheet, change, setup, label, outline, onFault }: Props) {
   const positions = label ? partsOf(opening.start, outline) : [];
   const start = setup && { ...setup, positions, program_starts: opening.programStarts };
   const setMoves = (made: string[]) => change({ matches: withMoves(sheet, opening, made), suggested: suggestion });
-  const { job, reply, shown, yours, wasUnsure, play, attempt, refused } = useMatch(start, moves, setMoves);
+  const { job, reply, shown, yours, wasUnsure, play, attempt, isChecking, refused } = useMatch(start, moves, setMoves);
   useEffect(() => onFault?.(job.error), [onFault, job.error]);
   const isOutdated = !!outline && sheet.suggested !== "" && sheet.suggested !== suggestion;
   useEffect(() => (isOutdated ? change({ suggested: "" }) : undefined), [change, isOutdated]);
@@ -85,6 +85,7 @@ export function Play({ sheet, change, setup, label, outline, onFault }: Props) {
                   </button>
                 </Form>
               )}
+              {isChecking && <progress aria-label="Checking the move" />}
               <FaultNote fault={refused} />
             </>
           )}
@@ -108,7 +109,7 @@ export function Play({ sheet, change, setup, label, outline, onFault }: Props) {
           {help === "hint" && <Hint job={hint} onPlay={play} />}
           {help === "why" && yours && <Why match={yours} onPlay={play} />}
         </div>
-        {outline?.measure === "canonical_form" && !job.error && <Worth match={yours} />}
+        {outline?.measure === "canonical_form" && !job.error && !shown?.position.ending && <Worth match={yours} />}
       </div>
     </Panel>
   );

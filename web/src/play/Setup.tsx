@@ -2,7 +2,7 @@
 
 import type { Outline } from "../routes";
 import { otherMatch, switchTo } from "../sheet/matches";
-import type { Opening, SheetProps } from "../sheet/sheet";
+import type { Opening, PlayedMatch, SheetProps } from "../sheet/sheet";
 import { Check, Field, Select } from "../widgets/controls";
 import { abridged } from "../widgets/text";
 
@@ -12,6 +12,8 @@ interface Props extends SheetProps {
   label?: string;
   outline?: Outline;
 }
+
+const LONGEST_START = 60;
 
 export function Setup({ sheet, change, opening, label, outline }: Props) {
   const sides = outline?.players?.map((name, index) => [index ? name : "", name] as const);
@@ -37,12 +39,18 @@ export function Setup({ sheet, change, opening, label, outline }: Props) {
       <Check label="grundy starts" isOn={sheet.programStarts} onChange={(programStarts) => change({ programStarts })} />
       {other && (
         <button type="button" class="small" onClick={() => change(switchTo(sheet, other))}>
-          Back to {other.moves.length > 0 && "the match"} {other.moves.length > 0 && other.start && "on"}{" "}
-          <code>{abridged(other.start, 60)}</code>
+          Back to {described(other)}
         </button>
       )}
     </div>
   );
+}
+
+function described({ start, moves, params }: PlayedMatch): string {
+  const position = abridged(start, LONGEST_START);
+  const values = Object.entries(params ?? {}).map(([name, value]) => `${name} = ${value}`);
+  const match = position ? `the match on ${position}` : "the match";
+  return [moves.length > 0 ? match : position, ...values].filter(Boolean).join(", ") || "the start";
 }
 
 /** Splits the box as a shell would have: `3 4 5` is three parts, but `3, 5` and `2 * heap(3)` are one. */

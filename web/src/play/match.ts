@@ -24,6 +24,8 @@ export interface Progression {
   play: (notation: string) => void;
   /** Makes any other move if the server finds it legal, and says whether it did. */
   attempt: (notation: string) => Promise<boolean>;
+  /** Whether the server has yet to answer an attempt. */
+  isChecking: boolean;
   /** Why the last attempt in this position failed. */
   refused?: Fault;
 }
@@ -54,13 +56,14 @@ export function useMatch(start: Start | null, moves: string[], setMoves: (moves:
     latest.current.play(reply.result.move.notation);
   }, [reply.result, at]);
 
-  const [refusal, setRefusal] = useState<{ at: string; fault: Fault }>();
+  const [tried, setTried] = useState<{ at: string; fault?: Fault }>();
   const attempt = async (notation: string) => {
     if (!yours) return false;
-    const tried = { ...yours, moves: [...legal, notation], seconds: THINKING_SECONDS };
-    const { result, error, stopped } = await call("board", tried);
+    setTried({ at });
+    const request = { ...yours, moves: [...legal, notation], seconds: THINKING_SECONDS };
+    const { result, error, stopped } = await call("board", request);
     const message = result?.refusal ?? error?.message ?? stopped?.reasons?.join(" ");
-    setRefusal(message === undefined ? undefined : { at, fault: { message } });
+    setTried(message === undefined ? undefined : { at, fault: { message } });
     const isPlayed = message === undefined && latest.current.at === at;
     if (isPlayed) latest.current.play(notation);
     return isPlayed;
@@ -75,6 +78,7 @@ export function useMatch(start: Start | null, moves: string[], setMoves: (moves:
     wasUnsure,
     play,
     attempt,
-    refused: refusal?.at === at ? refusal.fault : undefined,
+    isChecking: tried?.at === at && !tried.fault,
+    refused: tried?.at === at ? tried.fault : undefined,
   };
 }

@@ -25,3 +25,14 @@ export function afterClick(moves: CellMove[], picked: string[], cell: string): s
   if (picked.includes(cell)) return picked.filter((other) => other !== cell);
   return fitting(moves, [...picked, cell]).length > 0 ? [...picked, cell] : [cell];
 }
+
+/**
+ * The move that the picked cells stand for. One that moves or removes several pieces needs two of its cells, even if no
+ * other has the first: people click a piece and then its target, and the second click must not make another move.
+ */
+export function decided(moves: CellMove[], picked: string[]): CellMove | undefined {
+  const [only, ...others] = distinct(fitting(moves, picked));
+  const [first, ...rest] = only?.cells ?? [];
+  const isPlacement = rest.every(({ becomes }) => becomes !== null && becomes === first?.becomes);
+  return others.length === 0 && picked.length >= (isPlacement ? 1 : 2) ? only : undefined;
+}

@@ -33,9 +33,11 @@ export function otherMatch({ matches }: Sheet, opening: Opening): PlayedMatch | 
   return matches.find((match) => !isSame(match, opening) && isKept(match));
 }
 
-/** The changes that go to another opening, and keep the way back to a position that was typed. */
-export function switchTo(sheet: Sheet, { start, first, programStarts }: Opening): Partial<Sheet> {
-  const left = openingOf(sheet, "");
-  const matches = left.start ? withMoves(sheet, left, movesOf(sheet, left)) : sheet.matches;
-  return { position: start, first, programStarts, matches };
+/** The changes that go to another opening. They keep the way back to a position and to params that were typed. */
+export function switchTo(sheet: Sheet, target: Omit<PlayedMatch, "moves">): Partial<Sheet> {
+  const { start, first, programStarts, params } = target;
+  const left = { ...openingOf(sheet, sheet.suggested), ...(params && { params: sheet.params }) };
+  const isWorthKeeping = left.start !== "" || Object.keys(left.params ?? {}).length > 0;
+  const matches = isWorthKeeping ? withMoves(sheet, left, movesOf(sheet, left)) : sheet.matches;
+  return { position: start, first, programStarts, matches, ...(params && { params }) };
 }

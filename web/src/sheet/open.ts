@@ -39,15 +39,24 @@ function current(): OpenSheet {
   return saved(linked.own && !load(linked.own) ? linked.own : newDraftKey(), linked);
 }
 
-/** A catalog game's rules stay as they are, and so does what another tab has written meanwhile. */
-function keyAfter({ key, sheet }: OpenSheet, changes: Partial<Sheet>): string {
-  const isOfCatalog = !sheet.own && !draftNumber(key);
-  const needsDraft = isOfCatalog ? !key || "rules" in changes : (load(key) ?? sheet).rules !== sheet.rules;
-  return needsDraft ? newDraftKey() : key;
+/** The sheet after some changes. They go to a new draft if they would overwrite a catalog game or another tab's work. */
+function changed({ key, sheet, isSaved }: OpenSheet, changes: Partial<Sheet>): OpenSheet {
+  const stored = (isSaved ? load(key) : undefined) ?? sheet;
+  const fields = ["rules", ...Object.keys(changes)] as (keyof Sheet)[];
+  const clashes = fields.some((field) => JSON.stringify(stored[field]) !== JSON.stringify(sheet[field]));
+  const editsCatalog = !sheet.own && !draftNumber(key) && "rules" in changes;
+  if (!key || clashes || editsCatalog) return saved(newDraftKey(), { ...sheet, ...changes });
+  return saved(key, { ...stored, ...changes });
 }
 
 function record(open: OpenSheet, how: "pushState" | "replaceState"): void {
-  history[how](open, "", (open.key && linkTo(open.sheet)) || "/");
+  const address = (open.key && linkTo(open.sheet)) || "/";
+  try {
+    history[how](open, "", address);
+  } catch {
+    // Firefox refuses an entry of more than 16 MiB, which only a problem's input makes.
+    history[how]({ ...open, sheet: { ...open.sheet, input: "" } }, "", address);
+  }
 }
 
 export interface Sheets extends OpenSheet {
@@ -89,7 +98,7 @@ export function useSheets(): Sheets {
     (changes) => {
       // An answer to the sheet before may arrive just after another has been opened.
       if (opened !== latest.current.opened) return;
-      show(saved(keyAfter(latest.current, changes), { ...latest.current.sheet, ...changes }), false);
+      show(changed(latest.current, changes), false);
     },
     [show, opened],
   );

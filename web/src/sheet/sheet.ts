@@ -10,6 +10,8 @@ export interface Opening {
 
 export interface PlayedMatch extends Opening {
   moves: string[];
+  /** The values that the params had, if a counterexample has replaced them since. */
+  params?: Record<string, string>;
 }
 
 export interface Sheet {

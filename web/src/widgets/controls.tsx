@@ -95,10 +95,16 @@ export function Action({ onClick, isPressed, children }: ActionProps) {
   );
 }
 
-export function Form({ onSubmit, children }: { onSubmit: () => void; children: ComponentChildren }) {
+interface FormProps {
+  look?: string;
+  onSubmit: () => void;
+  children: ComponentChildren;
+}
+
+export function Form({ look = "row", onSubmit, children }: FormProps) {
   return (
     <form
-      class="row"
+      class={look}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();

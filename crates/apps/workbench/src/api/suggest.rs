@@ -102,8 +102,8 @@ pub fn position(game: &Game, budget: &Budget) -> Result<Option<String>> {
     let is_searched = is_searched(game, budget)?;
     Ok(first_preferring(positions(game).into_iter().filter_map(|text| {
         let position = with_move(&text)?;
-        let solve = || position.solve(&SolveOptions::value_only(), &budget.attempt().with_steps(SEARCH_STEPS));
-        Some((text, !is_searched || solve().is_ok_and(|solution| solution.winner.is_some())))
+        let solution = position.solve(&SolveOptions::value_only(), &budget.attempt().with_steps(SEARCH_STEPS));
+        Some((text, solution.is_ok_and(|solution| !is_searched || solution.winner.is_some())))
     })))
 }
 
@@ -164,7 +164,8 @@ fn first_preferring(tried: impl Iterator<Item = (String, bool)>) -> Option<Strin
 /// The first few different letters in the quoted texts of some rules, or else `x`.
 fn letters(rules: &str) -> String {
     let mut letters = Vec::new();
-    for line in rules.lines() {
+    // A problem's output comes last, and its words are no letters of the game.
+    for line in rules.lines().take_while(|line| !line.trim_start().starts_with("output ")) {
         let mut quote = None;
         for letter in line.chars() {
             match (quote, letter) {

@@ -85,6 +85,9 @@ fn the_example_in_the_rules_is_suggested_if_it_has_a_move() {
     assert_eq!(suggested("# For example: heap(9)\nheap(n) -> heap(n - 1)"), "heap(9)");
     assert_eq!(suggested("# For example: heap(0)\nheap(n) -> heap(n - 1)"), "heap(5) + heap(12)");
     assert_eq!(suggested("# For example: see below\nheap(n) -> heap(n - 1)"), "heap(5) + heap(12)");
+    let problem =
+        "position w(s: text); w('a' + s) -> w(s); input n in 1..9\noutput if wins(w(n * 'a')) then 'Y' else 'N'";
+    assert_eq!(suggested(problem), "w(\"aaa\")");
     for entry in grundy::catalog() {
         if let Some(example) = entry.rules.lines().find_map(|line| line.strip_prefix("# For example: ")) {
             assert_eq!(suggested(entry.rules), example);

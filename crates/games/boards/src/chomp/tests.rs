@@ -64,3 +64,16 @@ fn explains_bad_bars_and_moves() {
         assert!(complaint(bar.play(typed, &Budget::unlimited())).contains(cause), "{typed}");
     }
 }
+
+#[test]
+fn a_square_that_is_out_of_reach_has_the_winning_move_that_small_ones_have() {
+    let moves = |bar: &str| {
+        let budget = Budget::unlimited().with_memory_limit(1 << 26);
+        let solution = Chomp::parse(bar).unwrap().solve(&SolveOptions::default(), &budget).unwrap();
+        Vec::from_iter(solution.moves.into_iter().map(|it| it.notation))
+    };
+    for side in (2..=8).chain([20]) {
+        assert_eq!(moves(&format!("{side}x{side}")), ["b2"]);
+    }
+    assert_eq!(moves("20x21"), [""; 0]);
+}
