@@ -14,6 +14,8 @@ function browser(variable: string, names: string[]): string {
 export default defineConfig({
   testDir: "tests",
   workers: 2,
+  // The page gives its work a few seconds by the clock, which a stalled machine can use up. A second try is reported.
+  retries: 1,
   forbidOnly: true,
   reporter: "list",
   // Generous, since nothing here is a test of speed.
@@ -26,6 +28,7 @@ export default defineConfig({
       use: {
         launchOptions: {
           executablePath: browser("CHROMIUM", ["chromium", "chromium-browser"]),
+          downloadsPath: "test-results/downloads/chromium",
           args: ["--disable-gpu", "--disable-quic"],
         },
       },
@@ -38,7 +41,10 @@ export default defineConfig({
       use: {
         browserName: "firefox",
         channel: "moz-firefox",
-        launchOptions: { executablePath: browser("FIREFOX", ["firefox-esr", "firefox"]) },
+        launchOptions: {
+          executablePath: browser("FIREFOX", ["firefox-esr", "firefox"]),
+          downloadsPath: "test-results/downloads/firefox",
+        },
       },
     },
   ],

@@ -60,12 +60,12 @@ test("failed requests are tried again once the server is back", async ({ page })
   const first = await serve("--port", "0");
   const bench = new Workbench(page);
   await page.goto(first.address);
-  await expect(bench.board).toBeVisible();
+  for (const part of [".board", ".plot", ".finding"]) await expect(page.locator(part).first()).toBeVisible();
   first.server.kill();
   await once(first.server, "exit");
   await bench.askQuestion("6 * 7");
   await bench.position.fill("9");
-  await expect(page.getByRole("alert")).toHaveText([/does not answer/, /does not answer/]);
+  for (const panel of [bench.ask, bench.play]) await expect(panel.getByRole("alert")).toContainText("does not answer");
   const { server } = await serve("--port", new URL(first.address).port);
   try {
     await bench.ask.getByRole("button", { name: "Try again" }).click();

@@ -47,17 +47,20 @@ test("a copied submission runs", async ({ bench }) => {
   await expect(bench.problem.getByLabel("Submission", { exact: true })).toBeHidden();
 });
 
-test("a downloaded test set is the one that the command line writes", async ({ bench, page }, { outputDir }) => {
+test("a downloaded test set is the one that the command line writes", async ({ bench, launchOptions }, {
+  outputDir,
+}) => {
   const rules = "heap(n) -> heap(n - t) for t in 1..3; input n in 0..1000; output wins(heap(n))";
   await bench.paste(rules);
   await bench.problem.getByLabel("Tests").fill("4");
   await bench.problem.getByLabel("Seed").fill("7");
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    bench.problem.getByRole("button", { name: "Download tests" }).click(),
-  ]);
-  expect(download.suggestedFilename()).toBe("tests.zip");
-  const zipped = Object.entries(unzipSync(readFileSync(await download.path())));
+  await bench.problem.getByRole("button", { name: "Download tests" }).click();
+  // Firefox tells Playwright of no download that a page makes itself, so the file is looked for where it lands.
+  const downloads = launchOptions.downloadsPath ?? "";
+  let zipped: [string, Uint8Array][] = [];
+  await expect(() => {
+    zipped = Object.entries(unzipSync(readFileSync(join(downloads, readdirSync(downloads)[0] ?? ""))));
+  }).toPass({ timeout: 100_000 });
   await expect(bench.problem).toContainText("Tests: 4.");
 
   const folder = join(outputDir, "tests");
