@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::Int;
 use crate::cells::column_name;
-use crate::{Int, Move};
 
 /// Some copies of one part of a position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,9 +38,6 @@ pub struct MoveCell {
     pub becomes: Option<String>,
 }
 
-/// A move with its cells. One that can be made in several places is listed for each.
-pub type FigureMove = (Move, Vec<MoveCell>);
-
 impl Board {
     /// A board whose columns are lettered and whose rows are numbered. A space is no cell.
     pub fn lettered(rows: u32, columns: u32, symbol: impl Fn(u32, u32) -> char) -> Board {
@@ -67,8 +64,8 @@ impl Figure {
         Figure { is_one_board: board.is_some(), boards: Vec::from_iter(board), ..Figure::default() }
     }
 
-    /// Gives each move the cells of the first board that its notation names.
-    pub(crate) fn with_named_cells(&self, moves: Vec<Move>) -> Vec<FigureMove> {
+    /// A function from a notation to the cells of the first board that it names.
+    pub(crate) fn named_cells(&self) -> impl Fn(&str) -> Vec<MoveCell> {
         let mut places = HashMap::new();
         for Board { columns, rows } in self.boards.iter().take(1) {
             for (row, (number, _)) in rows.iter().enumerate() {
@@ -77,8 +74,9 @@ impl Figure {
                 );
             }
         }
-        let cell = |word: &str| Some(MoveCell { at: *places.get(word)?, becomes: None });
-        let cells = |played: &Move| played.notation.split(' ').filter_map(cell).collect();
-        moves.into_iter().map(|played| (cells(&played), played)).map(|(cells, played)| (played, cells)).collect()
+        move |notation| {
+            let named = notation.split(' ').filter_map(|word| places.get(word));
+            named.map(|&at| MoveCell { at, becomes: None }).collect()
+        }
     }
 }

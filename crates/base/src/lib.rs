@@ -42,7 +42,7 @@ pub use budget::{Budget, Meter, Observer, Progress};
 pub use cells::{cell_name, cell_of, draw_board};
 pub use error::{Error, InputError, Place, Result, StopReason, Stopped, nearest};
 #[doc(hidden)]
-pub use figure::{Board, Figure, FigureMove, MoveCell};
+pub use figure::{Board, Figure, MoveCell};
 pub use file::write_atomically;
 #[doc(hidden)]
 pub use memory::release_free_memory;
@@ -51,7 +51,7 @@ pub use pages::{on_huge_pages, zeroed_on_huge_pages};
 pub use period::{ABSENT, Period, Periodicity};
 pub use points::next_point;
 pub use rows::{Cell, Rows, Separators};
-pub use solution::{ExplainedMove, Move, Outcome, Playable, Solution, SolveOptions};
+pub use solution::{ExplainedMove, FigureMove, Move, Outcome, Playable, Solution, SolveOptions};
 pub use source::{Source, Span};
 pub use status::{Status, Winner};
 pub use step_budget::{StepBudget, cheaper_of, until_decided};

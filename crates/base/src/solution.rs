@@ -1,6 +1,6 @@
 //! What `solve` answers, and the one interface through which any game is solved and played.
 
-use crate::{Budget, Error, Figure, FigureMove, Int, Result, Status, Winner};
+use crate::{Budget, Error, Figure, Int, MoveCell, Result, Status, Winner};
 
 /// What to work out besides the winner.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +65,10 @@ impl Move {
         Move { notation: notation.into(), ..self }
     }
 }
+
+/// A move with its cells. One that can be made in several places is listed for each.
+#[doc(hidden)]
+pub type FigureMove = (Move, Vec<MoveCell>);
 
 /// A move with what it leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -252,7 +256,9 @@ pub trait Playable: Send + Sync {
     /// The first `limit` moves of the figure with this index. The default suits a position that is one figure.
     #[doc(hidden)]
     fn figure_moves(&self, figure: usize, limit: usize, budget: &Budget) -> Result<Vec<FigureMove>> {
-        let with_cells = |figure: &Figure| Ok(figure.with_named_cells(self.legal_moves(limit, budget)?));
-        self.figures(1).get(figure).map_or(Ok(Vec::new()), with_cells)
+        let Some(figure) = self.figures(1).into_iter().nth(figure) else { return Ok(Vec::new()) };
+        let (moves, cells_of) = (self.legal_moves(limit, budget)?, figure.named_cells());
+        let cells = Vec::from_iter(moves.iter().map(|played| cells_of(&played.notation)));
+        Ok(moves.into_iter().zip(cells).collect())
     }
 }

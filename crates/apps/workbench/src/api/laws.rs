@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use grundy::{AnalyzeOptions, Budget, ClaimReport, Error, ExportOptions, Report, Result};
+use grundy::{AnalyzeOptions, Budget, ClaimReport, ExportOptions, Report, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -34,11 +34,9 @@ pub fn analyze(request: Analyze, cache: &GameCache, budget: &Budget) -> Result<V
     let mut answer = analysis.to_json();
     for (index, claim) in analysis.claims.iter().enumerate() {
         answer["claims"][index]["obstacle"] = json!(claim.obstacle);
-        answer["claims"][index]["positions"] =
-            match positions(&request, claim, &budget.attempt().with_time_limit(POSITIONS_TIME)) {
-                Err(Error::Stopped(_)) => json!([]),
-                positions => positions?,
-            };
+        // The refutation stands even where its positions cannot be found.
+        let found = positions(&request, claim, &budget.attempt().with_time_limit(POSITIONS_TIME));
+        answer["claims"][index]["positions"] = found.unwrap_or_else(|_| json!([]));
     }
     Ok(answer)
 }
