@@ -68,7 +68,8 @@ impl Table {
         dict(py, &facts.map(|(name, fact)| (name.to_owned(), fact)))
     }
 
-    /// The entries as native 64-bit integers. A part that does not exist has -1, or the least of them if there are signs.
+    /// The entries as native 64-bit integers. A part that does not exist has -1, or the least of them if there are
+    /// signs.
     fn entries<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
         let missing = if self.0.summary.min.is_some() { MISSING } else { -1 };
         PyByteArray::new_with(py, self.0.entries().len() * size_of::<i64>(), |bytes| {

@@ -10,8 +10,8 @@ pub(crate) fn resident() -> usize {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
 }
 
-/// Gives freed memory back to the system. Limits count what is resident, so what the allocator holds on to after one piece
-/// of work would be missing for the next.
+/// Gives freed memory back to the system. Limits count what is resident, so what the allocator holds on to after one
+/// piece of work would be missing for the next.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
 pub fn release_free_memory() {

@@ -146,7 +146,8 @@ pub struct Solution {
     pub remoteness: Option<Int>,
     /// The Grundy value, if there is one and it is as sure as the winner.
     pub value: Option<Int>,
-    /// In a game with `players` whose values add, the canonical form in the usual notation, if it is as sure as the winner.
+    /// In a game with `players` whose values add, the canonical form in the usual notation, if it is as sure as the
+    /// winner.
     pub canonical_form: Option<String>,
     /// A value that is only conjectured, beside a winner that is certain.
     pub conjectured_value: Option<Int>,

@@ -24,7 +24,8 @@ pub struct Game {
 }
 
 impl Game {
-    /// A game from a catalog name, rules (they contain `->`), an octal or hexadecimal code, `sub:1,3,4` or `allbut:2,5`.
+    /// A game from a catalog name, rules (they contain `->`), an octal or hexadecimal code, `sub:1,3,4` or
+    /// `allbut:2,5`.
     ///
     /// Each of `params` is a name and an expression for it. No file is ever read; [`Game::open`] does that.
     pub fn new(game: &str, params: &[(&str, &str)], budget: &Budget) -> Result<Game> {

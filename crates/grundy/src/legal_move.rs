@@ -43,8 +43,8 @@ pub(crate) fn grid_field(rules: &Rules, part: &Part) -> Option<usize> {
     rules.kinds()[part.kind].fields.iter().position(|(_, holds)| *holds == FieldType::Grid)
 }
 
-/// A grid, text or list of a part as a move leaves it, if it keeps its shape. Where the move ends the game or splits the
-/// part, that is the last of its type and shape that the rule names, if `slots` are given.
+/// A grid, text or list of a part as a move leaves it, if it keeps its shape. Where the move ends the game or splits
+/// the part, that is the last of its type and shape that the rule names, if `slots` are given.
 pub(crate) fn changed_field<'v>(
     rules: &Rules,
     part: &Part,

@@ -1,4 +1,5 @@
-//! Games that are a Python function. The Python half numbers the positions, and the library's searches see only numbers.
+//! Games that are a Python function. The Python half numbers the positions, and the library's searches see only
+//! numbers.
 
 mod callbacks;
 mod impartial;

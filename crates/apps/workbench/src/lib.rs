@@ -1,4 +1,5 @@
-//! The workbench: one page that is embedded here, and the server on 127.0.0.1 that answers it from the `grundy` library.
+//! The workbench: one page that is embedded here, and the server on 127.0.0.1 that answers it from the `grundy`
+//! library.
 //!
 //! ```
 //! use grundy::Budget;

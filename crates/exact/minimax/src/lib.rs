@@ -9,8 +9,8 @@
 //! `specialise` runs the rules on symbolic values, which leaves `nest`s of `terms` over a fixed row of words. `code`
 //! turns those into routines. Whatever cannot be packed is left to the interpreter.
 //!
-//! [`PartMoves`] and [`cell_moves`] give the compiled moves of single parts to engines that add values. [`NumberedSearch`]
-//! gives the searches to a game that has no rules.
+//! [`PartMoves`] and [`cell_moves`] give the compiled moves of single parts to engines that add values.
+//! [`NumberedSearch`] gives the searches to a game that has no rules.
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
 

@@ -8,8 +8,9 @@
 //! ```
 //!
 //! A part is first given to the interpreter, and the rules are compiled once that has cost as much as compiling would.
-//! The search gives every position its value, on all threads; for placements it takes turns with one that values only the
-//! options that matter. Regions, shifts and symmetries are shown from the moves of the board at hand, and never assumed.
+//! The search gives every position its value, on all threads; for placements it takes turns with one that values only
+//! the options that matter. Regions, shifts and symmetries are shown from the moves of the board at hand, and never
+//! assumed.
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
 

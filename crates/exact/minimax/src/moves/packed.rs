@@ -121,7 +121,8 @@ impl Moves for PackedMoves {
                 match routine.run(&mut [cast_slice_mut(&mut frame), cast_slice_mut(&mut records)], &mut |_, _| 0) {
                     FAULT => return Err(Failure::Fault(self.state(key))),
                     OUT_OF_BOUNDS => {
-                        // Each word is soon copied to fresh memory several times, so a turn that is too short ends here.
+                        // Each word is soon copied to fresh memory several times, so a turn that is too short ends
+                        // here.
                         let steps = 8 * records.len() as u64;
                         if meter.budget().steps_left().is_some_and(|left| left < steps) {
                             meter.budget().pay(steps)?;

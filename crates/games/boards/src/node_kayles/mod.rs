@@ -14,7 +14,8 @@ use crate::report::first_moves;
 /// A graph in which a move deletes a vertex and its neighbours. Whoever cannot move loses.
 ///
 /// It is solved by [`Pruned`](grundy_search::Pruned) search over connected sets of vertices, up to a few symmetries of
-/// the graph, or up to isomorphism if the graph is thin and regular. The direction of edges, loops and repeated edges make no difference.
+/// the graph, or up to isomorphism if the graph is thin and regular. The direction of edges, loops and repeated edges
+/// make no difference.
 ///
 /// # Constraints
 ///

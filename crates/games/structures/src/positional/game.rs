@@ -11,10 +11,10 @@ use crate::report;
 
 /// Two players take turns to claim a free cell, and aim for the cells of a winning set.
 ///
-/// The solver is an exact search over bit sets, with a transposition table of whole keys. It follows forced moves, skips
-/// dominated cells, splits independent parts, and stops at a pairing or at the bound of Erdős and Selfridge. Each proof
-/// reports the cells that it relies on, which rules out every reply elsewhere. The full search takes turns with one for
-/// short attacks.
+/// The solver is an exact search over bit sets, with a transposition table of whole keys. It follows forced moves,
+/// skips dominated cells, splits independent parts, and stops at a pairing or at the bound of Erdős and Selfridge. Each
+/// proof reports the cells that it relies on, which rules out every reply elsewhere. The full search takes turns with
+/// one for short attacks.
 ///
 /// # Constraints
 /// The search takes up to 1,024 cells that still matter. Beyond that, only a win by threats alone or the
