@@ -19,7 +19,6 @@ mod colouring;
 #[cfg(test)]
 mod definition;
 mod kernel;
-mod lanes;
 mod period;
 #[cfg(test)]
 mod recognition_tests;

@@ -7,9 +7,9 @@ use grundy_kernel::{PeriodCheck, heaps_to_check, prove_from_computed};
 
 use crate::checkpoint::Saver;
 use crate::kernel::{Context, Engine};
-use crate::lanes::Isa;
 use crate::period::{find_proof, shortest_window};
 use crate::{Checkpoint, FittedPeriod, HeapGame, ProvedPeriod, Statistics, Values};
+use grundy_lanes::Isa;
 
 /// The values of heaps 0, 1, 2, ... of one game, as far as they have been worked out.
 ///

@@ -3,7 +3,7 @@
 use grundy_core::Budget;
 
 use crate::HeapGame;
-use crate::lanes::Isa;
+use grundy_lanes::Isa;
 
 /// Kernels count their work in rough processor cycles, and pause after about this many for each thread.
 pub(super) const SLICE: u64 = 1 << 24;

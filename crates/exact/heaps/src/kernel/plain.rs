@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_core::{Values, Width, each_width};
 
-use crate::lanes::{Lanes, Task};
+use grundy_lanes::{Lanes, Task};
 
 /// How many splits are loaded together.
 pub(super) const BATCH: usize = 64;

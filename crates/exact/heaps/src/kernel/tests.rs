@@ -6,8 +6,8 @@ use super::sparse::{Layout, Sparse};
 use super::*;
 use crate::colouring::{Census, Colouring};
 use crate::definition::{self, game, random_code, random_list};
-use crate::lanes::Isa;
 use crate::{HeapGame, Values};
+use grundy_lanes::Isa;
 
 fn every_isa() -> impl Iterator<Item = Isa> {
     Isa::usable().into_iter().chain([Isa::Emulated])

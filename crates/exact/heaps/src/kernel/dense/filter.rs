@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::page::{PAGE, PAGE_BYTES, Page};
-use crate::lanes::{Lanes, Task};
+use grundy_lanes::{Lanes, Task};
 
 /// The bit set of a page fills this many look-up tables.
 const TABLES: usize = PAGE_BYTES / 16;

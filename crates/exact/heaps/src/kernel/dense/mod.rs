@@ -17,7 +17,7 @@ use self::page::{PAGE, Page};
 use self::splits::{Known, Splits, filtering_pays, sample_size};
 use super::context::{Context, SLICE};
 use crate::HeapGame;
-use crate::lanes::Isa;
+use grundy_lanes::Isa;
 
 /// Smaller heaps are too quick to share among threads.
 const SMALLEST_SHARED: usize = 4096;

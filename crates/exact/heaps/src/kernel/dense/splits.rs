@@ -6,7 +6,7 @@ use super::filter::{Filter, Planes};
 use super::page::{PAGE, Page};
 use crate::Values;
 use crate::kernel::plain::{BATCH, SplitValues};
-use crate::lanes::Isa;
+use grundy_lanes::Isa;
 
 /// Each page costs a pass over the splits. With more pages than this, visiting every split once is cheaper.
 const MOST_PAGES: usize = 8;

@@ -7,7 +7,7 @@ use super::moves::{
     GROUPS_PER_WORD, Move, Moves, RareHeap, Split, Word, add_to_group, mark_by_group, own_lists, same_list,
 };
 use crate::HeapGame;
-use crate::lanes::{Isa, Lanes, MAX_WIDTH, Task};
+use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
 /// The heaps that one job marks.
 pub(super) const CHUNK: usize = 128;

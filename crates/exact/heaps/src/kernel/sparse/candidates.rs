@@ -7,7 +7,7 @@ use grundy_core::Width;
 use super::moves::{GROUP, GROUPS_PER_WORD};
 use super::near::Row;
 use crate::colouring::Colouring;
-use crate::lanes::MAX_WIDTH;
+use grundy_lanes::MAX_WIDTH;
 
 #[derive(Clone, Copy)]
 struct Candidate {

@@ -4,7 +4,7 @@ use grundy_core::{Budget, Result};
 
 use crate::Values;
 use crate::colouring::Colouring;
-use crate::lanes::MAX_WIDTH;
+use grundy_lanes::MAX_WIDTH;
 
 /// The indices of one page.
 pub(super) const PAGE: usize = 128;

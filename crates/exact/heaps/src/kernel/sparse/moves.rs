@@ -1,7 +1,7 @@
 //! Applying a list of moves to many consecutive heaps at once, one heap in each lane.
 
 use super::history::{History, PAGE, PRESENT};
-use crate::lanes::{Isa, Lanes, MAX_WIDTH};
+use grundy_lanes::{Isa, Lanes, MAX_WIDTH};
 
 /// The indices that one pass over the moves marks.
 pub(super) const GROUP: usize = 16;

@@ -1,7 +1,7 @@
 //! The moves that stay within a block, so that each heap must wait for those before it.
 
 use super::moves::{Move, Word};
-use crate::lanes::{Lanes, MAX_WIDTH};
+use grundy_lanes::{Lanes, MAX_WIDTH};
 
 /// One word of options for each heap of a block.
 pub(super) type Row = [Word; MAX_WIDTH];

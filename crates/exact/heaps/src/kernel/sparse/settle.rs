@@ -11,7 +11,7 @@ use super::witness::Witnesses;
 use crate::HeapGame;
 use crate::colouring::Colouring;
 use crate::kernel::context::Context;
-use crate::lanes::{Lanes, MAX_WIDTH, Task};
+use grundy_lanes::{Lanes, MAX_WIDTH, Task};
 
 /// The part of the kernel that must go through the heaps in order.
 pub(super) struct Settler {

@@ -7,7 +7,7 @@ use grundy_core::{Values, Width, each_width};
 use super::moves::{GROUP, Move, Moves, Split, add_to_group};
 use crate::colouring::Colouring;
 use crate::kernel::context::Context;
-use crate::lanes::{Lanes, Task};
+use grundy_lanes::{Lanes, Task};
 
 /// The splits that are compared between two tests for a hit.
 const PIECE: usize = 64;

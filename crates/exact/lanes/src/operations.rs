@@ -6,7 +6,7 @@ pub(super) const LOW_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 
 pub(super) const HIGH_BITS: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
 
 /// A vector of bytes. Every operation works lane by lane unless it says otherwise.
-pub(crate) trait Lanes: Copy {
+pub trait Lanes: Copy {
     /// The number of lanes: 16, 32 or 64.
     const WIDTH: usize;
 
@@ -56,7 +56,7 @@ pub(crate) trait Lanes: Copy {
 /// Work that is compiled once for each instruction set.
 ///
 /// `run` and all that it calls with vectors must be `#[inline(always)]`, to inherit the instructions.
-pub(crate) trait Task {
+pub trait Task {
     type Output;
 
     fn run<L: Lanes>(self) -> Self::Output;

@@ -1,6 +1,10 @@
 //! Vectors of bytes, and the choice of instructions at run time.
 //!
 //! Each kernel is written once over [`Lanes`]. Only the thin implementations here differ between processors.
+//!
+//! This crate serves grundy's other crates, and changes as they need.
+
+#![doc(hidden)]
 
 /// Implements methods of [`Lanes`] that are one instruction on two vectors.
 #[cfg(target_arch = "x86_64")]
@@ -25,25 +29,25 @@ use std::sync::OnceLock;
 
 use grundy_core::{Error, Result};
 
-pub(crate) use self::operations::{Lanes, Task};
+pub use self::operations::{Lanes, Task};
 use self::portable::Portable;
 
 /// The environment variable that forces an instruction set.
 const VARIABLE: &str = "GRUNDY_KERNEL";
 
 /// The most lanes that a vector has.
-pub(crate) const MAX_WIDTH: usize = 64;
+pub const MAX_WIDTH: usize = 64;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Isa {
+pub enum Isa {
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Detected),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Detected),
     Portable,
     /// As wide as AVX-512 but in software, so that tests cover that width on any processor.
-    #[cfg(test)]
+    #[cfg(feature = "emulated")]
     Emulated,
 }
 
@@ -87,7 +91,7 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Isa::Avx2(_) => "avx2",
             Isa::Portable => "portable",
-            #[cfg(test)]
+            #[cfg(feature = "emulated")]
             Isa::Emulated => "emulated",
         }
     }
@@ -100,7 +104,7 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Isa::Avx2(detected) => detected.run(task),
             Isa::Portable => Portable::<16>::run(task),
-            #[cfg(test)]
+            #[cfg(feature = "emulated")]
             Isa::Emulated => Portable::<MAX_WIDTH>::run(task),
         }
     }

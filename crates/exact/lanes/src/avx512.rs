@@ -10,7 +10,7 @@ use super::operations::{Lanes, Task};
 
 /// Proof that the processor has AVX-512 with byte permutes, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Detected(());
+pub struct Detected(());
 
 impl Detected {
     pub(super) fn new() -> Option<Detected> {
