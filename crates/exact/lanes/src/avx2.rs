@@ -76,6 +76,13 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn reversed(self) -> Self {
+        let halves = self.look_up(Self::table(&std::array::from_fn(|lane| 15 - lane as u8)));
+        // SAFETY: the instructions exist.
+        Avx2(unsafe { _mm256_permute4x64_epi64::<0b0100_1110>(halves.0) })
+    }
+
+    #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the instructions exist.
         unsafe {

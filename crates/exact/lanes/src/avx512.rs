@@ -85,6 +85,13 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn reversed(self) -> Self {
+        let backwards: [u8; 64] = std::array::from_fn(|lane| 63 - lane as u8);
+        // SAFETY: the instructions exist.
+        Avx512(unsafe { _mm512_permutexvar_epi8(Self::load(&backwards).0, self.0) })
+    }
+
+    #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the instructions exist.
         unsafe {

@@ -58,6 +58,11 @@ impl Isa {
         CHOSEN.get_or_init(|| Isa::named(&std::env::var_os(VARIABLE).unwrap_or_default().to_string_lossy())).clone()
     }
 
+    /// The same, for work that cannot fail.
+    pub fn chosen_or_portable() -> Isa {
+        Isa::chosen().unwrap_or(Isa::Portable)
+    }
+
     fn named(name: &str) -> Result<Isa> {
         let usable = Isa::usable();
         let wanted = |isa: &&Isa| name.is_empty() || name.eq_ignore_ascii_case(isa.name());
@@ -138,7 +143,9 @@ fn transcript<L: Lanes>() -> Vec<u8> {
         let ([first, second], [low, high]) = (a.zip(b), a.one_hot());
         let others = [table.look_up(a), a.and(b), a.or(b), a.xor(b), a.wrapping_add(b), a.saturating_add(b)];
         let long = a.long_one_hot::<4>().into_iter().flatten();
-        for result in others.into_iter().chain(long).chain([first, second, low, high, L::repeat(0x8403_0201)]) {
+        for result in
+            others.into_iter().chain(long).chain([first, second, low, high, a.reversed(), L::repeat(0x8403_0201)])
+        {
             let mut bytes = [0; MAX_WIDTH];
             result.store(&mut bytes);
             results.extend(bytes);

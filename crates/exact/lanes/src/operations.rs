@@ -29,6 +29,8 @@ pub trait Lanes: Copy {
     fn nonzero(self) -> u64;
     /// The lanes of both vectors in turn: `self[0], other[0], self[1], other[1], ...`.
     fn zip(self, other: Self) -> [Self; 2];
+    /// The lanes from last to first.
+    fn reversed(self) -> Self;
 
     #[inline(always)]
     fn splat(byte: u8) -> Self {

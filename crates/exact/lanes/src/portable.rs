@@ -81,6 +81,12 @@ impl<const N: usize> Lanes for Portable<N> {
     }
 
     #[inline(always)]
+    fn reversed(mut self) -> Self {
+        self.0.reverse();
+        self
+    }
+
+    #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         from_fn(|half| Portable(from_fn(|lane| [self, other][lane % 2].0[(half * N + lane) / 2])))
     }

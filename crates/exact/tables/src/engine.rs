@@ -7,7 +7,7 @@ use grundy_rules::{Part, Rules};
 use crate::MovesTo;
 use crate::evaluator::{Caches, Halt, WordEvaluator};
 use crate::jit::Native;
-use crate::job::{Job, Obstacle};
+use crate::job::{Job, Obstacle, Swept};
 use crate::parts::{Remains, SmallPart};
 use crate::plan::describe;
 use crate::program::{Facts, Programs, WordInterval};
@@ -18,6 +18,9 @@ const COMPILE_AFTER: u64 = 12_000;
 
 /// The work of a part besides its loops, and that of a move in the interpreter, in items of the evaluator's loops.
 const WORK_PER_PART: u64 = 8;
+
+/// The work of a missing option that is left to the caller, in the same items.
+const WORK_PER_REQUEST: u64 = 16;
 
 /// The programs of a game, and what running them keeps from one call to the next.
 #[derive(Debug)]
@@ -33,6 +36,8 @@ pub struct Engine {
 #[derive(Debug, Default)]
 struct Warming {
     work: u64,
+    /// The work that missing options of the same kind have made. Enough of it pays for code that follows them.
+    requests: u64,
     is_announced: bool,
     native: Native,
 }
@@ -76,22 +81,27 @@ impl Session<'_> {
         self.evaluator.work
     }
 
-    /// Fills up to `count` cells of a row from `first` on, and says how many it did and what stopped it.
-    pub fn run(&mut self, store: &mut Store, first: &SmallPart, count: u64) -> (u64, Result<Option<Obstacle>>) {
+    /// Fills up to `count` cells of a row from `first` on.
+    pub fn run(&mut self, store: &mut Store, first: &SmallPart, count: u64) -> Swept {
         let warming = &mut self.code[first.kind][Job::Sweep as usize];
         if warming.work >= self.compile_after {
-            let outcome = warming.native.sweep(&mut self.evaluator, store, first, count);
-            if !std::mem::replace(&mut warming.is_announced, true) {
-                self.announce(first.kind, outcome.is_some());
+            let follows_options = warming.requests > self.compile_after;
+            let swept = warming.native.sweep(&mut self.evaluator, store, first, count, follows_options);
+            if let Some(Swept { obstacle: Ok(Some(Obstacle::Needs(option))), .. }) = &swept {
+                warming.requests += WORK_PER_REQUEST * u64::from(option.kind == first.kind);
             }
-            if let Some(outcome) = outcome {
-                self.evaluator.work += outcome.0;
-                return outcome;
+            if !std::mem::replace(&mut warming.is_announced, true) {
+                self.announce(first.kind, swept.is_some());
+            }
+            if let Some(swept) = swept {
+                self.evaluator.work += swept.done + swept.followed;
+                return swept;
             }
         }
         self.evaluator.work += WORK_PER_PART;
         let is_settled = store.grid(first.kind).get(&first.fields).is_some_and(Cell::is_settled);
-        if is_settled { (1, Ok(None)) } else { (0, Ok(Some(Obstacle::Unsure))) }
+        let obstacle = Ok((!is_settled).then_some(Obstacle::Unsure));
+        Swept { done: is_settled.into(), followed: 0, line: Vec::new(), obstacle }
     }
 
     /// The moves of a part that leave a value, if native code is worth making for that and can find them.

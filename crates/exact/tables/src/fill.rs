@@ -8,7 +8,7 @@ use grundy_core::{Budget, Error, Meter, MexSet, Result};
 use grundy_rules::ir::KindId;
 
 use crate::engine::{Engine, Session};
-use crate::job::Obstacle;
+use crate::job::{Obstacle, Pending, SINGLE_REQUESTS, Swept};
 use crate::options::Valuer;
 use crate::parts::SmallPart;
 use crate::store::{Cell, Fields, Region};
@@ -16,18 +16,8 @@ use crate::store::{Cell, Fields, Region};
 /// The most cells in one run, between two looks at the budget.
 const RUN: u64 = 1 << 16;
 
-/// How often compiled code may stop at one missing option of a part, before all that are missing are listed at once.
-const SINGLE_REQUESTS: u8 = 4;
-
 /// What meeting a fault costs, in parts.
 const PARTS_PER_FAULT: u64 = 16;
-
-/// A part that has to be worked out before the sweep can go on.
-struct Pending {
-    part: SmallPart,
-    /// How often it has been tried. The parts that have been tried form a line of play.
-    tries: u8,
-}
 
 /// One call's work on a store.
 pub struct Fill<'a, 'f> {
@@ -89,23 +79,27 @@ impl<'a, 'f> Fill<'a, 'f> {
 
     /// Works out `first` and up to `count - 1` of the parts that follow it in its row, and says how many that was.
     fn run(&mut self, mut first: SmallPart, count: u64) -> Result<u64> {
-        let (mut done, obstacle) = self.session.run(self.valuer.store, &first, count);
+        let swept = self.session.run(self.valuer.store, &first, count);
+        let (mut done, followed) = (swept.done, swept.followed);
         self.done += done;
-        if let Some(obstacle) = obstacle? {
+        *self.valuer.in_use = self.valuer.in_use.saturating_add(followed);
+        if swept.line.is_empty() && !matches!(swept.obstacle, Ok(Some(_))) {
+            swept.obstacle?;
+        } else {
             if let Some(axis) = self.valuer.store.grid(first.kind).order().inner() {
                 first.fields[axis.field] = axis.after(first.fields[axis.field], done);
             }
-            self.search(first, obstacle)?;
+            self.search(first, swept)?;
             (done, self.done) = (done + 1, self.done + 1);
         }
-        self.meter.add(1 + done / 4)?;
+        self.meter.add(1 + done / 4 + followed)?;
         Ok(done)
     }
 
     /// Works out a part at which a run stopped, and first whatever it needs.
-    fn search(&mut self, part: SmallPart, obstacle: Obstacle) -> Result<()> {
+    fn search(&mut self, part: SmallPart, swept: Swept) -> Result<()> {
         self.stack.push(Pending { part, tries: 0 });
-        let outcome = self.overcome(obstacle).and_then(|()| self.empty_stack());
+        let outcome = self.take_over(swept).and_then(|()| self.empty_stack());
         let wasted = PARTS_PER_FAULT + self.stack.len() as u64;
         for Pending { part, .. } in self.stack.drain(..) {
             if self.valuer.store.grid(part.kind).get(&part.fields) == Some(Cell::Open) {
@@ -122,11 +116,34 @@ impl<'a, 'f> Fill<'a, 'f> {
 
     fn empty_stack(&mut self) -> Result<()> {
         while let Some(Pending { part, .. }) = self.stack.last() {
-            self.meter.add(4)?;
-            match self.session.run(self.valuer.store, part, 1).1? {
-                Some(obstacle) => self.overcome(obstacle)?,
-                None => drop(self.stack.pop()),
-            }
+            let swept = self.session.run(self.valuer.store, part, 1);
+            let followed = swept.followed;
+            *self.valuer.in_use = self.valuer.in_use.saturating_add(followed);
+            self.take_over(swept)?;
+            self.meter.add(4 + followed)?;
+        }
+        Ok(())
+    }
+
+    /// Goes on from where a run that was at the top of the stack ended.
+    fn take_over(&mut self, Swept { line, obstacle, .. }: Swept) -> Result<()> {
+        let room = self.reserve_stack(line.len());
+        let mut line = line.into_iter();
+        if let Some((top, same)) = self.stack.last_mut().zip(line.next()) {
+            top.tries = top.tries.saturating_add(same.tries);
+        }
+        // The cells of the line are open, so it goes on the stack even if the search ends here.
+        self.stack.extend(line);
+        match room.and(obstacle)? {
+            Some(obstacle) => self.overcome(obstacle)?,
+            None => drop(self.stack.pop()),
+        }
+        Ok(())
+    }
+
+    fn reserve_stack(&self, more: usize) -> Result<()> {
+        if self.stack.capacity() - self.stack.len() < more {
+            self.meter.budget().reserve(self.stack.len() * size_of::<Pending>())?;
         }
         Ok(())
     }
@@ -177,10 +194,8 @@ impl<'a, 'f> Fill<'a, 'f> {
         let order = |kind: KindId| store.grid(kind).order();
         missing.sort_unstable_by(|a, b| a.kind.cmp(&b.kind).then_with(|| order(a.kind).compare(&b.fields, &a.fields)));
         missing.dedup();
-        if self.stack.capacity() - self.stack.len() < missing.len() {
-            self.meter.budget().reserve(self.stack.len() * size_of::<Pending>())?;
-        }
-        self.stack.extend(missing.drain(..).map(|part| Pending { part, tries: 0 }));
+        self.reserve_stack(self.valuer.missing.len())?;
+        self.stack.extend(self.valuer.missing.drain(..).map(|part| Pending { part, tries: 0 }));
         Ok(())
     }
 }

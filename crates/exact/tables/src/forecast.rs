@@ -82,6 +82,7 @@ fn ways(steps: &[Step], facts: &Facts) -> f64 {
             step.binds().map_or(1.0, |var| facts.range(&Term::Var(var)).high.clamp(2, i64::MAX.into()) as f64);
         total *= match step {
             Step::Each(_, List::Divisors { .. } | List::PrimeFactors(_)) => 2.0 * largest.log2(),
+            Step::Each(_, List::Congruent { .. }) => 2.0 * largest.log2() + largest / 1024.0,
             Step::Each(_, List::Primes(_) | List::Filtered(..)) => largest / largest.log2(),
             Step::Each(_, list) if most >= u64::MAX as f64 => guessed_length(list, &facts),
             // A loop that is cut short runs at least as a square does, from a bound that may be far too high.

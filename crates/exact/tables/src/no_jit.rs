@@ -4,7 +4,7 @@ use grundy_core::Result;
 
 use crate::MovesTo;
 use crate::evaluator::WordEvaluator;
-use crate::job::Obstacle;
+use crate::job::Swept;
 use crate::parts::SmallPart;
 use crate::store::Store;
 
@@ -12,13 +12,7 @@ use crate::store::Store;
 pub struct Native {}
 
 impl Native {
-    pub fn sweep(
-        &mut self,
-        _: &mut WordEvaluator,
-        _: &mut Store,
-        _: &SmallPart,
-        _: u64,
-    ) -> Option<(u64, Result<Option<Obstacle>>)> {
+    pub fn sweep(&mut self, _: &mut WordEvaluator, _: &mut Store, _: &SmallPart, _: u64, _: bool) -> Option<Swept> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! Reading a finished table.
 
 use grundy_core::Summary;
+use grundy_lanes::{Isa, Lanes, Task};
 
 use crate::store::{Fields, Grid, Lane, Order, Region, with_lane};
 
@@ -26,11 +27,11 @@ impl<'t> TableView<'t> {
 
     /// The count, sum, maximum and zeros of the values.
     pub fn summary(&self) -> Summary {
-        let mut summary = Summary::default();
+        let (mut summary, isa) = (Summary::default(), Isa::chosen_or_portable());
         let mut stored = self.grid.order().clone();
         stored.0.iter_mut().for_each(|axis| axis.descending = false);
         for (start, len) in self.rows(stored) {
-            with_lane!(self.grid.cells.width(), L => add(&mut summary, &self.grid.cells.lanes::<L>()[start..start + len]));
+            with_lane!(self.grid.cells.width(), L => isa.run(Add(&mut summary, &self.grid.cells.lanes::<L>()[start..start + len])));
         }
         summary
     }
@@ -51,19 +52,29 @@ impl<'t> TableView<'t> {
     }
 }
 
-fn add<L: Lane>(summary: &mut Summary, cells: &[L]) {
-    // Short chunks let the totals be narrow, which suits vector instructions.
-    for chunk in cells.chunks(if size_of::<L>() < 4 { 1 << 15 } else { 2 }) {
-        let (mut count, mut sum, mut zeros) = (0u32, 0u32, 0u32);
-        for bits in chunk.iter().map(|&cell| cell.into()) {
-            count += u32::from(bits >= L::FLAG);
-            sum += bits.saturating_sub(L::FLAG);
-            zeros += u32::from(bits == L::FLAG);
+/// Adds some cells to a summary, by loops that the compiler vectorises.
+struct Add<'a, L>(&'a mut Summary, &'a [L]);
+
+impl<L: Lane> Task for Add<'_, L> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Add(summary, cells) = self;
+        // Short chunks let the totals be narrow.
+        for chunk in cells.chunks(if size_of::<L>() < 4 { 1 << 15 } else { 2 }) {
+            let (mut count, mut zeros, mut sum, mut greatest) = (0u16, 0u16, 0u32, L::zeroed());
+            let zero = L::narrow(L::FLAG);
+            for &cell in chunk {
+                count += u16::from(cell >= zero);
+                zeros += u16::from(cell == zero);
+                sum += Into::<u32>::into(cell.max(zero) ^ zero);
+                greatest = greatest.max(cell);
+            }
+            summary.count += u64::from(count);
+            summary.sum += u128::from(sum);
+            summary.zeros += u64::from(zeros);
+            summary.max = summary.max.max(Into::<u32>::into(greatest).saturating_sub(L::FLAG).into());
         }
-        summary.count += u64::from(count);
-        summary.sum += u128::from(sum);
-        summary.zeros += u64::from(zeros);
     }
-    let greatest = cells.iter().copied().max().map_or(0, Into::into);
-    summary.max = summary.max.max(greatest.saturating_sub(L::FLAG).into());
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::factors::Factoriser;
+use super::residues::ResidueSieve;
 use crate::program::Routine;
 
 /// What an evaluator keeps from one call to the next. A key is the [`identity`] of a piece of a program.
@@ -18,6 +19,7 @@ pub struct Caches {
     /// The lists that have handles. Each is its length and then its items.
     pub(super) stash: Vec<i64>,
     pub(super) filtered: FxHashMap<usize, Passed>,
+    pub(super) sieves: FxHashMap<usize, Option<Box<ResidueSieve>>>,
     pub(super) primes: Passed,
     pub(super) spare_lists: Vec<Vec<i64>>,
 }

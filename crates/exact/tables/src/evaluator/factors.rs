@@ -2,15 +2,12 @@
 
 use grundy_core::{Int, Meter, Result};
 use grundy_rules::{Sieve, primes};
-use smallvec::SmallVec;
 
 /// The table never covers more numbers than this. It takes a byte for each.
 const MAX_COVERED: u64 = 1 << 25;
 
 /// The table covers at most this many numbers for each that has been asked about.
 const COVERED_PER_QUESTION: u64 = 256;
-
-type Factors = SmallVec<[i64; 16]>;
 
 #[derive(Debug, Default)]
 pub struct Factoriser {
@@ -33,38 +30,48 @@ impl Factoriser {
         }
     }
 
-    /// The prime factors of a positive number, ascending, with repeats.
-    pub(super) fn prime_factors(&mut self, number: i64, meter: &mut Meter) -> Result<Factors> {
+    /// Visits the prime factors of a positive number, ascending, with repeats.
+    #[inline]
+    pub(super) fn prime_factors(&mut self, number: i64, meter: &mut Meter, mut visit: impl FnMut(i64)) -> Result<()> {
         self.prepare(number as u64, meter)?;
-        let mut factors: Factors = (0..number.trailing_zeros()).map(|_| 2).collect();
+        (0..number.trailing_zeros()).for_each(|_| visit(2));
         let mut rest = number as u64 >> number.trailing_zeros();
+        if rest >= self.table.limit() {
+            rest = self.divide_down(rest, meter, &mut visit)?;
+        }
+        self.table.factors(rest as u32).for_each(|factor| visit(factor.into()));
+        Ok(())
+    }
+
+    /// Visits the least prime factors of an odd number until the table covers what is left, and returns that.
+    fn divide_down(&self, mut rest: u64, meter: &mut Meter, visit: &mut dyn FnMut(i64)) -> Result<u64> {
         for prime in self.small_primes.iter().copied().map(u64::from) {
             if rest < self.table.limit() {
                 break;
             }
             if prime * prime > rest {
-                factors.push(std::mem::replace(&mut rest, 1) as i64);
+                visit(std::mem::replace(&mut rest, 1) as i64);
             }
             while rest.is_multiple_of(prime) {
-                factors.push(prime as i64);
+                visit(prime as i64);
                 rest /= prime;
             }
             meter.tick()?;
         }
-        if rest >= self.table.limit() {
-            let large = primes::prime_factors(&Int::from(rest), meter)?;
-            factors.extend(large.iter().map(|factor| i64::try_from(factor).expect("a factor is at most the number")));
-            return Ok(factors);
+        if rest < self.table.limit() {
+            return Ok(rest);
         }
-        self.table.factors(rest as u32).for_each(|factor| factors.push(factor.into()));
-        Ok(factors)
+        for factor in primes::prime_factors(&Int::from(rest), meter)? {
+            visit(i64::try_from(factor).expect("a factor is at most the number"));
+        }
+        Ok(1)
     }
 
     /// Puts the divisors of a positive number, in no set order, in the empty list `divisors`.
     pub fn divisors(&mut self, number: i64, divisors: &mut Vec<i64>, meter: &mut Meter) -> Result<()> {
         divisors.push(1);
         let (mut previous, mut batch) = (0, 0);
-        for factor in self.prime_factors(number, meter)? {
+        self.prime_factors(number, meter, |factor| {
             // A new prime multiplies every divisor so far, and a repeated one only those that it last made.
             if std::mem::replace(&mut previous, factor) != factor {
                 batch = divisors.len();
@@ -72,8 +79,7 @@ impl Factoriser {
             for index in divisors.len() - batch..divisors.len() {
                 divisors.push(divisors[index] * factor);
             }
-        }
-        Ok(())
+        })
     }
 
     /// Doubles the table or more, if `number` is beyond it and enough has been asked for that to pay.
@@ -111,7 +117,9 @@ mod tests {
             divisors.sort_unstable();
             let expected = primes::divisors(&number.into(), &mut meter).unwrap();
             assert_eq!(divisors.iter().map(|&divisor| Int::from(divisor)).collect::<Vec<_>>(), expected);
-            assert!(factoriser.prime_factors(number, &mut meter).unwrap().is_sorted());
+            let mut factors = Vec::new();
+            factoriser.prime_factors(number, &mut meter, |factor| factors.push(factor)).unwrap();
+            assert!(factors.is_sorted());
             assert_eq!(factoriser.is_prime(number, &mut meter).unwrap(), expected.len() == 2, "{number}");
         }
     }

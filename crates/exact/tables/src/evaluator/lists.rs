@@ -8,8 +8,9 @@ use grundy_rules::limits::MAX_LOOP;
 use rustc_hash::FxHashSet;
 
 use super::caches::{Passed, identity};
+use super::residues::ResidueSieve;
 use super::{Flow, Halt, Run, WordEvaluator};
-use crate::program::{Filter, Foreign, List, Term, word};
+use crate::program::{Congruence, Filter, Foreign, List, Term, word};
 
 /// Longer ranges and joins are left to the interpreter, which writes no range out and minds the memory budget.
 const MAX_WRITTEN: usize = 1 << 20;
@@ -96,7 +97,7 @@ impl WordEvaluator<'_> {
             }
             List::PrimeFactors(of) => {
                 let number = self.positive(of)?;
-                items.extend(self.caches.factoriser.prime_factors(number, &mut self.meter)?);
+                self.caches.factoriser.prime_factors(number, &mut self.meter, |factor| items.push(factor))?;
             }
             List::Primes(last) => {
                 let (last, mut passed) = (self.term(last)?, std::mem::take(&mut self.caches.primes));
@@ -108,6 +109,7 @@ impl WordEvaluator<'_> {
                 outcome?;
             }
             List::Filtered(filter, last) => self.filtered(filter, last, items)?,
+            List::Congruent { congruence, number, last } => self.congruent(congruence, number, last, items)?,
             List::Foreign(foreign) => self.foreign_items(foreign, items)?,
         }
         self.caches.stash.truncate(stashed);
@@ -156,6 +158,27 @@ impl WordEvaluator<'_> {
         });
         self.caches.filtered.insert(identity(filter), passed);
         outcome
+    }
+
+    fn congruent(&mut self, congruence: &Arc<Congruence>, number: &Term, last: &Term, items: &mut Vec<i64>) -> Run<()> {
+        let (first, last) = (congruence.first, self.term(last)?);
+        if last < first {
+            return Ok(());
+        }
+        if last.abs_diff(first) >= ResidueSieve::MAX_CLASSES as u64 {
+            return Err(Halt::GiveUp);
+        }
+        let (number, count) = (self.term(number)?, (last - first) as usize + 1);
+        let mut sieve = self.caches.sieves.entry(identity(congruence)).or_default().take().unwrap_or_default();
+        let listed = (sieve.classes()..count).try_for_each(|class| {
+            self.vars[congruence.var] = first + class as i64;
+            sieve.add_class(self.term(&congruence.residue)?, self.term(&congruence.modulus)?);
+            Ok(self.meter.tick()?)
+        });
+        let work = listed.map(|()| sieve.find(number, count, |class| items.push(first + class as i64)));
+        self.caches.sieves.insert(identity(congruence), Some(sieve));
+        items.reverse();
+        work.and_then(|work| Ok(self.meter.add(work as u64 / 4)?))
     }
 
     fn foreign_items(&mut self, foreign: &Foreign, items: &mut Vec<i64>) -> Run<()> {

@@ -8,10 +8,11 @@ use cranelift_codegen::ir::{
 use cranelift_frontend::{FunctionBuilder, Variable};
 use grundy_rules::ir::KindId;
 
+use super::follow::Follower;
 use super::host::{self, Deferred, Piece};
 use crate::kernels::Kernels;
 use crate::program::{Facts, Programs, Var};
-use crate::store::Width;
+use crate::store::{Axis, Width};
 
 /// The offset of a word of the [`Frame`](super::host::Frame).
 macro_rules! frame {
@@ -39,6 +40,17 @@ pub struct Emitter<'e> {
     pub uncharged: u64,
     pub pieces: Vec<Piece>,
     pub kernels: Kernels,
+    pub follower: Option<Follower>,
+    pub previous: Option<Previous>,
+}
+
+/// The cell before the present one in a run. Reading it back from memory would make each part wait for the last.
+#[derive(Clone, Copy)]
+pub struct Previous {
+    pub kind: KindId,
+    pub axis: Axis,
+    /// Its bits, or zero at the start of the run.
+    pub cell: Variable,
 }
 
 /// The layout of one kind's grid.
@@ -63,6 +75,10 @@ impl Emitter<'_> {
 
     pub fn load(&mut self, address: Value, offset: i32) -> Value {
         self.builder.ins().load(I64, MemFlagsData::trusted(), address, offset)
+    }
+
+    pub fn load_words(&mut self, address: Value, count: usize) -> Vec<Value> {
+        (0..count).map(|word| self.load(address, 8 * word as i32)).collect()
     }
 
     pub fn read_frame(&mut self, offset: i32) -> Value {

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::Setting;
-use super::emitter::{Emitter, GridValues, frame};
+use super::emitter::{Emitter, GridValues, Previous, frame};
 use super::host::{self, Deferred};
 use super::subtractor::Subtractor;
 use crate::job::Job;
@@ -47,6 +47,8 @@ impl<'e> Emitter<'e> {
             uncharged: 1,
             pieces: Vec::new(),
             kernels: Kernels::default(),
+            follower: None,
+            previous: None,
         };
         emitter.read_layout(setting);
         let fields = emitter.read_fields(program);
@@ -74,36 +76,60 @@ impl<'e> Emitter<'e> {
     /// Gives the first variables the fields of the first part, and returns those.
     fn read_fields(&mut self, program: &Program) -> Vec<Value> {
         let address = self.read_frame(frame!(fields));
-        let fields: Vec<Value> = (0..program.fields).map(|field| self.load(address, 8 * field as i32)).collect();
+        let fields = self.load_words(address, program.fields);
         fields.iter().zip(&self.vars).for_each(|(&value, &var)| self.builder.def_var(var, value));
         fields
     }
 
     fn sweep(&mut self, program: &Program, setting: &Setting, fields: &[Value]) {
-        let (head, absent, next, large, done) =
-            (self.block(), self.block(), self.block(), self.cold_block(), self.block());
-        let index = self.index(setting.kind, fields);
-        let (first_cell, run_length) = (self.cell_address(setting.kind, index), self.read_frame(frame!(left)));
-        let (cursor, left) = (self.variable(first_cell), self.variable(run_length));
+        let [head, start, absent, settled, next, done] = std::array::from_fn(|_| self.block());
+        let (large, stop) = (self.cold_block(), self.cold_block());
+        let (kind, axis, layout) = (setting.kind, setting.grids[0].1, self.grids.clone());
+        let index = self.index(kind, fields);
+        let (first_cell, run_length) = (self.cell_address(kind, index), self.read_frame(frame!(left)));
+        let [cursor, left, last_cell] = [first_cell, run_length, self.int(0)].map(|value| self.variable(value));
+        let follower = setting.follows_options.then(|| self.follower(kind, fields.len(), start, cursor));
+        self.previous = axis.filter(|_| follower.is_none()).map(|axis| Previous { kind, axis, cell: last_cell });
+        self.follower = follower.clone();
         self.enter(head);
         let address = self.builder.use_var(cursor);
-        let cell = self.load_cell(address);
-        let is_settled = self.builder.ins().band_imm_s(cell, !i64::from(OPEN));
-        self.leave_if(is_settled, next);
-        self.require(&self.programs.known_condition(setting.kind).term, absent);
-        let value = self.mex_of_options(program, setting, large);
+        let found = self.load_cell(address);
+        let is_settled = self.builder.ins().band_imm_s(found, !i64::from(OPEN));
+        let skip = self.block();
+        self.builder.ins().brif(is_settled, skip, &[], start, &[]);
+        self.builder.switch_to_block(skip);
+        self.builder.def_var(last_cell, found);
+        self.jump(next, start);
+        self.require(&self.programs.known_condition(kind).term, absent);
+        let uses_marks = self.has_many_options(program);
+        let value = self.mex_of_options(program, setting, uses_marks, large);
+        // What was read inside the loops above is not at hand in the blocks below.
+        self.grids = layout;
         let cell = self.builder.ins().bor_imm_u(value, i64::from(self.width.flag()));
-        self.store_cell(address, cell);
-        self.jump(next, absent);
+        self.builder.def_var(last_cell, cell);
+        self.jump(settled, absent);
         let cell = self.int(ABSENT.into());
+        self.builder.def_var(last_cell, cell);
+        self.enter(settled);
+        let (address, cell) = (self.builder.use_var(cursor), self.builder.use_var(last_cell));
         self.store_cell(address, cell);
+        follower.iter().for_each(|follower| self.go_back(follower));
         self.enter(next);
-        self.advance(setting.grids[0].1, cursor, left, done);
-        self.jump(head, large);
-        self.write_frame(frame!(answer), value);
-        self.finish(host::TOO_LARGE, Some(left));
-        for (block, status) in [(done, host::DONE), (self.stuck, host::STUCK)] {
+        self.advance(axis, cursor, left, done);
+        self.jump(head, self.stuck);
+        match &follower {
+            Some(follower) => {
+                self.follow_missed(follower, stop);
+                self.turn(follower, uses_marks, stop);
+            }
+            None => drop(self.builder.ins().jump(stop, &[])),
+        }
+        for (block, status) in [(large, host::TOO_LARGE), (stop, host::STUCK), (done, host::DONE)] {
             self.builder.switch_to_block(block);
+            if block == large && uses_marks {
+                self.write_frame(frame!(answer), value);
+            }
+            follower.iter().for_each(|follower| self.leave_line(follower));
             self.finish(status, Some(left));
         }
     }
@@ -136,16 +162,20 @@ impl<'e> Emitter<'e> {
         self.builder.ins().return_(&[status]);
     }
 
-    /// The value of the present part. If the store has no room for it, the code leaves for `large`.
-    fn mex_of_options(&mut self, program: &Program, setting: &Setting, large: Block) -> Value {
+    /// Whether one word is not sure to be enough for marking the options of a part.
+    fn has_many_options(&self, program: &Program) -> bool {
         let options =
             program.plans.iter().map(|plan| self.facts.most_ways(&plan.nest.steps)).fold(0, u64::saturating_add);
-        let marking = if options < 64 && program.plans.iter().all(|plan| matches!(plan.method, Method::Plain)) {
-            let none = self.int(0);
-            let are_all_small = setting.grids.len() == 1;
-            Marking::Word { bits: self.variable(none), are_all_small }
-        } else {
+        options >= 64 || program.plans.iter().any(|plan| !matches!(plan.method, Method::Plain))
+    }
+
+    /// The value of the present part. If the store has no room for it, the code leaves for `large`.
+    fn mex_of_options(&mut self, program: &Program, setting: &Setting, uses_marks: bool, large: Block) -> Value {
+        let marking = if uses_marks {
             Marking::Stamps { stamps: self.read_frame(frame!(stamps)), stamp: self.read_frame(frame!(stamp)) }
+        } else {
+            let none = self.int(0);
+            Marking::Word { bits: self.variable(none), are_all_small: setting.grids.len() == 1 }
         };
         for plan in &program.plans {
             if plan.nest.steps.iter().any(Step::is_loop) {

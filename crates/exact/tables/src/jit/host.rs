@@ -47,6 +47,11 @@ pub struct Frame {
     pub target: i64,
     pub hits: i64,
     pub limit: i64,
+    /// When options are followed: the addresses of the first, the present and the last entry of the line of play.
+    pub line_first: usize,
+    pub line_top: usize,
+    pub line_last: usize,
+    pub followed: i64,
 }
 
 /// A piece of a program that compiled code leaves to the evaluator.
@@ -148,6 +153,18 @@ pub extern "C" fn needs(host: &mut Host, kind: usize, fields: Words) -> i64 {
     let fields: Fields = fields.read(host.store.grid(kind).extents().len()).iter().map(|&field| field as u64).collect();
     host.needs = Some(SmallPart { kind, fields });
     STUCK
+}
+
+/// The address of the fields of the part that a kernel missed, if it has this kind, and otherwise 0.
+pub extern "C" fn missed(host: &mut Host, kind: usize) -> usize {
+    host.needs.as_ref().filter(|part| part.kind == kind).map_or(0, |part| part.fields.as_ptr().expose_provenance())
+}
+
+/// Forgets what was found out about the present part, which is left for one of its options.
+pub extern "C" fn restart(host: &mut Host) -> i64 {
+    host.kernels.prepare(host.store);
+    (host.frame.stamp, host.needs) = (host.kernels.marks.stamp.into(), None);
+    DONE
 }
 
 pub extern "C" fn take_mex(host: &mut Host) -> i64 {

@@ -5,6 +5,7 @@
 
 mod emitter;
 mod executable;
+mod follow;
 mod functions;
 mod host;
 mod loops;
@@ -15,6 +16,7 @@ mod terms;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use emitter::Emitter;
 pub use executable::Executable;
+use follow::Line;
 use grundy_core::Result;
 use grundy_rules::ir::KindId;
 use host::{Frame, Host, Piece};
@@ -22,7 +24,7 @@ pub use terms::condition_code;
 
 use crate::MovesTo;
 use crate::evaluator::{Halt, WordEvaluator};
-use crate::job::{Job, Obstacle};
+use crate::job::{Job, Obstacle, Swept};
 use crate::kernels::Kernels;
 use crate::parts::SmallPart;
 use crate::program::Programs;
@@ -38,6 +40,8 @@ struct Setting {
     kind: KindId,
     width: Width,
     field_limit: i64,
+    /// Whether a sweep turns by itself to missing options of its own kind.
+    follows_options: bool,
     /// The kinds whose cells it reads, its own first, each with its innermost loop.
     grids: Vec<(KindId, Option<Axis>)>,
 }
@@ -59,6 +63,7 @@ struct Code {
     pieces: Vec<Piece>,
     kernels: Kernels,
     layout: Vec<usize>,
+    line: Line,
 }
 
 /// How a call of compiled code ended.
@@ -71,7 +76,7 @@ struct Exit {
 }
 
 impl Setting {
-    fn new(job: Job, part: &SmallPart, programs: &Programs, store: &Store) -> Option<Setting> {
+    fn new(job: Job, follows_options: bool, part: &SmallPart, programs: &Programs, store: &Store) -> Option<Setting> {
         let mut kinds: Vec<KindId> =
             programs.program(part.kind)?.moves.iter().flat_map(|nest| nest.target.kinds()).collect();
         kinds.push(part.kind);
@@ -80,6 +85,7 @@ impl Setting {
         let largest = part.fields.iter().chain(store.grid(part.kind).extents()).copied().max().unwrap_or(0);
         Some(Setting {
             job,
+            follows_options,
             kind: part.kind,
             width: store.width(),
             field_limit: FIELD_LIMITS.into_iter().find(|&limit| largest <= limit as u64)?,
@@ -89,27 +95,34 @@ impl Setting {
 }
 
 impl Native {
-    /// Fills up to `count` cells of a row from `first` on, and says how many it did and what stopped it.
+    /// Fills up to `count` cells of a row from `first` on.
     pub fn sweep(
         &mut self,
         evaluator: &mut WordEvaluator,
         store: &mut Store,
         first: &SmallPart,
         count: u64,
-    ) -> Option<(u64, Result<Option<Obstacle>>)> {
+        follows_options: bool,
+    ) -> Option<Swept> {
         let (grid, mut last) = (store.grid(first.kind), first.fields.clone());
         let axis = grid.order().inner().inspect(|axis| last[axis.field] = axis.after(last[axis.field], count - 1));
         let is_inside = grid.index(&first.fields).and(grid.index(&last)).is_some() && (axis.is_some() || count == 1);
         assert!(count > 0 && is_inside, "compiled code writes the cells of the run without checking");
-        let code = self.ready(Job::Sweep, first, evaluator, store)?;
-        let exit = code.call(evaluator, store, first, Frame { left: count as i64, ..Frame::default() });
+        let code = self.ready(Job::Sweep, follows_options, first, evaluator, store)?;
+        let mut frame = Frame { left: count as i64, ..Frame::default() };
+        if follows_options {
+            code.line.start(first.fields.len(), &mut frame);
+        }
+        let exit = code.call(evaluator, store, first, frame);
+        let is_on_a_line = follows_options && exit.status != host::DONE;
+        let line = if is_on_a_line { code.line.parts(first.kind, first.fields.len(), &exit.frame) } else { Vec::new() };
         let obstacle = match (exit.halt, exit.status) {
             (Some(Halt::Stop(error)), _) => Err(error),
             (_, host::DONE) => Ok(None),
             (_, host::TOO_LARGE) => Ok(Some(Obstacle::Large(exit.frame.answer as u64))),
             _ => Ok(Some(exit.needs.map_or(Obstacle::Unsure, Obstacle::Needs))),
         };
-        Some((count - exit.frame.left as u64, obstacle))
+        Some(Swept { done: count - exit.frame.left as u64, followed: exit.frame.followed as u64, line, obstacle })
     }
 
     /// The moves of a part that leave a value, unless the tables lack some of its options.
@@ -122,7 +135,7 @@ impl Native {
         limit: usize,
     ) -> Option<Result<MovesTo>> {
         let frame = |limit: usize| Frame { target: target as i64, limit: limit as i64, ..Frame::default() };
-        let code = self.ready(Job::Count, part, evaluator, store)?;
+        let code = self.ready(Job::Count, false, part, evaluator, store)?;
         let mut exit = code.call(evaluator, store, part, frame(0));
         if limit > 0 && exit.status == host::DONE && exit.frame.hits > 0 {
             exit = code.call(evaluator, store, part, frame(limit));
@@ -135,13 +148,21 @@ impl Native {
     }
 
     /// Code whose setting holds for this part and store.
-    fn ready(&mut self, job: Job, part: &SmallPart, evaluator: &WordEvaluator, store: &Store) -> Option<&mut Code> {
+    fn ready(
+        &mut self,
+        job: Job,
+        follows_options: bool,
+        part: &SmallPart,
+        evaluator: &WordEvaluator,
+        store: &Store,
+    ) -> Option<&mut Code> {
         let holds = |code: &Code| {
             code.epoch == Some(store.epoch())
+                && code.setting.follows_options == follows_options
                 && part.fields.iter().all(|&field| field <= code.setting.field_limit as u64)
         };
         if !self.is_unavailable && !self.code.as_deref().is_some_and(holds) {
-            let setting = Setting::new(job, part, evaluator.programs, store)?;
+            let setting = Setting::new(job, follows_options, part, evaluator.programs, store)?;
             self.code = self
                 .code
                 .take()
@@ -166,7 +187,7 @@ impl Code {
             builder.finalize(target);
             (pieces, kernels)
         })?;
-        Some(Code { setting, epoch: None, function, pieces, kernels, layout: Vec::new() })
+        Some(Code { setting, epoch: None, function, pieces, kernels, layout: Vec::new(), line: Line::default() })
     }
 
     #[allow(unsafe_code)]
@@ -187,7 +208,8 @@ impl Code {
         let (kernels, pieces) = (&mut self.kernels, &mut self.pieces[..]);
         let mut host = Host { frame, evaluator, store, kernels, pieces, halt: None, needs: None, found: Vec::new() };
         // SAFETY: `ready` has checked the setting against this store and part. The code reads a cell only after comparing
-        // each field with its extent, and writes only the cells of its run, which `sweep` has checked. Every stored value,
+        // each field with its extent, and writes only such cells, those of its run, which `sweep` has checked, and the
+        // entries of its line, whose end it knows. Every stored value,
         // and so every xor of them, is below the limit for which the stamps have room. No callback moves any of these.
         let status = unsafe { self.function.call(&raw mut host) };
         let Host { frame, halt, needs, found, .. } = host;

@@ -6,12 +6,15 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::Variable;
 use grundy_rules::ir::KindId;
 
-use super::emitter::{Emitter, GridValues, frame};
+use super::emitter::{Emitter, GridValues, Previous, frame};
 use super::host;
 use crate::job::Job;
 use crate::plan::{Kernel, Mover, Shape};
-use crate::program::{Step, Target, Term};
+use crate::program::{LinearInVar, Step, Target, Term, Walk};
 use crate::store::{ABSENT, Width};
+
+/// The most terms in a condition that is written again at each use of a part.
+const SHORT_CONDITION: usize = 48;
 
 /// The state of adding up the parts of one target.
 #[derive(Clone, Copy)]
@@ -30,6 +33,17 @@ enum Void {
     Leave(Block),
     /// Set this and go on, since the rest of the target may still be an error.
     Flag(Variable),
+}
+
+impl Previous {
+    fn is(&self, kind: KindId, fields: &[Term]) -> bool {
+        let step = if self.axis.descending { 1 } else { -1 };
+        let is_shifted = |(field, term): (usize, &Term)| {
+            let shift = LinearInVar::simplified(&(term.clone() - Term::Var(field)));
+            shift == Term::Const(if field == self.axis.field { step } else { 0 })
+        };
+        kind == self.kind && fields.iter().enumerate().all(is_shifted)
+    }
 }
 
 impl Emitter<'_> {
@@ -99,15 +113,36 @@ impl Emitter<'_> {
     ) -> Value {
         let fields: Vec<Value> = terms.iter().map(|term| self.term(term)).collect();
         let (marked, missing, found) = (self.cold_block(), self.cold_block(), self.block());
+        let (result, flag) = (self.builder.declare_var(I64), self.width.flag().into());
+        if let Some(previous) = self.previous.filter(|previous| previous.is(kind, terms)) {
+            let (cell, elsewhere) = (self.builder.use_var(previous.cell), self.cold_block());
+            self.leave_when_const(cell, IntCC::UnsignedLessThan, flag, elsewhere);
+            self.builder.def_var(result, cell);
+            self.jump(found, elsewhere);
+        }
         let index = self.index_or_leave(kind, &fields, negative, missing);
         let address = self.cell_address(kind, index);
         let cell = self.load_cell(address);
-        self.leave_when_const(cell, IntCC::UnsignedLessThan, self.width.flag().into(), marked);
+        self.leave_when_const(cell, IntCC::UnsignedLessThan, flag, marked);
+        self.builder.def_var(result, cell);
         self.jump(found, marked);
         self.leave_when_const(cell, IntCC::Equal, ABSENT.into(), excluded);
         self.enter(missing);
+        self.exclude_by_condition(kind, terms, excluded);
         self.give_up(is_option.then_some((kind, &fields)), found);
-        cell
+        self.builder.use_var(result)
+    }
+
+    /// Leaves if a part fails a short condition. The edge of a board would otherwise end every line of play that met it.
+    fn exclude_by_condition(&mut self, kind: KindId, fields: &[Term], excluded: Block) {
+        let condition = self.programs.known_condition(kind);
+        // A condition's own variables would clash with those of the rule.
+        if self.follower.is_some() && condition.is_total && condition.vars == fields.len() {
+            let test = condition.term.replace(&|field| Some(fields[field].clone()));
+            if test.size() <= SHORT_CONDITION {
+                self.scoped(|emitter| emitter.require(&test, excluded));
+            }
+        }
     }
 
     fn add_run(&mut self, header: &Step, mover: Mover, tally: Tally) {
@@ -149,10 +184,17 @@ impl Emitter<'_> {
     /// Ends a block by giving up, perhaps naming a part that is needed, and goes on writing in `next`.
     fn give_up(&mut self, needed: Option<(KindId, &[Value])>, next: Block) {
         if let Some((kind, fields)) = needed {
-            let arguments = [self.int(kind as i64), self.words(fields)];
-            self.call(host::needs as *const (), &arguments);
+            if let Some(follower) = self.follower.clone().filter(|follower| follower.kind == kind) {
+                return self.follow(&follower, fields, next);
+            }
+            self.report_need(kind, fields);
         }
         self.jump(self.stuck, next);
+    }
+
+    pub fn report_need(&mut self, kind: KindId, fields: &[Value]) {
+        let arguments = [self.int(kind as i64), self.words(fields)];
+        self.call(host::needs as *const (), &arguments);
     }
 
     /// Writes the call of a kernel that does the loop `header`.
@@ -211,7 +253,7 @@ impl Emitter<'_> {
     }
 
     /// The index of a part's cell. The code leaves if a field is negative, and else if the part has no cell.
-    fn index_or_leave(&mut self, kind: KindId, fields: &[Value], negative: Block, outside: Block) -> Value {
+    pub fn index_or_leave(&mut self, kind: KindId, fields: &[Value], negative: Block, outside: Block) -> Value {
         let (beyond, inside) = (self.cold_block(), self.block());
         for (&field, extent) in fields.iter().zip(self.grid(kind).extents) {
             self.leave_when(field, IntCC::UnsignedGreaterThanOrEqual, extent, beyond);

@@ -7,10 +7,7 @@ use grundy_rules::ir::{ArithOp, CompareOp, FoldOp, UnaryOp};
 
 use super::emitter::{Emitter, frame};
 use super::host::Deferred;
-use crate::program::{List, Step, Term, Walk, WordInterval, accumulator};
-
-/// Below this, the square root of a number as a double has the right integer part.
-const EXACT_ROOTS: i64 = 1 << 52;
+use crate::program::{EXACT_ROOTS, List, Step, Term, Walk, WordInterval, accumulator};
 
 /// A value, and the range that it lies in.
 #[derive(Clone, Copy)]

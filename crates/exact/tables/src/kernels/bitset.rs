@@ -26,6 +26,11 @@ pub fn first_gap(block: &Block, from: usize) -> Option<usize> {
     Some(index * 64 + block.get(index)?.trailing_ones() as usize)
 }
 
+#[inline]
+pub fn is_full(block: &Block) -> bool {
+    block.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
+}
+
 impl Bitset {
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
@@ -53,7 +58,7 @@ impl Bitset {
 
     #[inline(never)]
     fn note_if_full(&mut self, index: usize) {
-        if self.blocks[index] == [u64::MAX; 8] {
+        if is_full(&self.blocks[index]) {
             self.full.get_or_insert_default().insert(index);
         }
     }
@@ -61,7 +66,7 @@ impl Bitset {
     /// Removes a member.
     pub fn remove(&mut self, value: usize) {
         let block = &mut self.blocks[value / BLOCK_BITS];
-        if let Some(full) = self.full.as_mut().filter(|_| *block == [u64::MAX; 8]) {
+        if let Some(full) = self.full.as_mut().filter(|_| is_full(block)) {
             full.remove(value / BLOCK_BITS);
         }
         block[value / 64 % 8] &= !(1 << (value % 64));

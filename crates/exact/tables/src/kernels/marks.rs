@@ -1,6 +1,6 @@
 //! The values of the options of one part, and their mex.
 
-use super::bitset::{BLOCK_BITS, Bitset, Block, first_gap};
+use super::bitset::{BLOCK_BITS, Bitset, Block, first_gap, is_full};
 
 /// The values marked for the current part.
 #[derive(Debug, Default)]
@@ -12,7 +12,6 @@ pub struct Marks {
     pub small: [u8; 16],
     /// More marked values, a bit each.
     merged: Vec<Block>,
-    scratch: Vec<u64>,
 }
 
 impl Marks {
@@ -42,26 +41,33 @@ impl Marks {
 
     /// Marks `value ^ shift` for each value of a set.
     pub fn merge_shifted(&mut self, set: &Bitset, shift: u32) {
-        const LOW_HALVES: [u64; 6] = [!0 / 3, !0 / 5, !0 / 17, !0 / 257, !0 / 65_537, !0 / 4_294_967_297];
-        self.scratch.clear();
-        self.scratch.extend_from_slice(set.blocks().as_flattened());
-        // Flipping one bit of every member swaps neighbouring groups of bits.
-        for (level, low) in LOW_HALVES.into_iter().enumerate().filter(|(level, _)| shift >> level & 1 == 1) {
-            let group = 1 << level;
-            self.scratch.iter_mut().for_each(|word| *word = (*word & low) << group | (*word >> group & low));
+        let (shift, blocks) = (shift as usize, set.blocks());
+        let needed = blocks.len().max(shift / BLOCK_BITS + 1).next_power_of_two();
+        if self.merged.len() < needed {
+            self.merged.resize(needed, Block::default());
         }
-        let offset = shift as usize / 64;
-        let words = self.scratch.len().max(offset + 1).next_power_of_two();
-        self.merged.resize(words.div_ceil(8).max(self.merged.len()), Block::default());
-        let merged = self.merged.as_flattened_mut();
-        self.scratch.iter().enumerate().for_each(|(index, word)| merged[index ^ offset] |= word);
+        for (index, block) in blocks.iter().enumerate() {
+            let merged = &mut self.merged[index ^ (shift / BLOCK_BITS)];
+            // After a few sets, most of what follows adds nothing.
+            if is_full(merged) {
+                continue;
+            }
+            for (index, &word) in block.iter().enumerate() {
+                let merged = &mut merged[index ^ (shift / 64 % 8)];
+                if word != 0 && *merged != u64::MAX {
+                    *merged |= with_members_xored(word, shift % 64);
+                }
+            }
+        }
     }
 
-    /// Marks the values that some bytes have a bit for, the least first.
-    pub fn merge_bytes(&mut self, bytes: impl ExactSizeIterator<Item = u8>) {
-        self.merged.resize(bytes.len().div_ceil(size_of::<Block>()).max(self.merged.len()), Block::default());
-        let merged = self.merged.as_flattened_mut();
-        bytes.enumerate().for_each(|(index, byte)| merged[index / 8] |= u64::from(byte) << (index % 8 * 8));
+    /// Marks the values that some words have a bit for, the least first.
+    #[inline]
+    pub fn merge_words(&mut self, words: impl ExactSizeIterator<Item = u64>) {
+        while self.merged.len() < words.len().div_ceil(8) {
+            self.merged.push(Block::default());
+        }
+        self.merged.as_flattened_mut().iter_mut().zip(words).for_each(|(merged, word)| *merged |= word);
     }
 
     /// The least value that is neither marked nor in any of the sets.
@@ -97,8 +103,21 @@ impl Marks {
     }
 
     fn first_unstamped(&self) -> usize {
-        let is_full = |chunk: &&[u32; 16]| chunk.iter().fold(0, |differing, stamp| differing | stamp ^ self.stamp) == 0;
-        let skipped = 16 * self.stamps.as_chunks().0.iter().take_while(is_full).count();
+        let is_stamped =
+            |chunk: &&[u32; 16]| chunk.iter().fold(0, |differing, stamp| differing | stamp ^ self.stamp) == 0;
+        let skipped = 16 * self.stamps.as_chunks().0.iter().take_while(is_stamped).count();
         skipped + self.stamps[skipped..].iter().take_while(|&&stamp| stamp == self.stamp).count()
     }
+}
+
+/// The set of `member ^ shift`, for a set of numbers below 64.
+#[inline]
+fn with_members_xored(mut set: u64, shift: usize) -> u64 {
+    const LOW_HALVES: [u64; 6] = [!0 / 3, !0 / 5, !0 / 17, !0 / 257, !0 / 65_537, !0 / 4_294_967_297];
+    // Flipping one bit of every member swaps neighbouring groups of bits. A group of none changes nothing.
+    for (level, low) in LOW_HALVES.into_iter().enumerate() {
+        let group = shift & 1 << level;
+        set = (set & low) << group | (set & !low) >> group;
+    }
+    set
 }

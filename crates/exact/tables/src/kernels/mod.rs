@@ -8,6 +8,7 @@ mod bitset;
 mod counts;
 mod latest;
 mod marks;
+mod one_hot;
 mod runs;
 mod segment;
 mod splits;
@@ -24,6 +25,7 @@ use runs::Prefixes;
 use segment::{Missing, Segment, value_at};
 use smallvec::SmallVec;
 use splits::{Mirror, Side};
+use vector::ByteSplits;
 use window::Window;
 
 use crate::parts::SmallPart;
@@ -43,6 +45,7 @@ pub struct Kernels {
     sites: Vec<Site>,
     /// The site and line of each window that holds options of the current part.
     active: Vec<(usize, usize)>,
+    byte_splits: ByteSplits,
     /// The same for those that are read by where each value last occurs, with the index at which they start.
     jumping: Vec<(usize, usize, usize)>,
     /// Roughly how many cells have been read, since the caller last took this.
@@ -183,7 +186,7 @@ impl Kernels {
         if store.width() == Width::One {
             let [a, b] = sides::<u8>(store, kinds, segments);
             if let (Some(a), Some(b)) = (first.adjacent(a), second.adjacent(b))
-                && vector::mark(a.0, b.0, a.1 != b.1, shift as u8, marks)
+                && self.byte_splits.mark(a.0, b.0, a.1 != b.1, shift as u8, marks)
             {
                 self.work += count / 8;
                 return Ok(());
@@ -246,8 +249,10 @@ impl Kernels {
     }
 }
 
+#[inline(always)]
 fn sides<L: Lane>(store: &Store, kinds: [KindId; 2], segments: [Segment; 2]) -> [Side<'_, L>; 2] {
-    [0, 1].map(|side| Side { cells: store.grid(kinds[side]).cells.lanes(), segment: segments[side] })
+    let side = |side: usize| Side { cells: store.grid(kinds[side]).cells.lanes(), segment: segments[side] };
+    [side(0), side(1)]
 }
 
 impl Track {

@@ -18,7 +18,7 @@ impl Prefixes {
         if self.totals.is_empty() || segment.start < self.first {
             self.restart(segment.start);
         }
-        let mut from = (segment.start - self.first) / step;
+        let mut from = segment.steps_from(self.first);
         while self.totals.len() <= from + segment.count {
             let index = self.first + (self.totals.len() - 1) * step;
             match Cell::decode(cells[index]) {

@@ -28,6 +28,13 @@ impl Segment {
         if self.step < 0 { self.reversed() } else { self }
     }
 
+    /// How many steps lead from an earlier cell of its line to the start of an ascending segment.
+    #[inline]
+    pub(super) fn steps_from(self, index: usize) -> usize {
+        let distance = self.start - index;
+        if distance == 0 || self.step <= 1 { distance } else { distance / self.step as usize }
+    }
+
     /// Which of the lines with its step it lies on.
     #[inline]
     pub(super) fn line(self) -> usize {

@@ -56,7 +56,7 @@ impl Mirror {
             self.first = ascending.start;
             self.cells.clear();
         }
-        let from = (ascending.start - self.first) / step;
+        let from = ascending.steps_from(self.first);
         while self.cells.len() < from + ascending.count {
             let index = self.first + self.cells.len() * step;
             value_at(side.cells, index).ok()?;

@@ -1,14 +1,52 @@
-//! Splits of one-byte cells, 32 pairs at a time.
+//! Splits of one-byte cells, a vector of pairs at a time.
 //!
-//! Small values repeat so much that nearly every xor is marked already. Two byte shuffles look 32 of them up in the set
-//! of marked values, and only the rare new one is handled on its own.
+//! The least values are collected without a branch. Greater ones repeat so much that nearly every xor is marked already.
+//! Two byte shuffles look 32 of them up in the set of marked values, and only the rare new one is handled on its own.
+
+use grundy_lanes::Isa;
 
 use super::marks::Marks;
+use super::one_hot::{Collected, PAGE, Xors};
 
-/// Marks `a[i] ^ b[i] ^ shift` for each pair, reading `b` backwards if `opposite`. It returns false, perhaps after
-/// marking some, if this processor cannot, if there are too few pairs, or if some cell holds no value.
+/// Beyond this many pairs, looking up values of 16 or more is quicker than collecting them.
+const MOST_COLLECTED: usize = 1024;
+
+/// Chooses between the two ways by the values that it has met.
+#[derive(Debug)]
+pub struct ByteSplits {
+    isa: Isa,
+    /// A power of two above the xors so far.
+    bound: usize,
+}
+
+impl Default for ByteSplits {
+    fn default() -> ByteSplits {
+        ByteSplits { isa: Isa::chosen_or_portable(), bound: 16 }
+    }
+}
+
+impl ByteSplits {
+    /// Marks `a[i] ^ b[i] ^ shift` for each pair, reading `b` backwards if `opposite`. It returns false, perhaps after
+    /// marking some, if this processor cannot, if there are too few pairs, or if some cell holds no value.
+    #[inline]
+    pub fn mark(&mut self, a: &[u8], b: &[u8], opposite: bool, shift: u8, marks: &mut Marks) -> bool {
+        let are_tiny = self.bound == 16;
+        if are_tiny || self.bound == PAGE && a.len() <= MOST_COLLECTED {
+            match self.isa.run(Xors { a, b, opposite, shift, are_tiny }) {
+                Collected::Set(values) => {
+                    marks.merge_words([values].into_iter());
+                    return true;
+                }
+                Collected::TooLarge => self.bound *= 4,
+                Collected::Unsuitable => {}
+            }
+        }
+        mark_new(a, b, opposite, shift, marks)
+    }
+}
+
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub fn mark(a: &[u8], b: &[u8], opposite: bool, shift: u8, marks: &mut Marks) -> bool {
+fn mark_new(a: &[u8], b: &[u8], opposite: bool, shift: u8, marks: &mut Marks) -> bool {
     #[cfg(target_arch = "x86_64")]
     if a.len() >= avx2::LANES && is_x86_feature_detected!("avx2") {
         #[allow(unsafe_code)]

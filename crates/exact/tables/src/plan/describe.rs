@@ -13,6 +13,7 @@ pub fn describe(plan: &Plan, facts: &Facts) -> &'static str {
         (Method::Kernel(kernel), Some(Step::For(_, low, high))) => describe_kernel(kernel, low, high),
         (Method::Subtraction(_), _) => "subtraction set",
         _ if has(|list| matches!(list, List::Divisors { .. })) => "divisor walk",
+        _ if has(|list| matches!(list, List::Congruent { .. })) => "sieve of residues",
         _ if has(|list| matches!(list, List::Filtered(..))) => "kept list",
         _ if Mover::of_run(&plan.nest.target, &facts.inside(steps)).is_some() => "prefix sums over runs",
         _ if steps.iter().any(Step::is_loop) => "compiled loop",

@@ -2,6 +2,7 @@
 //!
 //! A plan never skips an evaluation that might be an error, and never adds one.
 
+mod congruence;
 mod describe;
 mod kernel;
 mod rewrite;

@@ -13,7 +13,7 @@ const MAX_UNROLLED: u64 = 12;
 
 impl Nest {
     /// A copy with other steps in place of one.
-    fn spliced(&self, at: usize, steps: impl IntoIterator<Item = Step>) -> Nest {
+    pub(super) fn spliced(&self, at: usize, steps: impl IntoIterator<Item = Step>) -> Nest {
         let mut nest = self.clone();
         nest.steps.splice(at..=at, steps);
         nest
@@ -44,6 +44,7 @@ impl Planner<'_> {
             simpler_step(nest, at, self.keeps_count)
                 .or_else(|| self.divisor_walk(nest, at))
                 .or_else(|| by_what_is_left(nest, at))
+                .or_else(|| self.sieve_of_residues(nest, at))
         };
         (0..nest.steps.len()).find_map(at_step).or_else(|| branches(nest))
     }
@@ -191,7 +192,7 @@ fn branches(nest: &Nest) -> Option<Vec<Nest>> {
 }
 
 /// `x % m == r` as x, m and r.
-fn as_congruence(test: &Term) -> Option<(&Term, &Term, i64)> {
+pub(super) fn as_congruence(test: &Term) -> Option<(&Term, &Term, i64)> {
     let Term::Compare(CompareOp::Eq, left, remainder) = test else { return None };
     let Term::Arith(ArithOp::Mod, number, modulus) = &**left else { return None };
     Some((number, modulus, remainder.as_const()?))

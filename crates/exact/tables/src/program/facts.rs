@@ -231,6 +231,7 @@ impl Facts {
             }
             List::Primes(last) => (up_to(2, self.range(last)), self.is_total(last)),
             List::Filtered(filter, last) => (up_to(filter.first, self.range(last)), false),
+            List::Congruent { congruence, last, .. } => (up_to(congruence.first, self.range(last)), false),
             List::Range(low, high) => (WordInterval::ANY, self.is_total(low) && self.is_total(high)),
             List::Stashed(handle) => (WordInterval::ANY, self.is_total(handle)),
             List::Changed(..) | List::Foreign(_) => (WordInterval::ANY, false),

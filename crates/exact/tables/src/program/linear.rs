@@ -31,6 +31,13 @@ impl LinearInVar {
         Combination::of(term).map_or_else(|| term.clone(), |sum| sum.to_term())
     }
 
+    /// The term as a sum of two: the summands that read a variable, and the others.
+    pub fn separated(term: &Term, var: Var) -> Option<(Term, Term)> {
+        let mut others = Combination::of(term)?;
+        let multiples = others.multiples.extract_if(.., |(atom, _)| atom.reads(var)).collect();
+        Some((Combination { constant: 0, multiples }.to_term(), others.to_term()))
+    }
+
     /// The term, given a value for the variable.
     pub fn at(&self, value: &Term) -> Term {
         LinearInVar::simplified(&(self.rest.clone() + Term::Const(self.slope) * value.clone()))

@@ -12,6 +12,9 @@ use grundy_rules::{Type, Value};
 
 use super::Constants;
 
+/// Below this, the square root of a number as a double has the right integer part.
+pub const EXACT_ROOTS: i64 = 1 << 52;
+
 /// A variable. The fields of the part that moves come first.
 pub type Var = usize;
 
@@ -63,7 +66,23 @@ pub enum List {
     Primes(Term),
     /// The numbers up to the term that pass a filter, ascending.
     Filtered(Arc<Filter>, Term),
+    /// The numbers up to `last` for which `number` meets a congruence, ascending.
+    Congruent {
+        congruence: Arc<Congruence>,
+        number: Term,
+        last: Term,
+    },
     Foreign(Foreign),
+}
+
+/// For each value of `var` from `first` on, a class of numbers. Both terms read only `var`, and are total.
+#[derive(Debug, PartialEq)]
+pub struct Congruence {
+    pub var: Var,
+    pub first: i64,
+    pub residue: Term,
+    /// It is positive, and rises with every step of `var`.
+    pub modulus: Term,
 }
 
 /// A test of one number that reads nothing else, so that its results can be kept.
@@ -162,7 +181,9 @@ impl List {
             List::Distinct(inner) => inner.is_ascending(),
             List::Divisors { sorted, .. } => *sorted,
             List::Changed(op, ..) => *op == ListOp::Sorted,
-            List::Range(..) | List::PrimeFactors(_) | List::Primes(_) | List::Filtered(..) => true,
+            List::Range(..) | List::PrimeFactors(_) | List::Primes(_) | List::Filtered(..) | List::Congruent { .. } => {
+                true
+            }
             List::Items(_) | List::Stashed(_) | List::Collect(..) | List::Foreign(_) => false,
         }
     }

@@ -120,7 +120,7 @@ impl Walk for List {
             List::Const(_) => {}
             List::Items(items) | List::Foreign(Foreign { inputs: items, .. }) => items.walk(visit),
             List::Collect(steps, item) => walk_both(steps, item, visit),
-            List::Range(low, high) => walk_both(low, high, visit),
+            List::Range(low, high) | List::Congruent { number: low, last: high, .. } => walk_both(low, high, visit),
             List::Stashed(handle) => handle.walk(visit),
             List::Changed(_, inner, arguments) => walk_both(&**inner, arguments, visit),
             List::Distinct(inner) => inner.walk(visit),
@@ -143,6 +143,9 @@ impl Walk for List {
             List::PrimeFactors(of) => List::PrimeFactors(of.replace(by)),
             List::Primes(last) => List::Primes(last.replace(by)),
             List::Filtered(filter, last) => List::Filtered(filter.clone(), last.replace(by)),
+            List::Congruent { congruence, number, last } => {
+                List::Congruent { congruence: congruence.clone(), number: number.replace(by), last: last.replace(by) }
+            }
             List::Foreign(foreign) => List::Foreign(foreign.replace(by)),
         }
     }

@@ -4,6 +4,7 @@
 //! yet", so that fresh memory from the system needs no writing.
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use grundy_core::zeroed_on_huge_pages;
 
 /// The mark of a part that has not been worked out.
 pub const UNKNOWN: u32 = 0;
@@ -67,6 +68,8 @@ pub struct Cells {
     words: Vec<u32>,
     width: Width,
     len: usize,
+    /// Memory with huge pages cannot grow where it is.
+    may_have_huge_pages: bool,
 }
 
 impl Cell {
@@ -108,7 +111,7 @@ impl Width {
 impl Cells {
     /// `len` unknown cells.
     pub fn new(len: usize, width: Width) -> Cells {
-        Cells { words: vec![0; Cells::words_for(len, width)], width, len }
+        Cells { words: zeroed_on_huge_pages(Cells::words_for(len, width)), width, len, may_have_huge_pages: true }
     }
 
     fn words_for(len: usize, width: Width) -> usize {
@@ -157,28 +160,45 @@ impl Cells {
         }
     }
 
+    /// Copies `count` adjacent cells of the same width.
+    pub fn copy_from(&mut self, to: usize, source: &Cells, from: usize, count: usize) {
+        let [to, from, count] = [to, from, count].map(|cells| cells * self.width.bytes());
+        let bytes: &[u8] = &cast_slice(&source.words)[from..][..count];
+        // Fresh memory costs nothing until it is written.
+        if bytes.iter().fold(0, |all, byte| all | byte) != 0 {
+            cast_slice_mut(&mut self.words)[to..][..count].copy_from_slice(bytes);
+        }
+    }
+
     /// Appends unknown cells up to `len`.
     pub fn extend_to(&mut self, len: usize) {
-        let words = Cells::words_for(len, self.width);
-        if words / 8 > self.words.len() {
-            // Fresh memory costs nothing until it is used, and there is little to copy.
-            let mut fresh = vec![0; words];
-            fresh[..self.words.len()].copy_from_slice(&self.words);
-            self.words = fresh;
+        let (words, width) = (Cells::words_for(len, self.width), self.width);
+        if words > self.words.len() + self.words.len() / 4 {
+            // Growth by such steps copies each cell only a few times.
+            self.move_to(Cells::new(len, width));
+        } else if self.may_have_huge_pages {
+            self.move_to(Cells { words: vec![0; words], width, len, may_have_huge_pages: false });
         } else {
             self.words.reserve_exact(words - self.words.len());
             self.words.resize(words, 0);
+            self.len = len;
         }
-        self.len = len;
     }
 
-    /// Changes to a greater width. The old cells are freed as they are copied, so both never take room at once.
+    /// Changes to a greater width.
     pub fn widen(&mut self, width: Width) {
+        self.move_to(Cells::new(self.len, width));
+    }
+
+    /// The old cells are freed as they are copied, so both never take room at once.
+    fn move_to(&mut self, fresh: Cells) {
         const CHUNK: usize = 1 << 18;
-        let mut old = std::mem::replace(self, Cells::new(self.len, width));
-        for start in (0..self.len).step_by(CHUNK).rev() {
+        let mut old = std::mem::replace(self, fresh);
+        for start in (0..old.len).step_by(CHUNK).rev() {
             let kept = Cells::words_for(start, old.width);
-            if old.words[kept..].iter().fold(UNKNOWN, |all, word| all | word) != UNKNOWN {
+            if old.width == self.width {
+                self.copy_from(start, &old, start, old.len - start);
+            } else if old.words[kept..].iter().fold(UNKNOWN, |all, word| all | word) != UNKNOWN {
                 (start..old.len).for_each(|index| self.set(index, old.get(index)));
             }
             old.len = start;
@@ -199,6 +219,7 @@ mod tests {
         stored.iter().for_each(|&(index, cell)| cells.set(index, cell));
         for (width, len) in [(Width::Two, 900_003), (Width::Four, 9_000_000)] {
             cells.widen(width);
+            cells.extend_to(len - 1);
             cells.extend_to(len);
             let known = (0..len).map(|index| (index, cells.get(index))).filter(|&(_, cell)| cell != Cell::Unknown);
             assert_eq!(known.collect::<Vec<_>>(), stored);

@@ -117,13 +117,16 @@ impl Grid {
             return Ok(());
         }
         let region = Region::up_to(&self.extents.iter().map(|extent| extent - 1).collect::<Vec<_>>());
-        let (mut fields, mut meter) = (region.first(&self.order), budget.meter());
+        let (axes, row) = match self.order.inner().zip(larger.order.inner()) {
+            Some((old, new)) if old.field == new.field => (self.order.outer(), self.extents[old.field] as usize),
+            _ => (&self.order.0[..], 1),
+        };
+        let (mut fields, mut meter) = (region.first(&Order(axes.to_vec())), budget.meter());
         loop {
-            if let Some(cell) = self.get(&fields).filter(|&cell| cell != Cell::Unknown) {
-                larger.cells.set(larger.index(&fields).expect("no extent shrinks"), cell);
-            }
-            meter.tick()?;
-            if !region.advance(&self.order.0, &mut fields) {
+            let [from, to] = [self, larger].map(|grid| grid.index(&fields).expect("no extent shrinks"));
+            larger.cells.copy_from(to, &self.cells, from, row);
+            meter.add(1 + row as u64 / 16)?;
+            if !region.advance(axes, &mut fields) {
                 return Ok(());
             }
         }

@@ -70,6 +70,7 @@ fn splits() {
         "h(n) -> h(a) + h(n - 3 - a) for a in 0..n if n != 77",
         "h(n) -> h(a) + h(n - a) for a in 1..<n if a != n - a; h(n) -> h(n / 3 - 1)",
         "h(n) -> h(m) for m in 0..<n if n != 9; h(n) -> h(a) + h(n - a) for a in 1..n / 2",
+        "h(n) -> h(a) + h(n - 1 - a) for a in 0..n if n % 64 != 5; h(n) -> h(n - t) for t in 1..20",
         "position h(n) if n != 40; h(n) -> h(a) + h(n - 1 - a) for a in 0..n",
         "h(n) -> h(2 * a) + h(n - 1 - 2 * a) + h(n / 2) for a in 0..n",
     ] {
@@ -110,6 +111,7 @@ fn take_and_break_games_go_to_their_own_kernels() {
 fn subtraction_sets() {
     for text in [
         "h(n) -> h(n - r * r) for r in 1..isqrt(n)",
+        "h(n) -> h(n - r * r) for r in 1..isqrt(n); h(n) -> h(n - t) for t in 1..n / 15",
         "h(n) -> h(n - k * (k + 1) / 2) for k in 1..n % 90",
         "position h(n) if n % 100 != 7; h(n) -> h(n - p) for p in primes(n) if n % 3 > 0; h(n) -> h(n - t) for t in 1..n / 20",
     ] {
@@ -127,4 +129,27 @@ fn lists() {
         "h(n) -> h(n - t) for t in 1..n if all(p == prime_factors(t)[0] for p in prime_factors(t))",
         &[400],
     );
+}
+
+#[test]
+fn sieves_of_residues() {
+    for text in [
+        "h(n) -> sum(h(i) for i in low..<low + k) for k in 2..isqrt(2 * n)
+            let rest = n - k * (k - 1) / 2 if rest > 0 and rest % k == 0 let low = rest / k",
+        "h(n) -> h(n - k) for k in 1..n if n % k == 2",
+        "h(n) -> h(n - k) for k in 1..n * n % 300 if (k * k - 7 * n) % (2 * k + 1) == 1",
+    ] {
+        check("sieve of residues", text, &[2000]);
+    }
+    check("sieve of residues", "p(a, b) -> p(a - k, b / 2) for k in 1..a if (a * b + k * k) % (k + 3) == 0", &[60, 40]);
+}
+
+#[test]
+fn options_that_no_order_of_rows_has_ready() {
+    let knight = "p(a, b) -> p(a - 2, b + 1); p(a, b) -> p(a + 1, b - 2); p(a, b) -> p(a - 1, b - 2)";
+    check("compiled move", knight, &[90, 70]);
+    let board = "position p(a, b) if a <= 90 and b <= 70 and (a + 2 * b) % 7 > 0";
+    check("compiled move", &format!("{board}; {knight}"), &[90, 70]);
+    check("ray", &format!("{knight}; p(a, b) -> p(x, b) for x in 0..<a"), &[140, 30]);
+    check("compiled move", "h(n) -> h(n + 1) if n % 50 < 49; h(n) -> h(n - n % 50 - t) for t in [1, 7]", &[3000]);
 }

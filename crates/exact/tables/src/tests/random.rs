@@ -6,7 +6,7 @@ use fastrand::Rng;
 use grundy_core::{Budget, StopReason};
 use grundy_rules::{Part, Reference, Rules};
 
-use super::{Notes, generate, moves_by_definition, parts_up_to, rules, table_by_definition, tables_of};
+use super::{Notes, generate, moves_by_definition, parts_up_to, rules, table, table_by_definition, tables_of};
 
 /// Set `GRUNDY_TEST_GAMES` to try more.
 const GAMES: u64 = 250;
@@ -100,4 +100,46 @@ fn random_rules_mean_what_the_interpreter_says() {
     for plan in plans.into_iter().filter(|_| cfg!(feature = "jit")) {
         assert!(notes.mention(plan), "no game had the plan `{plan}`");
     }
+}
+
+/// Leaps on a board, in any directions. Most sets of them lower a weighted sum of the fields, and the rest may loop.
+fn leaps(rng: &mut Rng) -> String {
+    let (weights, may_loop) = ([rng.i64(1..4), rng.i64(1..4)], rng.u8(..4) == 0);
+    let hole = ["", " and a * b % 11 != 3", " and a != b"][rng.usize(..3)];
+    let mut text = format!("position p(a, b) if a <= {} and b <= {}{hole}\n", rng.u8(25..50), rng.u8(25..50));
+    let steps = std::iter::repeat_with(|| [rng.i64(-3..=3), rng.i64(-3..=3)]);
+    let steps: Vec<_> = steps.filter(|[x, y]| may_loop || weights[0] * x + weights[1] * y < 0).take(4).collect();
+    for [x, y] in steps {
+        text += &match rng.u8(..6) {
+            0 => format!("p(a, b) -> p(a + {x} * t, b + {y} * t) for t in 1..70\n"),
+            1 => format!("p(a, b) -> p(a + {x}, b + {y}) + p(a + 2 * {x}, b + 2 * {y})\n"),
+            _ => format!("p(a, b) -> p(a + {x}, b + {y})\n"),
+        };
+    }
+    text
+}
+
+#[test]
+fn options_that_compiled_code_follows_get_the_values_of_the_definition() {
+    let (mut rng, max, unlimited) = (Rng::with_seed(5), [30, 30], &Budget::unlimited());
+    let (mut sound, mut looping) = (0, 0);
+    for _ in 0..60 {
+        let rules = rules(&leaps(&mut rng));
+        let expected = table_by_definition(&rules, &max, &mut Reference::new(&rules, unlimited), unlimited).ok();
+        check(&rules, 0, &max, expected.as_deref(), unlimited);
+        let Some(expected) = expected else {
+            looping += 1;
+            continue;
+        };
+        // A stop in the middle of a line of play must leave no cell open.
+        let mut tables = tables_of(&rules).compiling_after(0);
+        let filled = (1..).find_map(|turn| {
+            table(&mut tables, &max, &Budget::unlimited().with_steps(150 * turn))
+                .map_err(|stop| assert_eq!(stop.stop_reason(), Some(StopReason::Steps), "{stop}"))
+                .ok()
+        });
+        assert_eq!(filled, Some(expected), "{}", rules.source().text());
+        sound += 1;
+    }
+    assert!(sound > 30 && looping > 3, "{sound} sound and {looping} looping games");
 }
