@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import contests
-from programs import BENCH, BUILT, BenchError, Command, baseline, peer, python_with_cgt_tools, run
+from programs import BENCH, BenchError, Command, baseline, input_file, peer, python_with_cgt_tools, run
 
 ONE_THREAD = ["--threads", "1", "--json"]
 SUMMARY = ("count", "sum", "max", "zeros")
@@ -100,15 +100,18 @@ def partizan_row(game: str, rows: list[str]) -> Row:
     return Row(f"{game} {len(rows)}x{len(rows[0])}", ours, cgt_tools, same_answer)
 
 
-def judge_row(problem: str) -> Row:
-    def contest_input() -> Path:
-        path = BUILT / "inputs" / problem
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w") as file:
-            subprocess.run([sys.executable, BENCH / "contests.py", problem], stdout=file, check=True)
-        return path
+def contest_input(problem: str, scale: int = 1) -> Path:
+    path = input_file(f"{problem}-{scale}")
+    with path.open("w") as file:
+        subprocess.run([sys.executable, BENCH / "contests.py", problem, str(scale)], stdout=file, check=True)
+    return path
 
-    return Row(problem, ["judge", problem], lambda: [baseline(f"judge/{problem}")], same_text, contest_input)
+
+def judge_row(problem: str) -> Row:
+    def solution() -> Command:
+        return [baseline(f"judge/{problem}")]
+
+    return Row(problem, ["judge", problem], solution, same_text, lambda: contest_input(problem))
 
 
 TABLES = [
@@ -157,19 +160,23 @@ GROUPS = {
         ["Peer's stored positions", "grundy's nodes"],
     ),
     "minimax": Group(
-        "Scores, sides and cycles from the plain rules, beside what a contestant would write in C++.",
+        "Scores, sides and cycles from the plain rules, beside what a contestant would write in C++. The two boards gain from\n"
+        "symmetry and the order of moves, which the C++ does without.",
         [minimax_row(*row) for row in MINIMAX],
     ),
     "partizan": Group(
-        "The canonical form of a board and its temperature, from the plain rules, beside cgt-tools 0.11.0.",
+        "The canonical form of a board and its temperature, from the plain rules, beside cgt-tools 0.11.0. That is called from\n"
+        "Python, whose start and imports take about 0.2 s of each row.",
         [partizan_row(*row) for row in PARTIZAN],
     ),
     "sieve": Group(
-        "Project Euler 260 from its plain rules, beside a C++ sieve of the sorted positions.",
+        "Project Euler 260 from its plain rules, beside a C++ sieve of the sorted positions. grundy sieves all 10^9 positions,\n"
+        "and first looks for a law.",
         [minimax_row("three-heaps", 1000, "three-heaps to 1,000", ["three-heaps", LOSING_HEAPS])],
     ),
     "judge": Group(
-        "The contest problems that are not interactive, at their size limits, beside C++ solutions.",
+        "The contest problems that are not interactive, at their size limits, beside C++ solutions. `chocolate`, `legendre` and\n"
+        "`paper` are problem files, whose times include finding and proving the law that the C++ has built in.",
         [judge_row(problem) for problem in contests.INPUTS],
     ),
 }

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +21,7 @@ PEERS = {"ogsolve": ["--version", "0.0.7"], "igsolve": ["--version", "0.1.2", "-
 # So is this one, which is under the AGPL.
 CGT_TOOLS = ["cgt-py==0.11.0", "anywidget"]
 
-TIME_LIMIT = 300
+TIME_LIMIT = 3600
 # A program is not run again once it has taken this many seconds in all.
 ENOUGH_SECONDS = 4
 SHORTEST_SECONDS = 0.001
@@ -35,6 +36,7 @@ class BenchError(Exception):
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    clock_seconds: float
     mebibytes: float
     output: str
 
@@ -50,6 +52,18 @@ def build(command: Command) -> None:
 def build_grundy() -> Path:
     build(["cargo", "build", "--release", "-p", "grundy-cli"])
     return TARGET / "release" / "grundy"
+
+
+def time_a_clean_build() -> Run:
+    build(["cargo", "fetch", "--locked"])
+    with tempfile.TemporaryDirectory() as target:
+        manifest = str(ROOT / "Cargo.toml")
+        return run(["cargo", "build", "--release", "--quiet", "--manifest-path", manifest, "--target-dir", target])
+
+
+def input_file(name: str) -> Path:
+    (BUILT / "inputs").mkdir(parents=True, exist_ok=True)
+    return BUILT / "inputs" / name
 
 
 def baseline(name: str, optimise: str = "-O2") -> str:
@@ -87,6 +101,7 @@ def python_with_cgt_tools() -> str:
 def run(command: Command, stdin: Path | None = None) -> Run:
     """Runs a program once. Its memory includes the few MiB that it inherits from this script."""
     with open(stdin or os.devnull, "rb") as source, tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
         process = subprocess.Popen(command, stdin=source, stdout=output)
         watchdog = threading.Timer(TIME_LIMIT, process.kill)
         watchdog.start()
@@ -94,19 +109,21 @@ def run(command: Command, stdin: Path | None = None) -> Run:
             _, status, usage = os.wait4(process.pid, 0)
         finally:
             watchdog.cancel()
+        clock_seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
             raise BenchError(f"`{' '.join(command)}` ended with status {process.returncode}")
         output.seek(0)
         mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Run(max(usage.ru_utime + usage.ru_stime, SHORTEST_SECONDS), mebibytes, output.read().decode())
+        seconds = max(usage.ru_utime + usage.ru_stime, SHORTEST_SECONDS)
+        return Run(seconds, clock_seconds, mebibytes, output.read().decode())
 
 
-def race(commands: list[Command], stdin: Path | None, most_runs: int) -> list[Run]:
-    """The best run of each program. They take turns, so that a busy spell affects them alike."""
+def race(commands: list[tuple[Command, Path | None]], most_runs: int, by_the_clock: bool = False) -> list[Run]:
+    """The best run of each program on its input. They take turns, so that a busy spell affects them alike."""
     results: list[list[Run]] = [[] for _ in commands]
     for _ in range(most_runs):
-        for command, runs in zip(commands, results, strict=True):
+        for (command, stdin), runs in zip(commands, results, strict=True):
             if sum(done.seconds for done in runs) < ENOUGH_SECONDS:
                 runs.append(run(command, stdin))
-    return [min(runs, key=lambda done: done.seconds) for runs in results]
+    return [min(runs, key=lambda done: done.clock_seconds if by_the_clock else done.seconds) for runs in results]
