@@ -34,7 +34,10 @@ impl Facts {
     pub fn rules_out(self, value: u32) -> bool {
         match self.value() {
             Some(exact) => exact != value,
-            None => value < self.floor() || (self.can_note(value) && self.window() >> (value - self.floor()) & 1 == 1),
+            None => {
+                let noted = self.window().unbounded_shr(value.wrapping_sub(self.floor())) & 1 == 1;
+                (value < self.floor()) | noted
+            }
         }
     }
 
@@ -52,6 +55,28 @@ impl Facts {
             return self;
         }
         Facts::open(self.floor(), self.window() | 1 << (value - self.floor()))
+    }
+
+    /// Rules out each of `values`, except those too far above the floor to note. It does not branch on them.
+    #[inline]
+    #[must_use]
+    pub fn without_all(self, values: impl Iterator<Item = Option<u32>>) -> Facts {
+        if self.value().is_some() {
+            return self;
+        }
+        let floor = self.floor();
+        let bit = |value: Option<u32>| {
+            u32::from(value.is_some()).unbounded_shl(value.unwrap_or_default().wrapping_sub(floor))
+        };
+        Facts::open(floor, values.fold(self.window(), |window, value| window | bit(value)))
+    }
+
+    /// How many values are ruled out, of those up to 4 above the floor, if the value itself is not known.
+    #[inline]
+    pub fn count(self) -> u32 {
+        // The bits set in each number below 16. Not every processor has an instruction for that.
+        const COUNTS: u64 = 0x4332_3221_3221_2110;
+        (self.0 >> WINDOW) + (COUNTS >> (4 * (self.0 % 16))) as u32 % 16
     }
 
     /// All that two sets of facts about one position say.
@@ -83,7 +108,7 @@ impl Facts {
         if floor + rise >= EXACT >> WINDOW {
             Facts(floor << WINDOW)
         } else {
-            Facts((floor + rise) << WINDOW | window >> (rise + 1))
+            Facts((floor + rise) << WINDOW | window.unbounded_shr(rise + 1) & ((1 << WINDOW) - 1))
         }
     }
 }
@@ -127,6 +152,18 @@ mod tests {
             assert_eq!(left.ruled_out().collect::<BTreeSet<_>>(), left_model);
             assert_eq!(left.merge(right).ruled_out().collect::<BTreeSet<_>>(), &left_model | &right_model);
             assert_eq!(left.merge(Facts::exactly(60)).value(), Some(60));
+        }
+    }
+
+    #[test]
+    fn rules_out_many_values_as_it_does_each_in_turn() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..1000 {
+            let (facts, mut model) = random_facts(&mut random);
+            let values: Vec<_> = (0..random.u32(..400)).map(|_| random.bool().then(|| random.u32(..70))).collect();
+            let at_once = facts.without_all(values.iter().copied());
+            model.extend(values.iter().flatten().filter(|&&value| value < facts.floor() + u32::BITS));
+            assert_eq!(at_once, model.into_iter().fold(Facts::default(), Facts::without));
         }
     }
 }

@@ -42,6 +42,18 @@ pub trait Game {
         0
     }
 
+    /// Appends the [`Game::effort`] of each of `positions`, for a game that rates many at once faster.
+    #[doc(hidden)]
+    fn efforts(&self, positions: &[Self::Position], efforts: &mut Vec<u32>) {
+        efforts.extend(positions.iter().map(|position| self.effort(position)));
+    }
+
+    /// Few positions have this value or a greater one. It affects only speed.
+    #[doc(hidden)]
+    fn least_rare_value(&self) -> u32 {
+        u32::MAX
+    }
+
     /// The error for play that need not end. Each position of `cycle` has a move to the next, and the last to the first.
     fn loop_error(&mut self, cycle: &[Self::Position]) -> Error {
         let moves = if cycle.len() == 1 { "1 move".to_owned() } else { format!("{} moves", cycle.len()) };
@@ -59,6 +71,14 @@ impl<G: Game + ?Sized> Game for &mut G {
 
     fn effort(&self, position: &G::Position) -> u32 {
         (**self).effort(position)
+    }
+
+    fn efforts(&self, positions: &[G::Position], efforts: &mut Vec<u32>) {
+        (**self).efforts(positions, efforts);
+    }
+
+    fn least_rare_value(&self) -> u32 {
+        (**self).least_rare_value()
     }
 
     fn loop_error(&mut self, cycle: &[G::Position]) -> Error {

@@ -9,13 +9,17 @@ use crate::{Game, Options};
 pub struct RandomGame {
     moves: Vec<Vec<(u32, Vec<u32>)>>,
     values: Vec<u32>,
+    /// How many moves it pushes at once, if it does so.
+    batch: Option<usize>,
+    rare: u32,
 }
 
 impl RandomGame {
     pub fn new(seed: u64, size: u32) -> RandomGame {
         let mut random = fastrand::Rng::with_seed(seed);
         let (most_moves, most_parts) = (random.usize(1..24), random.usize(1..4));
-        let mut game = RandomGame { moves: vec![Vec::new()], values: vec![0] };
+        let (batch, rare) = (random.bool().then(|| random.usize(1..10)), [u32::MAX, 0, 2, 4][random.usize(..4)]);
+        let mut game = RandomGame { moves: vec![Vec::new()], values: vec![0], batch, rare };
         for position in 1..size {
             let count = random.usize(..=most_moves);
             let random_move = |_| {
@@ -44,7 +48,29 @@ impl Game for RandomGame {
 
     fn options(&mut self, &position: &u32, options: &mut Options<u32>) -> Result<()> {
         let moves = &self.moves[position as usize];
-        moves.iter().try_for_each(|(nimber, parts)| options.push_with_nimber(*nimber, parts.iter().copied()))
+        for moves in moves.chunks(self.batch.unwrap_or(1)) {
+            if let [(nimber, parts)] = moves {
+                options.push_with_nimber(*nimber, parts.iter().copied())?;
+                continue;
+            }
+            let owned = (0..).zip(moves).flat_map(|(owner, (_, parts))| parts.iter().map(move |&part| (part, owner)));
+            let mut owned: Vec<_> = owned.collect();
+            owned.sort_unstable();
+            let nimbers = moves.iter().map(|&(nimber, _)| nimber);
+            options.push_all(nimbers, owned.iter().map(|&(part, _)| part), owned.iter().map(|&(_, owner)| owner))?;
+            if options.suffice() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn effort(&self, &position: &u32) -> u32 {
+        position * 7 % 11
+    }
+
+    fn least_rare_value(&self) -> u32 {
+        self.rare
     }
 }
 

@@ -4,6 +4,7 @@
 //! whether some option has a *target* value. One such option rules the target out. If there is none, the value is at
 //! most the target, and equal to it once all smaller values are ruled out.
 
+mod children;
 mod review;
 
 use std::hash::Hash;
@@ -11,6 +12,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use grundy_core::{Budget, Error, Result};
 
+use self::children::{Children, Mark, Part};
 use crate::Game;
 use crate::facts::{Facts, Goal};
 use crate::options::{OptionList, Watch};
@@ -20,7 +22,7 @@ use crate::table::{Code, Table};
 const SHARED_DEPTH: usize = 64;
 
 /// The nodes that a pass may spend for each option before its first review.
-const NODES_PER_OPTION: u64 = if cfg!(test) { 1 } else { 24 };
+const NODES_PER_OPTION: u64 = if cfg!(test) { 1 } else { 20 };
 
 /// Why a prover cannot take its next step.
 pub(crate) enum Halt {
@@ -55,26 +57,10 @@ pub(crate) struct Shared<'a, P> {
     pub crowd: &'a Crowd,
 }
 
-/// A position with its hash.
-#[derive(Clone)]
-struct Part<P> {
-    position: P,
-    code: Code,
-}
-
-/// An option: a nim heap beside `parts[start..end]`, which are unsolved and end with the hardest.
-#[derive(Clone, Copy)]
-struct Child {
-    nimber: u32,
-    start: usize,
-    end: usize,
-    effort: u32,
-}
-
 /// One pass over a position's children, in search of the target.
 #[derive(Clone, Copy, Default)]
 struct Pass {
-    /// The next child to test.
+    /// Where the next child to test is in the queue.
     cursor: usize,
     /// Whether it has left a child to another thread.
     skipped: bool,
@@ -93,8 +79,8 @@ struct Frame<P> {
     /// A value that no option has.
     ceiling: Option<u32>,
     target: u32,
-    first_child: usize,
-    first_part: usize,
+    /// Where its children start.
+    mark: Mark,
     pass: Pass,
 }
 
@@ -104,9 +90,7 @@ pub(crate) struct Prover<'a, P> {
     game: &'a mut (dyn Game<Position = P> + Send),
     options: OptionList<P>,
     frames: Vec<Frame<P>>,
-    /// The children of each frame in turn, and their parts.
-    children: Vec<Child>,
-    parts: Vec<Part<P>>,
+    children: Children<P>,
     /// How many frames are counted in the crowd.
     announced: usize,
     /// The depth at which to look for a loop next.
@@ -116,14 +100,16 @@ pub(crate) struct Prover<'a, P> {
 
 impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
     pub fn new(game: &'a mut (dyn Game<Position = P> + Send), budget: &Budget) -> Prover<'a, P> {
-        let (frames, children, parts) = (Vec::new(), Vec::new(), Vec::new());
+        let (frames, children) = (Vec::new(), Children::new(game.least_rare_value()));
         let options = OptionList::new(budget);
-        Prover { game, options, frames, children, parts, announced: 0, suspect_depth: 256, nodes: 0 }
+        Prover { game, options, frames, children, announced: 0, suspect_depth: 256, nodes: 0 }
     }
 
     /// Takes up a question.
     pub fn start(&mut self, position: &P, goal: Goal, shared: &Shared<P>) -> Result<()> {
-        self.enter(Part { position: position.clone(), code: Code::of(position) }, goal, shared)
+        let code = Code::of(position);
+        let part = Part { position: position.clone(), code, facts: shared.table.facts(position, code) };
+        self.enter(part, goal, shared)
     }
 
     /// Whether the answer is in the table.
@@ -155,7 +141,8 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
     pub fn confer(&mut self, shared: &Shared<P>) -> Result<(), Halt> {
         for depth in 0..self.frames.len().min(SHARED_DEPTH) {
             let frame = &mut self.frames[depth];
-            frame.facts = shared.table.learn(&frame.part.position, frame.part.code, frame.facts).ok_or(Halt::Full)?;
+            frame.facts = frame.facts.merge(shared.table.facts(&frame.part.position, frame.part.code));
+            shared.table.learn(&frame.part.position, frame.part.code, frame.facts).ok_or(Halt::Full)?;
             if frame.facts.value().is_some() || frame.facts.rules_out(frame.target) {
                 self.unwind_to(depth + 1, shared);
                 return Ok(());
@@ -174,8 +161,7 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
             shared.crowd.at(self.frames[self.announced].part.code).map(|count| count.fetch_sub(1, Relaxed));
         }
         if let Some(frame) = self.frames.get(depth) {
-            self.children.truncate(frame.first_child);
-            self.parts.truncate(frame.first_part);
+            self.children.truncate(frame.mark);
             self.frames.truncate(depth);
         }
     }
@@ -185,14 +171,12 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
             self.refuse_loops()?;
         }
         let facts = self.expand(&part, goal, shared)?;
-        let (first_child, first_part) = (self.children.len(), self.parts.len());
-        let (ceiling, target, pass) = (None, 0, Pass::default());
-        self.frames.push(Frame { part, goal, facts, ceiling, target, first_child, first_part, pass });
+        let (mark, ceiling, target, pass) = (self.children.mark(), None, 0, Pass::default());
+        self.frames.push(Frame { part, goal, facts, ceiling, target, mark, pass });
         if goal.is_met(facts) {
             return Ok(());
         }
-        self.stack_options();
-        sort_by_effort(&mut self.children[first_child..]);
+        self.children.extend(&mut self.options, self.game, shared.table)?;
         self.choose_target()
     }
 
@@ -200,40 +184,14 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
     #[inline]
     fn expand(&mut self, part: &Part<P>, goal: Goal, shared: &Shared<P>) -> Result<Facts> {
         self.nodes += 1;
-        let mut facts = shared.table.facts(&part.position, part.code);
+        shared.table.open.prefetch_vacancy(part.code);
+        let mut facts = part.facts;
         let watch = Watch { table: shared.table, goal, facts: &mut facts };
         let mut options = self.options.refill(Some(watch));
         self.game.options(&part.position, &mut options)?;
-        if !options.suffice() {
-            options.look_up_last();
-        }
+        options.look_up_last();
         self.options.meter.add(4 * self.options.parts.len() as u64 + 1)?;
         Ok(facts)
-    }
-
-    /// Moves the options to the stacks, with their solved parts folded into their nim heaps.
-    fn stack_options(&mut self) {
-        let mut parts = self.options.parts.drain(..).zip(&self.options.facts);
-        for sum in &self.options.sums {
-            let (mut nimber, start) = (sum.nimber, self.parts.len());
-            let (mut effort, mut hardest) = (0, start);
-            for (position, facts) in parts.by_ref().take(sum.parts as usize) {
-                if let Some(value) = facts.value() {
-                    nimber ^= value;
-                    continue;
-                }
-                // A part that has been searched before is a little cheaper, since some of its options are known.
-                let sixteenths = if *facts == Facts::default() { 16 } else { 15 };
-                let estimate = self.game.effort(&position).saturating_mul(sixteenths);
-                (effort, hardest) = (effort, hardest).max((estimate, self.parts.len()));
-                self.parts.push(Part { code: Code::of(&position), position });
-            }
-            let end = self.parts.len();
-            if end > start {
-                self.parts.swap(hardest, end - 1);
-            }
-            self.children.push(Child { nimber, start, end, effort });
-        }
     }
 
     /// Looks all the top frame's children up again, since searching some solves others.
@@ -242,13 +200,10 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
         if frame.ceiling == Some(frame.facts.floor()) {
             return Ok(());
         }
-        for child in &mut self.children[frame.first_child..] {
-            child.refresh(&self.parts, shared.table);
-            if child.start == child.end {
-                frame.facts = frame.facts.without(child.nimber);
-            }
-        }
-        self.options.meter.add((self.children.len() - frame.first_child) as u64)
+        let count = self.children.count(frame.mark);
+        let values = (0..count).map(|child| self.children.refresh(frame.mark, child, shared.table));
+        frame.facts = frame.facts.without_all(values);
+        self.options.meter.add(count.into())
     }
 
     /// Picks the value to seek among the top frame's children, unless its own value now follows.
@@ -261,42 +216,40 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
         if frame.ceiling == Some(floor) {
             frame.facts = Facts::exactly(floor);
         }
+        if frame.goal.is_met(frame.facts) {
+            return Ok(());
+        }
+        let is_worth_seeking = |value| value < self.children.rare && frame.facts.can_note(value);
         frame.target = match frame.goal {
-            // An option with the value in question is the cheapest refutation, so it is sought first.
-            Goal::Is(value) if frame.ceiling.is_none() && frame.facts.can_note(value) => value,
+            // An option with the value in question is the cheapest refutation, so it is sought first. But to rule a rare
+            // value out of every option is to solve them all, which is dearer than to solve the position.
+            Goal::Is(value) if frame.ceiling.is_none() && is_worth_seeking(value) => value,
             _ => floor,
         };
-        let allowed = NODES_PER_OPTION * (self.children.len() - frame.first_child) as u64;
-        frame.pass = Pass { cursor: frame.first_child, started: self.nodes, allowed, ..Pass::default() };
+        self.children.line_up(frame.mark, frame.target);
+        let allowed = NODES_PER_OPTION * u64::from(self.children.count(frame.mark));
+        frame.pass = Pass { started: self.nodes, allowed, ..Pass::default() };
         Ok(())
     }
 
     /// What must be asked next to learn whether a child has the target value; `None` if the top frame has learnt that.
     fn next_question(&mut self, shared: &Shared<P>) -> Option<(Part<P>, Goal)> {
         let frame = self.frames.last_mut()?;
-        while let Some(child) = self.children.get_mut(frame.pass.cursor) {
-            let facts = child.refresh(&self.parts, shared.table);
-            let question = match &self.parts[child.start..child.end] {
-                [] => {
-                    frame.facts = frame.facts.without(child.nimber);
-                    if child.nimber == frame.target {
-                        return None;
-                    }
-                    None
+        while let Some(child) = self.children.queued(frame.mark, frame.pass.cursor) {
+            if let Some(value) = self.children.refresh(frame.mark, child, shared.table) {
+                frame.facts = frame.facts.without(value);
+                if value == frame.target {
+                    return None;
                 }
-                [_] if facts.rules_out(frame.target ^ child.nimber) => None,
-                [part] => Some((part, Goal::Is(frame.target ^ child.nimber))),
-                [part, ..] => Some((part, Goal::Value)),
-            };
-            if let Some((part, goal)) = question {
+            } else if let Some((part, goal)) = self.children.question(frame.mark, child, frame.target) {
                 if frame.pass.helping || shared.crowd.at(part.code).is_none_or(|count| count.load(Relaxed) == 0) {
                     return Some((part.clone(), goal));
                 }
                 frame.pass.skipped = true;
             }
             frame.pass.cursor += 1;
-            if frame.pass.cursor == self.children.len() && frame.pass.skipped {
-                frame.pass = Pass { cursor: frame.first_child, skipped: false, helping: true, ..frame.pass };
+            if frame.pass.skipped && self.children.queued(frame.mark, frame.pass.cursor).is_none() {
+                frame.pass = Pass { cursor: 0, skipped: false, helping: true, ..frame.pass };
             }
         }
         frame.ceiling = Some(frame.target);
@@ -312,24 +265,5 @@ impl<'a, P: Clone + Eq + Hash> Prover<'a, P> {
         let Some(gap) = line().rev().skip(1).position(|position| position == top) else { return Ok(()) };
         let cycle: Vec<_> = line().skip(self.frames.len() - gap - 1).cloned().collect();
         Err(self.game.loop_error(&cycle))
-    }
-}
-
-/// Ties keep the game's order.
-fn sort_by_effort(children: &mut [Child]) {
-    children.sort_unstable_by_key(|child| u64::from(child.effort) << 32 | child.start as u32 as u64);
-}
-
-impl Child {
-    /// Folds the leading parts that are solved into the nim heap, and returns what is known of the next part.
-    #[inline]
-    fn refresh<P: Clone + Eq + Hash>(&mut self, parts: &[Part<P>], table: &Table<P>) -> Facts {
-        for part in &parts[self.start..self.end] {
-            let facts = table.facts(&part.position, part.code);
-            let Some(value) = facts.value() else { return facts };
-            self.nimber ^= value;
-            self.start += 1;
-        }
-        Facts::default()
     }
 }

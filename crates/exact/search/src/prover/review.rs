@@ -5,7 +5,8 @@
 
 use std::hash::Hash;
 
-use super::{Child, Halt, Part, Pass, Prover, SHARED_DEPTH, Shared, sort_by_effort};
+use super::children::{PLAIN_WEIGHT, weight};
+use super::{Halt, Part, Pass, Prover, SHARED_DEPTH, Shared};
 use crate::facts::Goal;
 
 impl<P: Clone + Eq + Hash> Prover<'_, P> {
@@ -19,22 +20,26 @@ impl<P: Clone + Eq + Hash> Prover<'_, P> {
         let is_due = |pass: Pass| self.nodes - pass.started > pass.allowed;
         let Some(depth) = self.frames.iter().position(|frame| is_due(frame.pass)) else { return Ok(()) };
         let frame = &self.frames[depth];
-        let (first_child, target, started) = (frame.first_child, frame.target, frame.pass.started);
+        let (mark, target, Pass { started, allowed, .. }) = (frame.mark, frame.target, frame.pass);
         let is_searching = !frame.goal.is_met(frame.facts) && frame.ceiling != Some(target);
         if !is_searching {
             return Ok(());
         }
         self.unwind_to(depth + 1, shared);
-        for index in first_child..self.children.len() {
-            let facts = self.children[index].refresh(&self.parts, shared.table);
-            let Child { nimber, start, end, .. } = self.children[index];
-            if end == start + 1 && !facts.rules_out(target ^ nimber) {
-                self.children[index].effort = self.forecast(&self.parts[start].clone(), target ^ nimber, shared)?;
+        self.children.line_up(mark, target);
+        // The pass starts again even if a full table cuts the review short.
+        self.frames[depth].pass = Pass { started, allowed, ..Pass::default() };
+        for place in 0.. {
+            let Some(child) = self.children.queued(mark, place) else { break };
+            if self.children.refresh(mark, child, shared.table).is_none()
+                && let Some((part, Goal::Is(value))) = self.children.question(mark, child, target)
+            {
+                let cost = self.forecast(&part.clone(), value, shared)?;
+                self.children.set_cost(mark, place, cost);
             }
         }
-        sort_by_effort(&mut self.children[first_child..]);
-        let allowed = 4 * (self.nodes - started);
-        self.frames[depth].pass = Pass { cursor: first_child, started, allowed, ..Pass::default() };
+        self.children.sort(mark);
+        self.frames[depth].pass.allowed = 4 * (self.nodes - started);
         Ok(())
     }
 
@@ -45,22 +50,15 @@ impl<P: Clone + Eq + Hash> Prover<'_, P> {
         if Goal::Is(value).is_met(facts) {
             return Ok(0);
         }
-        let (first_child, first_part) = (self.children.len(), self.parts.len());
-        self.stack_options();
-        let mut efforts: Vec<_> = (self.children.drain(first_child..))
-            .filter_map(|mut child| {
-                let facts = child.refresh(&self.parts, shared.table);
-                (child.start < child.end && (child.end > child.start + 1 || !facts.rules_out(value ^ child.nimber)))
-                    .then_some(child.effort)
-            })
-            .collect();
-        self.parts.truncate(first_part);
-        efforts.sort_unstable();
-        let easiest = &efforts[..efforts.len().div_ceil(3)];
-        let typical = easiest.iter().map(|&effort| f64::from(effort)).sum::<f64>() / easiest.len().max(1) as f64;
-        let smaller_values = (facts.floor()..value).take(16).filter(|&smaller| !facts.rules_out(smaller)).count();
+        let mark = self.children.mark();
+        self.children.extend(&mut self.options, self.game, shared.table)?;
+        self.children.line_up(mark, value);
+        let count = self.children.costs(mark).len() as f64;
+        let typical = self.children.costs(mark).map(f64::from).sum::<f64>() / count.max(1.0);
+        self.children.truncate(mark);
+        let (own, plain) = (f64::from(weight(facts, value, self.children.rare)), f64::from(PLAIN_WEIGHT));
         // Square roots are exact on every processor, so node counts are too.
-        let breadth = (efforts.len() as f64).sqrt().sqrt();
-        Ok(((typical + 16.0) * breadth * (1.0 + 0.04 * smaller_values as f64)) as u32)
+        let breadth = (count + 2.0).sqrt().sqrt();
+        Ok(((typical + plain) * breadth * (own / plain).sqrt()) as u32)
     }
 }

@@ -1,6 +1,11 @@
 //! Cram: players take turns to place a domino.
 
+mod batch;
+mod boards;
+mod effort;
 mod game;
+mod moves;
+mod shapes;
 #[cfg(test)]
 mod tests;
 

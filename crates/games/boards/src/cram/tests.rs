@@ -104,6 +104,20 @@ fn a_stopped_search_says_what_it_has_ruled_out() {
 }
 
 #[test]
+fn questions_about_rare_values_agree_with_the_value() {
+    let (mut random, budget) = (fastrand::Rng::with_seed(4), Budget::unlimited().with_threads(1));
+    for _ in 0..20 {
+        let board = random_board(&mut random, 5, 6, 20);
+        for part in board.parts() {
+            let value = domino_search(&part).value(&[], &budget).unwrap();
+            for guess in 0..8 {
+                assert_eq!(board.search(&part).has_value(&[], guess, &budget), Ok(guess == value), "{board}");
+            }
+        }
+    }
+}
+
+#[test]
 fn twin_cells_cut_a_shape_in_two() {
     // A staircase of squares that share corners.
     let stairs = Cram::parse("..###|...##|#...#|##...|###..").unwrap();

@@ -47,11 +47,11 @@ impl<const N: usize, const LAYERS: usize> Shape<N, LAYERS> {
 }
 
 impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
-    const FIRST_ROW: u64 = (1 << STRIDE) - 1;
-    const FIRST_COLUMN: u64 = u64::MAX / Self::FIRST_ROW;
+    pub const FIRST_ROW: u64 = (1 << STRIDE) - 1;
+    pub const FIRST_COLUMN: u64 = u64::MAX / Self::FIRST_ROW;
 
     /// For each bit of a column's number, the cells that a transposition swaps with others further on.
-    const DIAGONAL_SWAPS: [Bits<N>; 4] = {
+    pub const DIAGONAL_SWAPS: [Bits<N>; 4] = {
         let mut swaps = [Bits::EMPTY; 4];
         let mut index = 0;
         while index < 4 * STRIDE * STRIDE {

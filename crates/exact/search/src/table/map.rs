@@ -1,16 +1,16 @@
-//! The transposition table that all threads share.
+//! A hash map from positions to facts, which threads read and add to at once.
 
 use std::hash::{BuildHasher, Hash};
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
-use grundy_core::{Budget, Error, Result, StopReason, in_parallel};
+use grundy_core::{Budget, Error, Result, StopReason, in_parallel, on_huge_pages};
 use prefetch_index::prefetch_index;
 use rustc_hash::FxBuildHasher;
 
 use crate::facts::Facts;
-use grundy_core::on_huge_pages;
 
 /// Shards grow one at a time, so growth needs little spare memory and can be interrupted.
 const SHARDS: usize = 32;
@@ -41,10 +41,17 @@ impl Code {
         ((u128::from(self.0) * groups as u128) >> 64) as usize
     }
 
-    /// The slots of a group in the order in which they are tried. The first varies, so that an entry is usually in it.
+    /// The first of the slots of a group whose high bits are in `lanes`. The order starts at a slot that varies, so that
+    /// an entry is usually in it.
     #[inline]
-    fn lanes(self) -> impl Iterator<Item = usize> {
-        (0..GROUP).map(move |step| ((self.0 >> 16) as usize).wrapping_add(step) % GROUP)
+    fn first_of(self, lanes: u64) -> usize {
+        let start = self.home();
+        (start + lanes.rotate_right(8 * start as u32).trailing_zeros() as usize / 8) % GROUP
+    }
+
+    #[inline]
+    fn home(self) -> usize {
+        (self.0 >> 16) as usize % GROUP
     }
 
     /// Never zero, which marks an empty slot.
@@ -52,13 +59,26 @@ impl Code {
     fn tag(self) -> u64 {
         self.0 & 0x7F | 0x80
     }
+
+    /// The high bits of the bytes of `tags` that may be this tag.
+    #[inline]
+    fn matches(self, tags: u64) -> u64 {
+        let differences = tags ^ (self.tag() * LOW_BITS);
+        differences.wrapping_sub(LOW_BITS) & !differences & HIGH_BITS
+    }
 }
 
+/// Scratch space for many look-ups: the index of a position, and the slot where it may be.
+#[derive(Default)]
+pub(crate) struct Candidates(Vec<(usize, usize)>);
+
 /// Facts by position. Whole positions are compared, entries are never replaced, and readers take no lock.
-pub(crate) struct Table<P> {
+pub(crate) struct Map<P> {
     shards: [Shard<P>; SHARDS],
     /// How many slots each shard has given out. Kept apart, so that writing them does not slow readers down.
     loads: Box<[AtomicUsize; SHARDS]>,
+    /// How many sixteenths of the slots may be taken, which is less than all.
+    fill: usize,
 }
 
 struct Shard<P> {
@@ -72,9 +92,9 @@ struct Slot<P> {
     facts: AtomicU32,
 }
 
-impl<P: Clone + Eq + Hash> Table<P> {
-    pub fn new() -> Table<P> {
-        Table { shards: std::array::from_fn(|_| Shard::new(0)), loads: Box::default() }
+impl<P: Clone + Eq + Hash> Map<P> {
+    pub fn new(fill: usize) -> Map<P> {
+        Map { shards: std::array::from_fn(|_| Shard::new(0)), loads: Box::default(), fill }
     }
 
     #[inline(always)]
@@ -82,26 +102,85 @@ impl<P: Clone + Eq + Hash> Table<P> {
         self.shards[code.shard()].find(position, code).map_or(Facts::default(), |slot| Facts(slot.facts.load(Relaxed)))
     }
 
-    /// Starts to load the memory that a look-up will most likely read.
+    /// Starts to load the tags that a look-up reads first.
     #[inline(always)]
-    pub fn prefetch(&self, code: Code) {
-        let shard = &self.shards[code.shard()];
-        let group = code.group(shard.tags.len());
-        prefetch_index(&shard.tags, group);
-        prefetch_index(&shard.slots, group * GROUP + code.lanes().next().unwrap_or(0));
+    pub fn prefetch_tags(&self, code: Code) {
+        let tags = &self.shards[code.shard()].tags;
+        prefetch_index(tags, code.group(tags.len()));
     }
 
-    /// Adds `facts` to what is known of `position`, and returns all of it; `None` if the table must grow first.
-    pub fn learn(&self, position: &P, code: Code, facts: Facts) -> Option<Facts> {
+    /// Starts to load the slot that the position most likely has, without waiting for the tags.
+    #[inline(always)]
+    pub fn prefetch_home(&self, code: Code) {
+        let shard = &self.shards[code.shard()];
+        shard.prefetch_slot(code.group(shard.tags.len()) * GROUP + code.home());
+    }
+
+    /// Starts to load the slot that the position would get if it were new.
+    #[inline(always)]
+    pub fn prefetch_vacancy(&self, code: Code) {
+        let shard = &self.shards[code.shard()];
+        let mut group = code.group(shard.tags.len());
+        while let Some(tags) = shard.tags.get(group) {
+            let free = !tags.load(Relaxed) & HIGH_BITS;
+            if free != 0 {
+                return shard.prefetch_slot(group * GROUP + code.first_of(free));
+            }
+            group = shard.after(group);
+        }
+    }
+
+    /// Calls `found` with the index and the facts of each of `positions` that has any, and perhaps of others.
+    ///
+    /// Whether a look-up hits cannot be predicted. So a first pass over the tags drops the plain misses without a branch,
+    /// and nearly all the rest hit.
+    #[inline(always)]
+    pub fn find_all(
+        &self,
+        positions: &[P],
+        codes: &[Code],
+        Candidates(likely): &mut Candidates,
+        mut found: impl FnMut(usize, Facts),
+    ) {
+        if likely.len() < codes.len() {
+            likely.resize(codes.len(), (0, 0));
+        }
+        let (likely, positions, mut count) = (&mut likely[..], &positions[..codes.len()], 0);
+        for (index, &code) in codes.iter().enumerate() {
+            let shard = &self.shards[code.shard()];
+            let group = code.group(shard.tags.len());
+            let Some(tags) = shard.tags.get(group) else { continue };
+            let tags = tags.load(Acquire);
+            let matches = code.matches(tags);
+            let slot = group * GROUP + matches.trailing_zeros() as usize / 8 % GROUP;
+            shard.prefetch_slot(select_unpredictable(matches != 0, slot, 0));
+            likely[count] = (index, slot);
+            count += usize::from((matches != 0) | (tags & HIGH_BITS == HIGH_BITS));
+        }
+        for &(index, slot) in &likely[..count] {
+            let (position, code) = (&positions[index], codes[index]);
+            let slot = &self.shards[code.shard()].slots[slot];
+            let is_there = slot.position.get() == Some(position);
+            found(index, if is_there { Facts(slot.facts.load(Relaxed)) } else { self.facts(position, code) });
+        }
+    }
+
+    /// Adds `facts` to what is known of `position`; `None` if the map must grow first.
+    pub fn learn(&self, position: &P, code: Code, facts: Facts) -> Option<()> {
         let (shard, load) = (&self.shards[code.shard()], &self.loads[code.shard()]);
         let slot = match shard.find(position, code) {
             Some(slot) => slot,
-            None if load.fetch_add(1, Relaxed) < shard.room() => shard.claim(position, code),
+            None if load.fetch_add(1, Relaxed) < shard.room(self.fill) => shard.claim(position, code),
             None => return None,
         };
         let changed = |old| Some(facts.merge(Facts(old)).0).filter(|&new| new != old);
-        let (Ok(old) | Err(old)) = slot.facts.fetch_update(Relaxed, Relaxed, changed);
-        Some(facts.merge(Facts(old)))
+        _ = slot.facts.fetch_update(Relaxed, Relaxed, changed);
+        Some(())
+    }
+
+    /// Whether it has refused an entry since it last grew.
+    pub fn is_full(&self) -> bool {
+        self.shards.iter().zip(&*self.loads).any(|(shard, load)| load.load(Relaxed) > shard.room(self.fill))
     }
 
     /// Enlarges the shards that are full or nearly so, by as much as the budget allows up to double.
@@ -109,7 +188,8 @@ impl<P: Clone + Eq + Hash> Table<P> {
     where
         P: Send,
     {
-        let crowded = |(shard, load): &(&mut Shard<P>, &mut AtomicUsize)| 4 * load.load(Relaxed) >= 3 * shard.room();
+        let crowded =
+            |(shard, load): &(&mut Shard<P>, &mut AtomicUsize)| 4 * load.load(Relaxed) >= 3 * shard.room(self.fill);
         let jobs: Vec<_> = self.shards.iter_mut().zip(self.loads.iter_mut()).filter(crowded).collect();
         let groups: usize = jobs.iter().map(|(shard, _)| shard.tags.len()).sum();
         let bytes = groups * (size_of::<AtomicU64>() + GROUP * size_of::<Slot<P>>());
@@ -137,8 +217,15 @@ impl<P: Clone + Eq + Hash> Shard<P> {
     }
 
     /// Some slots stay empty, so that every probe ends.
-    fn room(&self) -> usize {
-        self.slots.len() * 13 / 16
+    fn room(&self, fill: usize) -> usize {
+        self.slots.len() * fill / 16
+    }
+
+    /// A slot may lie across two cache lines.
+    #[inline(always)]
+    fn prefetch_slot(&self, slot: usize) {
+        prefetch_index(&self.slots, slot);
+        prefetch_index(&self.slots, slot + 1);
     }
 
     fn after(&self, group: usize) -> usize {
@@ -150,8 +237,7 @@ impl<P: Clone + Eq + Hash> Shard<P> {
         let mut group = code.group(self.tags.len());
         loop {
             let tags = self.tags.get(group)?.load(Acquire);
-            let differences = tags ^ (code.tag() * LOW_BITS);
-            let mut matches = differences.wrapping_sub(LOW_BITS) & !differences & HIGH_BITS;
+            let mut matches = code.matches(tags);
             while matches != 0 {
                 let slot = &self.slots[group * GROUP + matches.trailing_zeros() as usize / 8];
                 if slot.position.get() == Some(position) {
@@ -170,8 +256,11 @@ impl<P: Clone + Eq + Hash> Shard<P> {
     fn claim(&self, position: &P, code: Code) -> &Slot<P> {
         let mut group = code.group(self.tags.len());
         loop {
-            let tags = self.tags[group].load(Acquire).to_le_bytes();
-            for lane in code.lanes().filter(|&lane| tags[lane] == 0 || u64::from(tags[lane]) == code.tag()) {
+            let tags = self.tags[group].load(Acquire);
+            let mut lanes = !tags & HIGH_BITS | code.matches(tags);
+            while lanes != 0 {
+                let lane = code.first_of(lanes);
+                lanes ^= 0x80 << (8 * lane);
                 let slot = &self.slots[group * GROUP + lane];
                 if slot.position.get_or_init(|| position.clone()) == position {
                     self.tags[group].fetch_or(code.tag() << (8 * lane), Release);
@@ -192,7 +281,7 @@ impl<P: Clone + Eq + Hash> Shard<P> {
                 group = self.after(group);
             }
             let tags = self.tags[group].get_mut();
-            let lane = code.lanes().find(|&lane| tags.to_le_bytes()[lane] == 0).expect("the group has room");
+            let lane = code.first_of(!*tags & HIGH_BITS);
             *tags |= code.tag() << (8 * lane);
             self.slots[group * GROUP + lane] = slot;
             entries += 1;
@@ -218,17 +307,32 @@ mod tests {
     #[test]
     fn racing_threads_keep_colliding_positions_apart() {
         let budget = Budget::unlimited().with_threads(4);
-        let mut table = Table::new();
-        let fill = |table: &Table<Colliding>, value| {
+        let mut map = Map::new(13);
+        let fill = |map: &Map<Colliding>, value| {
             let facts = |n| Facts::default().without(value).without(4 + n % 10);
-            (0..400).try_for_each(|n| table.learn(&Colliding(n), Code::of(&Colliding(n)), facts(n)).map(drop))
+            (0..400).try_for_each(|n| map.learn(&Colliding(n), Code::of(&Colliding(n)), facts(n)))
         };
-        while in_parallel(&budget, vec![0, 1, 2], |value| fill(&table, value)).iter().any(Option::is_none) {
-            table.grow(&budget).unwrap();
+        while in_parallel(&budget, vec![0, 1, 2], |value| fill(&map, value)).iter().any(Option::is_none) {
+            map.grow(&budget).unwrap();
         }
         for n in 0..500 {
             let expected = if n < 400 { vec![0, 1, 2, 4 + n % 10] } else { vec![] };
-            assert_eq!(table.facts(&Colliding(n), Code::of(&Colliding(n))).ruled_out().collect::<Vec<_>>(), expected);
+            assert_eq!(map.facts(&Colliding(n), Code::of(&Colliding(n))).ruled_out().collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn many_look_ups_at_once_find_what_single_ones_do() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::unlimited());
+        let (mut map, mut candidates) = (Map::new(15), Candidates::default());
+        for _ in 0..3000 {
+            let positions: Vec<_> = (0..random.usize(1..20)).map(|_| random.u32(..4000)).collect();
+            let (codes, mut found) = (Vec::from_iter(positions.iter().map(Code::of)), [Facts::default(); 20]);
+            map.find_all(&positions, &codes, &mut candidates, |index, facts| found[index] = facts);
+            assert!(positions.iter().zip(&codes).zip(found).all(|((n, &code), facts)| map.facts(n, code) == facts));
+            while map.learn(&positions[0], codes[0], Facts::exactly(positions[0])).is_none() {
+                map.grow(&budget).unwrap();
+            }
         }
     }
 }

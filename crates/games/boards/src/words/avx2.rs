@@ -1,0 +1,114 @@
+//! AVX2 vectors of words.
+//!
+//! The vector type is private and reaches a kernel only through [`run`], so its instructions exist wherever it does.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use grundy_lanes::Isa;
+
+use super::{Kernel, NIBBLE_COUNTS, NIBBLE_MIRRORS, SWAPPED_BYTES, Words};
+
+#[inline]
+pub(super) fn run<K: Kernel>(isa: Isa, kernel: K) -> K::Output {
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    fn run<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2>()
+    }
+    assert!(matches!(isa, Isa::Avx2(_)));
+    // SAFETY: that variant exists only if these features were detected.
+    unsafe { run(kernel) }
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+impl Avx2 {
+    /// For each byte of `self`, which is below 16, that byte of `table`.
+    #[inline(always)]
+    fn look_up(self, table: [u64; 2]) -> Self {
+        Self::table(table).shuffle(self)
+    }
+
+    #[inline(always)]
+    fn table([low, high]: [u64; 2]) -> Self {
+        Self::load(&[low, high, low, high])
+    }
+
+    /// The low and the high four bits of each byte.
+    #[inline(always)]
+    fn nibbles(self) -> [Self; 2] {
+        let low = Self::splat(u64::MAX / 17);
+        [self.and(low), self.shr_by(4).and(low)]
+    }
+
+    binary_operations! {
+        shuffle = _mm256_shuffle_epi8,
+        sum_differences = _mm256_sad_epu8,
+    }
+}
+
+impl Words for Avx2 {
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        // SAFETY: the instructions exist; see the module's note.
+        Avx2(unsafe { _mm256_set1_epi64x(word.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        // SAFETY: the instructions exist, and the slice holds the words that are read.
+        Avx2(unsafe { _mm256_loadu_si256(words[..Self::LANES].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        // SAFETY: the instructions exist, and the slice holds the words that are written.
+        unsafe { _mm256_storeu_si256(words[..Self::LANES].as_mut_ptr().cast(), self.0) }
+    }
+
+    binary_operations! {
+        and = _mm256_and_si256,
+        or = _mm256_or_si256,
+        xor = _mm256_xor_si256,
+        add = _mm256_add_epi64,
+        sub = _mm256_sub_epi64,
+        mul = _mm256_mul_epi32,
+        shl = _mm256_sllv_epi64,
+        shr = _mm256_srlv_epi64,
+        equals = _mm256_cmpeq_epi64,
+        exceeds = _mm256_cmpgt_epi64,
+    }
+
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        // SAFETY: the instructions exist.
+        Avx2(unsafe { _mm256_blendv_epi8(if_clear.0, if_set.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        // SAFETY: the instructions exist.
+        unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(self.equals(Self::splat(0)).0)) }.cast_unsigned() ^ 0xF
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        let [low, high] = self.nibbles();
+        low.look_up(NIBBLE_COUNTS).add(high.look_up(NIBBLE_COUNTS)).sum_differences(Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn swap_bytes(self) -> Self {
+        self.shuffle(Self::table(SWAPPED_BYTES))
+    }
+
+    #[inline(always)]
+    fn mirror_bytes(self) -> Self {
+        let ([low, high], [first, second]) = (self.nibbles(), NIBBLE_MIRRORS);
+        low.look_up([first << 4, second << 4]).or(high.look_up(NIBBLE_MIRRORS))
+    }
+}
