@@ -268,7 +268,7 @@ mod tests {
     #[test]
     fn resumes_after_a_stop_and_reaches_large_values() {
         let mut search = Pruned::new(Moves(|n| (0..n).collect()));
-        let stop = search.value(&300, &Budget::unlimited().with_threads(1).with_steps(50_000)).unwrap_err();
+        let stop = search.value(&300, &Budget::unlimited().with_threads(1).with_steps(100_000)).unwrap_err();
         assert_eq!(stop.stop_reason(), Some(StopReason::Steps));
         assert!(search.ruled_out(&300).starts_with(&[0, 1, 2]));
         assert_eq!(search.value(&300, &Budget::unlimited()), Ok(300));

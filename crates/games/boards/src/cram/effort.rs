@@ -14,6 +14,7 @@ pub(super) struct Rate<'a, const N: usize, const STRIDE: u32> {
 
 impl<const N: usize, const STRIDE: u32> Kernel for Rate<'_, N, STRIDE> {
     type Output = ();
+    const IS_HOT: bool = N == 1;
 
     #[inline(always)]
     fn run<W: Words>(self) {

@@ -69,10 +69,13 @@ impl<W: Words, const N: usize, const STRIDE: u32> Shapes<W, N, STRIDE> {
         let corner = top.shl_by(row_bits).add(left);
         let shape = both_layers!(self.back_by(corner));
 
-        let (as_placed, is_symmetric) = shape.least_reflection(rows.sub(height), stride.sub(width));
-        let (transposed, _) = both_layers!(shape.transposed()).least_reflection(rows.sub(width), stride.sub(height));
-        let transposes = width.exceeds(height).or(width.equals(height).and(as_placed.exceeds(transposed)));
-        let least = Self::select(transposes, transposed, as_placed);
+        let (mut least, is_symmetric) = shape.least_reflection(rows.sub(height), stride.sub(width));
+        // Of several lanes, nearly always one needs this.
+        if W::LANES > 1 || height.exceeds(width).nonzero() == 0 {
+            let (other, _) = both_layers!(shape.transposed()).least_reflection(rows.sub(width), stride.sub(height));
+            let transposes = width.exceeds(height).or(width.equals(height).and(least.exceeds(other)));
+            least = Self::select(transposes, other, least);
+        }
 
         let centre = height.shr_by(1).shl_by(row_bits).add(width.shr_by(1));
         let lacks_centre = shape.cells.back_by(centre).0[0].and(height.or(width)).and(one).equals(zero);

@@ -16,8 +16,8 @@ pub(super) fn run<K: Kernel>(isa: Isa, kernel: K) -> K::Output {
     fn run<K: Kernel>(kernel: K) -> K::Output {
         kernel.run::<Avx2>()
     }
-    assert!(matches!(isa, Isa::Avx2(_)));
-    // SAFETY: that variant exists only if these features were detected.
+    assert!(matches!(isa, Isa::Avx2(_) | Isa::Avx512(_)));
+    // SAFETY: those variants exist only if these features were detected, or AVX-512, which implies AVX2.
     unsafe { run(kernel) }
 }
 

@@ -97,6 +97,8 @@ pub(crate) trait Words: Copy {
 /// closures on vectors.
 pub(crate) trait Kernel {
     type Output;
+    /// Whether it runs long enough to be worth the time of compiling it for AVX-512 too.
+    const IS_HOT: bool;
 
     fn run<W: Words>(self) -> Self::Output;
 }
@@ -106,7 +108,13 @@ pub(crate) trait Kernel {
 pub(crate) fn run<K: Kernel>(isa: Isa, kernel: K) -> K::Output {
     match isa {
         #[cfg(target_arch = "x86_64")]
-        Isa::Avx512(_) => avx512::run(isa, kernel),
+        Isa::Avx512(_) => {
+            if const { K::IS_HOT } {
+                avx512::run(isa, kernel)
+            } else {
+                avx2::run(isa, kernel)
+            }
+        }
         #[cfg(target_arch = "x86_64")]
         Isa::Avx2(_) => avx2::run(isa, kernel),
         _ => portable::run(kernel),

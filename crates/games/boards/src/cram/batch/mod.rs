@@ -180,6 +180,7 @@ struct Play<'a, const N: usize, const STRIDE: u32> {
 
 impl<const N: usize, const STRIDE: u32> Kernel for Play<'_, N, STRIDE> {
     type Output = ();
+    const IS_HOT: bool = N <= 2;
 
     #[inline(always)]
     fn run<W: Words>(self) {
