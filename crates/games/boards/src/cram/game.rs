@@ -53,7 +53,7 @@ impl<const N: usize, const STRIDE: u32> Game for CramGame<N, STRIDE> {
 impl OnGrid for super::Cram {
     fn search<const N: usize, const STRIDE: u32>(bits: Vec<u32>) -> Box<dyn PartSearch> {
         // Every kernel gives the same results, so a name that is not understood need not stop the search.
-        let isa = Isa::chosen().unwrap_or(Isa::Portable);
+        let isa = Isa::chosen_or_portable();
         part_search(CramGame::<N, STRIDE> { isa, batch: Batch::new() }, move |_, taken| {
             let mut batch = Batch::<N, STRIDE>::new();
             batch.pass(isa, Shape([Bits::left_of(&bits, taken), Bits::EMPTY]));
