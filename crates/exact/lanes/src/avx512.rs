@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use super::operations::{Lanes, Task};
 
-/// Proof that the processor has AVX-512 with byte permutes, and the bit instructions that came with it.
+/// Proof that the processor has AVX-512 with byte permutes, byte compression and bit matrices, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Detected(());
 
@@ -16,11 +16,14 @@ impl Detected {
     pub(super) fn new() -> Option<Detected> {
         let bits =
             is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
-        (bits && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")).then_some(Detected(()))
+        let bytes = is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2");
+        (bits && bytes && is_x86_feature_detected!("gfni")).then_some(Detected(()))
     }
 
     pub(super) fn run<T: Task>(self, task: T) -> T::Output {
-        #[target_feature(enable = "avx512bw,avx512vbmi,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,gfni,bmi1,bmi2,popcnt")]
         fn run<T: Task>(task: T) -> T::Output {
             task.run::<Avx512>()
         }
@@ -107,5 +110,33 @@ impl Lanes for Avx512 {
             });
         }
         pairs
+    }
+
+    #[inline(always)]
+    fn look_up_in(self, [first, second]: [Self; 2]) -> Self {
+        // SAFETY: the instructions exist.
+        Avx512(unsafe { _mm512_permutex2var_epi8(first.0, self.0, second.0) })
+    }
+
+    #[inline(always)]
+    fn compress(self, chosen: u64) -> Self {
+        // SAFETY: the instructions exist.
+        Avx512(unsafe { _mm512_maskz_compress_epi8(chosen, self.0) })
+    }
+
+    #[inline(always)]
+    fn bit_product(self, other: Self) -> Self {
+        // SAFETY: the instructions exist.
+        Avx512(unsafe { _mm512_gf2p8affine_epi64_epi8::<0>(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn merge_words(self, other: Self) -> Self {
+        // SAFETY: the instructions exist.
+        unsafe {
+            let even = _mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), other.0);
+            let odd = _mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15), other.0);
+            Avx512(_mm512_or_si512(even, odd))
+        }
     }
 }

@@ -22,6 +22,7 @@ macro_rules! binary_operations {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bytewise;
 mod operations;
 mod portable;
 
@@ -96,6 +97,20 @@ impl Isa {
         }
     }
 
+    /// The number of lanes in its vectors.
+    #[inline]
+    pub fn width(self) -> usize {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512(_) => 64,
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx2(_) => 32,
+            Isa::Portable => 16,
+            #[cfg(feature = "emulated")]
+            Isa::Emulated => MAX_WIDTH,
+        }
+    }
+
     #[inline]
     pub fn run<T: Task>(self, task: T) -> T::Output {
         match self {
@@ -137,7 +152,9 @@ fn transcript<L: Lanes>() -> Vec<u8> {
         let table = L::table(input[at + 7..].first_chunk().expect("the input is long enough"));
         let ([first, second], [low, high]) = (a.zip(b), a.one_hot());
         let others = [table.look_up(a), a.and(b), a.or(b), a.xor(b), a.wrapping_add(b), a.saturating_add(b)];
-        let long = a.long_one_hot::<4>().into_iter().flatten();
+        let chosen = u64::from_le_bytes(*input[at..].first_chunk().expect("the input is long enough"));
+        let wide = [a.look_up_in([b, first]), a.compress(chosen), a.bit_product(b), a.merge_words(b)];
+        let long = a.long_one_hot::<4>().into_iter().flatten().chain(wide);
         for result in others.into_iter().chain(long).chain([first, second, low, high, L::repeat(0x8403_0201)]) {
             let mut bytes = [0; MAX_WIDTH];
             result.store(&mut bytes);

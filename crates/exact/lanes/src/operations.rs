@@ -1,5 +1,7 @@
 //! The operations on a vector of bytes.
 
+use super::bytewise::{self, Bytes};
+
 /// Looked up by a number below 16, these give its bit in the low and in the high byte of a 16-bit set.
 pub(super) const LOW_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
@@ -51,6 +53,39 @@ pub trait Lanes: Copy {
         }
         pairs
     }
+
+    /// The entry of two vectors, taken as one table, at each lane modulo the table's length. Only AVX-512 is fast at it.
+    #[inline(always)]
+    fn look_up_in(self, table: [Self; 2]) -> Self {
+        Self::load(&bytewise::look_up(&bytes(self), table.map(bytes), Self::WIDTH))
+    }
+
+    /// The lanes whose bit is set in `chosen`, in order, and then zeros. Only AVX-512 is fast at it.
+    #[inline(always)]
+    fn compress(self, chosen: u64) -> Self {
+        Self::load(&bytewise::compress(&bytes(self), chosen))
+    }
+
+    /// Multiplies matrices of bits, one in each word of eight lanes. Bit i of a lane becomes the parity of the bits
+    /// that the lane shares with byte 7 - i of the same word of `other`. Only AVX-512 is fast at it.
+    #[inline(always)]
+    fn bit_product(self, other: Self) -> Self {
+        Self::load(&bytewise::bit_product(&bytes(self), &bytes(other)))
+    }
+
+    /// The `or` of each two neighbouring words of eight lanes: first those of `self`, then those of `other`. Only
+    /// AVX-512 is fast at it.
+    #[inline(always)]
+    fn merge_words(self, other: Self) -> Self {
+        Self::load(&bytewise::merge_words([self, other].map(bytes), Self::WIDTH))
+    }
+}
+
+#[inline(always)]
+fn bytes<L: Lanes>(lanes: L) -> Bytes {
+    let mut bytes = [0; _];
+    lanes.store(&mut bytes);
+    bytes
 }
 
 /// Work that is compiled once for each instruction set.
