@@ -84,7 +84,7 @@ impl Chooser {
             (Kernel::Sparse(sparse), end)
         } else {
             context.budget.reserve(end.saturating_mul(Dense::BYTES_PER_HEAP))?;
-            (Kernel::Dense(Dense::new(game, table, end)), end)
+            (Kernel::Dense(Dense::new(game, table, end, context.isa)), end)
         };
         if last_kernel != Some(kernel.to_string()) {
             context.budget.note(|| format!("{game} from heap {known}: {kernel} ({})", context.isa.name()));

@@ -76,7 +76,9 @@ fn the_dense_kernel_follows_the_definition() {
         for isa in every_isa() {
             let context = Context { game, budget: &budget, isa, threads: random.usize(1..3) };
             let start = if random.bool() { 1 } else { random.usize(1..1000) };
-            check_kernel(context, &expected, start, &mut random, |table| Kernel::Dense(Dense::new(game, table, 1500)));
+            check_kernel(context, &expected, start, &mut random, |table| {
+                Kernel::Dense(Dense::new(game, table, 1500, isa))
+            });
         }
     }
 }
@@ -85,7 +87,7 @@ fn the_dense_kernel_follows_the_definition() {
 fn the_dense_kernel_goes_on_where_values_outgrow_its_filter() {
     let (game, budget) = (&game(&format!("0.{}7", "3".repeat(4200))), &Budget::unlimited());
     let context = Context { game, budget, isa: Isa::usable()[0], threads: 2 };
-    let make = |table: &ValueList| Kernel::Dense(Dense::new(game, table, 4400));
+    let make = |table: &ValueList| Kernel::Dense(Dense::new(game, table, 4400, context.isa));
     check_kernel(context, &definition::values(game, 4400), 4000, &mut Rng::with_seed(16), make);
 }
 

@@ -5,19 +5,24 @@
 
 mod filter;
 mod page;
+mod planes;
+mod products;
+mod search;
 mod splits;
+mod tally;
 
 use std::collections::VecDeque;
 
 use grundy_core::{Result, ValueList, Values};
 use rayon::prelude::*;
 
-use self::filter::Planes;
 use self::page::{PAGE, Page};
-use self::splits::{Known, Splits, filtering_pays, sample_size};
+use self::planes::{Planes, pages_per_sheet};
+use self::search::{Search, TEAM};
+use self::splits::{Known, Room, Splits, filtering_pays, sample_size};
 use super::context::{Context, SLICE};
 use crate::HeapGame;
-use grundy_lanes::Isa;
+use grundy_lanes::{Isa, MAX_WIDTH};
 
 /// Smaller heaps are too quick to share among threads.
 const SMALLEST_SHARED: usize = 4096;
@@ -35,6 +40,8 @@ pub(super) struct Dense {
     /// The total after the last of `sets`.
     next_total: usize,
     spare: Vec<Splits>,
+    /// One for each team of a batch.
+    rooms: Vec<Room>,
     shrinks: Vec<usize>,
     /// How far each splitting amount exceeds the least one.
     lags: Vec<usize>,
@@ -45,15 +52,16 @@ impl Dense {
     pub const BYTES_PER_HEAP: usize = 4;
 
     /// A kernel that can extend `table` to `count` values.
-    pub fn new(game: &HeapGame, table: &ValueList, count: usize) -> Dense {
-        let mut planes = Planes::new(count);
-        table.values().iter().enumerate().for_each(|(heap, value)| planes.record(heap, value as usize));
+    pub fn new(game: &HeapGame, table: &ValueList, count: usize, isa: Isa) -> Dense {
+        let mut planes = Planes::new(count, isa);
+        table.values().iter().enumerate().skip(1).for_each(|(heap, value)| planes.record(heap, value as usize));
         let least_split = game.takes(2).iter().next().expect("the game splits");
         Dense {
             planes,
             sets: VecDeque::new(),
             next_total: table.len().saturating_sub(game.takes(2).largest()),
             spare: Vec::new(),
+            rooms: vec![Room::default()],
             shrinks: game.takes(1).iter().collect(),
             lags: game.takes(2).iter().map(|take| take - least_split).collect(),
             least_split,
@@ -67,9 +75,14 @@ impl Dense {
             return 400 + splits + bound as u64;
         }
         let recent = values.slice(values.len().saturating_sub(256)..values.len());
-        let pages: u64 = recent.iter().map(|value| value / PAGE as u64 + 1).sum();
-        let filtering = pages * splits / recent.len() as u64 / if bound <= 128 { 9 } else { 4 };
-        400 + splits.min(2 * sample_size(bound) as u64) + filtering
+        let sheet = (pages_per_sheet(isa) * PAGE) as u64;
+        let sheets: u64 = recent.iter().map(|value| value / sheet + 1).sum();
+        let (passes, marked) = (sheets * splits / recent.len() as u64, splits.min(2 * sample_size(bound) as u64));
+        if isa.width() == MAX_WIDTH {
+            300 + marked / 5 + passes / 12
+        } else {
+            400 + marked + passes / if bound <= 256 { 9 } else { 6 }
+        }
     }
 
     pub fn threads_pay(table: &ValueList) -> bool {
@@ -79,12 +92,10 @@ impl Dense {
     pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<u64> {
         let mut cycles = 0;
         while table.len() < count && cycles < SLICE * context.threads as u64 {
-            let batch = if context.threads > 1 { (BATCH_PER_THREAD * context.threads).min(table.len() / 4) } else { 1 };
-            let heaps = table.len()..count.min(table.len() + batch.max(1));
+            let batch = if context.threads > 1 { BATCH_PER_THREAD * context.threads } else { TEAM };
+            let heaps = table.len()..count.min(table.len() + batch.min(table.len() / 4).max(1));
             let new_sets = self.add_sets(context.game, table.len(), heaps.end.saturating_sub(self.least_split));
-            if heaps.len() > 1 {
-                cycles += self.search_ahead(context, table.values(), new_sets);
-            }
+            cycles += self.search_ahead(context, table.values(), new_sets);
             for heap in heaps {
                 let value = self.value_of(heap, context, table.values(), &mut cycles);
                 table.push(value as u32, context.budget)?;
@@ -99,7 +110,7 @@ impl Dense {
         let totals = self.next_total..end;
         for total in totals.clone() {
             let mut set = self.spare.pop().unwrap_or_default();
-            set.reset(total, game.last_small_part(total), known);
+            set.reset(game, total, known);
             self.sets.push_back(set);
             self.next_total += 1;
         }
@@ -111,16 +122,18 @@ impl Dense {
     fn search_ahead(&mut self, context: Context<'_>, values: Values<'_>, new_sets: usize) -> u64 {
         let known = Known { values, planes: &self.planes, isa: context.isa };
         let sets = self.sets.make_contiguous();
-        let first_new = sets.len() - new_sets;
-        let shares = sets[first_new..].par_chunks_mut(if self.lags.len() == 1 { 2 } else { 16 }).with_max_len(1);
-        let search_share = |share: &mut [Splits]| {
-            let mut cycles = 0;
-            for newest in 0..share.len() {
-                least_missing(known, &mut share[..=newest], &self.lags, |_| Page::EMPTY, &mut cycles);
-            }
-            cycles
+        let search = |sets: &mut [Splits], heaps: usize, room: &mut Room| {
+            let mut search = Search { known, sets, lags: &self.lags, room, cycles: 0 };
+            search.run_ahead(heaps);
+            search.cycles
         };
-        shares.map(search_share).sum()
+        if new_sets <= TEAM || context.threads == 1 {
+            return search(sets, new_sets.min(TEAM), &mut self.rooms[0]);
+        }
+        self.rooms.resize_with(self.rooms.len().max(new_sets.div_ceil(TEAM)), Room::default);
+        let first_new = sets.len() - new_sets;
+        let teams = sets[first_new..].par_chunks_mut(TEAM).zip(&mut self.rooms).with_max_len(1);
+        teams.map(|(sets, room)| search(sets, sets.len(), room)).sum()
     }
 
     fn value_of(&mut self, heap: usize, context: Context<'_>, values: Values<'_>, cycles: &mut u64) -> usize {
@@ -139,35 +152,12 @@ impl Dense {
             shrunk.chain(cleared).filter(|option| option / PAGE == page).for_each(|option| options.insert(option));
             options
         };
-        let value = least_missing(known, sets, &self.lags, unsplit_options, cycles);
-        *cycles += 100 + 4 * self.shrinks.len() as u64;
+        let mut search = Search { known, sets, lags: &self.lags, room: &mut self.rooms[0], cycles: 0 };
+        let value = search.least_missing(unsplit_options);
+        *cycles += search.cycles + 100 + 4 * self.shrinks.len() as u64;
         if heap >= context.game.takes(2).largest() {
             self.spare.extend(self.sets.pop_front());
         }
         value
     }
-}
-
-/// The least value that is not among the `other_options` of its page, nor in a set that is one of `lags` before the last.
-fn least_missing(
-    known: Known<'_>,
-    sets: &mut [Splits],
-    lags: &[usize],
-    other_options: impl Fn(usize) -> Page,
-    cycles: &mut u64,
-) -> usize {
-    let count = sets.len();
-    let reached = || lags.iter().map_while(|&lag| count.checked_sub(lag + 1));
-    let search_page = |page| {
-        let mut options = reached().fold(other_options(page), |options, set| options.union(sets[set].page(page)));
-        for set in reached() {
-            if options.is_full() {
-                break;
-            }
-            *cycles += 10 + sets[set].search(known, page, &options);
-            options = options.union(sets[set].page(page));
-        }
-        options.first_missing().map(|offset| page * PAGE + offset)
-    };
-    (0..known.planes.bound.div_ceil(PAGE)).find_map(search_page).unwrap_or(known.planes.bound)
 }

@@ -5,23 +5,34 @@ pub(super) const PAGE_BYTES: usize = 64;
 /// The values of one page.
 pub(super) const PAGE: usize = 8 * PAGE_BYTES;
 
-/// The values in one page that are known to be options, one bit each.
+/// The values in one page that are known to be options, one bit each, in little-endian words.
 #[derive(Clone, Copy)]
-pub(super) struct Page(pub [u8; PAGE_BYTES]);
+#[repr(align(64))]
+pub(super) struct Page([u64; PAGE / 64]);
 
 impl Page {
-    pub const EMPTY: Page = Page([0; PAGE_BYTES]);
+    pub const EMPTY: Page = Page([0; _]);
 
     /// The page that starts with these words of a bit set.
     pub fn of_words(words: &[u64]) -> Page {
         let mut page = Page::EMPTY;
-        page.0.as_chunks_mut().0.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+        page.0.iter_mut().zip(words).for_each(|(mine, word)| *mine = word.to_le());
         page
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::bytes_of(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::bytes_of_mut(&mut self.0)
     }
 
     #[inline]
     pub fn insert(&mut self, value: usize) {
-        self.0[value % PAGE / 8] |= 1 << (value % 8);
+        self.0[value % PAGE / 64] |= (1u64 << (value % 64)).to_le();
     }
 
     #[inline(always)]
@@ -32,11 +43,14 @@ impl Page {
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.0 == [u8::MAX; PAGE_BYTES]
+        self.0.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
     }
 
+    #[inline]
     pub fn first_missing(&self) -> Option<usize> {
-        let words = self.0.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
-        words.enumerate().find(|&(_, word)| word != u64::MAX).map(|(at, word)| 64 * at + word.trailing_ones() as usize)
+        // Which word has the gap is hard to predict, so nothing branches on it.
+        let gaps = self.0.iter().rev().fold(0u32, |gaps, &word| 2 * gaps + u32::from(word != u64::MAX));
+        let at = gaps.trailing_zeros() as usize;
+        Some(64 * at + u64::from_le(*self.0.get(at)?).trailing_ones() as usize)
     }
 }

@@ -1,28 +1,37 @@
-//! The values of the two-way splits of one total, found a page at a time.
+//! The values of the two-way splits of one total, found a sheet at a time.
 
 use std::ops::Range;
 
-use super::filter::{Filter, Planes};
-use super::page::{PAGE, Page};
-use crate::Values;
-use crate::kernel::plain::{BATCH, SplitValues};
-use grundy_lanes::Isa;
+use grundy_core::{Width, each_width};
 
-/// Each page costs a pass over the splits. With more pages than this, visiting every split once is cheaper.
-const MOST_PAGES: usize = 8;
-const _: () = assert!(MOST_PAGES * PAGE <= Planes::VALUE_LIMIT);
+use super::filter::Filter;
+use super::page::{PAGE, Page};
+use super::planes::{BLOCK, BLOCK_PIECES, CHUNK_BLOCKS, Chunk, MOST_SHEETS, PIECE, Planes, pages_per_sheet};
+use super::products::Hits;
+use super::tally::Tally;
+use crate::kernel::plain::SplitValues;
+use crate::{HeapGame, Values};
+use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
 /// Tests take a small one, so that their short tables reach the filter.
-const LARGEST_SAMPLE: usize = if cfg!(test) { BATCH } else { 2048 };
+const LARGEST_SAMPLE: usize = if cfg!(test) { PIECE } else { 2048 };
 
-/// Whether filtering beats visiting every split, for values below `bound`.
+/// Whether filtering beats visiting every split, for values below `bound`. Each sheet costs a pass over the splits.
 pub(super) fn filtering_pays(bound: usize, isa: Isa) -> bool {
-    isa != Isa::Portable && bound <= MOST_PAGES * PAGE
+    isa != Isa::Portable && bound <= MOST_SHEETS * pages_per_sheet(isa) * PAGE
 }
 
-/// How many splits are visited before the filter starts. Most of them would be hits, which cost more than visits.
+/// How many splits are marked before the filter starts. Most of them would be hits, which cost more.
 pub(super) fn sample_size(bound: usize) -> usize {
-    (4 * bound).min(LARGEST_SAMPLE).next_multiple_of(BATCH)
+    (4 * bound).min(LARGEST_SAMPLE).next_multiple_of(PIECE)
+}
+
+/// What one thread writes to while it searches.
+#[derive(Default)]
+pub(super) struct Room {
+    hits: Hits,
+    tally: Tally,
+    filter: Filter,
 }
 
 /// What a search reads.
@@ -39,68 +48,151 @@ pub(super) struct Splits {
     total: usize,
     /// The small parts whose large part was known when this set was made.
     parts: Range<usize>,
+    blocks: usize,
+    /// How many steps find all values of a page. Each takes a chunk of the blocks.
+    steps: usize,
+    /// The small parts beyond the blocks.
+    tail: Range<usize>,
     sampled: bool,
-    /// For each page, its values so far and the parts that are yet to be searched for more.
-    pages: Vec<(Page, Range<usize>)>,
+    pages: Vec<Page>,
+    /// For each page, how many steps were taken.
+    searched: Vec<usize>,
 }
 
 impl Splits {
     /// Starts afresh, leaving out the splits that have a part of `known` or more.
-    pub fn reset(&mut self, total: usize, last_small_part: usize, known: usize) {
-        let end = last_small_part + 1;
-        (self.total, self.parts, self.sampled) = (total, (total + 1).saturating_sub(known).clamp(1, end)..end, false);
+    pub fn reset(&mut self, game: &HeapGame, total: usize, known: usize) {
+        let end = game.last_small_part(total) + 1;
+        // Where equal parts are forbidden, no block may reach the middle.
+        self.blocks = if game.is_grundys_game() { end / BLOCK } else { end.div_ceil(BLOCK) };
+        self.steps = self.blocks.div_ceil(CHUNK_BLOCKS);
+        self.parts = (total + 1).saturating_sub(known).clamp(1, end)..end;
+        (self.total, self.tail, self.sampled) = (total, (self.blocks * BLOCK).clamp(1, end)..end, false);
         self.pages.clear();
+        self.searched.clear();
     }
 
-    /// Adds the splits that `reset` left out, now that their parts are known.
+    /// Adds the splits that searches may have left out, now that all parts are known.
     pub fn add_late_splits(&mut self, known: Known<'_>) {
-        if self.parts.start > 1 {
-            self.visit(known, std::iter::once(1..self.parts.start));
+        self.add_pages(known.planes.bound.div_ceil(PAGE));
+        for parts in [1..self.parts.start, self.tail.clone()] {
+            each_width!(Values, known.values, items => {
+                for part in parts {
+                    let value = (items[part] ^ items[self.total - part]).wide() as usize;
+                    self.pages[value / PAGE].insert(value);
+                }
+            });
         }
     }
 
     #[inline]
     pub fn page(&self, page: usize) -> &Page {
-        self.pages.get(page).map_or(&Page::EMPTY, |(seen, _)| seen)
+        self.pages.get(page).unwrap_or(&Page::EMPTY)
     }
 
-    /// Searches until every value on the page is found, or the page is full with `others`. Returns the cycles spent.
-    pub fn search(&mut self, known: Known<'_>, page: usize, others: &Page) -> u64 {
-        let (bound, all) = (known.planes.bound, self.parts.clone());
-        if self.pages.get(page).is_some_and(|(_, parts)| parts.is_empty()) {
+    /// Whether the page has the values of all blocks.
+    #[inline]
+    pub fn is_searched(&self, page: usize) -> bool {
+        self.searched.get(page).copied().unwrap_or(0) >= self.steps
+    }
+
+    /// Takes one more step for the values of a page, unless it has had `enough`. Returns the cycles spent.
+    pub fn search(&mut self, known: Known<'_>, page: usize, enough: usize, room: &mut Room) -> u64 {
+        let Known { planes, isa, .. } = known;
+        let step = self.searched.get(page).copied().unwrap_or(0);
+        if step >= enough.min(self.steps) {
             return 0;
         }
-        let sample = sample_size(bound);
-        if all.len() <= sample + sample / 2 || !filtering_pays(bound, known.isa) {
-            self.visit(known, std::iter::once(all.clone()));
-            self.pages.iter_mut().for_each(|(_, parts)| parts.start = parts.end);
-            return (all.len() + bound) as u64;
+        if !filtering_pays(planes.bound, isa) {
+            return self.visit_all(known);
         }
-        let mut cycles = 0;
-        if !std::mem::replace(&mut self.sampled, true) {
-            // Values drift as heaps grow, so splits from all over find more than neighbours do.
-            let stride = all.len() / (sample / BATCH);
-            self.visit(
-                known,
-                (0..sample / BATCH).map(|batch| all.start + batch * stride).map(|first| first..first + BATCH),
-            );
-            cycles += sample as u64;
-        }
-        self.add_pages(page + 1);
-        let (seen, parts) = &mut self.pages[page];
-        cycles + known.isa.run(Filter { planes: known.planes, total: self.total, parts, page, seen, others })
+        let sheet = if pages_per_sheet(isa) == 1 { page } else { page / 2 };
+        isa.run(Step { splits: self, planes, sheet, step, room }) as u64
     }
 
-    fn visit(&mut self, known: Known<'_>, parts: impl Iterator<Item = Range<usize>>) {
-        let words =
-            known.isa.run(SplitValues { values: known.values, total: self.total, parts, bound: known.planes.bound });
-        self.add_pages(known.planes.bound.div_ceil(PAGE));
-        for ((seen, _), words) in self.pages.iter_mut().zip(words.chunks(PAGE / 64)) {
+    fn visit_all(&mut self, Known { values, planes, isa }: Known<'_>) -> u64 {
+        let parts = std::iter::once(self.parts.clone());
+        let words = isa.run(SplitValues { values, total: self.total, parts, bound: planes.bound });
+        self.add_pages(planes.bound.div_ceil(PAGE));
+        for (seen, words) in self.pages.iter_mut().zip(words.chunks(PAGE / 64)) {
             *seen = Page::of_words(words).union(seen);
         }
+        self.steps = 0;
+        (self.parts.len() + planes.bound) as u64
     }
 
+    #[inline]
     fn add_pages(&mut self, count: usize) {
-        self.pages.resize(self.pages.len().max(count), (Page::EMPTY, self.parts.clone()));
+        while self.pages.len() < count {
+            self.pages.push(Page::EMPTY);
+            self.searched.push(0);
+        }
+    }
+}
+
+/// Finds the values that one step's blocks have on one sheet.
+struct Step<'a> {
+    splits: &'a mut Splits,
+    planes: &'a Planes,
+    sheet: usize,
+    step: usize,
+    room: &'a mut Room,
+}
+
+impl Task for Step<'_> {
+    /// The cycles spent.
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> usize {
+        match L::WIDTH {
+            MAX_WIDTH => self.run_wide::<L>(),
+            32 => self.run_narrow::<L>(),
+            _ => unreachable!("filtering does not pay"),
+        }
+    }
+}
+
+impl Step<'_> {
+    #[inline(always)]
+    fn run_wide<L: Lanes>(self) -> usize {
+        let Step { splits, planes, sheet, step, room: Room { hits, .. } } = self;
+        splits.add_pages(2 * sheet + 2);
+        splits.searched.as_chunks_mut().0[sheet] = [step + 1; 2];
+        let (seen, mut cycles) = (&mut splits.pages.as_chunks_mut().0[sheet], 0);
+        let blocks = planes.blocks(splits.total, splits.blocks);
+        if step == 0 {
+            let count = (sample_size(planes.bound) / PIECE).min(blocks.len() * BLOCK_PIECES);
+            hits.sample::<L>(blocks, sheet, count);
+            hits.mark::<L>(count, planes.bound, seen);
+            cycles += 60 + 14 * count;
+        }
+        // Hits cost little here, and neighbouring blocks suit the cache best.
+        cycles + hits.filter::<L>(Chunk { blocks, first: step * CHUNK_BLOCKS, stride: 1 }, planes.bound, sheet, seen)
+    }
+
+    #[inline(always)]
+    fn run_narrow<L: Lanes>(self) -> usize {
+        let Step { splits, planes, sheet: page, step, room: Room { tally, filter, .. } } = self;
+        splits.add_pages(planes.bound.div_ceil(PAGE));
+        let (blocks, mut cycles) = (planes.blocks(splits.total, splits.blocks), 0);
+        if !std::mem::replace(&mut splits.sampled, true) {
+            let (sample, all) = (sample_size(planes.bound) / PIECE, blocks.len() * BLOCK_PIECES);
+            let count = if all <= sample + sample / 2 { all } else { sample };
+            tally.sample::<L>(blocks, count, &mut splits.pages);
+            cycles += 60 + 50 * count;
+            if count == all {
+                splits.steps = 0;
+                return cycles;
+            }
+        }
+        // Blocks from all over repeat fewer hits than neighbours do. The first step has so many that it is halved.
+        let chunks = if step == 0 { 2 } else { 1 };
+        for number in 0..chunks {
+            let chunk = Chunk { blocks, first: step + number * splits.steps, stride: chunks * splits.steps };
+            cycles += filter.run::<L>(chunk, planes.bound, page, &mut splits.pages[page]);
+        }
+        splits.searched[page] = step + 1;
+        cycles
     }
 }
