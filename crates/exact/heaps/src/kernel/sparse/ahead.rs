@@ -3,9 +3,7 @@
 use rayon::prelude::*;
 
 use super::history::History;
-use super::moves::{
-    GROUPS_PER_WORD, Move, Moves, RareHeap, Split, Word, add_to_group, mark_by_group, own_lists, same_list,
-};
+use super::moves::{Move, Moves, RareHeap, Sets, Split, add_to_group};
 use crate::HeapGame;
 use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
@@ -15,8 +13,13 @@ pub(super) const CHUNK: usize = 128;
 /// Splitting digits share their marks if they are at most this far apart.
 const LONGEST_LAG: usize = 32;
 
-/// One word of indices for each heap of a chunk.
-type Row = [Word; CHUNK];
+/// The groups of one job, where jobs are shared among threads.
+const SHARED_GROUPS: usize = 4;
+
+/// The low and the high bytes of a set in one group, for each heap of a chunk. A vector may start at any heap.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([[u8; CHUNK + MAX_WIDTH]; 2]);
 
 /// The options that the long moves give to a stripe of heaps.
 #[derive(Default)]
@@ -26,45 +29,54 @@ pub(super) struct Marks {
     pub groups: usize,
     /// How many of the rare heaps have their long moves in these marks.
     pub rare_heaps: usize,
-    /// How many heaps of each row are in use.
+    /// How many heaps each chunk serves.
     chunk_heaps: usize,
-    /// By chunk and word: a row of common indices, then a row of rare ones.
+    /// By chunk: a row of common indices for each group, then a row of rare ones for each.
     rows: Vec<Row>,
+    /// A heap has the marks of the lanes this far beyond its place: one lane for each take that shares them.
+    leads: Vec<usize>,
 }
 
 /// The marks from one heap to the end of its chunk.
 #[derive(Clone, Copy)]
 pub(super) struct MarksFrom<'a> {
-    rows: &'a [Row],
+    marks: &'a Marks,
+    first_row: usize,
     place: usize,
     pub heaps: usize,
 }
 
 impl Marks {
-    pub fn words(&self) -> usize {
-        self.groups.div_ceil(GROUPS_PER_WORD)
-    }
-
     /// The marks of at most `heaps` heaps from `first_heap` on.
     #[inline(always)]
     pub fn starting_at(&self, first_heap: usize, heaps: usize) -> MarksFrom<'_> {
-        let (mut rows, mut place) = (&self.rows[..], first_heap - self.first_heap);
+        let (mut first_row, mut place) = (0, first_heap - self.first_heap);
         if place >= self.chunk_heaps {
-            (rows, place) = (&rows[place / self.chunk_heaps * 2 * self.words()..], place % self.chunk_heaps);
+            (first_row, place) = (place / self.chunk_heaps * 2 * self.groups, place % self.chunk_heaps);
         }
-        MarksFrom { rows, place, heaps: heaps.min(self.chunk_heaps - place) }
+        MarksFrom { marks: self, first_row, place, heaps: heaps.min(self.chunk_heaps - place) }
     }
 }
 
-impl<'a> MarksFrom<'a> {
+impl MarksFrom<'_> {
     #[inline(always)]
-    pub fn common(self, word: usize) -> &'a [Word] {
-        &self.rows[2 * word][self.place..][..self.heaps]
+    pub fn common<L: Lanes>(self, group: usize) -> Sets<L> {
+        self.sets(group)
     }
 
     #[inline(always)]
-    pub fn rare(self, word: usize) -> &'a [Word] {
-        &self.rows[2 * word + 1][self.place..][..self.heaps]
+    pub fn rare<L: Lanes>(self, group: usize) -> Sets<L> {
+        self.sets(self.marks.groups + group)
+    }
+
+    #[inline(always)]
+    fn sets<L: Lanes>(self, row: usize) -> Sets<L> {
+        let (Row([low, high]), mut sets) = (&self.marks.rows[self.first_row + row], [L::splat(0); 2]);
+        for lead in &self.marks.leads {
+            let lane = (self.place + lead) % CHUNK;
+            sets = [sets[0].or(L::load(&low[lane..])), sets[1].or(L::load(&high[lane..]))];
+        }
+        sets
     }
 }
 
@@ -139,65 +151,71 @@ impl LongMoves {
     pub fn mark(&self, history: &History, stripe: Stripe, marks: &mut Marks, isa: Isa, in_parallel: bool) {
         (marks.first_heap, marks.groups) = (stripe.first_heap, stripe.groups);
         (marks.rare_heaps, marks.chunk_heaps) = (self.rare_heaps, self.chunk_heaps());
-        let rows = 2 * marks.words();
-        marks.rows.resize(stripe.chunks * rows, [Word::default(); CHUNK]);
-        let mark_row = |(number, row): (usize, &mut Row)| {
-            let first_heap = stripe.first_heap + number / rows * self.chunk_heaps() - self.longest_lag();
-            isa.run(MarkRow { long: self, history, first_heap, groups: stripe.groups, number: number % rows, row });
+        if marks.leads.is_empty() {
+            marks.leads.extend(self.lags.iter().map(|lag| self.longest_lag() - lag));
+        }
+        marks.rows.resize(stripe.chunks * 2 * stripe.groups, Row([[0; _]; 2]));
+        let mark_rows = |number: usize, first_group: usize, rows: &mut [Row]| {
+            let first_heap = stripe.first_heap + number / 2 * self.chunk_heaps() - self.longest_lag();
+            isa.run(MarkRows { long: self, history, first_heap, common: number.is_multiple_of(2), first_group, rows });
         };
         if in_parallel {
-            marks.rows.par_iter_mut().enumerate().with_max_len(1).for_each(mark_row);
+            marks.rows.par_chunks_mut(stripe.groups).enumerate().with_max_len(1).for_each(|(number, rows)| {
+                let shares = rows.par_chunks_mut(SHARED_GROUPS).enumerate().with_max_len(1);
+                shares.for_each(|(share, rows)| mark_rows(number, share * SHARED_GROUPS, rows));
+            });
         } else {
-            marks.rows.iter_mut().enumerate().for_each(mark_row);
+            for number in 0..2 * stripe.chunks {
+                mark_rows(number, 0, &mut marks.rows[number * stripe.groups..][..stripe.groups]);
+            }
         }
     }
 }
 
-/// Fills one row of a chunk's marks.
-struct MarkRow<'a> {
+/// Fills the rows of some groups, for one chunk and colour.
+struct MarkRows<'a> {
     long: &'a LongMoves,
     history: &'a History,
     first_heap: usize,
-    groups: usize,
-    number: usize,
-    row: &'a mut Row,
+    common: bool,
+    first_group: usize,
+    rows: &'a mut [Row],
 }
 
-impl Task for MarkRow<'_> {
+impl Task for MarkRows<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let MarkRow { long, history, first_heap, groups, number, row } = self;
-        let (word, common) = (number / 2, number % 2 == 0);
-        let lists =
-            if common { same_list(&long.exact, word, groups) } else { own_lists(&long.witnesses, word, groups) };
-        if L::WIDTH == MAX_WIDTH && common {
-            // There are registers enough to mark all groups of the word in one pass.
-            for (vector, words) in row.chunks_mut(L::WIDTH).enumerate() {
-                long.exact.mark_word::<L>(history, first_heap + vector * L::WIDTH, word, groups, words);
-            }
-        } else if L::WIDTH == MAX_WIDTH {
-            mark_by_group::<L, 2>(lists, history, first_heap, word, row);
-        } else {
-            for (piece, words) in row.chunks_mut(4 * L::WIDTH).enumerate() {
-                mark_by_group::<L, 4>(lists, history, first_heap + piece * 4 * L::WIDTH, word, words);
-            }
-        }
-        if let [earlier @ .., longest] = &long.lags[..]
-            && !earlier.is_empty()
-        {
-            // Each heap moves to the lane of its longest lag, whose marks it thus has already.
-            let listed = *row;
-            earlier.iter().for_each(|lag| merge(row, &listed[longest - lag..]));
-        }
+        if L::WIDTH == MAX_WIDTH { self.mark::<L, 2>() } else { self.mark::<L, 4>() }
     }
 }
 
-/// Adds each of `others` to its counterpart in `words`.
-#[inline(always)]
-pub(super) fn merge(words: &mut [Word], others: &[Word]) {
-    for (word, other) in words.iter_mut().zip(others) {
-        *word = (u64::from_ne_bytes(*word) | u64::from_ne_bytes(*other)).to_ne_bytes();
+impl MarkRows<'_> {
+    #[inline(always)]
+    fn mark<L: Lanes, const VECTORS: usize>(self) {
+        let MarkRows { long, history, first_heap, common, first_group, rows } = self;
+        for Row(halves) in &mut *rows {
+            halves.iter_mut().for_each(|bytes| bytes[..CHUNK].fill(0));
+        }
+        // All groups read one plane of the history before the next, while it is in the fastest cache.
+        for left in 0..history.groups() {
+            for (group, Row([low, high])) in (first_group..).zip(&mut *rows) {
+                let moves = if common { Some(&long.exact) } else { long.witnesses.get(group) };
+                let Some(moves) = moves else { break };
+                for first in (0..CHUNK / (VECTORS * L::WIDTH)).map(|piece| piece * VECTORS * L::WIDTH) {
+                    let mut marks = [[L::splat(0); 2]; VECTORS];
+                    for (vector, marks) in marks.iter_mut().enumerate() {
+                        let lane = first + vector * L::WIDTH;
+                        *marks = [L::load(&low[lane..]), L::load(&high[lane..])];
+                    }
+                    moves.mark_from(history, first_heap + first, [left, group], &mut marks);
+                    for (vector, marks) in marks.into_iter().enumerate() {
+                        marks[0].store(&mut low[first + vector * L::WIDTH..]);
+                        marks[1].store(&mut high[first + vector * L::WIDTH..]);
+                    }
+                }
+            }
+        }
     }
 }

@@ -1,85 +1,90 @@
-//! From a heap's least missing common index to its value.
+//! From the least missing common indices of a block's heaps to their values. The compiler vectorises these loops.
 
-use std::ops::Range;
+use grundy_core::{Values, Width};
 
-use grundy_core::Width;
-
-use super::moves::{GROUP, GROUPS_PER_WORD};
-use super::near::Row;
+use super::history::GROUP;
+use super::moves::{Sets, VALUE_LIMIT};
 use crate::colouring::Colouring;
-use grundy_lanes::MAX_WIDTH;
+use grundy_lanes::{Lanes, MAX_WIDTH};
 
-#[derive(Clone, Copy)]
-struct Candidate {
-    value: u16,
-    /// How many rare values are smaller, and so must be options; or `UNUSUAL`.
-    rare_below: u16,
-}
+/// Looked up by a number below 16, these give the low and the high byte of the set of that and all larger numbers.
+const ONWARDS: [[u8; GROUP]; 2] = [
+    [255, 254, 252, 248, 240, 224, 192, 128, 0, 0, 0, 0, 0, 0, 0, 0],
+    [255, 255, 255, 255, 255, 255, 255, 255, 255, 254, 252, 248, 240, 224, 192, 128],
+];
 
-/// Stands for an index beyond the marked groups, or a value too wide for the table. No marks can satisfy it.
-const UNUSUAL: u16 = u16::MAX;
-
-/// The common values by heap parity and index.
-#[derive(Default)]
+/// Each heap of a block has its candidate as its value if every smaller rare value is an option.
 pub(super) struct Candidates {
-    by_parity: [Vec<Candidate>; 2],
-    /// The groups and the table's width that these were made for.
-    made_for: (usize, usize),
+    pub values: [u16; MAX_WIDTH],
+    /// How many rare values are smaller.
+    rare_below: [u16; MAX_WIDTH],
+    /// The lanes whose index is beyond the marked groups, or whose value is too wide for the table.
+    pub unusual: u64,
+    /// Those, and the lanes with a smaller rare value that is not known to be an option.
+    pub doubtful: u64,
 }
 
 impl Candidates {
-    pub fn prepare(&mut self, colouring: Colouring, groups: usize, width: usize) {
-        if self.made_for == (groups, width) {
-            return;
-        }
-        self.made_for = (groups, width);
-        self.by_parity = [0, 1].map(|parity| {
-            let candidate = |index: u32| {
-                let value = colouring.value(index, true, parity);
-                let usual = (index as usize) < groups * GROUP && u64::from(value) >> (8 * width) == 0;
-                // Every smaller value is either one of the `index` common ones or rare.
-                Candidate { value: value as u16, rare_below: if usual { (value - index) as u16 } else { UNUSUAL } }
-            };
-            (0..=64 * groups.div_ceil(GROUPS_PER_WORD) as u32).map(candidate).collect()
-        });
-    }
+    pub const NONE: Candidates = Candidates { values: [0; _], rare_below: [0; _], unusual: 0, doubtful: 0 };
 
-    /// Whether `value` is the candidate at this index, so that the heaps after it were worked out rightly.
-    pub fn was_expected(&self, heap: usize, index: u16, value: u32) -> bool {
-        let candidate = self.by_parity[heap % 2][usize::from(index)];
-        candidate.rare_below != UNUSUAL && value == candidate.value.into()
-    }
-
-    /// Appends the candidates of these lanes until one has a smaller rare value that is not `witnessed`. Returns that
-    /// lane, or the end.
+    /// Works out the candidates of a vector of heaps that follow `values`.
     #[inline(always)]
-    pub fn push_certain<T: Width>(
-        &self,
-        items: &mut Vec<T>,
+    pub fn set<L: Lanes>(
+        &mut self,
+        colouring: Colouring,
+        values: Values<'_>,
         indices: &[u16; MAX_WIDTH],
-        witnessed: &[Row],
-        lanes: Range<usize>,
-    ) -> usize {
-        let mut candidates = [&self.by_parity[items.len() % 2][..], &self.by_parity[1 - items.len() % 2][..]];
-        let (first_word, later_words) = witnessed.split_first().expect("some group is marked");
-        let mut certain = [T::default(); MAX_WIDTH];
-        let mut lane = lanes.start;
-        while lane < lanes.end.min(MAX_WIDTH) {
-            let candidate = candidates[0][usize::from(indices[lane])];
-            let mut first_gap = u64::from_le_bytes(first_word[lane]).trailing_ones();
-            if first_gap < candidate.rare_below.into() {
-                for (word, words) in (1..).zip(later_words) {
-                    first_gap += u32::from(first_gap == 64 * word) * u64::from_le_bytes(words[lane]).trailing_ones();
-                }
-                if first_gap < candidate.rare_below.into() {
-                    break;
-                }
-            }
-            certain[lane] = T::narrow(candidate.value.into());
-            candidates.swap(0, 1);
-            lane += 1;
+        groups: usize,
+    ) {
+        let (mask, marked) = (colouring.mask as u16, (groups * GROUP) as u16);
+        let lowest = mask & mask.wrapping_neg();
+        let largest = if matches!(values, Values::U8(_)) { u8::MAX.into() } else { VALUE_LIMIT as u16 - 1 };
+        let (first_flip, alternates) =
+            (u16::from(colouring.flips[values.len() % 2]), u16::from(colouring.swaps_over(1)));
+        let (mut unusual, mut unmarked) = ([0; MAX_WIDTH], [0; MAX_WIDTH]);
+        for lane in 0..L::WIDTH {
+            let index = indices[lane];
+            let spread = index.wrapping_add(index & lowest.wrapping_neg());
+            let is_rare = parity(spread & mask) == first_flip ^ (lane as u16 & alternates);
+            let value = spread | if is_rare { lowest } else { 0 };
+            // Every smaller value is either one of the `index` common ones or rare.
+            (self.values[lane], self.rare_below[lane]) = (value, value.wrapping_sub(index));
+            unusual[lane] = u8::from((index >= marked) | (value > largest));
+            unmarked[lane] = u8::from(self.rare_below[lane] > marked);
         }
-        items.extend_from_slice(&certain[lanes.start..lane]);
-        lane
+        self.unusual = L::load(&unusual).nonzero();
+        self.doubtful = self.unusual | L::load(&unmarked).nonzero();
     }
+
+    /// Doubts the lanes that need a rare index of this group that is not `witnessed`.
+    #[inline(always)]
+    pub fn compare<L: Lanes>(&mut self, group: usize, witnessed: Sets<L>) {
+        let mut needed = [0; MAX_WIDTH];
+        for (needed, rare_below) in needed.iter_mut().zip(&self.rare_below).take(L::WIDTH) {
+            *needed = rare_below.saturating_sub((group * GROUP) as u16).min(GROUP as u16) as u8;
+        }
+        // A lane that needs the whole group looks up nothing.
+        let needed = L::load(&needed).saturating_add(L::splat(128 - GROUP as u8));
+        let low = witnessed[0].or(L::table(&ONWARDS[0]).look_up(needed));
+        let high = witnessed[1].or(L::table(&ONWARDS[1]).look_up(needed));
+        self.doubtful |= low.and(high).xor(L::splat(u8::MAX)).nonzero();
+    }
+
+    /// Appends the first few values.
+    #[inline(always)]
+    pub fn push<L: Lanes, T: Width>(&self, items: &mut Vec<T>, heaps: usize) {
+        let mut narrow = [T::default(); MAX_WIDTH];
+        for (narrow, &value) in narrow.iter_mut().zip(&self.values).take(L::WIDTH) {
+            *narrow = T::narrow(value.into());
+        }
+        items.extend_from_slice(&narrow[..heaps]);
+    }
+}
+
+#[inline(always)]
+fn parity(bits: u16) -> u16 {
+    let bits = bits ^ bits >> 8;
+    let bits = bits ^ bits >> 4;
+    let bits = bits ^ bits >> 2;
+    (bits ^ bits >> 1) & 1
 }

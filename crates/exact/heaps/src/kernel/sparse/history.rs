@@ -4,22 +4,23 @@ use grundy_core::{Budget, Result};
 
 use crate::Values;
 use crate::colouring::Colouring;
-use grundy_lanes::MAX_WIDTH;
+use grundy_lanes::{Lanes, MAX_WIDTH};
 
-/// The indices of one page.
-pub(super) const PAGE: usize = 128;
+/// The indices that one look-up tells apart.
+pub(super) const GROUP: usize = 16;
 
-/// Set in the byte of each common heap of the page. All other bytes are 0, and so give no option.
-pub(super) const PRESENT: u8 = 128;
+/// The byte of a heap that is rare, not recorded, or in another group. A look-up gives no option for it.
+const ABSENT: u8 = 128;
 
-/// The pages grow by this much at a time, and keep up to this much that is out of reach.
+/// The planes grow by this much at a time, and keep up to this much that is out of reach.
 const SLACK: usize = if cfg!(test) { 100 } else { 1 << 14 };
 
-/// A window on the sequence that goes back as far as the longest move. Each page of indices has one byte a heap.
+/// A window on the sequence that goes back as far as the longest move. Each group of indices has a plane with one
+/// byte a heap: its index within the group.
 pub(super) struct History {
     colouring: Colouring,
-    pages: Vec<Vec<u8>>,
-    /// The bytes of each page. Those from `behind` on are 0.
+    planes: Vec<Vec<u8>>,
+    /// The bytes of each plane. Those from `behind` on are absent.
     length: usize,
     /// The heap after the last recorded one.
     end: usize,
@@ -31,14 +32,14 @@ pub(super) struct History {
 
 impl History {
     pub fn new(colouring: Colouring) -> History {
-        History { colouring, pages: Vec::new(), length: 0, end: 0, behind: 0, reach: 0 }
+        History { colouring, planes: Vec::new(), length: 0, end: 0, behind: 0, reach: 0 }
     }
 
     /// Catches up with `values`, and makes the window cover the last `reach` heaps.
     pub fn follow(&mut self, values: Values<'_>, reach: usize, budget: &Budget) -> Result<()> {
         let reach = reach.max(self.reach).max(1);
         if self.end == 0 || self.behind + (values.len() - self.end) < reach {
-            budget.reserve(reach.saturating_mul(self.pages.len().max(1)))?;
+            budget.reserve(reach.saturating_mul(self.planes.len().max(1)))?;
             let end = values.len().saturating_sub(reach).max(1);
             *self = History { end, behind: reach - (values.len() - end), ..History::new(self.colouring) };
         }
@@ -48,45 +49,64 @@ impl History {
             let value = values.at(heap);
             if self.colouring.is_common(value, heap) {
                 let (index, at) = (self.colouring.index(value) as usize, self.behind + (heap - self.end));
-                self.add_pages(index);
-                self.pages[index / PAGE][at] = PRESENT | index as u8;
+                self.cover(index / GROUP + 1, budget)?;
+                self.planes[index / GROUP][at] = (index % GROUP) as u8;
             }
         }
         self.move_on(values.len() - self.end);
         if self.behind > 2 * reach + SLACK {
             let dropped = self.behind - reach;
-            self.pages.iter_mut().for_each(|page| drop(page.drain(..dropped)));
+            self.planes.iter_mut().for_each(|plane| drop(plane.drain(..dropped)));
             (self.behind, self.length) = (reach, self.length - dropped);
         }
         Ok(())
     }
 
-    /// Records the next heaps, which are all common.
-    #[inline(always)]
-    pub fn push_common(&mut self, indices: &[u16]) {
-        self.make_room(indices.len());
-        self.add_pages(indices.iter().copied().fold(0, u16::max).into());
-        for (number, page) in (0..).zip(&mut self.pages) {
-            for (byte, &index) in page[self.behind..].iter_mut().zip(indices) {
-                *byte = if index / PAGE as u16 == number { PRESENT | index as u8 } else { 0 };
-            }
+    /// Makes sure that the first few groups have planes.
+    #[inline]
+    pub fn cover(&mut self, groups: usize, budget: &Budget) -> Result<()> {
+        if groups > self.planes.len() {
+            budget.reserve((groups - self.planes.len()).saturating_mul(self.length))?;
+            self.planes.resize(groups, vec![ABSENT; self.length]);
         }
-        self.move_on(indices.len());
+        Ok(())
+    }
+
+    /// Records the next few heaps, which are all common. Those beyond the first `groups` groups must be taken back.
+    #[inline(always)]
+    pub fn push_common<L: Lanes>(&mut self, indices: &[u16; MAX_WIDTH], heaps: usize, groups: usize) {
+        self.make_room(heaps);
+        let (mut within, mut own_groups) = ([0; MAX_WIDTH], [0; MAX_WIDTH]);
+        for lane in 0..L::WIDTH {
+            within[lane] = indices[lane] as u8 % GROUP as u8 | if (lane as u8) < heaps as u8 { 0 } else { ABSENT };
+            own_groups[lane] = (indices[lane] / GROUP as u16) as u8;
+        }
+        let (within, own_groups) = (L::load(&within), L::load(&own_groups));
+        for (group, plane) in self.planes[..groups].iter_mut().enumerate() {
+            let elsewhere = own_groups.xor(L::splat(group as u8)).saturating_add(L::splat(ABSENT - 1));
+            within.or(elsewhere.and(L::splat(ABSENT))).store(&mut plane[self.behind..]);
+        }
+        self.move_on(heaps);
     }
 
     /// Forgets the last few heaps.
     pub fn take_back(&mut self, heaps: usize) {
         (self.end, self.behind) = (self.end - heaps, self.behind - heaps);
-        self.pages.iter_mut().for_each(|page| page[self.behind..][..heaps].fill(0));
+        self.planes.iter_mut().for_each(|plane| plane[self.behind..][..heaps].fill(ABSENT));
     }
 
-    /// The bytes of a page, unless no recorded heap is on it.
+    /// How many groups have planes. No recorded heap is in another.
     #[inline(always)]
-    pub fn page(&self, number: usize) -> Option<&[u8]> {
-        self.pages.get(number).map(Vec::as_slice)
+    pub fn groups(&self) -> usize {
+        self.planes.len()
     }
 
-    /// Where in each page the byte of a heap is, or will be.
+    #[inline(always)]
+    pub fn plane(&self, group: usize) -> &[u8] {
+        &self.planes[group]
+    }
+
+    /// Where in each plane the byte of a heap is, or will be.
     #[inline(always)]
     pub fn position(&self, heap: usize) -> usize {
         self.behind + heap - self.end
@@ -95,16 +115,14 @@ impl History {
     #[inline(always)]
     fn make_room(&mut self, heaps: usize) {
         if self.length < self.behind + heaps + MAX_WIDTH {
-            self.length = self.behind + heaps + MAX_WIDTH + SLACK;
-            self.pages.iter_mut().for_each(|page| page.resize(self.length, 0));
+            self.lengthen(self.behind + heaps + MAX_WIDTH + SLACK);
         }
     }
 
-    #[inline(always)]
-    fn add_pages(&mut self, index: usize) {
-        if index / PAGE >= self.pages.len() {
-            self.pages.resize(index / PAGE + 1, vec![0; self.length]);
-        }
+    #[cold]
+    fn lengthen(&mut self, length: usize) {
+        self.length = length;
+        self.planes.iter_mut().for_each(|plane| plane.resize(length, ABSENT));
     }
 
     #[inline(always)]

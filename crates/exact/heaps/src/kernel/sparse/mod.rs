@@ -23,9 +23,9 @@ mod witness;
 use grundy_core::{Result, ValueList, Values};
 
 use self::ahead::{CHUNK, LongMoves, Marks, Stripe};
-use self::history::History;
+use self::history::{GROUP, History};
 pub(super) use self::moves::VALUE_LIMIT;
-use self::moves::{GROUP, cycles_for};
+use self::moves::cycles_for;
 use self::settle::Settler;
 use super::context::{Context, SLICE};
 use crate::HeapGame;

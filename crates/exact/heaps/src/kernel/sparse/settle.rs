@@ -1,12 +1,12 @@
 //! Settling heaps in order, a vector of them at a time, once the long moves are marked.
 
-use grundy_core::{MexSet, Result, ValueList, Values, Width, each_width};
+use grundy_core::{MexSet, Result, ValueList, Values, each_width};
 
-use super::ahead::{Marks, MarksFrom, merge};
+use super::ahead::{Marks, MarksFrom};
 use super::candidates::Candidates;
-use super::history::History;
-use super::moves::{GROUP, Move, Moves, RareHeap, Split, VALUE_LIMIT, Word, cycles_for, mark_by_group, own_lists};
-use super::near::{NearMoves, Row};
+use super::history::{GROUP, History};
+use super::moves::{Move, Moves, RareHeap, Split, VALUE_LIMIT, cycles_for};
+use super::near::{GROUPS_PER_WORD, Gaps, NearMoves};
 use super::witness::Witnesses;
 use crate::HeapGame;
 use crate::colouring::Colouring;
@@ -30,11 +30,10 @@ pub(super) struct Settler {
     near: NearMoves,
     /// Shrinking by these amounts swaps the colour, so it gives common options from rare heaps.
     swapping_shrinks: Vec<usize>,
-    candidates: Candidates,
-    /// By word of indices: the common options of the block's heaps.
-    options: Vec<Row>,
-    /// Likewise, some of their rare options.
-    witnessed: Vec<Row>,
+    /// By word of indices: the common ones that the block's heaps may lack.
+    gaps: Vec<Gaps>,
+    /// By group: the low and the high bytes of some of their rare options.
+    witnessed: Vec<[[u8; MAX_WIDTH]; 2]>,
     pub cycles: u64,
 }
 
@@ -67,8 +66,7 @@ impl Settler {
             short,
             near: NearMoves::new(&moves),
             swapping_shrinks,
-            candidates: Candidates::default(),
-            options: Vec::new(),
+            gaps: Vec::new(),
             witnessed: Vec::new(),
             cycles: 0,
         }
@@ -86,12 +84,12 @@ impl Settler {
             self.unmarked = self.short.clone();
             self.unmarked.extend(moves_beside(context.game, &self.rare[marks.rare_heaps..]));
         }
-        self.near.prepare(marks.words());
-        self.options.resize(marks.words(), [Word::default(); MAX_WIDTH]);
-        self.witnessed.resize(marks.words(), [Word::default(); MAX_WIDTH]);
+        self.gaps.resize(marks.groups.div_ceil(GROUPS_PER_WORD), Gaps::ALL);
+        self.witnessed.resize(marks.groups, [[0; _]; 2]);
+        self.near.prepare(self.gaps.len());
         self.cycles += cycles_for(context.isa, (count - table.len()) * marks.groups * self.unmarked.len);
         while table.len() < count {
-            self.candidates.prepare(self.colouring, marks.groups, table.values().width());
+            self.history.cover(marks.groups, context.budget)?;
             let Some(value) = context.isa.run(Blocks { settler: self, context, table, marks, count }) else { break };
             let heap = table.len();
             table.push(value, context.budget)?;
@@ -112,31 +110,34 @@ impl Settler {
     /// Marks the common options of a block's heaps, except those that come from other heaps of the block.
     #[inline(always)]
     fn mark_common<L: Lanes>(&mut self, first_heap: usize, long: MarksFrom<'_>, groups: usize) {
-        for (word, options) in self.options.iter_mut().enumerate() {
-            self.unmarked.mark_word::<L>(&self.history, first_heap, word, groups, options);
-            merge(options, long.common(word));
+        for (word, gaps) in self.gaps.iter_mut().enumerate() {
+            let mut options = [[L::splat(0); 2]; GROUPS_PER_WORD];
+            for (group, options) in (word * GROUPS_PER_WORD..groups).zip(&mut options) {
+                *options = self.unmarked.mark(&self.history, first_heap, group, long.common(group));
+            }
+            gaps.set(options);
         }
         let Some(longest) = self.swapping_shrinks.last() else { return };
         for &RareHeap { heap, index } in self.rare.iter().rev().take_while(|rare| rare.heap + longest >= first_heap) {
-            let Some(options) = self.options.get_mut(index as usize / 64) else { continue };
+            let Some(gaps) = self.gaps.get_mut(index as usize / 64) else { continue };
             let reached = self.swapping_shrinks.iter().filter_map(|take| (heap + take).checked_sub(first_heap));
             for lane in reached.take_while(|&lane| lane < long.heaps) {
-                options[lane][index as usize % 64 / 8] |= 1 << (index % 8);
+                gaps.remove(lane, index as usize);
             }
         }
     }
 
-    /// Marks some rare options of a block that is in the history.
+    /// Marks some rare options of a block that is in the history, and compares them with what the candidates need.
     #[inline(always)]
-    fn mark_rare<L: Lanes>(&mut self, first_heap: usize, long: MarksFrom<'_>, groups: usize) {
-        for (word, witnessed) in self.witnessed.iter_mut().enumerate() {
-            let lists = own_lists(&self.witnesses.short, word, groups);
-            if lists.iter().any(Option::is_some) {
-                mark_by_group::<L, 1>(lists, &self.history, first_heap, word, witnessed);
-            } else {
-                witnessed[..L::WIDTH].fill(Word::default());
+    fn mark_rare<L: Lanes>(&mut self, first_heap: usize, long: MarksFrom<'_>, candidates: &mut Candidates) {
+        for (group, [low, high]) in self.witnessed.iter_mut().enumerate() {
+            let mut sets = long.rare::<L>(group);
+            if let Some(short) = self.witnesses.short.get(group) {
+                sets = short.mark(&self.history, first_heap, group, sets);
             }
-            merge(witnessed, long.rare(word));
+            sets[0].store(low);
+            sets[1].store(high);
+            candidates.compare(group, sets);
         }
     }
 
@@ -156,7 +157,9 @@ impl Settler {
         let candidate = self.colouring.value(index, true, heap);
         let rare_below = candidate - index;
         for word in 0..rare_below.div_ceil(64) {
-            let mut unmarked = !self.witnessed.get(word as usize).map_or(0, |row| u64::from_le_bytes(row[lane]));
+            let groups = self.witnessed.iter().skip(word as usize * GROUPS_PER_WORD).take(GROUPS_PER_WORD).rev();
+            let mut unmarked =
+                !groups.fold(0, |set, [low, high]| set << GROUP | u64::from(high[lane]) << 8 | u64::from(low[lane]));
             while unmarked != 0 && 64 * word + unmarked.trailing_zeros() < rare_below {
                 let value = self.colouring.value(64 * word + unmarked.trailing_zeros(), false, heap);
                 if !self.witnesses.is_option(context, values, value) {
@@ -204,26 +207,28 @@ impl Task for Blocks<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) -> Option<u32> {
         let Blocks { settler, context, table, marks, count } = self;
+        let (mut indices, mut candidates) = ([0; MAX_WIDTH], Candidates::NONE);
         while table.len() < count {
             let first_heap = table.len();
             let long = marks.starting_at(first_heap, L::WIDTH.min(count - first_heap));
             settler.mark_common::<L>(first_heap, long, marks.groups);
-            let indices = settler.near.least_missing::<L>(&mut settler.options);
+            settler.near.least_missing::<L>(&mut settler.gaps, &mut indices);
             // A heap's marks come only from earlier heaps, so a wrong candidate misleads only lanes that are dropped with it.
-            settler.history.push_common(&indices[..long.heaps]);
-            settler.mark_rare::<L>(first_heap, long, marks.groups);
-            loop {
-                let lanes = table.len() - first_heap..long.heaps;
-                let lane = each_width!(ValueList, table, items => settler.candidates.push_certain(items, &indices, &settler.witnessed, lanes));
-                if lane == long.heaps {
-                    break;
-                }
-                let value = settler.settle_with_care(context, table.values(), marks.groups, lane, indices[lane]);
-                if !settler.candidates.was_expected(table.len(), indices[lane], value) {
+            settler.history.push_common::<L>(&indices, long.heaps, marks.groups);
+            candidates.set::<L>(settler.colouring, table.values(), &indices, marks.groups);
+            settler.mark_rare::<L>(first_heap, long, &mut candidates);
+            each_width!(ValueList, table, items => candidates.push::<L, _>(items, long.heaps));
+            let mut doubtful = candidates.doubtful & u64::MAX >> (64 - long.heaps);
+            while doubtful != 0 {
+                let lane = doubtful.trailing_zeros() as usize;
+                doubtful &= doubtful - 1;
+                let before = table.values().slice(0..first_heap + lane);
+                let value = settler.settle_with_care(context, before, marks.groups, lane, indices[lane]);
+                if value != candidates.values[lane].into() || candidates.unusual >> lane & 1 == 1 {
+                    each_width!(ValueList, table, items => items.truncate(first_heap + lane));
                     settler.history.take_back(long.heaps - lane);
                     return Some(value);
                 }
-                each_width!(ValueList, table, items => items.push(Width::narrow(value)));
             }
         }
         None

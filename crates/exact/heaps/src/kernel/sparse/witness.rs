@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use grundy_core::{Values, Width, each_width};
 
-use super::moves::{GROUP, Move, Moves, Split, add_to_group};
+use super::history::GROUP;
+use super::moves::{Move, Moves, Split, add_to_group};
 use crate::colouring::Colouring;
 use crate::kernel::context::Context;
 use grundy_lanes::{Lanes, Task};
