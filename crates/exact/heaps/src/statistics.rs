@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use grundy_core::{Width, each_width};
+
 use crate::colouring::{Census, Colouring};
 use crate::{HeapGame, Values};
 
@@ -41,14 +43,13 @@ pub struct SparseSpace {
 impl Statistics {
     /// `known` spares a census of the values, where a kernel has the sparse space at hand.
     pub(crate) fn of(game: &HeapGame, values: Values<'_>, known: Option<SparseSpace>) -> Statistics {
-        // Whole stretches are summed up much faster than single values are compared.
+        // The extremes of whole stretches are found much faster than single values are compared.
         let stretches = (0..values.len()).step_by(STRETCH).map(|first| first..values.len().min(first + STRETCH));
-        let stretches: Vec<_> = stretches.map(|heaps| (values.slice(heaps.clone()).summary(), heaps)).collect();
-        let largest = stretches.iter().map(|(summary, _)| summary.max).fold(0, u64::max);
+        let stretches: Vec<_> = stretches.map(|heaps| (extremes(values.slice(heaps.clone())), heaps)).collect();
+        let largest = stretches.iter().map(|&([_, most], _)| most).fold(0, u64::max);
         let mut with_largest =
-            stretches.iter().filter(|(summary, _)| summary.max == largest).flat_map(|(_, heaps)| heaps.clone());
-        let mut with_zero =
-            stretches.iter().filter(|(summary, _)| summary.zeros > 0).flat_map(|(_, heaps)| heaps.clone());
+            stretches.iter().filter(|([_, most], _)| *most == largest).flat_map(|(_, heaps)| heaps.clone());
+        let mut with_zero = stretches.iter().filter(|([least, _], _)| *least == 0).flat_map(|(_, heaps)| heaps.clone());
         let coloured = game.most_parts() == 2 && largest < LARGEST_COLOURED;
         Statistics {
             largest,
@@ -57,6 +58,14 @@ impl Statistics {
             sparse_space: known.or_else(|| coloured.then(|| SparseSpace::of(game, values))?),
         }
     }
+}
+
+/// The least and the largest value.
+fn extremes(values: Values<'_>) -> [u64; 2] {
+    each_width!(Values, values, items => {
+        let extremes = [items.iter().copied().reduce(Ord::min), items.iter().copied().reduce(Ord::max)];
+        extremes.map(|value| value.unwrap_or_default().wide().into())
+    })
 }
 
 impl SparseSpace {

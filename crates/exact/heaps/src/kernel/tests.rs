@@ -62,7 +62,7 @@ fn check_kernel(
 /// Random octal games that split, and some with large values, parity colourings or long digits.
 fn splitting_games(random: &mut Rng) -> Vec<HeapGame> {
     let long = format!("0.{}4{}6", "0".repeat(70), "1".repeat(130));
-    let codes = ["0.6", "0.106", "0.127", "0.354", "0.76", "0.7777777", "0.6446", &long];
+    let codes = ["0.6", "0.106", "0.127", "0.354", "0.76", "0.7777777", "0.6446", "4.37", "4.16", &long];
     let random_games = std::iter::repeat_with(|| random_code(random, 8, 6)).filter(HeapGame::splits).take(24);
     codes.map(game).into_iter().chain([HeapGame::grundys_game()]).chain(random_games).collect()
 }
@@ -86,9 +86,11 @@ fn the_dense_kernel_follows_the_definition() {
 #[test]
 fn the_dense_kernel_goes_on_where_values_outgrow_its_filter() {
     let (game, budget) = (&game(&format!("0.{}7", "3".repeat(4200))), &Budget::unlimited());
-    let context = Context { game, budget, isa: Isa::usable()[0], threads: 2 };
-    let make = |table: &ValueList| Kernel::Dense(Dense::new(game, table, 4400, context.isa));
-    check_kernel(context, &definition::values(game, 4400), 4000, &mut Rng::with_seed(16), make);
+    let expected = definition::values(game, 4400);
+    for isa in Isa::usable() {
+        let make = |table: &ValueList| Kernel::Dense(Dense::new(game, table, 4400, isa));
+        check_kernel(Context { game, budget, isa, threads: 2 }, &expected, 4000, &mut Rng::with_seed(16), make);
+    }
 }
 
 #[test]

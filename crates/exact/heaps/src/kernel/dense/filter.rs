@@ -17,7 +17,7 @@ static LONE_BITS: [[u8; 2 * PAGE_BYTES]; 8] = {
     rows
 };
 
-/// What the splits of a chunk have that is not yet seen.
+/// The splits of a chunk, and which of them are hits.
 #[repr(align(64))]
 pub(super) struct Filter {
     slots: [[u8; PIECE]; CHUNK_PIECES],

@@ -2,6 +2,11 @@
 //!
 //! Few splits give a value that no earlier split gave, so splits are filtered through the set of missing values, a
 //! vector at a time. The set of each total is searched only as far as some heap needs, and is shared by all digits.
+//!
+//! | Vectors | First, a sample of the splits | Then all of them |
+//! | --- | --- | --- |
+//! | 32 lanes | [`tally`] | [`filter`] |
+//! | 64 lanes | [`products`] | [`products`] |
 
 mod filter;
 mod page;
@@ -10,6 +15,8 @@ mod products;
 mod search;
 mod splits;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 
@@ -40,7 +47,7 @@ pub(super) struct Dense {
     /// The total after the last of `sets`.
     next_total: usize,
     spare: Vec<Splits>,
-    /// One for each team of a batch.
+    /// One for each team of totals in a batch.
     rooms: Vec<Room>,
     shrinks: Vec<usize>,
     /// How far each splitting amount exceeds the least one.
@@ -77,11 +84,12 @@ impl Dense {
         let recent = values.slice(values.len().saturating_sub(256)..values.len());
         let sheet = (pages_per_sheet(isa) * PAGE) as u64;
         let sheets: u64 = recent.iter().map(|value| value / sheet + 1).sum();
-        let (passes, marked) = (sheets * splits / recent.len() as u64, splits.min(2 * sample_size(bound) as u64));
+        let (passes, marked) =
+            (sheets * splits / recent.len() as u64, splits.min(2 * sample_size(bound, isa.width()) as u64));
         if isa.width() == MAX_WIDTH {
-            300 + marked / 5 + passes / 12
+            800 + marked / 3 + passes / 8
         } else {
-            400 + marked + passes / if bound <= 256 { 9 } else { 6 }
+            700 + marked + passes / if bound <= 256 { 8 } else { 6 }
         }
     }
 
@@ -117,7 +125,7 @@ impl Dense {
         totals.len()
     }
 
-    /// Searches the newest sets on all threads, as far as their heaps would need if they had no other options.
+    /// Searches the newest sets, a team to a thread, as far as their heaps would need if they had no other options.
     /// Whatever this leaves undone, `value_of` does.
     fn search_ahead(&mut self, context: Context<'_>, values: Values<'_>, new_sets: usize) -> u64 {
         let known = Known { values, planes: &self.planes, isa: context.isa };

@@ -11,14 +11,16 @@ use grundy_lanes::Lanes;
 /// So few hits are quicker to add one by one.
 const FEW_HITS: usize = 24;
 
+/// Fewer hits than this take a short store, which seldom crosses a cache line.
+const SHORT: usize = 16;
+
 /// A product with this transposes each word.
 const IDENTITY: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
 
 /// Likewise, but the bytes come out in the order that the right side of a product needs.
 const REVERSAL: [u8; 16] = [128, 64, 32, 16, 8, 4, 2, 1, 128, 64, 32, 16, 8, 4, 2, 1];
 
-/// Room for the slots and the bits of some splits. Each is a cache line longer than it must be, which spreads them
-/// over the sets of the cache.
+/// Room for the slots and the bits of some splits. The spare pieces keep the two from sharing sets of the cache.
 #[repr(align(64))]
 pub(super) struct Hits {
     slots: [u8; (CHUNK_PIECES + 2) * PIECE],
@@ -57,9 +59,16 @@ impl Hits {
                 let [slots, rests] = chunk.blocks.load(block, piece, 0);
                 *kept = keep([slots, bits_on_sheet(rests, sheet)], missing);
             }
-            for (splits, hits) in kept {
-                self.put(count.min(CHUNK_PIECES * PIECE), splits);
-                count += hits;
+            if kept.iter().fold(0, |all, (_, hits)| all | hits) < SHORT {
+                for (splits, hits) in kept {
+                    self.put_short(count % (CHUNK_PIECES * PIECE), splits);
+                    count += hits;
+                }
+            } else {
+                for (splits, hits) in kept {
+                    self.put(count % (CHUNK_PIECES * PIECE), splits);
+                    count += hits;
+                }
             }
         }
         cycles += count / 3;
@@ -128,6 +137,15 @@ impl Hits {
     #[inline(always)]
     fn get<L: Lanes>(&self, piece: usize) -> [L; 2] {
         [L::load(&self.slots[piece * PIECE..]), L::load(&self.bits[piece * PIECE..])]
+    }
+
+    #[inline(always)]
+    fn put_short<L: Lanes>(&mut self, at: usize, [slots, bits]: [L; 2]) {
+        let mut bytes = [0; PIECE];
+        slots.store(&mut bytes);
+        self.slots[at..][..SHORT].copy_from_slice(&bytes[..SHORT]);
+        bits.store(&mut bytes);
+        self.bits[at..][..SHORT].copy_from_slice(&bytes[..SHORT]);
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use grundy_core::Bits;
 
 use super::page::{PAGE, Page};
+use super::planes::pages_per_sheet;
 use super::splits::{Known, Room, Splits};
 
 /// The totals that go through the splits together. They read nearly the same bytes.
@@ -21,9 +22,18 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// Searches as far as the last few heaps would need if they had no other options. They are at most a team.
     pub fn run_ahead(&mut self, heaps: usize) {
-        let first = self.sets.len() - heaps;
+        let (Known { planes, isa, .. }, first) = (self.known, self.sets.len() - heaps);
+        if planes.bound <= pages_per_sheet(isa) * PAGE {
+            // A lone sheet is all but never full, so every step is needed.
+            for enough in 1..=self.sets.last().map_or(0, Splits::steps) {
+                for set in &mut self.sets[first..] {
+                    self.cycles += set.search(self.known, 0, enough, self.room);
+                }
+            }
+            return;
+        }
         let mut full: u64 = (1 << heaps) - 1;
-        for page in 0..self.known.planes.bound.div_ceil(PAGE) {
+        for page in 0..planes.bound.div_ceil(PAGE) {
             let (mut open, mut steps) = (std::mem::take(&mut full), 0);
             while open != 0 {
                 steps += 1;

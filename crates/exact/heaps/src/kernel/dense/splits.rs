@@ -13,17 +13,22 @@ use crate::kernel::plain::SplitValues;
 use crate::{HeapGame, Values};
 use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
-/// Tests take a small one, so that their short tables reach the filter.
-const LARGEST_SAMPLE: usize = if cfg!(test) { PIECE } else { 2048 };
-
 /// Whether filtering beats visiting every split, for values below `bound`. Each sheet costs a pass over the splits.
 pub(super) fn filtering_pays(bound: usize, isa: Isa) -> bool {
     isa != Isa::Portable && bound <= MOST_SHEETS * pages_per_sheet(isa) * PAGE
 }
 
 /// How many splits are marked before the filter starts. Most of them would be hits, which cost more.
-pub(super) fn sample_size(bound: usize) -> usize {
-    (4 * bound).min(LARGEST_SAMPLE).next_multiple_of(PIECE)
+pub(super) fn sample_size(bound: usize, width: usize) -> usize {
+    // Tests take a small one, so that their short tables reach the filter.
+    let largest = if cfg!(test) {
+        PIECE
+    } else if width == MAX_WIDTH {
+        768
+    } else {
+        2048
+    };
+    (4 * bound).min(largest).next_multiple_of(PIECE)
 }
 
 /// What one thread writes to while it searches.
@@ -48,6 +53,7 @@ pub(super) struct Splits {
     total: usize,
     /// The small parts whose large part was known when this set was made.
     parts: Range<usize>,
+    /// How many blocks are searched.
     blocks: usize,
     /// How many steps find all values of a page. Each takes a chunk of the blocks.
     steps: usize,
@@ -88,6 +94,10 @@ impl Splits {
     #[inline]
     pub fn page(&self, page: usize) -> &Page {
         self.pages.get(page).unwrap_or(&Page::EMPTY)
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps
     }
 
     /// Whether the page has the values of all blocks.
@@ -162,7 +172,7 @@ impl Step<'_> {
         let (seen, mut cycles) = (&mut splits.pages.as_chunks_mut().0[sheet], 0);
         let blocks = planes.blocks(splits.total, splits.blocks);
         if step == 0 {
-            let count = (sample_size(planes.bound) / PIECE).min(blocks.len() * BLOCK_PIECES);
+            let count = (sample_size(planes.bound, L::WIDTH) / PIECE).min(blocks.len() * BLOCK_PIECES);
             hits.sample::<L>(blocks, sheet, count);
             hits.mark::<L>(count, planes.bound, seen);
             cycles += 60 + 14 * count;
@@ -177,7 +187,7 @@ impl Step<'_> {
         splits.add_pages(planes.bound.div_ceil(PAGE));
         let (blocks, mut cycles) = (planes.blocks(splits.total, splits.blocks), 0);
         if !std::mem::replace(&mut splits.sampled, true) {
-            let (sample, all) = (sample_size(planes.bound) / PIECE, blocks.len() * BLOCK_PIECES);
+            let (sample, all) = (sample_size(planes.bound, L::WIDTH) / PIECE, blocks.len() * BLOCK_PIECES);
             let count = if all <= sample + sample / 2 { all } else { sample };
             tally.sample::<L>(blocks, count, &mut splits.pages);
             cycles += 60 + 50 * count;

@@ -78,7 +78,7 @@ impl History {
         self.make_room(heaps);
         let (mut within, mut own_groups) = ([0; MAX_WIDTH], [0; MAX_WIDTH]);
         for lane in 0..L::WIDTH {
-            within[lane] = indices[lane] as u8 % GROUP as u8 | if (lane as u8) < heaps as u8 { 0 } else { ABSENT };
+            within[lane] = (indices[lane] as u8 % GROUP as u8) | if (lane as u8) < heaps as u8 { 0 } else { ABSENT };
             own_groups[lane] = (indices[lane] / GROUP as u16) as u8;
         }
         let (within, own_groups) = (L::load(&within), L::load(&own_groups));

@@ -17,6 +17,7 @@ mod candidates;
 mod history;
 mod moves;
 mod near;
+mod scan;
 mod settle;
 mod witness;
 
@@ -41,7 +42,7 @@ const SHARED_STRIPE_CYCLES: u64 = 400_000;
 const LEAST_SHARED_CYCLES: u64 = 150;
 
 /// The rough cycles that each heap takes besides its moves.
-const CYCLES_PER_HEAP: u64 = 30;
+const CYCLES_PER_HEAP: u64 = 20;
 
 /// How a sparse kernel is set up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,23 +18,17 @@ static XOR_SETS: [[[u8; GROUP]; 2]; GROUP] = {
 };
 
 /// Leaves a heap `distance` smaller, beside a fixed heap whose value has this index.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Move {
     pub distance: usize,
     pub index: u32,
 }
 
-/// The distances of some moves of one index.
-#[derive(Clone)]
-struct Run {
-    index: u32,
-    distances: Vec<usize>,
-}
-
-/// Moves, sorted by their index.
+/// Moves, sorted by the group of their index.
 #[derive(Clone, Default)]
 pub(super) struct Moves {
-    by_group: Vec<Vec<Run>>,
+    /// For each move, its distance, and four copies of its index within the group.
+    by_group: Vec<Vec<(usize, u32)>>,
     pub len: usize,
     /// The longest distance.
     pub reach: usize,
@@ -48,11 +42,7 @@ impl Moves {
     fn add(&mut self, Move { distance, index }: Move) {
         let group = index as usize / GROUP;
         self.by_group.resize_with(self.by_group.len().max(group + 1), Vec::new);
-        let runs = &mut self.by_group[group];
-        match runs.iter_mut().find(|run| run.index == index) {
-            Some(run) => run.distances.push(distance),
-            None => runs.push(Run { index, distances: vec![distance] }),
-        }
+        self.by_group[group].push((distance, u32::from_le_bytes([index as u8 % GROUP as u8; 4])));
         self.len += 1;
         self.reach = self.reach.max(distance);
     }
@@ -67,21 +57,18 @@ impl Moves {
         [left, group]: [usize; 2],
         marks: &mut [Sets<L>; VECTORS],
     ) {
-        let Some(runs) = self.by_group.get(left ^ group) else { return };
+        let Some(moves) = self.by_group.get(left ^ group) else { return };
         let (plane, position) = (history.plane(left), history.position(first_heap));
         let last_start = plane.len().checked_sub(VECTORS * L::WIDTH).expect("the history is longer than a chunk");
-        for run in runs {
-            let [low, high] = &XOR_SETS[run.index as usize % GROUP];
-            let (low, high) = (L::table(low), L::table(high));
-            for &distance in &run.distances {
-                let start = position.wrapping_sub(distance);
-                assert!(start <= last_start, "the history covers every move");
-                let bytes = &plane[start..][..VECTORS * L::WIDTH];
-                for (vector, marks) in marks.iter_mut().enumerate() {
-                    let partners = L::load(&bytes[vector * L::WIDTH..]);
-                    *marks = [marks[0].or(low.look_up(partners)), marks[1].or(high.look_up(partners))];
-                }
-            }
+        let pass = Pass { plane, position, last_start };
+        // The marks of two moves are merged before they wait for the earlier ones.
+        let (pairs, rest) = if VECTORS <= 2 { moves.as_chunks::<2>() } else { (&[][..], &moves[..]) };
+        for pair in pairs {
+            pass.apply(pair[0], marks);
+            pass.apply(pair[1], marks);
+        }
+        for &last in rest {
+            pass.apply(last, marks);
         }
     }
 
@@ -95,6 +82,29 @@ impl Moves {
             }
         }
         marks[0]
+    }
+}
+
+/// One plane of the history, as seen from the first heap of some vectors.
+struct Pass<'a> {
+    plane: &'a [u8],
+    position: usize,
+    last_start: usize,
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn apply<L: Lanes, const VECTORS: usize>(&self, (distance, key): (usize, u32), marks: &mut [Sets<L>; VECTORS]) {
+        let start = self.position.wrapping_sub(distance);
+        assert!(start <= self.last_start, "the history covers every move");
+        let bytes = &self.plane[start..][..VECTORS * L::WIDTH];
+        // For many vectors, loading the move's own tables costs less than an xor for each.
+        let ([low, high], key) = if VECTORS > 2 { (&XOR_SETS[key as usize % GROUP], 0) } else { (&XOR_SETS[0], key) };
+        let (low, high) = (L::table(low), L::table(high));
+        for (vector, marks) in marks.iter_mut().enumerate() {
+            let partners = L::load(&bytes[vector * L::WIDTH..]).xor(L::repeat(key));
+            *marks = [marks[0].or(low.look_up(partners)), marks[1].or(high.look_up(partners))];
+        }
     }
 }
 

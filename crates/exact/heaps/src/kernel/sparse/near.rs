@@ -147,8 +147,8 @@ impl NearMoves {
     #[inline(always)]
     fn least_in_any_word<L: Lanes>(&self, gaps: &mut [Gaps], indices: &mut [u16; MAX_WIDTH]) {
         let (team, words) = (L::WIDTH / size_of::<Word>(), gaps.len());
-        // The first rows of the latest indices, by their lane modulo `CLOSE`.
-        let mut latest = [64 * words * words; CLOSE];
+        // The close effects of the latest heaps, by their lane modulo `CLOSE`.
+        let mut latest = [&self.close[64 * words * words..][..words]; CLOSE];
         for first in (0..L::WIDTH / CLOSE).map(|number| number * CLOSE) {
             for_each_member!(member => {
                 // Close moves seldom fill the first word that has a gap, so it is found without waiting for them.
@@ -159,20 +159,20 @@ impl NearMoves {
                 }
                 let index = loop {
                     let Some(gaps) = gaps.get(word) else { break 64 * words };
-                    let (mut set, close) = (gaps.of(first + member), &self.close[word..]);
+                    let mut set = gaps.of(first + member);
                     for distance in (1..CLOSE).rev() {
-                        set &= close[latest[(member + CLOSE - distance) % CLOSE]][distance];
+                        set &= latest[(member + CLOSE - distance) % CLOSE][word][distance];
                     }
                     if set != 0 {
                         break 64 * word + set.trailing_zeros() as usize;
                     }
                     word += 1;
                 };
-                (latest[member], indices[first + member]) = (index * words, index as u16);
+                (latest[member], indices[first + member]) = (&self.close[index * words..][..words], index as u16);
                 if (member + 1).is_multiple_of(team) {
-                    let members = member + 1 - team;
+                    let first = first + member + 1 - team;
                     for (word, gaps) in gaps.iter_mut().enumerate() {
-                        pass_on::<L>(gaps, first + members, |member| &self.far[latest[members + member] + word]);
+                        pass_on::<L>(gaps, first, |member| &self.far[usize::from(indices[first + member]) * words + word]);
                     }
                 }
             });

@@ -51,8 +51,11 @@ impl Settler {
         let (swapping_shrinks, shrinks): (Vec<_>, Vec<_>) =
             game.takes(1).iter().partition(|&take| colouring.swaps_over(take));
         let shrinks = shrinks.into_iter().map(|distance| Move { distance, index: 0 });
-        let moves: Vec<Move> =
+        let mut moves: Vec<Move> =
             shrinks.chain(moves_beside(game, &rare[..rare.partition_point(|rare| rare.heap < horizon)])).collect();
+        // Neighbouring heaps often have equal values, and then different takes give the same move.
+        moves.sort_unstable();
+        moves.dedup();
         let mut short = Moves::default();
         short.extend(moves.iter().copied());
         Settler {

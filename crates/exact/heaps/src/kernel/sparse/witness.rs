@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use grundy_core::{Values, Width, each_width};
+use grundy_core::Values;
 
 use super::history::GROUP;
 use super::moves::{Move, Moves, Split, add_to_group};
+use super::scan::Scan;
 use crate::colouring::Colouring;
 use crate::kernel::context::Context;
-use grundy_lanes::{Lanes, Task};
-
-/// The splits that are compared between two tests for a hit.
-const PIECE: usize = 64;
 
 /// With several splitting digits, each gets this many small parts in turn.
 const TURN: usize = 512;
@@ -163,46 +160,4 @@ impl Witnesses {
 /// A new witness is the best of this many. A short run gains most from learning fast, and a long one from short lists.
 fn candidates(heap: usize) -> usize {
     (heap >> 13).clamp(4, 16)
-}
-
-/// Finds the first small part among `parts` whose split of `total` gives `value`.
-struct Scan<'a> {
-    values: Values<'a>,
-    total: usize,
-    parts: Range<usize>,
-    value: u32,
-}
-
-impl Task for Scan<'_> {
-    type Output = Option<usize>;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> Option<usize> {
-        let Scan { values, total, parts, value } = self;
-        if parts.is_empty() {
-            return None;
-        }
-        let large = total + 1 - parts.end..total + 1 - parts.start;
-        each_width!(Values, values, items => first_match(&items[parts.clone()], &items[large], value))
-            .map(|at| parts.start + at)
-    }
-}
-
-/// The first place at which `small`, read forwards, and `large`, read backwards, xor to `value`.
-#[inline(always)]
-fn first_match<T: Width>(small: &[T], large: &[T], value: u32) -> Option<usize> {
-    let wanted = Some(T::narrow(value)).filter(|wanted| wanted.wide() == value)?;
-    let ((pieces, rest), (large_rest, large_pieces)) = (small.as_chunks::<PIECE>(), large.as_rchunks::<PIECE>());
-    // With no exit inside a piece, the compiler compares whole vectors.
-    for (number, (small, large)) in pieces.iter().zip(large_pieces.iter().rev()).enumerate() {
-        let matches = |at: usize| small[at] ^ large[PIECE - 1 - at] == wanted;
-        if (0..PIECE).fold(false, |hit, at| hit | matches(at)) {
-            let first = (0..PIECE as u8).map(|at| if matches(at.into()) { at } else { u8::MAX }).fold(u8::MAX, u8::min);
-            return Some(number * PIECE + usize::from(first));
-        }
-    }
-    rest.iter()
-        .zip(large_rest.iter().rev())
-        .position(|(&small, &large)| small ^ large == wanted)
-        .map(|at| pieces.len() * PIECE + at)
 }
