@@ -119,7 +119,7 @@ impl Chooser {
         }
         let layout = Layout::new(colouring, estimate, known, context.budget.threads());
         // A new kernel must first learn its witnesses, so it needs a clear lead.
-        let promising = if last.is_some() { estimate.min(measured) < dense } else { estimate + estimate / 2 < dense };
+        let promising = if last.is_some() { estimate.min(measured) < dense } else { estimate + estimate / 4 < dense };
         if !promising || known < self.sparse_from || !layout.can_start(context.game, known) {
             return None;
         }

@@ -130,6 +130,11 @@ impl LongMoves {
         add_to_group(&mut self.witnesses, group, Split { take, ..split }.into());
     }
 
+    /// How many takes each listed move serves.
+    pub fn shared_takes(&self) -> usize {
+        self.lags.len()
+    }
+
     fn longest_lag(&self) -> usize {
         self.lags[self.lags.len() - 1]
     }

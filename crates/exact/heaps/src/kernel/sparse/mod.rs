@@ -1,8 +1,9 @@
 //! The sparse-space kernel. It is exact whatever the colouring; a good one only makes it fast.
 //!
 //! A split gives a common option only if one of its parts is a rare heap, so the short list of rare heaps gives the
-//! least missing common value. That is the heap's value if every smaller rare value is an option too. Learned *witness*
-//! moves show most of those, and a scan of the splits decides the rest. A rare value with no split is the heap's value.
+//! least missing common value. That is the heap's value if every smaller rare value is an option too. *Witness* moves,
+//! first [guessed](seed) and then [learned](witness), show most of those, and a [`scan`] of the splits decides the rest.
+//! A rare value with no split is the heap's value.
 //!
 //! Values are handled by their [index](Colouring::index) within their colour. Moves are applied in three ways:
 //!
@@ -18,6 +19,7 @@ mod history;
 mod moves;
 mod near;
 mod scan;
+mod seed;
 mod settle;
 mod witness;
 
@@ -82,6 +84,8 @@ pub(super) struct Sparse {
     long: LongMoves,
     /// What other threads read while the settler extends its own history.
     shared_history: History,
+    /// How many groups were given their first witnesses.
+    seeded: usize,
     /// Whether every value is below [`VALUE_LIMIT`]. If not, the kernel cannot go on.
     pub fits: bool,
 }
@@ -94,6 +98,7 @@ impl Sparse {
             settler,
             long: LongMoves::new(game),
             shared_history: History::new(layout.colouring),
+            seeded: 0,
             fits: true,
         }
     }
@@ -121,6 +126,10 @@ impl Sparse {
     pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<u64> {
         let (chunks, pipelined) = (self.layout.chunks, self.layout.pipelined && context.threads > 1);
         let (groups, heaps) = (self.choose_groups(context, table.values()), chunks * self.long.chunk_heaps());
+        if groups > self.seeded {
+            self.settler.witnesses.seed(context, table.values(), self.seeded..groups, self.long.shared_takes());
+            self.seeded = groups;
+        }
         let (mut marks, mut next_marks) = (Marks::default(), Marks::default());
         let mut cycles = 0;
         while self.fits && table.len() < count && cycles < SLICE * context.threads as u64 {

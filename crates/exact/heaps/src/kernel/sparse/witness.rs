@@ -5,8 +5,9 @@ use std::ops::Range;
 use grundy_core::Values;
 
 use super::history::GROUP;
-use super::moves::{Move, Moves, Split, add_to_group};
+use super::moves::{Move, Moves, Split, add_to_group, cycles_for};
 use super::scan::Scan;
+use super::seed::Seeder;
 use crate::colouring::Colouring;
 use crate::kernel::context::Context;
 
@@ -47,6 +48,21 @@ pub(super) struct Witnesses {
 impl Witnesses {
     pub fn new(colouring: Colouring, horizon: usize) -> Witnesses {
         Witnesses { colouring, horizon, ..Witnesses::default() }
+    }
+
+    /// Gives some groups their first witnesses, each of which will serve this many `takes`.
+    pub fn seed(&mut self, context: Context<'_>, values: Values<'_>, groups: Range<usize>, takes: usize) {
+        let take = context.game.takes(2).iter().next().expect("the game splits");
+        let first = self.horizon.max(TYPICAL_PART.min(values.len() / 8));
+        // Like a part that a scan finds, each is the smaller of two from now on.
+        let parts = first..(first + 4 * TYPICAL_PARTS).min((values.len() - take) / 2);
+        let seeder = Seeder::new(values, self.colouring, &self.frequencies, parts);
+        // No witness is ever dropped, so one that is chosen blind must promise twice its cost.
+        let cost = 2.0 * cycles_for(context.isa, 1024) as f32 / 1024.0;
+        for group in groups {
+            let split = |part| (group, Split { part, take, index: self.colouring.index(values.at(part)) });
+            self.new_long.extend(seeder.choose(group, takes, cost).into_iter().map(split));
+        }
     }
 
     /// Whether the next heap has an option of this rare value. The answer is no only after every move was tried.
