@@ -57,8 +57,8 @@ impl Witnesses {
         // Like a part that a scan finds, each is the smaller of two from now on.
         let parts = first..(first + 4 * TYPICAL_PARTS).min((values.len() - take) / 2);
         let seeder = Seeder::new(values, self.colouring, &self.frequencies, parts);
-        // No witness is ever dropped, so one that is chosen blind must promise twice its cost.
-        let cost = 2.0 * cycles_for(context.isa, 1024) as f32 / 1024.0;
+        // No witness is ever dropped, so one that is chosen blind must promise several times its cost.
+        let cost = 6.0 * cycles_for(context.isa, 1024) as f32 / 1024.0;
         for group in groups {
             let split = |part| (group, Split { part, take, index: self.colouring.index(values.at(part)) });
             self.new_long.extend(seeder.choose(group, takes, cost).into_iter().map(split));
