@@ -1,10 +1,12 @@
 //! The long moves. They reach only heaps that were settled well before, so their options are marked ahead of time.
 
+use grundy_core::{Budget, Result, Values};
 use rayon::prelude::*;
 
-use super::history::History;
+use super::history::{History, PACKED_GROUPS};
 use super::moves::{Move, Moves, RareHeap, Sets, Split, add_to_group};
 use crate::HeapGame;
+use crate::colouring::Colouring;
 use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
 /// The heaps that one job marks.
@@ -12,6 +14,9 @@ pub(super) const CHUNK: usize = 128;
 
 /// Splitting digits share their marks if they are at most this far apart.
 const LONGEST_LAG: usize = 32;
+
+/// Rare heaps from here on are few and far apart, so each of their moves waits for memory. They read a packed history.
+const DISTANT: usize = if cfg!(test) { 400 } else { 1 << 15 };
 
 /// The groups of one job, where jobs are shared among threads.
 const SHARED_GROUPS: usize = 4;
@@ -96,15 +101,17 @@ pub(super) struct LongMoves {
     takes: Vec<usize>,
     /// How far back the copies come from, in ascending order from 0.
     lags: Vec<usize>,
-    /// Every long move to a common option that the first `rare_heaps` rare heaps give.
+    /// With `distant`, every long move to a common option that the first `rare_heaps` rare heaps give.
     exact: Moves,
+    distant: Moves,
+    packed: History<PACKED_GROUPS>,
     pub rare_heaps: usize,
     /// By group: some moves that often give its rare options.
     pub witnesses: Vec<Moves>,
 }
 
 impl LongMoves {
-    pub fn new(game: &HeapGame) -> LongMoves {
+    pub fn new(game: &HeapGame, colouring: Colouring) -> LongMoves {
         let mut takes: Vec<usize> = game.takes(2).iter().collect();
         let mut lags: Vec<usize> = takes.iter().map(|take| take - takes[0]).collect();
         if LongMoves::listed_takes(game) == 1 {
@@ -112,7 +119,15 @@ impl LongMoves {
         } else {
             lags.truncate(1)
         }
-        LongMoves { takes, lags, exact: Moves::default(), rare_heaps: 0, witnesses: Vec::new() }
+        LongMoves {
+            takes,
+            lags,
+            exact: Moves::default(),
+            distant: Moves::default(),
+            packed: History::new(colouring),
+            rare_heaps: 0,
+            witnesses: Vec::new(),
+        }
     }
 
     /// How many moves each rare heap adds.
@@ -122,7 +137,16 @@ impl LongMoves {
     }
 
     pub fn add_rare_heap(&mut self, rare: RareHeap) {
-        self.exact.extend(self.takes.iter().map(|take| Move { distance: rare.heap + take, index: rare.index }));
+        let moves = if rare.heap < DISTANT { &mut self.exact } else { &mut self.distant };
+        moves.extend(self.takes.iter().map(|take| Move { distance: rare.heap + take, index: rare.index }));
+    }
+
+    /// Brings the packed history up to date, if any move reads it.
+    pub fn follow(&mut self, values: Values<'_>, budget: &Budget) -> Result<()> {
+        if self.distant.len == 0 {
+            return Ok(());
+        }
+        self.packed.follow(values, self.distant.reach + self.longest_lag(), budget)
     }
 
     pub fn add_witness(&mut self, group: usize, split: Split) {
@@ -144,13 +168,15 @@ impl LongMoves {
         CHUNK - self.longest_lag()
     }
 
+    /// How far back the history that is passed to `mark` must go.
     pub fn reach(&self) -> usize {
         self.witnesses.iter().map(|moves| moves.reach).fold(self.exact.reach, usize::max) + self.longest_lag()
     }
 
     /// How many passes of one move over one group each heap takes.
     pub fn passes(&self, groups: usize) -> usize {
-        groups * self.exact.len + self.witnesses.iter().take(groups).map(|moves| moves.len).sum::<usize>()
+        groups * (self.exact.len + self.distant.len)
+            + self.witnesses.iter().take(groups).map(|moves| moves.len).sum::<usize>()
     }
 
     pub fn mark(&self, history: &History, stripe: Stripe, marks: &mut Marks, isa: Isa, in_parallel: bool) {
@@ -192,29 +218,43 @@ impl Task for MarkRows<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
+        for Row(halves) in &mut *self.rows {
+            halves.iter_mut().for_each(|bytes| bytes[..CHUNK].fill(0));
+        }
         if L::WIDTH == MAX_WIDTH { self.mark::<L, 2>() } else { self.mark::<L, 4>() }
     }
 }
 
-impl MarkRows<'_> {
+impl<'a> MarkRows<'a> {
     #[inline(always)]
-    fn mark<L: Lanes, const VECTORS: usize>(self) {
-        let MarkRows { long, history, first_heap, common, first_group, rows } = self;
-        for Row(halves) in &mut *rows {
-            halves.iter_mut().for_each(|bytes| bytes[..CHUNK].fill(0));
+    fn mark<L: Lanes, const VECTORS: usize>(mut self) {
+        let (long, common) = (self.long, self.common);
+        self.add::<L, VECTORS, 1>(
+            self.history,
+            |group| if common { Some(&long.exact) } else { long.witnesses.get(group) },
+        );
+        if common {
+            self.add::<L, VECTORS, PACKED_GROUPS>(&long.packed, |_| Some(&long.distant));
         }
+    }
+
+    #[inline(always)]
+    fn add<L: Lanes, const VECTORS: usize, const SHARED: usize>(
+        &mut self,
+        history: &History<SHARED>,
+        moves_of: impl Fn(usize) -> Option<&'a Moves>,
+    ) {
         // All groups read one plane of the history before the next, while it is in the fastest cache.
         for left in 0..history.groups() {
-            for (group, Row([low, high])) in (first_group..).zip(&mut *rows) {
-                let moves = if common { Some(&long.exact) } else { long.witnesses.get(group) };
-                let Some(moves) = moves else { break };
+            for (group, Row([low, high])) in (self.first_group..).zip(&mut *self.rows) {
+                let Some(moves) = moves_of(group) else { break };
                 for first in (0..CHUNK / (VECTORS * L::WIDTH)).map(|piece| piece * VECTORS * L::WIDTH) {
                     let mut marks = [[L::splat(0); 2]; VECTORS];
                     for (vector, marks) in marks.iter_mut().enumerate() {
                         let lane = first + vector * L::WIDTH;
                         *marks = [L::load(&low[lane..]), L::load(&high[lane..])];
                     }
-                    moves.mark_from(history, first_heap + first, [left, group], &mut marks);
+                    moves.mark_from(history, self.first_heap + first, [left, group], &mut marks);
                     for (vector, marks) in marks.into_iter().enumerate() {
                         marks[0].store(&mut low[first + vector * L::WIDTH..]);
                         marks[1].store(&mut high[first + vector * L::WIDTH..]);

@@ -9,16 +9,21 @@ use grundy_lanes::{Lanes, MAX_WIDTH};
 /// The indices that one look-up tells apart.
 pub(super) const GROUP: usize = 16;
 
+/// The groups that share a plane in a packed history.
+pub(super) const PACKED_GROUPS: usize = 8;
+
 /// The byte of a heap that is rare, not recorded, or in another group. A look-up gives no option for it.
 const ABSENT: u8 = 128;
 
 /// The planes grow by this much at a time, and keep up to this much that is out of reach.
 const SLACK: usize = if cfg!(test) { 100 } else { 1 << 14 };
 
-/// A window on the sequence that goes back as far as the longest move. Each group of indices has a plane with one
-/// byte a heap: its index within the group.
-pub(super) struct History {
+/// A window on the sequence that goes back as far as the longest move. Each `SHARED` groups of indices have a
+/// plane with one byte a heap: its index within those groups.
+pub(super) struct History<const SHARED: usize = 1> {
     colouring: Colouring,
+    /// No recorded heap is beyond this many groups.
+    groups: usize,
     planes: Vec<Vec<u8>>,
     /// The bytes of each plane. Those from `behind` on are absent.
     length: usize,
@@ -30,9 +35,9 @@ pub(super) struct History {
     reach: usize,
 }
 
-impl History {
-    pub fn new(colouring: Colouring) -> History {
-        History { colouring, planes: Vec::new(), length: 0, end: 0, behind: 0, reach: 0 }
+impl<const SHARED: usize> History<SHARED> {
+    pub fn new(colouring: Colouring) -> Self {
+        History { colouring, groups: 0, planes: Vec::new(), length: 0, end: 0, behind: 0, reach: 0 }
     }
 
     /// Catches up with `values`, and makes the window cover the last `reach` heaps.
@@ -50,7 +55,7 @@ impl History {
             if self.colouring.is_common(value, heap) {
                 let (index, at) = (self.colouring.index(value) as usize, self.behind + (heap - self.end));
                 self.cover(index / GROUP + 1, budget)?;
-                self.planes[index / GROUP][at] = (index % GROUP) as u8;
+                self.planes[index / GROUP / SHARED][at] = (index % (GROUP * SHARED)) as u8;
             }
         }
         self.move_on(values.len() - self.end);
@@ -65,9 +70,11 @@ impl History {
     /// Makes sure that the first few groups have planes.
     #[inline]
     pub fn cover(&mut self, groups: usize, budget: &Budget) -> Result<()> {
-        if groups > self.planes.len() {
-            budget.reserve((groups - self.planes.len()).saturating_mul(self.length))?;
-            self.planes.resize(groups, vec![ABSENT; self.length]);
+        if groups > self.groups {
+            let planes = groups.div_ceil(SHARED);
+            budget.reserve((planes - self.planes.len()).saturating_mul(self.length))?;
+            self.planes.resize(planes, vec![ABSENT; self.length]);
+            self.groups = groups;
         }
         Ok(())
     }
@@ -75,6 +82,7 @@ impl History {
     /// Records the next few heaps, which are all common. Those beyond the first `groups` groups must be taken back.
     #[inline(always)]
     pub fn push_common<L: Lanes>(&mut self, indices: &[u16; MAX_WIDTH], heaps: usize, groups: usize) {
+        const { assert!(SHARED == 1) };
         self.make_room(heaps);
         let (mut within, mut own_groups) = ([0; MAX_WIDTH], [0; MAX_WIDTH]);
         for lane in 0..L::WIDTH {
@@ -95,15 +103,14 @@ impl History {
         self.planes.iter_mut().for_each(|plane| plane[self.behind..][..heaps].fill(ABSENT));
     }
 
-    /// How many groups have planes. No recorded heap is in another.
     #[inline(always)]
     pub fn groups(&self) -> usize {
-        self.planes.len()
+        self.groups
     }
 
     #[inline(always)]
     pub fn plane(&self, group: usize) -> &[u8] {
-        &self.planes[group]
+        &self.planes[group / SHARED]
     }
 
     /// Where in each plane the byte of a heap is, or will be.

@@ -96,7 +96,7 @@ impl Sparse {
         Sparse {
             layout,
             settler,
-            long: LongMoves::new(game),
+            long: LongMoves::new(game, layout.colouring),
             shared_history: History::new(layout.colouring),
             seeded: 0,
             fits: true,
@@ -162,6 +162,7 @@ impl Sparse {
         new_rare.filter(|rare| rare.heap >= horizon).for_each(|&rare| long.add_rare_heap(rare));
         long.rare_heaps = settler.rare.len();
         settler.witnesses.new_long.drain(..).for_each(|(group, split)| long.add_witness(group, split));
+        long.follow(values, context.budget)?;
         let reach = long.reach().max(settler.reach(context.game));
         if pipelined {
             self.shared_history.follow(values, reach, context.budget)?;

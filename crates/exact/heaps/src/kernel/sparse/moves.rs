@@ -50,9 +50,9 @@ impl Moves {
     /// Adds the options in `group` that these moves give to some vectors of heaps from `first_heap` on. A move counts
     /// only where the heap that it leaves is common and recorded, and has its index in the group `left`.
     #[inline(always)]
-    pub fn mark_from<L: Lanes, const VECTORS: usize>(
+    pub fn mark_from<L: Lanes, const VECTORS: usize, const SHARED: usize>(
         &self,
-        history: &History,
+        history: &History<SHARED>,
         first_heap: usize,
         [left, group]: [usize; 2],
         marks: &mut [Sets<L>; VECTORS],
@@ -60,7 +60,7 @@ impl Moves {
         let Some(moves) = self.by_group.get(left ^ group) else { return };
         let (plane, position) = (history.plane(left), history.position(first_heap));
         let last_start = plane.len().checked_sub(VECTORS * L::WIDTH).expect("the history is longer than a chunk");
-        let pass = Pass { plane, position, last_start };
+        let pass = Pass::<SHARED> { plane, position, last_start, first_index: (left % SHARED * GROUP) as u8 };
         // The marks of two moves are merged before they wait for the earlier ones.
         let (pairs, rest) = if VECTORS <= 2 { moves.as_chunks::<2>() } else { (&[][..], &moves[..]) };
         for pair in pairs {
@@ -86,13 +86,15 @@ impl Moves {
 }
 
 /// One plane of the history, as seen from the first heap of some vectors.
-struct Pass<'a> {
+struct Pass<'a, const SHARED: usize> {
     plane: &'a [u8],
     position: usize,
     last_start: usize,
+    /// Where the group that is read starts among those that share the plane.
+    first_index: u8,
 }
 
-impl Pass<'_> {
+impl<const SHARED: usize> Pass<'_, SHARED> {
     #[inline(always)]
     fn apply<L: Lanes, const VECTORS: usize>(&self, (distance, key): (usize, u32), marks: &mut [Sets<L>; VECTORS]) {
         let start = self.position.wrapping_sub(distance);
@@ -102,7 +104,10 @@ impl Pass<'_> {
         let ([low, high], key) = if VECTORS > 2 { (&XOR_SETS[key as usize % GROUP], 0) } else { (&XOR_SETS[0], key) };
         let (low, high) = (L::table(low), L::table(high));
         for (vector, marks) in marks.iter_mut().enumerate() {
-            let partners = L::load(&bytes[vector * L::WIDTH..]).xor(L::repeat(key));
+            let mut partners = L::load(&bytes[vector * L::WIDTH..]).xor(L::repeat(key));
+            if SHARED > 1 {
+                partners = partners.xor(L::splat(self.first_index)).saturating_add(L::splat(128 - GROUP as u8));
+            }
             *marks = [marks[0].or(low.look_up(partners)), marks[1].or(high.look_up(partners))];
         }
     }
