@@ -1,8 +1,9 @@
 //! The sparse-space kernel. It is exact whatever the colouring; a good one only makes it fast.
 //!
 //! A split gives a common option only if one of its parts is a rare heap, so the short list of rare heaps gives the
-//! least missing common value. That is the heap's value if every smaller rare value is an option too. Learned *witness*
-//! moves show most of those, and a scan of the splits decides the rest. A rare value with no split is the heap's value.
+//! least missing common value. That is the heap's value if every smaller rare value is an option too. *Witness* moves,
+//! first [guessed](seed) and then [learned](witness), show most of those, and a [`scan`] of the splits decides the rest.
+//! A rare value with no split is the heap's value.
 //!
 //! Values are handled by their [index](Colouring::index) within their colour. Moves are applied in three ways:
 //!
@@ -17,15 +18,17 @@ mod candidates;
 mod history;
 mod moves;
 mod near;
+mod scan;
+mod seed;
 mod settle;
 mod witness;
 
 use grundy_core::{Result, ValueList, Values};
 
 use self::ahead::{CHUNK, LongMoves, Marks, Stripe};
-use self::history::History;
+use self::history::{GROUP, History};
 pub(super) use self::moves::VALUE_LIMIT;
-use self::moves::{GROUP, cycles_for};
+use self::moves::cycles_for;
 use self::settle::Settler;
 use super::context::{Context, SLICE};
 use crate::HeapGame;
@@ -41,7 +44,7 @@ const SHARED_STRIPE_CYCLES: u64 = 400_000;
 const LEAST_SHARED_CYCLES: u64 = 150;
 
 /// The rough cycles that each heap takes besides its moves.
-const CYCLES_PER_HEAP: u64 = 30;
+const CYCLES_PER_HEAP: u64 = 20;
 
 /// How a sparse kernel is set up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +84,8 @@ pub(super) struct Sparse {
     long: LongMoves,
     /// What other threads read while the settler extends its own history.
     shared_history: History,
+    /// How many groups were given their first witnesses.
+    seeded: usize,
     /// Whether every value is below [`VALUE_LIMIT`]. If not, the kernel cannot go on.
     pub fits: bool,
 }
@@ -91,8 +96,9 @@ impl Sparse {
         Sparse {
             layout,
             settler,
-            long: LongMoves::new(game),
+            long: LongMoves::new(game, layout.colouring),
             shared_history: History::new(layout.colouring),
+            seeded: 0,
             fits: true,
         }
     }
@@ -120,6 +126,10 @@ impl Sparse {
     pub fn advance(&mut self, context: Context<'_>, table: &mut ValueList, count: usize) -> Result<u64> {
         let (chunks, pipelined) = (self.layout.chunks, self.layout.pipelined && context.threads > 1);
         let (groups, heaps) = (self.choose_groups(context, table.values()), chunks * self.long.chunk_heaps());
+        if groups > self.seeded {
+            self.settler.witnesses.seed(context, table.values(), self.seeded..groups, self.long.shared_takes());
+            self.seeded = groups;
+        }
         let (mut marks, mut next_marks) = (Marks::default(), Marks::default());
         let mut cycles = 0;
         while self.fits && table.len() < count && cycles < SLICE * context.threads as u64 {
@@ -152,6 +162,7 @@ impl Sparse {
         new_rare.filter(|rare| rare.heap >= horizon).for_each(|&rare| long.add_rare_heap(rare));
         long.rare_heaps = settler.rare.len();
         settler.witnesses.new_long.drain(..).for_each(|(group, split)| long.add_witness(group, split));
+        long.follow(values, context.budget)?;
         let reach = long.reach().max(settler.reach(context.game));
         if pipelined {
             self.shared_history.follow(values, reach, context.budget)?;
