@@ -1,14 +1,14 @@
 //! Gra (POI 2004): count the winning moves of jumping pawns.
 
 use grundy_core::{Budget, Result};
-use grundy_games::Pawns;
+use grundy_games::PawnTally;
 
 use crate::{Reader, Writer};
 
 pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, _: &Budget) -> Result<()> {
     let last_square = input.number("the number of squares", 1..=u64::MAX)?;
     let pawns = input.number("the number of pawns", 0..=last_square - 1)?;
-    let (mut squares, mut previous) = (Vec::new(), 0);
+    let (mut tally, mut previous) = (PawnTally::new(last_square, pawns), 0);
     for _ in 0..pawns {
         let square = input.number("a pawn's square", 1..=last_square - 1)?;
         if square == previous {
@@ -19,9 +19,9 @@ pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, _: &Budget)
                 .error(format!("square {square} follows {previous}"))
                 .hint("list them in increasing order"));
         }
-        squares.push(square);
+        tally.push(square);
         previous = square;
     }
-    output.number(Pawns::new(last_square, squares)?.count_winning_moves() as u64);
+    output.number(tally.count_winning_moves() as u64);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Reading the edges of a tree whose vertices are numbered from 1.
 
-use grundy_core::{Budget, Error, Result};
+use grundy_core::{Budget, Error, Result, zeroed_on_huge_pages};
 use grundy_games::Tree;
 use grundy_input::Reader;
 
@@ -12,9 +12,18 @@ pub(crate) fn read_vertex(input: &mut Reader<'_>, vertex_count: u32) -> Result<u
     Ok(input.number("a vertex", 1..=vertex_count.into())? as u32 - 1)
 }
 
-/// Reads one edge fewer than there are vertices, of which there is at least one.
-pub(crate) fn read_tree(input: &mut Reader<'_>, vertex_count: u32, budget: &Budget) -> Result<Tree> {
-    let mut edges = Vec::with_capacity(vertex_count.min(1024) as usize);
+/// Reads one edge fewer than there are vertices, of which there is at least one. `edges` is memory to reuse.
+pub(crate) fn read_tree(
+    input: &mut Reader<'_>,
+    vertex_count: u32,
+    mut edges: Vec<(u32, u32)>,
+    budget: &Budget,
+) -> Result<Tree> {
+    // Pages cost nothing until they are touched. A count that is too large for memory may yet prove to be bad input.
+    if edges.capacity() < vertex_count as usize && budget.reserve(8 * vertex_count as usize).is_ok() {
+        edges = zeroed_on_huge_pages(vertex_count as usize);
+    }
+    edges.clear();
     // Most edges are on the line after the previous one. Only the others are recorded, with their lines.
     let (mut jumps, first_line) = (Vec::new(), input.line() + 1);
     let mut expected_line = first_line;

@@ -1,6 +1,6 @@
 //! Tokens on a tree (CTT 2021, Luogu P8994): count the safe roots around a vertex, round after round.
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, zeroed_on_huge_pages};
 use grundy_games::TokenTree;
 
 use crate::tree::{MOST_VERTICES, read_tree, read_vertex};
@@ -27,10 +27,10 @@ pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, budget: &Bu
 }
 
 fn read_game(input: &mut Reader<'_>, vertex_count: u32, budget: &Budget) -> Result<TokenTree> {
-    let tree = read_tree(input, vertex_count, budget)?;
+    let tree = read_tree(input, vertex_count, Vec::new(), budget)?;
     budget.reserve(44 * tree.vertex_count())?;
     // Pairs of tokens cancel, so only parities are kept.
-    let (mut odd_vertices, mut odd_count) = (vec![0; tree.vertex_count()], 0);
+    let (mut odd_vertices, mut odd_count) = (zeroed_on_huge_pages(tree.vertex_count()), 0);
     for vertex in 0..vertex_count {
         odd_vertices[odd_count] = vertex;
         odd_count += (input.number("a vertex's number of tokens", 0..=u64::MAX)? % 2) as usize;

@@ -19,6 +19,7 @@
 //! ```
 
 mod natural;
+mod pawn_tally;
 mod pawns;
 mod piles;
 mod positional;
@@ -30,6 +31,8 @@ mod testing;
 mod tree;
 
 pub use natural::Natural;
+#[doc(hidden)]
+pub use pawn_tally::PawnTally;
 pub use pawns::{Jump, Pawns};
 pub use piles::{NimPiles, PileMove};
 pub use positional::PositionalGame;

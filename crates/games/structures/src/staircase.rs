@@ -60,15 +60,18 @@ pub(crate) fn steps_to_zero<N: Natural>(
     stairs.filter_map(move |(stair, coins)| {
         let (lower_stair, lower_coins) = std::mem::replace(&mut previous, (stair.clone(), coins.clone()));
         let below = if lower_stair + N::from(1) == stair { lower_coins } else { N::from(0) };
-        // The move must turn a pile p into p ^ value: an odd stair shrinks, or the one below an even stair grows.
-        let (smaller, larger) = if is_odd(&stair) {
-            (coins.clone() ^ value.clone(), coins.clone())
-        } else {
-            (below.clone(), below ^ value.clone())
-        };
-        let needed = larger.max(smaller.clone()) - smaller;
-        ((needed > N::from(0)) & (needed <= coins)).then_some(Step { stair, coins: needed })
+        coins_to_move(is_odd(&stair), coins, below, value.clone()).map(|coins| Step { stair, coins })
     })
+}
+
+/// How many of a stair's coins must go down to cancel `value`, if any number of them does.
+#[inline]
+pub(crate) fn coins_to_move<N: Natural>(is_odd: bool, coins: N, below: N, value: N) -> Option<N> {
+    // The move must turn a pile p into p ^ value: an odd stair shrinks, or the one below an even stair grows.
+    let (smaller, larger) =
+        if is_odd { (coins.clone() ^ value, coins.clone()) } else { (below.clone(), below ^ value) };
+    let needed = larger.max(smaller.clone()) - smaller;
+    ((needed > N::from(0)) & (needed <= coins)).then_some(needed)
 }
 
 impl<N: Natural> Staircase<N> {

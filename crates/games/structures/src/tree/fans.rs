@@ -1,55 +1,66 @@
 //! Counting the children of a vertex by their heights.
 
+use grundy_core::zeroed_on_huge_pages;
+use prefetch_index::prefetch_index;
+
 /// A vertex's place in [`Fans`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Fan(u32);
 
 impl Fan {
-    /// The fan of no children.
+    /// The fan of a vertex with one child or none.
     pub(super) const EMPTY: Fan = Fan(0);
 }
 
 /// For each vertex, its children other than the tallest, of which some are marked.
 ///
-/// A fan is the number of children, the depth of a trie, and then that complete binary trie in heap order, which counts
-/// the marked children by height. A trie is no larger than four times its tallest child's longest path. Those paths do
-/// not overlap, so all the fans together take linear space.
+/// A fan is the position of the tallest child, the number of the others, the depth of a trie, and then that complete
+/// binary trie in heap order, which counts the marked children by height. A fan has at most four cells for each vertex
+/// on the longest path down from its second tallest child. Those paths do not overlap, so all fans take linear space.
 #[derive(Clone, Debug)]
 pub(super) struct Fans {
     cells: Vec<u32>,
 }
 
-const CHILDREN: usize = 0;
-const DEPTH: usize = 1;
+const TALLEST: usize = 0;
+const CHILDREN: usize = 1;
+const DEPTH: usize = 2;
 /// The trie's node k, counted from 1, is this many cells past cell k.
-const TRIE: usize = 1;
+const TRIE: usize = 2;
 
 impl Fans {
-    pub(super) fn new() -> Fans {
-        Fans { cells: vec![0; 3] }
+    pub(super) fn new(vertex_count: usize) -> Fans {
+        let mut cells = zeroed_on_huge_pages(4 * (vertex_count + 1));
+        cells.truncate(TRIE + 2);
+        Fans { cells }
     }
 
-    /// Adds a fan of unmarked children, none higher than `tallest`.
-    pub(super) fn add(&mut self, children: u32, tallest: u32) -> Fan {
-        if children == 0 {
-            return Fan::EMPTY;
-        }
-        let (start, depth) = (self.cells.len(), u32::BITS - tallest.leading_zeros());
-        self.cells.extend([children, depth]);
+    /// Adds the fan of a tallest child and some unmarked others, none of which is higher than `height`.
+    #[inline]
+    pub(super) fn add(&mut self, tallest: u32, others: u32, height: u32) -> Fan {
+        let (start, depth) = (self.cells.len(), u32::BITS - height.leading_zeros());
+        self.cells.extend([tallest, others, depth, 0]);
         self.cells.resize(start + TRIE + (2 << depth), 0);
         Fan(u32::try_from(start).expect("a tree has far fewer than 2^32 vertices"))
     }
 
-    /// How many children a fan has.
+    /// The position of the tallest child, or 0 for [`Fan::EMPTY`].
     #[inline]
-    pub(super) fn children(&self, fan: Fan) -> u32 {
-        self.cells[fan.0 as usize + CHILDREN]
+    pub(super) fn tallest(&self, fan: Fan) -> u32 {
+        self.cells[fan.0 as usize + TALLEST]
     }
 
-    /// Marks a child of the given height, or takes its mark away.
+    /// Starts to load a small fan, or the top of a large one.
     #[inline]
-    pub(super) fn set_mark(&mut self, fan: Fan, height: u32, is_marked: bool) {
-        if fan == Fan::EMPTY {
+    pub(super) fn prefetch(&self, fan: Fan) {
+        prefetch_index(&self.cells, fan.0 as usize);
+        prefetch_index(&self.cells, fan.0 as usize + TRIE + 7);
+    }
+
+    /// Marks the child of the given position and height, or takes its mark away. The tallest has no mark.
+    #[inline]
+    pub(super) fn set_mark(&mut self, fan: Fan, position: u32, height: u32, is_marked: bool) {
+        if (fan == Fan::EMPTY) | (position == self.tallest(fan)) {
             return;
         }
         let cells = &mut self.cells[fan.0 as usize..];

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use grundy_core::on_huge_pages;
+use prefetch_index::prefetch_index;
+
 /// A node fills one cache line.
 const WIDTH: usize = 16;
 
@@ -32,11 +35,11 @@ pub(super) struct RangeXor {
 impl RangeXor {
     /// `len` zeros, changed by each of the given ranges and masks. Linear in both.
     pub(super) fn new(len: usize, changes: impl Iterator<Item = (Range<u32>, u32)>) -> RangeXor {
-        let mut level = vec![Line::default(); len / WIDTH + 1];
-        for (range, mask) in changes {
+        let mut level = on_huge_pages(len / WIDTH + 1, Line::default);
+        changes.for_each(|(range, mask)| {
             flip(&mut level, range.start as usize, mask);
             flip(&mut level, range.end as usize, mask);
-        }
+        });
         let mut levels = Vec::new();
         while level.len() > 1 {
             let mut above = vec![Line::default(); level.len().div_ceil(WIDTH)];
@@ -63,10 +66,13 @@ impl RangeXor {
         }
     }
 
-    /// The xor of the number at a position and the one before it.
+    /// Starts to load the two lowest lines above a position. The others are few enough to stay in the cache.
     #[inline]
-    pub(super) fn difference(&self, position: u32) -> u32 {
-        self.levels[0][position as usize / WIDTH].0[position as usize % WIDTH]
+    pub(super) fn prefetch(&self, position: u32) {
+        prefetch_index(&self.levels[0], position as usize / WIDTH);
+        if let Some(level) = self.levels.get(1) {
+            prefetch_index(level, position as usize / (WIDTH * WIDTH));
+        }
     }
 
     #[inline]

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
-use std::hint::select_unpredictable;
 
 use grundy_core::{Budget, Error, Result};
 use grundy_graph::Graph;
+
+use super::components::{Components, is_forest};
 
 /// Edges that are known to form a tree on the vertices `0..n`.
 ///
@@ -76,6 +77,12 @@ impl Tree {
     pub fn edges(&self) -> &[(u32, u32)] {
         &self.edges
     }
+
+    /// The edges, whose memory can then serve the next tree.
+    #[doc(hidden)]
+    pub fn into_edges(self) -> Vec<(u32, u32)> {
+        self.edges
+    }
 }
 
 fn check(vertex_count: u32, edges: &[(u32, u32)]) -> Result<(), NotATree> {
@@ -90,32 +97,17 @@ fn check(vertex_count: u32, edges: &[(u32, u32)]) -> Result<(), NotATree> {
         let reached: BTreeSet<_> = edges.iter().flat_map(|&ends| <[u32; 2]>::from(ends)).collect();
         return Err(NotATree::Disconnected((1..vertex_count).find(|vertex| !reached.contains(vertex)).unwrap_or(1)));
     }
-    let mut links: Vec<_> = (0..vertex_count).collect();
-    if let Some(edge) = edges.iter().position(|&ends| !join(&mut links, ends)) {
-        return Err(NotATree::Cycle { edge, ends: edges[edge] });
-    }
-    if edges.len() + 1 == vertex_count as usize {
+    let has_right_count = edges.len() + 1 == vertex_count as usize;
+    if has_right_count && is_forest(vertex_count, edges) {
         return Ok(());
     }
-    (1..vertex_count).find(|&vertex| join(&mut links, (0, vertex))).map(NotATree::Disconnected).map_or(Ok(()), Err)
-}
-
-/// Joins the components of two vertices, and returns whether they were apart. This is Rem's algorithm with splicing:
-/// links lead to larger vertices, and the side with the smaller link climbs and is redirected.
-#[inline]
-fn join(links: &mut [u32], (mut one, mut other): (u32, u32)) -> bool {
-    loop {
-        let (above_one, above_other) = (links[one as usize], links[other as usize]);
-        if above_one == above_other {
-            return false;
-        }
-        let (climber, waiter) = select_unpredictable(above_one < above_other, (one, other), (other, one));
-        links[climber as usize] = above_one.max(above_other);
-        (one, other) = (above_one.min(above_other), waiter);
-        if one == climber {
-            return true;
-        }
+    // Only joining the edges in their order shows which is the first at fault.
+    let mut components = Components::new(vertex_count);
+    if let Some(edge) = edges.iter().position(|&ends| !components.join(ends)) {
+        return Err(NotATree::Cycle { edge, ends: edges[edge] });
     }
+    let apart = (1..vertex_count).find(|&vertex| components.join((0, vertex)));
+    Err(NotATree::Disconnected(apart.expect("a forest with too few edges is not connected")))
 }
 
 impl NotATree {

@@ -1,16 +1,17 @@
 //! Tokens on a tree, under every choice of root at once (CTT 2021, Luogu P8994).
 
-use std::hint::black_box;
+use std::hint::select_unpredictable;
 
-use grundy_core::Bits;
+use prefetch_index::prefetch_index;
 
 use super::Tree;
-use super::fans::Fans;
+use super::bit_list::BitList;
+use super::fans::{Fan, Fans};
 use super::layout::{Layout, Node};
 use super::range_xor::RangeXor;
 
-/// Rounds are looked up this many at a time, so that their cache misses overlap.
-const BATCH: usize = 64;
+/// A round's memory is fetched in three stages, each this many rounds before the next.
+const STAGE: usize = 8;
 
 /// Tokens on a tree whose root may be any vertex. A move sends a token to a proper descendant of its vertex.
 ///
@@ -25,7 +26,7 @@ const BATCH: usize = 64;
 /// Every method panics on a vertex that is not in the tree.
 ///
 /// # Complexity
-/// O(n) to build, in about 40 bytes a vertex, and O(log n) for each operation.
+/// O(n) to build, in at most 41 bytes a vertex, and O(log n) for each operation.
 ///
 /// ```
 /// use grundy_games::{TokenTree, Tree};
@@ -40,13 +41,13 @@ const BATCH: usize = 64;
 #[derive(Clone, Debug)]
 pub struct TokenTree {
     /// Each vertex's index in `nodes`.
-    ranks: Vec<u32>,
-    /// By increasing height, so the centres come last.
+    positions: Vec<u32>,
+    /// In preorder, and then one that is nobody's child.
     nodes: Vec<Node>,
-    /// The two centres, if there are two.
-    twins: Option<[Node; 2]>,
-    /// A bit for each position in preorder: whether its tokens are odd in number. Pairs of tokens cancel.
-    odd: Vec<u64>,
+    /// The position of the second centre, if there are two. The first is at 0.
+    twin: Option<u32>,
+    /// For each position, whether its tokens are odd in number. Pairs of tokens cancel.
+    odd: BitList,
     /// The xor of the tokens' heights.
     base_value: u32,
     /// For each position in preorder, what to xor into `base_value` when that vertex is the root.
@@ -58,34 +59,32 @@ pub struct TokenTree {
 impl TokenTree {
     /// The tree with one token for each mention of a vertex in `tokens`.
     pub fn new(tree: &Tree, tokens: impl IntoIterator<Item = u32>) -> TokenTree {
-        let Layout { ranks, nodes, twins, mut fans } = Layout::new(tree);
-        let mut odd_ranks = vec![0; nodes.len().div_ceil(64)];
-        tokens.into_iter().for_each(|vertex| _ = toggle(&mut odd_ranks, ranks[vertex as usize]));
-        let (mut odd, mut base_value) = (vec![0; nodes.len() / 64 + 1], 0);
-        let changes = set_bits(&odd_ranks).map(|rank| {
-            let node = &nodes[rank];
-            toggle(&mut odd, node.start);
+        let Layout { positions, nodes, twin, mut fans } = Layout::new(tree);
+        let (mut odd, mut base_value) = (BitList::new(positions.len()), 0);
+        tokens.into_iter().for_each(|vertex| _ = odd.toggle(positions[vertex as usize]));
+        let changes = odd.ones().map(|position| {
+            let node = &nodes[position as usize];
             base_value ^= node.height;
-            fans.set_mark(node.parents_fan, node.height, true);
-            (node.subtree(), node.key())
+            fans.set_mark(node.siblings, position, node.height, true);
+            (position..node.end, node.key())
         });
-        let corrections = RangeXor::new(nodes.len(), changes);
-        TokenTree { ranks, nodes, twins, odd, base_value, corrections, fans }
+        let corrections = RangeXor::new(positions.len(), changes);
+        TokenTree { positions, nodes, twin, odd, base_value, corrections, fans }
     }
 
     /// Adds a token. Two on one vertex cancel, so this also serves to remove one.
     pub fn add_token(&mut self, vertex: u32) {
-        self.add_at(&self.node(vertex));
+        self.add_at(self.position(vertex));
     }
 
     /// The Grundy value when `root` is the root.
     pub fn value(&self, root: u32) -> u32 {
-        self.value_at(&self.node(root))
+        self.value_at(self.position(root))
     }
 
     /// The greatest distance from a vertex to another, in edges.
     pub fn eccentricity(&self, vertex: u32) -> u32 {
-        self.node(vertex).eccentricity
+        self.node(self.position(vertex)).eccentricity
     }
 
     /// Whether the first player wins under this root, wherever one more token is added.
@@ -95,87 +94,92 @@ impl TokenTree {
 
     /// How many of a vertex and its neighbours are safe roots.
     pub fn safe_roots_around(&self, vertex: u32) -> u32 {
-        self.count_around(&self.node(vertex))
+        self.count_around(self.position(vertex))
     }
 
     /// For each round `(x, y)`, adds a token at x and reports the safe roots around y. On a large tree this is much
     /// faster than separate calls.
     pub fn play_rounds(&mut self, rounds: &[(u32, u32)], mut report: impl FnMut(u32)) {
-        let mut nodes = [[Node::default(); 2]; BATCH];
-        for batch in rounds.chunks(BATCH) {
-            for (pair, &(token, root)) in nodes.iter_mut().zip(batch) {
-                *pair = [self.node(token), self.node(root)];
-            }
-            self.warm_cache(&nodes[..batch.len()]);
-            for [token, root] in &nodes[..batch.len()] {
-                self.add_at(token);
-                report(self.count_around(root));
-            }
+        for (index, &(token, root)) in rounds.iter().enumerate() {
+            self.prefetch(&rounds[index..]);
+            self.add_at(self.position(token));
+            report(self.count_around(self.position(root)));
         }
     }
 
-    /// Reads what the rounds will need. Nothing here waits on a branch, so the processor fetches it all at once.
-    fn warm_cache(&self, rounds: &[[Node; 2]]) {
-        black_box(rounds.iter().fold(0, |seen, [token, root]| {
-            let numbers = &self.corrections;
-            seen ^ numbers.difference(token.start)
-                ^ numbers.difference(token.subtree().end)
-                ^ numbers.difference(root.start + 1)
-                ^ self.fans.children(token.parents_fan)
-                ^ self.fans.children(root.fan)
-        }));
+    /// Starts to load what later rounds will need. Each stage reads what the one before it has asked for.
+    #[inline]
+    fn prefetch(&self, rounds: &[(u32, u32)]) {
+        let Some(rounds) = rounds.first_chunk::<{ 3 * STAGE + 1 }>() else { return };
+        for vertex in <[u32; 2]>::from(rounds[3 * STAGE]) {
+            prefetch_index(&self.positions, vertex as usize);
+        }
+        let positions = |(token, root): (u32, u32)| (self.position(token), self.position(root));
+        let (token, root) = positions(rounds[2 * STAGE]);
+        for position in [token, root + 1] {
+            prefetch_index(&self.nodes, position as usize);
+            self.corrections.prefetch(position);
+            self.odd.prefetch(position);
+        }
+        prefetch_index(&self.nodes, root as usize);
+        let (token, root) = positions(rounds[STAGE]);
+        self.corrections.prefetch(self.node(token).end);
+        self.fans.prefetch(self.node(token).siblings);
+        self.fans.prefetch(self.fan(root));
     }
 
     #[inline]
-    fn node(&self, vertex: u32) -> Node {
-        self.nodes[self.ranks[vertex as usize] as usize]
+    fn position(&self, vertex: u32) -> u32 {
+        self.positions[vertex as usize]
     }
 
     #[inline]
-    fn add_at(&mut self, node: &Node) {
+    fn node(&self, position: u32) -> Node {
+        self.nodes[position as usize]
+    }
+
+    /// A vertex's fan is kept with its children, of which the first comes next.
+    #[inline]
+    fn fan(&self, position: u32) -> Fan {
+        select_unpredictable(self.node(position).height > 0, self.node(position + 1).siblings, Fan::EMPTY)
+    }
+
+    #[inline]
+    fn add_at(&mut self, position: u32) {
+        let node = self.node(position);
         self.base_value ^= node.height;
-        self.corrections.apply(node.subtree(), node.key());
-        self.fans.set_mark(node.parents_fan, node.height, toggle(&mut self.odd, node.start));
+        self.corrections.apply(position..node.end, node.key());
+        self.fans.set_mark(node.siblings, position, node.height, self.odd.toggle(position));
     }
 
     #[inline]
-    fn value_at(&self, node: &Node) -> u32 {
-        self.base_value ^ self.corrections.get(node.start)
+    fn value_at(&self, position: u32) -> u32 {
+        self.base_value ^ self.corrections.get(position)
     }
 
     /// `key` if the tokens at a position are odd in number, else 0.
     #[inline]
     fn if_odd(&self, position: u32, key: u32) -> u32 {
-        key * (self.odd[position as usize / 64] >> (position % 64) & 1) as u32
+        key * u32::from(self.odd.get(position))
     }
 
     #[inline]
-    fn count_around(&self, node: &Node) -> u32 {
-        let (value, eccentricity) = (self.value_at(node), node.eccentricity);
-        let outside_value = value ^ self.if_odd(node.start, node.key());
-        let above_is_safe = match self.twins {
-            Some([one, other]) if node.height == one.height => {
-                outside_value ^ self.if_odd(one.start ^ other.start ^ node.start, node.key()) > eccentricity
+    fn count_around(&self, position: u32) -> u32 {
+        let (node, fan) = (self.node(position), self.fan(position));
+        let (value, eccentricity) = (self.value_at(position), node.eccentricity);
+        let outside_value = value ^ self.if_odd(position, node.key());
+        let above_is_safe = match self.twin {
+            Some(twin) if position == 0 || position == twin => {
+                outside_value ^ self.if_odd(twin ^ position, node.key()) > eccentricity
             }
-            _ => node.height < eccentricity && outside_value >= eccentricity,
+            _ => (node.height < eccentricity) & (outside_value >= eccentricity),
         };
+        let tallest = self.fans.tallest(fan).max(position + 1);
         let tallest_key = (eccentricity + 1) ^ node.height.wrapping_sub(1);
-        let tallest_is_safe = (node.height > 0) & (value ^ self.if_odd(node.start + 1, tallest_key) > eccentricity + 1);
-        let others = self.fans.count_above(node.fan, value, eccentricity + 1);
+        let tallest_is_safe = (node.height > 0) & (value ^ self.if_odd(tallest, tallest_key) > eccentricity + 1);
+        let others = self.fans.count_above(fan, value, eccentricity + 1);
         u32::from(value > eccentricity) + u32::from(above_is_safe) + u32::from(tallest_is_safe) + others
     }
-}
-
-/// Flips a bit, and returns whether it is now set.
-#[inline]
-fn toggle(bits: &mut [u64], index: u32) -> bool {
-    let word = &mut bits[index as usize / 64];
-    *word ^= 1 << (index % 64);
-    *word >> (index % 64) & 1 == 1
-}
-
-fn set_bits(bits: &[u64]) -> impl Iterator<Item = usize> {
-    bits.iter().enumerate().flat_map(|(index, &word)| Bits([word]).members().map(move |bit| 64 * index + bit as usize))
 }
 
 #[cfg(test)]

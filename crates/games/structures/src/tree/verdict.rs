@@ -2,7 +2,10 @@
 
 use std::fmt::Display;
 
-use super::Tree;
+use grundy_core::on_huge_pages;
+
+use super::surroundings::Surroundings;
+use super::{Tree, prefetch_ends};
 
 /// The result of three in a row on a tree with some white vertices and no black ones, with White to move.
 ///
@@ -47,14 +50,6 @@ pub enum TreeReason {
     WrongParity(u32, u32),
     /// The tree is a path with at most one live end, so it is a draw.
     TooFewLiveEnds,
-}
-
-/// What surrounds a vertex. The counts stop at 4, as more makes no difference.
-#[derive(Clone, Copy, Default)]
-struct Surroundings {
-    degree: u8,
-    white_neighbours: u8,
-    inner_neighbours: u8,
 }
 
 struct Survey<'a> {
@@ -107,19 +102,18 @@ impl TreeReason {
 
 impl<'a> Survey<'a> {
     fn new(tree: &'a Tree, white: &'a [bool]) -> Survey<'a> {
-        let mut around = vec![Surroundings::default(); white.len()];
-        let count = |counter: &mut u8, counts: bool| *counter = (*counter + u8::from(counts)).min(4);
-        let edges = || tree.edges().iter().map(|&(one, other)| (one as usize, other as usize));
-        for (one, other) in edges() {
-            for (vertex, neighbour) in [(one, other), (other, one)] {
-                count(&mut around[vertex].degree, true);
-                count(&mut around[vertex].white_neighbours, white[neighbour]);
-            }
+        let (edges, mut colours) = (tree.edges(), white.iter());
+        let mut around = on_huge_pages(white.len(), || Surroundings::alone(colours.next() == Some(&true)));
+        for (index, &(one, other)) in edges.iter().enumerate() {
+            prefetch_ends(&around, edges, index);
+            around[one as usize].add_edge();
+            around[other as usize].add_edge();
         }
-        for (one, other) in edges() {
-            let [one_is_inner, other_is_inner] = [around[one].degree > 1, around[other].degree > 1];
-            count(&mut around[one].inner_neighbours, other_is_inner);
-            count(&mut around[other].inner_neighbours, one_is_inner);
+        for (index, &(one, other)) in edges.iter().enumerate() {
+            prefetch_ends(&around, edges, index);
+            let (at_one, at_other) = (around[one as usize], around[other as usize]);
+            around[one as usize] = at_one.beside(at_other);
+            around[other as usize] = at_other.beside(at_one);
         }
         Survey { tree, white, around }
     }
@@ -135,24 +129,14 @@ impl<'a> Survey<'a> {
     }
 
     fn is_inner(&self, vertex: u32) -> bool {
-        self.around[vertex as usize].degree > 1
+        self.around[vertex as usize].degree() > 1
     }
 
     /// The first vertex with the most urgent local pattern, and the move that uses it.
     fn quick_win(&self) -> Option<(TreeReason, Option<u32>)> {
-        let patterns = (0..).zip(&self.around).filter_map(|(vertex, around)| {
-            let Surroundings { degree, white_neighbours, inner_neighbours } = *around;
-            let urgency = match (self.is_white(vertex), degree, white_neighbours, inner_neighbours) {
-                (true, _, 2.., _) => 0,
-                (true, 2.., 1, _) | (false, _, 2.., _) => 1,
-                (true, 3.., _, _) | (true, 2, _, 1..) | (false, 3.., 1, _) => 2,
-                (false, 4.., _, _) | (false, 3, _, 2..) => 3,
-                _ => return None,
-            };
-            Some((urgency, vertex))
-        });
-        let (urgency, vertex) = patterns.min()?;
-        let degree = self.around[vertex as usize].degree;
+        let urgency = self.around.iter().map(|around| around.urgency()).min().filter(|&it| it < Surroundings::CALM)?;
+        let vertex = self.around.iter().position(|around| around.urgency() == urgency)? as u32;
+        let degree = self.around[vertex as usize].degree();
         Some(match (urgency, self.is_white(vertex)) {
             (0, _) => (TreeReason::AlreadyWon(vertex), None),
             (1, true) => (TreeReason::Completes(vertex), self.neighbour(vertex, |next| !self.is_white(next))),
@@ -168,7 +152,8 @@ impl<'a> Survey<'a> {
 
     /// With no quick win, the tree is a path whose ends are plain, white or forked.
     fn chain(&self) -> (TreeReason, Option<u32>) {
-        let is_live = |&vertex: &u32| self.around[vertex as usize].degree == if self.is_white(vertex) { 1 } else { 3 };
+        let is_live =
+            |&vertex: &u32| self.around[vertex as usize].degree() == if self.is_white(vertex) { 1 } else { 3 };
         let mut ends = (0..self.white.len() as u32).filter(is_live);
         let (Some(one), Some(other)) = (ends.next(), ends.next()) else { return (TreeReason::TooFewLiveEnds, None) };
         // A white leaf acts like a fork one step further out, which would take three more vertices.
