@@ -31,6 +31,8 @@ mod transform;
 mod walk;
 mod witness;
 
+#[doc(hidden)]
+pub use automata::{Column, ROWS};
 pub use backend::{Backend, LawBody, LawForCounting, UNKNOWN, WinningMoves};
 pub use grundy_logic::Need;
 pub use plan::Plan;

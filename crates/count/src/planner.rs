@@ -13,7 +13,7 @@ use grundy_rules::{Impartial, Interpreter, Oracle, Partizan, Position, Question,
 use grundy_values::CanonicalForm;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::automata::Jobs;
+use crate::automata::{Column, Jobs};
 use crate::columns::Totals;
 use crate::effort::Effort;
 use crate::loops::{Load, Site, separate_sites};
@@ -89,6 +89,23 @@ impl Prepared {
         let budget = &*counting_steps(budget);
         let mut planner = Planner::new(&self.rules, &self.question, &mut self.memory, backend, budget);
         Interpreter::new(&self.rules, budget).answer_for(&self.question, free, &mut planner)
+    }
+
+    /// Whether earlier answers have left what [`Prepared::answer_rows`] needs.
+    #[doc(hidden)]
+    pub fn takes_rows(&self) -> bool {
+        self.memory.jobs.for_rows(&self.question).is_some()
+    }
+
+    /// The answers for a column of values of each free name. `None` leaves the rows to be answered one by one.
+    #[doc(hidden)]
+    pub fn answer_rows(
+        &mut self,
+        free: &[Column],
+        backend: &mut dyn Backend,
+        budget: &Budget,
+    ) -> Result<Option<Column>> {
+        self.memory.jobs.moves_of_rows(&self.question, free, backend, budget)
     }
 
     /// Counts the winning moves of a question that is a position, and lists up to `limit`. It may be a sum over a

@@ -19,7 +19,7 @@ pub(crate) trait Ring {
 }
 
 /// Residues modulo a number below 2^63.
-pub(crate) struct Words(u64);
+pub(crate) struct Words(pub u64);
 
 impl Words {
     pub fn new(modulus: Option<&Int>) -> Option<Words> {

@@ -1,6 +1,7 @@
 //! The plans for a question's loops, in the game itself and in the related games where they may do better.
 
 use grundy_core::{Budget, Error, Result, Status};
+use grundy_count::Column;
 use grundy_kernel::{Proved, SafePlay};
 use grundy_rules::ir::{Expr, Node};
 use grundy_rules::{FixedFields, Question, Rules, Value};
@@ -49,6 +50,16 @@ impl Plans {
         };
         self.has_used_laws = solver.evidence.status() != Status::Computed;
         answer
+    }
+
+    /// Whether [`Plans::answer_rows`] is worth a try.
+    pub fn takes_rows(&self) -> bool {
+        self.narrowed.is_none() && self.safe.is_none() && self.whole.takes_rows()
+    }
+
+    /// The answers for a column of values of each free name, if they can be had all at once.
+    pub fn answer_rows(&mut self, free: &[Column], solver: &mut Solver<'_>, budget: &Budget) -> Result<Option<Column>> {
+        self.whole.answer_rows(free, solver, budget)
     }
 
     /// The answer with a law's formula in place of each question, which the plans can then count with.

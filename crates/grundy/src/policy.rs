@@ -65,6 +65,12 @@ pub(crate) const LAW_FUEL_FOR_SETTINGS: u64 = SECOND * 2 / 3;
 /// A judge's first turn at exact work, before it asks whether a law is needed. Each later one is three times as long.
 pub(crate) const JUDGE_GLANCE: u64 = SECOND / 40;
 
+/// That turn is repeated for as long as its cases take no more than this each, since no law would answer them sooner.
+pub(crate) const QUICK_CASE: u64 = 1000;
+
+/// About what a case costs when many are answered at once, in machine words.
+pub(crate) const STEPS_PER_ROW: u64 = 20;
+
 /// The eighths of a step that the search for a problem's law gets for each of exact work: where that looks hopeless,
 /// where it has laws of its own or may yet do, and where it looks within reach.
 pub(crate) const LAW_SHARES: [u64; 3] = [320, 32, 2];

@@ -46,11 +46,13 @@ impl Input {
     }
 
     /// How many cases there are.
+    #[inline]
     pub fn count(&self) -> usize {
         self.lines.len()
     }
 
     /// The case at an index.
+    #[inline]
     pub fn case(&self, index: usize) -> &[Value] {
         &self.values[index * self.names..][..self.names]
     }

@@ -92,7 +92,14 @@ impl<'a> Items<'a> {
     }
 
     pub fn read(&mut self, item: &Item) -> Result<()> {
-        self.read_named(item, Name { name: &self.names[item.slot], indices: [None; 2], row: None, case: self.case })
+        let (names, case) = (self.names, self.case);
+        let name = || Name { name: &names[item.slot], indices: [None; 2], row: None, case };
+        // Most items of an input with many cases are lone numbers.
+        if item.sizes.is_empty() && matches!(item.content, Content::Numbers(..)) {
+            self.frame[item.slot] = self.number(fmt::from_fn(|f| name().fmt(f)))?;
+            return Ok(());
+        }
+        self.read_named(item, name())
     }
 
     /// Reads items whatever their words are, and gives the fault in the first word that is wrong.

@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `grundy`, which is the stable interface.
 
+mod block;
 mod input;
 mod items;
 mod reader;
@@ -13,5 +14,5 @@ mod writer;
 
 pub use input::Input;
 pub use reader::Reader;
-pub use words::push_line;
+pub use words::{push_line, push_number_line};
 pub use writer::Writer;

@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 use grundy_core::{Budget, Error, Int, Place, Result, Source, TextStream};
 use grundy_rules::limits::MAX_BITS;
 
+use crate::block;
+
 const CAPACITY: usize = TextStream::<()>::LONGEST_PIECE;
 /// The fast path looks this far past the start of a number.
 const LOOKAHEAD: usize = 32;
@@ -100,6 +102,63 @@ impl<'a> Reader<'a> {
             None => self.any_number(&what)?,
         };
         if range.contains(&number) { Ok(number) } else { Err(self.out_of_range(&what, number, range)) }
+    }
+
+    /// Hands `take` each of the next `count` numbers with its line, sooner than [`Reader::number`] would. If `take`
+    /// refuses one by returning false, that is the last token, and is returned.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn each_number(
+        &mut self,
+        count: u64,
+        what: &str,
+        range: RangeInclusive<u64>,
+        mut take: impl FnMut(u64, usize) -> bool,
+    ) -> Result<Option<u64>> {
+        let (mut left, mut refused) = (count, None);
+        while left > 0 && refused.is_none() {
+            let before = left;
+            self.numbers_of_a_block(|number, line| {
+                left -= 1;
+                if !(range.contains(&number) && take(number, line)) {
+                    refused = Some(number);
+                    return false;
+                }
+                left > 0
+            });
+            if left == before {
+                let number = self.lone_number(what, 0..=u64::MAX)?;
+                refused = (!(range.contains(&number) && take(number, self.line))).then_some(number);
+                left -= 1;
+            }
+        }
+        match refused {
+            Some(number) if !range.contains(&number) => Err(self.out_of_range(&what, number, range)),
+            _ => Ok(refused),
+        }
+    }
+
+    /// Hands `take` each of the next `count` pairs of numbers with the line on which it ends, sooner still.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn each_pair(
+        &mut self,
+        mut count: u64,
+        what: &str,
+        range: RangeInclusive<u32>,
+        mut take: impl FnMut([u32; 2], usize),
+    ) -> Result<()> {
+        while count > 0 {
+            let before = count;
+            self.pairs_of_a_block(&mut count, &range, &mut take);
+            if count == before {
+                let wide = u64::from(*range.start())..=u64::from(*range.end());
+                let pair = [self.lone_number(what, wide.clone())? as u32, self.lone_number(what, wide)? as u32];
+                take(pair, self.line);
+                count -= 1;
+            }
+        }
+        Ok(())
     }
 
     /// The next token as an integer of either sign and any size that the rules allow.
@@ -217,6 +276,81 @@ impl<'a> Reader<'a> {
         (self.at, self.next_line, self.line_start) = (at + length, line, line_start);
         (self.line, self.column) = (line, self.passed + start - line_start + 1);
         Some((number, is_negative))
+    }
+
+    /// Reads the plain numbers at the start of the next block, until `take` returns false. There may be none.
+    #[inline(always)]
+    fn numbers_of_a_block(&mut self, mut take: impl FnMut(u64, usize) -> bool) {
+        let Some(window) = self.window() else { return };
+        let block::Tokens { mut starts, mut ends, new_lines } = block::tokens(window);
+        let (mut line, mut last, mut goes_on) = (self.next_line, None, true);
+        while ends != 0 && goes_on {
+            let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
+            if end.wrapping_sub(start) > block::DIGITS {
+                break;
+            }
+            line += (new_lines >> start & 1) as usize;
+            goes_on = take(block::number(window, end, end - start), line);
+            (starts, ends, last) = (starts & (starts - 1), ends & (ends - 1), Some((start, end)));
+        }
+        if let Some(last) = last {
+            self.pass_token(last, line, new_lines);
+        }
+    }
+
+    /// Reads up to `count` pairs of short numbers at the start of the next block, if each is in range and on one line.
+    #[inline(always)]
+    fn pairs_of_a_block(
+        &mut self,
+        count: &mut u64,
+        range: &RangeInclusive<u32>,
+        mut take: impl FnMut([u32; 2], usize),
+    ) {
+        let Some(window) = self.window() else { return };
+        let block::Tokens { mut starts, mut ends, new_lines } = block::tokens(window);
+        let (mut line, mut last, (least, most)) = (self.next_line, None, (*range.start(), *range.end()));
+        let lowest = |bits: u64| bits.trailing_zeros() as usize % block::WIDTH;
+        while *count > 0 && ends & ends.wrapping_sub(1) != 0 {
+            let (later_starts, later_ends) = (starts & (starts - 1), ends & (ends - 1));
+            let (firsts, lasts) = ([lowest(starts), lowest(later_starts)], [lowest(ends), lowest(later_ends)]);
+            let lengths = [lasts[0].wrapping_sub(firsts[0]), lasts[1].wrapping_sub(firsts[1])];
+            if lengths[0].max(lengths[1]) > block::PAIR_DIGITS || new_lines >> firsts[1] & 1 == 1 {
+                break;
+            }
+            let pair = block::pair(window, lasts, lengths);
+            if pair.iter().any(|&number| number < least || number > most) {
+                break;
+            }
+            line += (new_lines >> firsts[0] & 1) as usize;
+            take(pair, line);
+            (starts, ends) = (later_starts & (later_starts - 1), later_ends & (later_ends - 1));
+            (last, *count) = (Some((firsts[1], lasts[1])), *count - 1);
+        }
+        if let Some(last) = last {
+            self.pass_token(last, line, new_lines);
+        }
+    }
+
+    /// The next block, unless it is too near an end of the buffer.
+    #[inline(always)]
+    fn window(&self) -> Option<&block::Window> {
+        self.buffer[self.at.checked_sub(block::DIGITS)?..].first_chunk()
+    }
+
+    /// Makes a token of the next block the last one.
+    #[inline(always)]
+    fn pass_token(&mut self, (start, end): (usize, usize), line: usize, new_lines: u64) {
+        let offset = self.passed + self.at;
+        if let Some(first) = (new_lines & !(u64::MAX << end)).checked_ilog2() {
+            self.line_start = offset + first as usize;
+        }
+        (self.at, self.next_line, self.line) = (self.at + end, line, line);
+        self.column = offset + start - self.line_start + 1;
+    }
+
+    #[inline(never)]
+    fn lone_number(&mut self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
+        self.number(what, range)
     }
 
     #[cold]
@@ -351,6 +485,77 @@ mod tests {
                 assert_eq!((reader.number("n", 0..=u64::MAX).unwrap(), reader.line()), pair);
             }
             reader.finish().unwrap();
+        }
+    }
+
+    /// Numbers below a power of two, with now and then something unusual between them.
+    fn random_text(random: &mut fastrand::Rng, most_bits: u32) -> String {
+        let (gaps, mut text) =
+            ([" ", "\n", "\r\n", " \n", "  ", "\n ", "\n\n", "\t", " 00", "x ", " -", ":"], String::new());
+        for index in 0..80 {
+            text += &(random.u64(..) >> random.u32(64 - most_bits..64)).to_string();
+            text += match random.u8(..20) {
+                0 => gaps[random.usize(..gaps.len())],
+                1..8 => gaps[random.usize(..4)],
+                _ => gaps[index % 2],
+            };
+        }
+        text
+    }
+
+    #[test]
+    fn pairs_in_bulk_are_those_read_one_by_one() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(3), Budget::unlimited());
+        for most_bits in [6, 20, 30].repeat(1000) {
+            let (text, range) = (random_text(&mut random, most_bits), random.u32(..2)..=(1 << most_bits) / 8 * 7);
+            let mut inputs = [(); 2].map(|()| Trickle(text.as_bytes(), random.fork(), 500));
+            let [mut bulk, mut single] = inputs.each_mut().map(|input| Reader::new(input, "", &budget));
+            loop {
+                let (count, mut found, mut expected) = (random.u64(..15), Vec::new(), Vec::new());
+                let outcome = bulk.each_pair(count, "n", range.clone(), |pair, line| found.push((pair, line)));
+                let one_by_one = (0..count).try_for_each(|_| {
+                    let mut number = || single.number("n", (*range.start()).into()..=(*range.end()).into());
+                    expected.push(([number()? as u32, number()? as u32], single.line()));
+                    Ok(())
+                });
+                assert_eq!((&outcome, found, bulk.mark()), (&one_by_one, expected, single.mark()), "{text:?}");
+                if outcome.is_err() || random.bool() && !bulk.has_more().unwrap() {
+                    break;
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn numbers_in_bulk_are_those_read_one_by_one() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(2), Budget::unlimited());
+        for most_bits in [10, 40, 64].repeat(1000) {
+            let text = random_text(&mut random, most_bits);
+            let (range, longest_piece) = (0..=u64::MAX >> random.u32(..4), [50, 10_000][random.usize(..2)]);
+            let mut inputs = [(); 2].map(|()| Trickle(text.as_bytes(), random.fork(), longest_piece));
+            let [mut bulk, mut single] = inputs.each_mut().map(|input| Reader::new(input, "", &budget));
+            loop {
+                let (count, mut found, mut expected) = (random.u64(..30), Vec::new(), Vec::new());
+                let outcome = bulk.each_number(count, "n", range.clone(), |number, line| {
+                    found.push((number, line));
+                    number % 50 != 7
+                });
+                let mut one_by_one = || {
+                    for _ in 0..count {
+                        let number = single.number("n", range.clone())?;
+                        expected.push((number, single.line()));
+                        if number % 50 == 7 {
+                            return Ok(Some(number));
+                        }
+                    }
+                    Ok(None)
+                };
+                assert_eq!(outcome, one_by_one(), "{text:?}");
+                assert_eq!((found, bulk.mark()), (expected, single.mark()), "{text:?}");
+                if outcome.is_err() || random.bool() && !bulk.has_more().unwrap() {
+                    break;
+                }
+            }
         }
     }
 

@@ -10,6 +10,13 @@ pub fn push_line(value: &Value, text: &mut String, meter: &mut Meter) -> Result<
     Ok(())
 }
 
+/// [`push_line`] for a number that fits in a word.
+#[doc(hidden)]
+pub fn push_number_line(number: u64, text: &mut String) {
+    *text += itoa::Buffer::new().format(number);
+    text.push('\n');
+}
+
 /// It recurses as deep as the type nests, which the checker bounds.
 fn push_words(value: &Value, line_start: usize, text: &mut String, meter: &mut Meter) -> Result<()> {
     meter.tick()?;

@@ -24,6 +24,12 @@ const MAX_CHUNK_BITS: usize = 14;
 /// The most paths through one chunk, in bits.
 const MAX_PATH_BITS: usize = 31;
 
+/// How many rows of numbers are answered together.
+pub const ROWS: usize = 32;
+
+/// One number of each row.
+pub type Column = [u64; ROWS];
+
 pub(super) struct Chunks {
     /// The places in a chunk; 0 if the automaton is too large for tables.
     places: usize,
@@ -38,7 +44,7 @@ pub(super) struct Chunks {
     /// The same modulo 2, if the states are very few.
     parities: Vec<Parities>,
     answers: usize,
-    /// The chunks of the numbers in hand, from the top down.
+    /// The chunks of the numbers in hand, from the top down. Those of several rows alternate.
     codes: Vec<u16>,
 }
 
@@ -86,16 +92,42 @@ impl Chunks {
             (&[first, second], 4) => cut_words::<2, 4, 16>([first as u64, second as u64], chunks, &mut self.codes),
             _ => cut(words, width, chunks, &mut self.codes),
         }
+        self.fill_missing(trellis, words.len(), budget)
+    }
+
+    /// The same for many rows, which all get as many chunks as the longest. Says whether those fit in a word.
+    fn prepare_rows(&mut self, trellis: &Trellis, columns: &[&Column], extra: usize, budget: &Budget) -> Result<bool> {
+        let width = self.places * self.digit_bits;
+        let bits = u64::BITS - columns.iter().copied().flatten().fold(0, |all, word| all | word).leading_zeros();
+        let chunks = (bits as usize + extra * self.digit_bits).div_ceil(width);
+        if chunks * width > u64::BITS as usize {
+            return Ok(false);
+        }
+        self.codes.clear();
+        for chunk in (0..chunks).rev() {
+            let mut codes = [0; ROWS];
+            for (track, column) in columns.iter().enumerate() {
+                for (code, word) in codes.iter_mut().zip(*column) {
+                    *code |= (word >> (chunk * width) & ((1 << width) - 1)) << (track * width);
+                }
+            }
+            self.codes.extend(codes.iter().map(|&code| code as u16));
+        }
+        self.fill_missing(trellis, columns.len(), budget).map(|()| true)
+    }
+
+    fn fill_missing(&mut self, trellis: &Trellis, given: usize, budget: &Budget) -> Result<()> {
         if self.table.is_empty() {
-            self.table.resize(1 << (width * words.len()), None);
-            if self.matrices.states() <= parities::MAX_STATES && width * words.len() <= CHUNK_BITS {
+            let code_bits = self.places * self.digit_bits * given;
+            self.table.resize(1 << code_bits, None);
+            if self.matrices.states() <= parities::MAX_STATES && code_bits <= CHUNK_BITS {
                 self.parities.resize(self.table.len(), Parities::default());
             }
         }
         while self.filled < self.table.len()
             && let Some(&code) = self.codes.iter().find(|&&code| self.table[usize::from(code)].is_none())
         {
-            self.fill(trellis, words.len(), code.into(), budget)?;
+            self.fill(trellis, given, code.into(), budget)?;
         }
         Ok(())
     }
@@ -133,7 +165,7 @@ impl Chunks {
         let (modulus, Matrices { starts, ends, .. }) =
             (modulus.and_then(|modulus| u64::try_from(modulus).ok()), &self.matrices);
         let in_lanes = |(lanes, modulus): (&Lanes, u64)| lanes.count(starts, &self.codes, ends, modulus);
-        if let Some(count) = self.lanes.as_ref().zip(modulus).and_then(in_lanes) {
+        if let Some([count]) = self.lanes.as_ref().zip(modulus).and_then(in_lanes) {
             return Ok(Some(count.into()));
         }
         let mut both = vec![0u128; 2 * self.matrices.states()];
@@ -151,6 +183,33 @@ impl Chunks {
             std::mem::swap(&mut current, &mut next);
         }
         Ok(Some(ends.iter().map(|&end| Int::from(current[end])).sum()))
+    }
+
+    /// [`Chunks::count`] for many rows, if the states are few and the modulus is small.
+    pub fn count_of_rows(
+        &mut self,
+        trellis: &Trellis,
+        columns: &[&Column],
+        extra: usize,
+        modulus: u64,
+        budget: &Budget,
+    ) -> Result<Option<[i64; ROWS]>> {
+        let fits = self.lanes.is_some() && self.prepare_rows(trellis, columns, extra, budget)?;
+        let Matrices { starts, ends, .. } = &self.matrices;
+        Ok(self.lanes.as_ref().filter(|_| fits).and_then(|lanes| lanes.count(starts, &self.codes, ends, modulus)))
+    }
+
+    /// The xor of [`Chunks::xor`] for many rows, if the states are very few.
+    pub fn xor_of_rows(
+        &mut self,
+        trellis: &Trellis,
+        columns: &[&Column],
+        extra: usize,
+        budget: &Budget,
+    ) -> Result<Option<Column>> {
+        let fits = !self.parities.is_empty() && self.prepare_rows(trellis, columns, extra, budget)?;
+        let (width, Matrices { starts, ends, .. }) = (self.places * self.digit_bits, &self.matrices);
+        Ok(fits.then(|| parities::xor_of_rows(&self.parities, starts, self.codes.as_chunks().0, ends, width)))
     }
 
     /// Whether the number of tuples is odd, and the xor of their last tracks, in a binary base.

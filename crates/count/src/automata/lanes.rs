@@ -13,13 +13,24 @@ const EXACT_BITS: u32 = 51;
 /// Adding this rounds a number of at most 2^50 in size to an integer.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// A count for each state.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Vector([f64; MAX_STATES]);
+
+/// Aligned, so that loading it touches one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Four([f64; 4]);
+
 /// Square matrices, each under a code.
 pub(super) struct Lanes {
     side: usize,
     /// The matrices row by row, in the order of their coming.
-    numbers: Vec<f64>,
-    /// By code: the index of a matrix, and the bits by which it can raise the largest count.
-    matrices: Vec<(u32, u32)>,
+    numbers: Vec<Four>,
+    /// By code, where a matrix starts.
+    firsts: Vec<u32>,
+    /// The most bits by which a matrix can raise the largest count.
     most_growth: u32,
 }
 
@@ -27,87 +38,96 @@ impl Lanes {
     /// `None` if the states are too many.
     pub fn new(states: usize) -> Option<Lanes> {
         let side = states.max(1).next_multiple_of(4);
-        (side <= MAX_STATES).then(|| Lanes { side, numbers: Vec::new(), matrices: Vec::new(), most_growth: 0 })
+        (side <= MAX_STATES).then(|| Lanes { side, numbers: Vec::new(), firsts: Vec::new(), most_growth: 0 })
     }
 
     pub fn insert(&mut self, code: usize, entries: &[Entry], growth: u32) {
-        let (first, size) = (self.numbers.len(), self.side * self.side);
-        self.numbers.resize(first + size, 0.0);
+        let (first, size) = (self.numbers.len(), self.side * self.side / 4);
+        self.numbers.resize(first + size, Four::default());
         for entry in entries {
-            self.numbers[first + usize::from(entry.from) * self.side + usize::from(entry.to)] = entry.paths.into();
+            let place = usize::from(entry.from) * self.side + usize::from(entry.to);
+            self.numbers[first + place / 4].0[place % 4] = entry.paths.into();
         }
-        self.matrices.resize(self.matrices.len().max(code + 1), (0, 0));
-        self.matrices[code] = ((first / size) as u32, growth);
+        self.firsts.resize(self.firsts.len().max(code + 1), 0);
+        self.firsts[code] = first as u32;
         self.most_growth = self.most_growth.max(growth);
     }
 
-    /// A number congruent to that of the paths from `starts` to `ends` through each matrix in turn, unless the modulus
-    /// is too large or is 1.
-    pub fn count(&self, starts: &[usize], codes: &[u16], ends: &[usize], modulus: u64) -> Option<i64> {
+    /// For each row, a number congruent to that of the paths from `starts` to `ends` through its matrices in turn, unless
+    /// the modulus is too large or is 1. `codes` has the first code of every row, then the second, and so on.
+    pub fn count<const ROWS: usize>(
+        &self,
+        starts: &[usize],
+        codes: &[u16],
+        ends: &[usize],
+        modulus: u64,
+    ) -> Option<[i64; ROWS]> {
         if modulus < 2 || modulus.ilog2() + 1 + self.most_growth > EXACT_BITS {
             return None;
         }
-        let mut vector = [0.0; MAX_STATES];
-        starts.iter().for_each(|&start| vector[start] = 1.0);
-        self.multiply_fast(&mut vector, codes, modulus);
-        Some(ends.iter().map(|&end| vector[end] as i64).sum())
+        let mut vectors = [Vector([0.0; MAX_STATES]); ROWS];
+        starts.iter().for_each(|&start| vectors.iter_mut().for_each(|vector| vector.0[start] = 1.0));
+        self.multiply_fast(&mut vectors, codes, modulus);
+        Some(std::array::from_fn(|row| ends.iter().map(|&end| vectors[row].0[end] as i64).sum()))
     }
 
     #[allow(unsafe_code)]
-    fn multiply_fast(&self, vector: &mut [f64; MAX_STATES], codes: &[u16], modulus: u64) {
+    fn multiply_fast(&self, vectors: &mut [Vector], codes: &[u16], modulus: u64) {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
             #[target_feature(enable = "avx2,fma")]
-            fn fused(lanes: &Lanes, vector: &mut [f64; MAX_STATES], codes: &[u16], modulus: u64) {
-                lanes.multiply::<true>(vector, codes, modulus);
+            fn fused(lanes: &Lanes, vectors: &mut [Vector], codes: &[u16], modulus: u64) {
+                lanes.multiply::<true>(vectors, codes, modulus);
             }
             // SAFETY: the processor has both features.
-            return unsafe { fused(self, vector, codes, modulus) };
+            return unsafe { fused(self, vectors, codes, modulus) };
         }
-        self.multiply::<false>(vector, codes, modulus);
+        self.multiply::<false>(vectors, codes, modulus);
     }
 
     #[inline(always)]
-    fn multiply<const FUSED: bool>(&self, vector: &mut [f64; MAX_STATES], codes: &[u16], modulus: u64) {
+    fn multiply<const FUSED: bool>(&self, vectors: &mut [Vector], codes: &[u16], modulus: u64) {
         match self.side {
-            4 => self.of_side::<4, FUSED>(vector, codes, modulus),
-            8 => self.of_side::<8, FUSED>(vector, codes, modulus),
-            12 => self.of_side::<12, FUSED>(vector, codes, modulus),
-            16 => self.of_side::<16, FUSED>(vector, codes, modulus),
-            20 => self.of_side::<20, FUSED>(vector, codes, modulus),
-            _ => self.of_side::<MAX_STATES, FUSED>(vector, codes, modulus),
+            4 => self.of_side::<4, FUSED>(vectors, codes, modulus),
+            8 => self.of_side::<8, FUSED>(vectors, codes, modulus),
+            12 => self.of_side::<12, FUSED>(vectors, codes, modulus),
+            16 => self.of_side::<16, FUSED>(vectors, codes, modulus),
+            20 => self.of_side::<20, FUSED>(vectors, codes, modulus),
+            _ => self.of_side::<MAX_STATES, FUSED>(vectors, codes, modulus),
         }
     }
 
+    /// The rows step in turns, since each product of one row waits for the one before it.
     // Plain loops, since a closure would not be compiled with the caller's features.
     #[inline(always)]
     #[allow(clippy::needless_range_loop)]
-    fn of_side<const SIDE: usize, const FUSED: bool>(&self, vector: &mut [f64], codes: &[u16], modulus: u64) {
-        let mut current: [f64; SIDE] = vector[..SIDE].try_into().expect("the slice has that length");
+    fn of_side<const SIDE: usize, const FUSED: bool>(&self, vectors: &mut [Vector], codes: &[u16], modulus: u64) {
         let (reduced_bits, modulus) = (modulus.ilog2() + 1, modulus as f64);
         let (inverse, mut bits) = (modulus.recip(), 0);
-        let matrices = self.numbers.as_chunks::<SIDE>().0.as_chunks::<SIDE>().0;
-        for &code in codes {
-            let (index, growth) = self.matrices[usize::from(code)];
-            if bits + growth > EXACT_BITS {
-                for count in &mut current {
-                    *count = multiply_add::<FUSED>(*count * inverse + ROUNDER - ROUNDER, -modulus, *count);
+        for codes in codes.chunks_exact(vectors.len()) {
+            let must_reduce = bits + self.most_growth > EXACT_BITS;
+            bits = if must_reduce { reduced_bits } else { bits } + self.most_growth;
+            for (Vector(vector), &code) in vectors.iter_mut().zip(codes) {
+                if must_reduce {
+                    for count in &mut vector[..SIDE] {
+                        *count = multiply_add::<FUSED>(*count * inverse + ROUNDER - ROUNDER, -modulus, *count);
+                    }
                 }
-                bits = reduced_bits;
-            }
-            bits += growth;
-            // Even and odd rows add up apart, which halves the chain of additions that wait for one another.
-            let (matrix, mut halves) = (&matrices[index as usize], [[0.0; SIDE]; 2]);
-            for from in 0..SIDE {
+                let first = self.firsts[usize::from(code)] as usize;
+                // Even and odd states add up apart, which halves the chain of additions that wait for one another.
+                let (matrix, mut halves) = (&self.numbers[first..first + SIDE * SIDE / 4], [[0.0; SIDE]; 2]);
+                for from in 0..SIDE {
+                    let half = &mut halves[from % 2];
+                    for to in 0..SIDE {
+                        let paths = matrix[(from * SIDE + to) / 4].0[to % 4];
+                        half[to] = multiply_add::<FUSED>(vector[from], paths, half[to]);
+                    }
+                }
                 for to in 0..SIDE {
-                    halves[from % 2][to] = multiply_add::<FUSED>(current[from], matrix[from][to], halves[from % 2][to]);
+                    vector[to] = halves[0][to] + halves[1][to];
                 }
-            }
-            for to in 0..SIDE {
-                current[to] = halves[0][to] + halves[1][to];
             }
         }
-        vector[..SIDE].copy_from_slice(&current);
     }
 }
 
@@ -138,9 +158,9 @@ mod tests {
                 }
             }
             for kernel in [Lanes::multiply_fast, Lanes::multiply::<false>] {
-                let mut vector = [1.0; MAX_STATES];
-                kernel(&lanes, &mut vector, &[3; 30], modulus);
-                let found = vector.map(|count| (count as i64).rem_euclid(modulus as i64) as u64);
+                let mut vectors = [Vector([1.0; MAX_STATES]); 2];
+                kernel(&lanes, &mut vectors, &[3; 2 * 30], modulus);
+                let found = vectors[1].0.map(|count| (count as i64).rem_euclid(modulus as i64) as u64);
                 assert_eq!(found[..states.into()], expected[..states.into()]);
             }
         }

@@ -14,10 +14,12 @@ mod lanes;
 mod matrices;
 mod parities;
 mod relation;
+mod rows;
 mod sweep;
 mod template;
 mod word_moves;
 
+pub use chunks::{Column, ROWS};
 pub(crate) use draft::{Measure, Winning};
 pub(crate) use found::Found;
 use grundy_core::{Error, Int, Result};

@@ -42,7 +42,6 @@ impl Parities {
 /// Whether an odd number of paths run from `starts` to `ends`, and the xor of their last tracks. The chunks have `width`
 /// bits each and come from the top down; the table has each of their codes.
 pub(super) fn xor(table: &[Parities], starts: &[usize], codes: &[u16], ends: &[usize], width: usize) -> (bool, u128) {
-    let set_of = |states: &[usize]| states.iter().fold(0u8, |set, state| set | 1 << state);
     let (mut below, mut set) = ([0; MAX_CHUNKS], set_of(ends));
     for (below, &code) in below.iter_mut().zip(codes).rev() {
         *below = set;
@@ -55,4 +54,34 @@ pub(super) fn xor(table: &[Parities], starts: &[usize], codes: &[u16], ends: &[u
         set = chunk.below[from];
     }
     ((set & set_of(ends)).count_ones() % 2 == 1, xor)
+}
+
+/// The same xor for many rows, where it fits in a word. The rows step in turns, so that none waits for its last look-up.
+pub(super) fn xor_of_rows<const ROWS: usize>(
+    table: &[Parities],
+    starts: &[usize],
+    codes: &[[u16; ROWS]],
+    ends: &[usize],
+    width: usize,
+) -> [u64; ROWS] {
+    let mut below = vec![[set_of(ends); ROWS]; codes.len()];
+    for chunk in (1..codes.len()).rev() {
+        let (codes, sets) = (&codes[chunk], below[chunk]);
+        for (row, set) in below[chunk - 1].iter_mut().enumerate() {
+            *set = table[usize::from(codes[row])].above[usize::from(sets[row]) % SETS];
+        }
+    }
+    let (mut sets, mut xors) = ([set_of(starts); ROWS], [0; ROWS]);
+    for (below, codes) in below.iter().zip(codes) {
+        for row in 0..ROWS {
+            let (chunk, from) = (&table[usize::from(codes[row])], usize::from(sets[row]) % SETS);
+            xors[row] = xors[row] << width | u64::from(chunk.digits[from][usize::from(below[row]) % SETS]);
+            sets[row] = chunk.below[from];
+        }
+    }
+    xors
+}
+
+fn set_of(states: &[usize]) -> u8 {
+    states.iter().fold(0, |set, state| set | 1 << state)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use grundy_automata::Numeration::{Base, Fibonacci};
 use grundy_core::{Budget, Int};
-use grundy_rules::{Interpreter, Oracle, Part, Position, Reference};
+use grundy_rules::{Interpreter, Oracle, Part, Position, Reference, Value};
 
 use super::games::*;
 use crate::*;
@@ -306,5 +306,29 @@ fn listed_moves_are_the_first_that_win() {
             let found = Prepared::new(&rules, question).forcing(plan).winning_moves(25, &mut game, &budget).unwrap();
             assert_eq!((found.count, &found.moves[..]), (expected.len().into(), &expected[..expected.len().min(25)]));
         }
+    }
+}
+
+#[test]
+fn rows_at_once_have_their_answers_one_by_one() {
+    let (mut rng, budget) = (Rng::with_seed(1), Budget::unlimited());
+    for (rules, text) in [
+        (CHOCOLATE, "winning_moves(sum(h(x) for x in 1..n) + h(m)) % 1000000007"),
+        (CHOCOLATE, "winning_moves(h(m) + h(n) + h(n)) % 4294967295"),
+        (NIM, "winning_moves(sum(h(x) for x in 0..n) + h(m)) % 2"),
+    ] {
+        let mut game = Game::valued(rules, "v == n", grundy_automata::Numeration::Base(2));
+        let mut prepared = Prepared::new(&game.rules, game.question(text, &["n", "m"]));
+        let mut batches = 0;
+        for shift in (0..64).step_by(3).chain([63]) {
+            let free: [Column; 2] = [(); 2].map(|()| [(); ROWS].map(|()| rng.u64(..) >> shift >> rng.u32(..4)));
+            let mut answer = |row: usize| prepared.answer(&free.map(|it| it[row].into()), &mut game, &budget).unwrap();
+            let expected: [Value; ROWS] = std::array::from_fn(&mut answer);
+            if let Some(found) = prepared.answer_rows(&free, &mut game, &budget).unwrap() {
+                assert_eq!(found.map(|count| Value::Int(count.into())), expected, "{text} of {free:?}");
+                batches += 1;
+            }
+        }
+        assert!(batches > 10, "{text}");
     }
 }

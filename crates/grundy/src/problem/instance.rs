@@ -1,7 +1,10 @@
 //! A problem's game and outputs for one setting of its params.
 
+use std::collections::VecDeque;
+
 use grundy_core::{Budget, Int, Meter, Result, Status};
-use grundy_input::push_line;
+use grundy_count::{Column, ROWS};
+use grundy_input::{Input, push_line};
 use grundy_rules::ir::{Expr, Node, Slot};
 use grundy_rules::{Question, Statement, Type, Value};
 use smallvec::SmallVec;
@@ -76,6 +79,25 @@ impl Answering<'_, '_> {
         let result = work(self);
         self.solver.store.general.is_in_use = was_in_use;
         result
+    }
+
+    /// The outputs of the cases at the first [`ROWS`] indices, if each is one word and they can be had all at once.
+    pub fn rows(&mut self, input: &Input, indices: &VecDeque<usize>) -> Result<Option<Column>> {
+        let [Output { statement, moduli, plans: Some((_, plans)) }] = self.outputs else { return Ok(None) };
+        if indices.len() < ROWS || !moduli.is_empty() || !plans.takes_rows() {
+            return Ok(None);
+        }
+        self.meter.add(policy::STEPS_PER_ROW * ROWS as u64)?;
+        let mut free = vec![[0; ROWS]; statement.question.free];
+        for (column, name) in free.iter_mut().zip(&statement.reads) {
+            for (word, &index) in column.iter_mut().zip(indices) {
+                let number =
+                    name.map_or(Some(index as u64 + 1), |name| input.case(index)[name].as_int()?.try_into().ok());
+                let Some(number) = number else { return Ok(None) };
+                *word = number;
+            }
+        }
+        plans.answer_rows(&free, self.solver, self.meter.budget())
     }
 
     /// Appends the lines of a case, whose number counts from 1.

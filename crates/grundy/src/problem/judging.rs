@@ -4,15 +4,16 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use grundy_core::{Budget, Error, Result, Status, StopReason};
+use grundy_count::ROWS;
 use grundy_export::Language;
 use grundy_generalise::{ProblemLaw, ProblemSearch};
-use grundy_input::Input;
+use grundy_input::{Input, push_number_line};
 use grundy_rules::Value;
 use grundy_rules::format::Cases;
 use grundy_submission::Plan;
 
 use super::Problem;
-use super::instance::Instance;
+use super::instance::{Answering, Instance};
 use super::order::groups;
 use crate::evidence::Evidence;
 use crate::policy;
@@ -65,7 +66,7 @@ impl<'a> Judging<'a> {
         if self.has_a_long_param() {
             return self.exactly(Status::Conjectured, budget);
         }
-        let Some(mut stop) = self.for_at_most(policy::JUDGE_GLANCE, 0.9, budget)? else { return Ok(()) };
+        let Some(mut stop) = self.glance(budget)? else { return Ok(()) };
         let Some(outlook) = self.outlook(budget).or((!stop.wants_steps()).then_some(Outlook::Good)) else {
             return self.exactly(Status::Conjectured, budget);
         };
@@ -103,6 +104,17 @@ impl<'a> Judging<'a> {
             self.by_law(&law, budget)?;
         }
         self.exactly(Status::Conjectured, budget)
+    }
+
+    /// The first turns at exact work. Many quick cases can use up one, and are no reason to seek a law.
+    fn glance(&mut self, budget: &Budget) -> Result<Option<Error>> {
+        loop {
+            let done = self.done;
+            let stop = self.for_at_most(policy::JUDGE_GLANCE, 0.9, budget)?;
+            if stop.is_none() || (self.done - done) as u64 * policy::QUICK_CASE < policy::JUDGE_GLANCE {
+                return Ok(stop);
+            }
+        }
     }
 
     /// Compiling the rules for such a param takes long and cannot be resumed, so turns would waste it.
@@ -174,14 +186,7 @@ impl<'a> Judging<'a> {
             let mut instance = made.map_err(|error| problem.in_case(error, first, input))?;
             let (mut experience, mut stop) = (self.experience, None);
             let own = instance.answer(&mut experience, budget, |answering| {
-                answering.for_a_judge(accepts, is_hurried, |answering| {
-                    while let Some(&index) = self.open[0].front().filter(|_| stop.is_none()) {
-                        match self.one_case(index, budget, |text| answering.case(input.case(index), index + 1, text)) {
-                            Ok(()) => drop(self.open[0].pop_front()),
-                            Err(error) => stop = Some(problem.in_case(error, index, input)),
-                        }
-                    }
-                });
+                stop = answering.for_a_judge(accepts, is_hurried, |it| self.first_group(it, budget)).err();
                 Ok(())
             })?;
             let has_params = problem.stated.format.sets_params();
@@ -192,6 +197,27 @@ impl<'a> Judging<'a> {
                 return Err(stop);
             }
             self.open.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Answers the cases of the first group, up to one that fails.
+    fn first_group(&mut self, answering: &mut Answering<'_, '_>, budget: &Budget) -> Result<()> {
+        let (problem, input) = (self.problem, self.input);
+        while let Some(&first) = self.open[0].front() {
+            let outputs = answering.rows(input, &self.open[0]).map_err(|error| problem.in_case(error, first, input))?;
+            for row in 0..ROWS.min(self.open[0].len()) {
+                let index = self.open[0][0];
+                let answered = self.one_case(index, budget, |text| match &outputs {
+                    Some(outputs) => {
+                        push_number_line(outputs[row], text);
+                        Ok(())
+                    }
+                    None => answering.case(input.case(index), index + 1, text),
+                });
+                answered.map_err(|error| problem.in_case(error, index, input))?;
+                self.open[0].pop_front();
+            }
         }
         Ok(())
     }

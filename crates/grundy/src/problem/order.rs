@@ -32,11 +32,17 @@ fn greatest_first(mut group: Vec<usize>, names: &[usize], input: &Input) -> Vec<
     let mut front = 0;
     // Sizes come before what they count, and a great number costs more than a long list of small ones.
     for &name in names.iter().rev().filter(|_| input.count() > 1) {
-        let size = |place: &usize| {
-            let value = &input.case(group[*place])[name];
-            (value.as_int().or_else(|| value.numbers().max()), length(value))
+        let size = |index: usize| match &input.case(index)[name] {
+            Value::Int(number) => (Some(number), 0),
+            value => (value.numbers().max(), length(value)),
         };
-        if let Some(place) = (0..group.len()).rev().max_by_key(size).filter(|&place| place >= front) {
+        let (mut place, mut greatest) = (0, size(group[0]));
+        for (later, &index) in group.iter().enumerate() {
+            if size(index) > greatest {
+                (place, greatest) = (later, size(index));
+            }
+        }
+        if place >= front {
             group[front..=place].rotate_right(1);
             front += 1;
         }
