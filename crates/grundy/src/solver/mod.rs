@@ -1,6 +1,7 @@
 //! One question's use of the store and the scheduler.
 
 mod backend;
+mod byte_steps;
 mod general;
 mod measures;
 mod misere;

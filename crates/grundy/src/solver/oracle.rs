@@ -10,6 +10,7 @@ use grundy_rules::{Impartial, Oracle, Part, Partizan, Position, State};
 use grundy_values::CanonicalForm;
 
 use super::Solver;
+use super::byte_steps::ByteSteps;
 use crate::evidence::Evidence;
 use crate::goal::Goal;
 use crate::policy;
@@ -50,21 +51,24 @@ impl Solver<'_> {
             self.part_value(impartial, &Part::of_ints(kind, [largest]))?;
         }
         let (law, mut total) = (self.adopted_law(&Need::Value(kind)).cloned(), Int::ZERO);
+        let (by_bytes, mut in_words) = (law.as_ref().and_then(|law| ByteSteps::new(law.body(), heaps.len())), 0);
+        let steps = if law.is_some() && by_bytes.is_none() { policy::STEPS_BY_LAW } else { 1 };
         for heaps in heaps.chunks(256) {
-            self.budget.spend(heaps.len() as u64 * if law.is_some() { policy::STEPS_BY_LAW } else { 1 })?;
+            self.budget.spend(heaps.len() as u64 * steps)?;
             let (mut sizes, mut values) = ([UNKNOWN; 256], [UNKNOWN; 256]);
             sizes.iter_mut().zip(heaps).for_each(|(size, &heap)| *size = heap.try_into().unwrap_or(UNKNOWN));
             let tables = self.store.exact.values(impartial).tables();
             tables.read(kind, &[&sizes[..heaps.len()]], &mut values[..heaps.len()], UNKNOWN);
             for (&heap, value) in heaps.iter().zip(values) {
-                total ^= match (value, &law) {
-                    (UNKNOWN, Some(law)) => law.value(&[heap.into()], &self.budget)?,
-                    (UNKNOWN, None) => self.part_value(impartial, &Part::of_ints(kind, [heap]))?,
-                    _ => value.into(),
-                };
+                match (value, &by_bytes, &law) {
+                    (UNKNOWN, Some(steps), _) => in_words ^= i64::from(steps.value(heap)),
+                    (UNKNOWN, _, Some(law)) => total ^= law.value(&[heap.into()], &self.budget)?,
+                    (UNKNOWN, ..) => total ^= self.part_value(impartial, &Part::of_ints(kind, [heap]))?,
+                    _ => in_words ^= value,
+                }
             }
         }
-        Ok(total)
+        Ok(total ^ Int::from(in_words))
     }
 
     /// Whether the value of a part is not zero.
