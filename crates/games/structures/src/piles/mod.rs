@@ -1,12 +1,14 @@
 //! Nim on any range of an array of piles that keep changing (ICPC 2020 Nanjing J).
 
 mod node;
+mod place;
 mod vector;
 
 use std::ops::Range;
 
-use grundy_core::Bits;
-use node::{Branch, LANES, LEAF, Leaf, Summary, lane_bits};
+use grundy_core::{Bits, on_huge_pages};
+use node::{BYTES, Branch, Counts, LANES, LEAF, Leaf, lane_bits};
+use place::{Place, Split, ends, sides};
 use vector::vectorised;
 
 /// An array of Nim piles under "raise a range to at least x" and assignment, which answers for Nim on any range.
@@ -14,7 +16,8 @@ use vector::vectorised;
 /// A pile offers a winning move exactly if it has the top bit of the position's xor, so a query needs the xor of a range
 /// and a count of one bit. The structure is Ji Ruyi's "segment tree beats": a node whose smallest piles alone are raised
 /// absorbs the change, and any deeper visit merges two distinct sizes, which pays for it. Nodes have 16 children, handled
-/// by vector instructions, and a node's count of a bit is only worked out when a query asks for it.
+/// by vector instructions, and a node's counts for a byte are only worked out when a query asks for one of its
+/// bits. Nodes are visited level by level, so that their cache misses overlap.
 ///
 /// # Panics
 /// Every method panics if its index or range leaves the array, as a slice would.
@@ -37,7 +40,21 @@ pub struct NimPiles {
     len: usize,
     leaves: Vec<Leaf>,
     /// The children of `levels[0]` are leaves, and the last level holds the root alone.
-    levels: Vec<Vec<Branch>>,
+    levels: Vec<Level>,
+    /// The byte of the last query, which is mostly that of the next.
+    last_byte: usize,
+    /// The nodes that an operation visits, each after its parent, with the size that its ancestors have raised it to.
+    visits: Vec<(Place, u32)>,
+}
+
+/// The branches of one height.
+#[derive(Clone, Debug)]
+struct Level {
+    branches: Vec<Branch>,
+    /// They lie apart, as updates never read them.
+    counts: Vec<[Counts; BYTES]>,
+    /// For each branch and byte, a bit for each child whose counts are up to date.
+    counted: Vec<[u16; BYTES]>,
 }
 
 /// A move in Nim on a range of piles and one extra pile.
@@ -49,59 +66,6 @@ pub struct PileMove {
     pub leaves: u32,
 }
 
-/// A node, with the size that its ancestors have raised all its piles to.
-#[derive(Clone, Copy)]
-struct Visit {
-    /// 0 for a leaf.
-    height: usize,
-    index: usize,
-    floor: u32,
-}
-
-/// How a range of piles falls among the children of a branch.
-struct Split {
-    /// The children that it covers in full.
-    covered: Range<usize>,
-    /// The children that it overlaps.
-    touched: Range<usize>,
-}
-
-impl Visit {
-    /// The base 2 logarithm of the piles under one child of a branch.
-    #[inline(always)]
-    fn child_shift(self) -> u32 {
-        LEAF.ilog2() + LANES.ilog2() * (self.height as u32 - 1)
-    }
-
-    #[inline(always)]
-    fn child(self, lane: usize, floor: u32) -> Visit {
-        Visit { height: self.height - 1, index: self.index * LANES + lane, floor }
-    }
-
-    /// `range` counts from the branch's first pile.
-    #[inline(always)]
-    fn split(self, range: &Range<usize>) -> Split {
-        let shift = self.child_shift();
-        let (down, up) = (|pile: usize| pile >> shift, |pile: usize| (pile + (1 << shift) - 1) >> shift);
-        Split { covered: up(range.start)..down(range.end), touched: down(range.start)..up(range.end) }
-    }
-
-    /// The part of `range` under a child, counted from that child's first pile.
-    #[inline(always)]
-    fn within(self, lane: usize, range: &Range<usize>) -> Range<usize> {
-        let (first, size) = (lane << self.child_shift(), 1 << self.child_shift());
-        range.start.saturating_sub(first)..(range.end - first).min(size)
-    }
-}
-
-impl Split {
-    /// The children, at most two, that hold an end of the range.
-    #[inline(always)]
-    fn partial(&self) -> impl Iterator<Item = usize> + use<> {
-        lanes_of(lane_bits(self.touched.clone()) & !lane_bits(self.covered.clone()))
-    }
-}
-
 #[inline(always)]
 fn lanes_of(bits: u32) -> impl Iterator<Item = usize> {
     Bits([bits.into()]).members().map(|lane| lane as usize)
@@ -110,15 +74,17 @@ fn lanes_of(bits: u32) -> impl Iterator<Item = usize> {
 impl NimPiles {
     /// The given piles, in linear time.
     pub fn new(piles: &[u32]) -> NimPiles {
-        let leaves: Vec<_> = piles.chunks(LEAF).map(Leaf::new).collect();
+        let mut chunks = piles.chunks(LEAF);
+        let leaves = on_huge_pages(chunks.len(), || Leaf::new(chunks.next().unwrap_or_default()));
         let mut summaries: Vec<_> = leaves.iter().map(Leaf::summary).collect();
         let mut levels = Vec::new();
         while levels.is_empty() || summaries.len() > 1 {
-            let level: Vec<_> = summaries.chunks(LANES).map(Branch::new).collect();
-            summaries = level.iter().map(Branch::summary).collect();
-            levels.push(level);
+            let branches: Vec<_> = summaries.chunks(LANES).map(Branch::new).collect();
+            summaries = branches.iter().map(Branch::summary).collect();
+            let (counts, counted) = (on_huge_pages(branches.len(), Default::default), vec![[0; BYTES]; branches.len()]);
+            levels.push(Level { branches, counts, counted });
         }
-        NimPiles { len: piles.len(), leaves, levels }
+        NimPiles { len: piles.len(), leaves, levels, last_byte: 0, visits: Vec::new() }
     }
 
     /// How many piles there are.
@@ -138,21 +104,45 @@ impl NimPiles {
 
     /// Gives a pile a new size.
     pub fn set(&mut self, index: usize, size: u32) {
-        if let Some(root) = self.root_for(&(index..index + 1)) {
-            self.set_below(root, index, size);
+        self.check(&(index..index + 1));
+        let mut floor = 0;
+        for height in (1..=self.levels.len()).rev() {
+            let at = Place::above(index, height);
+            self.branch_mut(at).raise(floor, 0..0, 0);
+            floor = self.branch(at).least(Place::above(index, height - 1).lane());
         }
+        let leaf = &mut self.leaves[index / LEAF];
+        leaf.raise(floor, 0..0, 0);
+        leaf.set(index % LEAF, size);
+        (0..self.levels.len()).for_each(|height| self.tell_parent(Place::above(index, height)));
     }
 
     /// Raises each pile of the range that is below `size` to `size`.
     pub fn raise(&mut self, range: Range<usize>, size: u32) {
-        if let Some(root) = self.root_for(&range) {
-            self.raise_below(root, range, size);
+        if self.check(&range) {
+            vectorised!({ self.raise_levels(&range, size) });
         }
     }
 
     /// The xor of the piles of a range, which is their Grundy value.
     pub fn xor(&self, range: Range<usize>) -> u32 {
-        self.root_for(&range).map_or(0, |root| self.xor_below(root, range))
+        if self.check(&range) { vectorised!({ self.xor_of_sides(&range) }) } else { 0 }
+    }
+
+    /// Starts to load what an operation on this range will need. On many piles, call it a few operations ahead.
+    #[doc(hidden)]
+    pub fn prefetch(&self, range: Range<usize>, will_count: bool) {
+        if !self.check(&range) {
+            return;
+        }
+        for pile in ends(&range) {
+            let lowest = Place::above(pile, 1);
+            self.leaves[pile / LEAF].prefetch();
+            self.branch(lowest).prefetch();
+            if will_count {
+                self.counts(lowest, self.last_byte).prefetch();
+            }
+        }
     }
 
     /// How many moves win Nim on the piles of a range and one more pile of `extra` stones, which may be 0.
@@ -177,93 +167,149 @@ impl NimPiles {
     }
 
     fn count_with_bit(&mut self, range: Range<usize>, bit: u32) -> usize {
-        self.root_for(&range).map_or(0, |root| self.count_below(root, range, bit) as usize)
+        if self.check(&range) { vectorised!({ self.count_of_sides(&range, bit) as usize }) } else { 0 }
     }
 
-    /// The root, unless the range is empty.
-    fn root_for(&self, range: &Range<usize>) -> Option<Visit> {
+    /// Whether the range has any piles.
+    #[inline(always)]
+    fn check(&self, range: &Range<usize>) -> bool {
         assert!(range.start <= range.end && range.end <= self.len, "the range {range:?} leaves {} piles", self.len);
-        (!range.is_empty()).then_some(Visit { height: self.levels.len(), index: 0, floor: 0 })
+        !range.is_empty()
     }
 
     #[inline(always)]
-    fn branch(&self, at: Visit) -> &Branch {
-        &self.levels[at.height - 1][at.index]
+    fn branch(&self, at: Place) -> &Branch {
+        &self.levels[at.height - 1].branches[at.index]
     }
 
     #[inline(always)]
-    fn branch_mut(&mut self, at: Visit) -> &mut Branch {
-        &mut self.levels[at.height - 1][at.index]
+    fn branch_mut(&mut self, at: Place) -> &mut Branch {
+        &mut self.levels[at.height - 1].branches[at.index]
     }
 
     #[inline(always)]
-    fn child(&self, at: Visit, lane: usize) -> Visit {
-        at.child(lane, self.branch(at).least(lane).max(at.floor))
+    fn counts(&self, at: Place, byte: usize) -> &Counts {
+        &self.levels[at.height - 1].counts[at.index][byte]
     }
 
-    fn set_below(&mut self, at: Visit, pile: usize, size: u32) -> Summary {
-        if at.height == 0 {
-            let leaf = &mut self.leaves[at.index];
-            leaf.raise(at.floor, 0..0, 0);
-            leaf.set(pile, size);
-            return leaf.summary();
+    /// Renews what a branch knows of a child that has changed.
+    #[inline(always)]
+    fn tell_parent(&mut self, at: Place) {
+        let summary = if at.height == 0 { self.leaves[at.index].summary() } else { self.branch(at).summary() };
+        let (level, parent) = (&mut self.levels[at.height], at.parent().index);
+        level.branches[parent].replace(at.lane(), summary);
+        for lanes in &mut level.counted[parent] {
+            *lanes &= !(1 << at.lane());
         }
-        let lane = pile >> at.child_shift();
-        self.branch_mut(at).raise(at.floor, 0..0, 0);
-        let summary = self.set_below(self.child(at, lane), pile - (lane << at.child_shift()), size);
-        self.branch_mut(at).replace(lane, summary);
-        self.branch(at).summary()
     }
 
-    fn raise_below(&mut self, at: Visit, range: Range<usize>, size: u32) -> Summary {
-        vectorised!({
+    #[inline(always)]
+    fn raise_levels(&mut self, range: &Range<usize>, size: u32) {
+        self.visits.clear();
+        self.visits.push((Place { height: self.levels.len(), index: 0 }, 0));
+        let mut next = 0;
+        while let Some(&(at, floor)) = self.visits.get(next) {
+            next += 1;
             if at.height == 0 {
-                let leaf = &mut self.leaves[at.index];
-                leaf.raise(at.floor, range, size);
-                return leaf.summary();
+                self.leaves[at.index].raise(floor, at.within(range), size);
+                continue;
             }
-            let Split { covered, touched } = at.split(&range);
-            self.branch_mut(at).raise(at.floor, covered, size);
+            let Split { covered, touched } = at.split(range);
+            self.branch_mut(at).raise(floor, covered, size);
             for lane in lanes_of(self.branch(at).lanes_below(touched, size)) {
-                let summary = self.raise_below(self.child(at, lane), at.within(lane, &range), size);
-                self.branch_mut(at).replace(lane, summary);
+                let child = at.child(lane);
+                if child.height == 0 {
+                    self.leaves[child.index].prefetch()
+                } else {
+                    self.branch(child).prefetch()
+                }
+                self.visits.push((child, self.branch(at).least(lane)));
             }
-            self.branch(at).summary()
-        })
+        }
+        for visit in (1..self.visits.len()).rev() {
+            self.tell_parent(self.visits[visit].0);
+        }
     }
 
-    fn xor_below(&self, at: Visit, range: Range<usize>) -> u32 {
-        vectorised!({
-            if at.height == 0 {
-                return self.leaves[at.index].xor(at.floor, range);
+    /// What the ancestors of the next node towards a pile have raised that node to.
+    #[inline(always)]
+    fn floor_below(&self, at: Place, floor: u32, pile: usize) -> u32 {
+        floor.max(self.branch(at).least(Place::above(pile, at.height - 1).lane()))
+    }
+
+    #[inline(always)]
+    fn xor_of_sides(&self, range: &Range<usize>) -> u32 {
+        let (mut xor, mut floors) = (0, [0; 2]);
+        for height in (1..self.levels.len() + 1).rev() {
+            for (side, (at, lanes)) in sides(range, height).iter().enumerate() {
+                if !lanes.is_empty() {
+                    xor ^= self.branch(*at).xor(floors[side], lanes.clone());
+                }
+                floors[side] = self.floor_below(*at, floors[side], ends(range)[side]);
             }
-            let split = at.split(&range);
-            let mut xor = self.branch(at).xor(at.floor, split.covered.clone());
-            for lane in split.partial() {
-                xor ^= self.xor_below(self.child(at, lane), at.within(lane, &range));
-            }
-            xor
-        })
+        }
+        let [(left, first), (right, last)] = sides(range, 0);
+        xor ^ self.leaves[left.index].xor(floors[0], first) ^ self.leaves[right.index].xor(floors[1], last)
     }
 
     /// How many piles of the range have the bit.
-    fn count_below(&mut self, at: Visit, range: Range<usize>, bit: u32) -> u32 {
-        vectorised!({
-            if at.height == 0 {
-                return self.leaves[at.index].count(at.floor, range, bit);
+    #[inline(always)]
+    fn count_of_sides(&mut self, range: &Range<usize>, bit: u32) -> u32 {
+        let (mut count, mut floors, byte) = (0, [0; 2], bit as usize / 8);
+        self.last_byte = byte;
+        self.renew_counts(range, byte);
+        for height in (1..self.levels.len() + 1).rev() {
+            for (side, (at, lanes)) in sides(range, height).iter().enumerate() {
+                if !lanes.is_empty() {
+                    count += self.branch(*at).count(floors[side], lanes.clone(), bit, self.counts(*at, byte));
+                }
+                floors[side] = self.floor_below(*at, floors[side], ends(range)[side]);
             }
-            let split = at.split(&range);
-            for lane in lanes_of(self.branch(at).stale_lanes(split.covered.clone(), bit)) {
-                let child = at.child(lane, self.branch(at).least(lane));
-                let count = self.count_below(child, 0..1 << at.child_shift(), bit);
-                self.branch_mut(at).remember_count(lane, bit, count);
+        }
+        let [(left, first), (right, last)] = sides(range, 0);
+        count
+            + self.leaves[left.index].count(floors[0], first, bit)
+            + self.leaves[right.index].count(floors[1], last, bit)
+    }
+
+    /// Brings the counts of a byte up to date for the children that make up a range.
+    #[inline(always)]
+    fn renew_counts(&mut self, range: &Range<usize>, byte: usize) {
+        self.visits.clear();
+        let mut next = 0;
+        for height in (1..self.levels.len() + 1).rev() {
+            for visit in std::mem::replace(&mut next, self.visits.len())..next {
+                self.visit_stale(self.visits[visit].0, 0..LANES, byte);
             }
-            let mut count = self.branch(at).count(at.floor, split.covered.clone(), bit);
-            for lane in split.partial() {
-                count += self.count_below(self.child(at, lane), at.within(lane, &range), bit);
+            let [(left, first), (right, last)] = sides(range, height);
+            self.visit_stale(left, first, byte);
+            self.visit_stale(right, last, byte);
+        }
+        for visit in (0..self.visits.len()).rev() {
+            let (at, _) = self.visits[visit];
+            self.levels[at.height].counts[at.parent().index][byte].0[at.lane()] = match at.height {
+                0 => self.leaves[at.index].count_above(byte),
+                _ => self.branch(at).count_above(byte, self.counts(at, byte)),
+            };
+        }
+    }
+
+    /// Adds to the visits those children among `lanes` whose counts are out of date, and takes them for renewed.
+    #[inline(always)]
+    fn visit_stale(&mut self, at: Place, lanes: Range<usize>, byte: usize) {
+        let counted = &mut self.levels[at.height - 1].counted[at.index][byte];
+        let stale = lane_bits(lanes) & !u32::from(*counted);
+        *counted |= stale as u16;
+        for lane in lanes_of(stale) {
+            let child = at.child(lane);
+            if child.height == 0 {
+                self.leaves[child.index].prefetch();
+            } else {
+                self.branch(child).prefetch();
+                self.counts(child, byte).prefetch();
             }
-            count
-        })
+            self.visits.push((child, 0));
+        }
     }
 }
 

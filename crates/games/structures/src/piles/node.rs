@@ -2,13 +2,20 @@
 //!
 //! A change may stop at an ancestor, so each method takes a `floor`: the size that all the node's piles have reached.
 
+use std::hint::black_box;
 use std::ops::Range;
+
+use prefetch_index::prefetch_index;
 
 /// The children of a branch.
 pub(super) const LANES: usize = 16;
 /// The piles of a leaf.
 pub(super) const LEAF: usize = 32;
-const BITS: usize = u32::BITS as usize;
+/// The bits of a pile are counted a byte at a time.
+pub(super) const BYTES: usize = size_of::<u32>();
+
+/// For each bit of one byte, how many piles have it.
+pub(super) type BitCounts = [u32; 8];
 
 /// What a branch knows of a child. Raising the smallest piles up to `ceiling` changes nothing but `least`.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +28,16 @@ pub(super) struct Summary {
     /// The xor of the larger piles.
     xor_above: u32,
 }
+
+/// For each value of a byte, the mask of each of its bits.
+static BIT_MASKS: [BitCounts; 256] = {
+    let (mut masks, mut pair) = ([[0; 8]; 256], 0);
+    while pair < 256 * 8 {
+        masks[pair / 8][pair % 8] = ((pair / 8) as u32 >> (pair % 8) & 1).wrapping_neg();
+        pair += 1;
+    }
+    masks
+};
 
 /// All ones if the condition holds, else 0.
 #[inline(always)]
@@ -38,6 +55,17 @@ fn masks_of<const N: usize>(range: Range<usize>) -> [u32; N] {
         masks[lane] = started[lane] & !ended[lane];
     }
     masks
+}
+
+/// For each lane, the mask of whether it has the size `least`.
+#[inline(always)]
+fn ties_with<const N: usize>(least: u32, sizes: &[u32; N]) -> [u32; N] {
+    let mut masks = [0; N];
+    for lane in 0..N {
+        masks[lane] = mask(sizes[lane] == least);
+    }
+    // A compiler that knows them for masks turns their uses into choices, which it then makes lane by lane.
+    black_box(masks)
 }
 
 /// A plain loop, since `Iterator::fold` is not always inlined and would then miss the caller's vector instructions.
@@ -76,6 +104,11 @@ impl Leaf {
         leaf
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch_lines(&self.0);
+    }
+
     pub(super) fn set(&mut self, pile: usize, size: u32) {
         self.0[pile] = size;
     }
@@ -91,7 +124,8 @@ impl Leaf {
     #[inline(always)]
     pub(super) fn summary(&self) -> Summary {
         let least = least_of::<LEAF>(|pile| self.0[pile]);
-        let is_tied = |pile: usize| mask(self.0[pile] == least);
+        let tied = ties_with(least, &self.0);
+        let is_tied = |pile: usize| tied[pile];
         Summary {
             least,
             ties: sum_of::<LEAF>(|pile| is_tied(pile) & 1),
@@ -111,6 +145,22 @@ impl Leaf {
         let within = masks_of::<LEAF>(range);
         sum_of::<LEAF>(|pile| self.0[pile].max(floor) >> bit & 1 & within[pile])
     }
+
+    /// The bits of the piles that are larger than the least.
+    #[inline(always)]
+    pub(super) fn count_above(&self, byte: usize) -> BitCounts {
+        let least = least_of::<LEAF>(|pile| self.0[pile]);
+        let tied = ties_with(least, &self.0);
+        let bits = |pile: usize| (self.0[pile] & !tied[pile]) >> (8 * byte);
+        // The product moves four bits to a byte each, where they add up without a carry.
+        let spread = |four: u32| ((four & 15) * 0x0020_4081) & 0x0101_0101;
+        let (low, high) = (sum_of::<LEAF>(|pile| spread(bits(pile))), sum_of::<LEAF>(|pile| spread(bits(pile) >> 4)));
+        let (bytes, mut counts) = ((u64::from(high) << 32 | u64::from(low)).to_le_bytes(), [0; 8]);
+        for bit in 0..8 {
+            counts[bit] = bytes[bit].into();
+        }
+        counts
+    }
 }
 
 /// The summaries of a branch's children, field by field.
@@ -121,17 +171,23 @@ pub(super) struct Branch {
     ties: [u32; LANES],
     ceiling: [u32; LANES],
     xor_above: [u32; LANES],
-    /// For each bit, the lanes whose entry in `count_above` is up to date.
-    counted: [u16; BITS],
-    /// For each bit and child, how many of its larger piles have the bit. It lies apart, as updates never read it.
-    count_above: Box<[[u32; LANES]; BITS]>,
 }
+
+/// For one byte and each child of a branch, the bits of the piles that are larger than the child's least.
+#[derive(Clone, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Counts(pub(super) [BitCounts; LANES]);
 
 impl Branch {
     pub(super) fn new(children: &[Summary]) -> Branch {
         let mut branch = Branch::default();
         children.iter().enumerate().for_each(|(lane, &summary)| branch.replace(lane, summary));
         branch
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        [&self.least, &self.ties, &self.ceiling, &self.xor_above].into_iter().for_each(|field| prefetch_lines(field));
     }
 
     #[inline(always)]
@@ -145,7 +201,6 @@ impl Branch {
         self.ties[lane] = summary.ties;
         self.ceiling[lane] = summary.ceiling;
         self.xor_above[lane] = summary.xor_above;
-        self.counted.iter_mut().for_each(|lanes| *lanes &= !(1 << lane));
     }
 
     /// Applies the floor, and raises those children among `lanes` that can absorb the change.
@@ -167,7 +222,8 @@ impl Branch {
     #[inline(always)]
     pub(super) fn summary(&self) -> Summary {
         let least = least_of::<LANES>(|lane| self.least[lane]);
-        let is_tied = |lane: usize| mask(self.least[lane] == least);
+        let tied = ties_with(least, &self.least);
+        let is_tied = |lane: usize| tied[lane];
         Summary {
             least,
             ties: sum_of::<LANES>(|lane| self.ties[lane] & is_tied(lane)),
@@ -192,25 +248,44 @@ impl Branch {
         xor_of::<LANES>(|lane| (self.xor_above[lane] ^ self.xor_of_ties(lane, floor)) & within[lane])
     }
 
-    /// A bit for each child among `lanes` that needs [`Branch::remember_count`] before [`Branch::count`].
+    /// How many piles under `lanes` have the bit. `counts` must be up to date for them.
     #[inline(always)]
-    pub(super) fn stale_lanes(&self, lanes: Range<usize>, bit: u32) -> u32 {
-        lane_bits(lanes) & !u32::from(self.counted[bit as usize])
-    }
-
-    /// Records how many piles of a child have the bit, when its smallest are as this branch has them.
-    #[inline(always)]
-    pub(super) fn remember_count(&mut self, lane: usize, bit: u32, count: u32) {
-        self.count_above[bit as usize][lane] = count - self.count_of_ties(lane, 0, bit);
-        self.counted[bit as usize] |= 1 << lane;
-    }
-
-    #[inline(always)]
-    pub(super) fn count(&self, floor: u32, lanes: Range<usize>, bit: u32) -> u32 {
+    pub(super) fn count(&self, floor: u32, lanes: Range<usize>, bit: u32, counts: &Counts) -> u32 {
         let within = masks_of::<LANES>(lanes);
-        let above = &self.count_above[bit as usize];
-        sum_of::<LANES>(|lane| (above[lane] + self.count_of_ties(lane, floor, bit)) & within[lane])
+        sum_of::<LANES>(|lane| counts.0[lane][bit as usize % 8] & within[lane])
+            + sum_of::<LANES>(|lane| self.count_of_ties(lane, floor, bit) & within[lane])
     }
+
+    /// The bits of the piles that are larger than the least. `counts` must be up to date.
+    #[inline(always)]
+    pub(super) fn count_above(&self, byte: usize, counts: &Counts) -> BitCounts {
+        let tied = ties_with(least_of::<LANES>(|lane| self.least[lane]), &self.least);
+        let (mut sizes, mut total) = ([0; LANES], [0; 8]);
+        for lane in 0..LANES {
+            sizes[lane] = (self.least[lane] & !tied[lane]) >> (8 * byte) & 0xFF;
+        }
+        // With a count that it cannot see, the compiler makes vectors of the bits, and does not transpose the rows.
+        for (lane, row) in counts.0.iter().enumerate().take(black_box(LANES)) {
+            let masks = &BIT_MASKS[sizes[lane] as usize];
+            for bit in 0..8 {
+                total[bit] += row[bit] + (self.ties[lane] & masks[bit]);
+            }
+        }
+        total
+    }
+}
+
+impl Counts {
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch_lines(self.0.as_flattened());
+    }
+}
+
+/// Starts to load numbers that fill whole cache lines.
+#[inline(always)]
+fn prefetch_lines(numbers: &[u32]) {
+    (0..numbers.len()).step_by(64 / size_of::<u32>()).for_each(|index| prefetch_index(numbers, index));
 }
 
 #[inline(always)]
