@@ -6,10 +6,15 @@ use grundy_input::Reader;
 
 pub(crate) const MOST_VERTICES: u64 = Tree::MAX_VERTICES as u64;
 
-/// A vertex of a tree with `vertex_count` of them, numbered from 0.
+/// Hands `take` some pairs of vertices, numbered from 0, each with the line on which it ends.
 #[inline(always)]
-pub(crate) fn read_vertex(input: &mut Reader<'_>, vertex_count: u32) -> Result<u32> {
-    Ok(input.number("a vertex", 1..=vertex_count.into())? as u32 - 1)
+pub(crate) fn read_pairs(
+    input: &mut Reader<'_>,
+    pairs: u64,
+    vertex_count: u32,
+    mut take: impl FnMut((u32, u32), usize),
+) -> Result<()> {
+    input.each_pair(pairs, "a vertex", 1..=vertex_count, |[one, other], line| take((one - 1, other - 1), line))
 }
 
 /// Reads one edge fewer than there are vertices, of which there is at least one. `edges` is memory to reuse.
@@ -27,13 +32,13 @@ pub(crate) fn read_tree(
     // Most edges are on the line after the previous one. Only the others are recorded, with their lines.
     let (mut jumps, first_line) = (Vec::new(), input.line() + 1);
     let mut expected_line = first_line;
-    for edge in 0..vertex_count as usize - 1 {
-        edges.push((read_vertex(input, vertex_count)?, read_vertex(input, vertex_count)?));
-        if input.line() != expected_line {
-            jumps.push((edge, input.line()));
+    read_pairs(input, u64::from(vertex_count) - 1, vertex_count, |ends, line| {
+        if line != expected_line {
+            jumps.push((edges.len(), line));
         }
-        expected_line = input.line() + 1;
-    }
+        edges.push(ends);
+        expected_line = line + 1;
+    })?;
     budget.reserve(8 * edges.len())?;
     Tree::new(vertex_count, edges).map_err(|fault| {
         let edge = fault.edge().unwrap_or(0);

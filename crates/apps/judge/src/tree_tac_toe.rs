@@ -12,7 +12,7 @@ pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, budget: &Bu
         let vertex_count = input.number("the number of vertices", 1..=MOST_VERTICES)? as u32;
         let tree = read_tree(input, vertex_count, edges, budget)?;
         read_colours(input, tree.vertex_count(), &mut white)?;
-        output.line(if TreeVerdict::new(&tree, &white).white_wins() { "White" } else { "Draw" });
+        output.line(if TreeVerdict::is_won_by_white(&tree, &white) { "White" } else { "Draw" });
         edges = tree.into_edges();
     }
     Ok(())
@@ -20,15 +20,19 @@ pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, budget: &Bu
 
 fn read_colours(input: &mut Reader<'_>, count: usize, white: &mut Vec<bool>) -> Result<()> {
     let letters = input.word("the colours of the vertices", count)?;
+    let mut are_colours = letters.len() == count;
+    white.clear();
+    white.extend(letters.iter().map(|&letter| {
+        are_colours &= (letter == b'W') | (letter == b'N');
+        letter == b'W'
+    }));
+    if are_colours {
+        return Ok(());
+    }
     let fault = match letters.iter().position(|letter| !matches!(letter, b'W' | b'N')) {
         Some(index) => format!("letter {} of the colours is neither `W` nor `N`", index + 1),
         None if letters.len() < count => format!("the colours end after {} of {count} vertices", letters.len()),
-        None if letters.len() > count => format!("there are more colours than the {count} vertices"),
-        None => {
-            white.clear();
-            white.extend(letters.iter().map(|&letter| letter == b'W'));
-            return Ok(());
-        }
+        None => format!("there are more colours than the {count} vertices"),
     };
     Err(input.error(fault).hint("write one word, with `W` for each white vertex and `N` for each blank one"))
 }

@@ -1,9 +1,9 @@
 //! Tokens on a tree (CTT 2021, Luogu P8994): count the safe roots around a vertex, round after round.
 
-use grundy_core::{Budget, Result, zeroed_on_huge_pages};
+use grundy_core::{Bits, Budget, Result};
 use grundy_games::TokenTree;
 
-use crate::tree::{MOST_VERTICES, read_tree, read_vertex};
+use crate::tree::{MOST_VERTICES, read_pairs, read_tree};
 use crate::{Reader, Writer};
 
 /// Rounds are read this many at a time.
@@ -17,9 +17,7 @@ pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, budget: &Bu
     let mut rounds = Vec::new();
     while rounds_left > 0 {
         rounds.clear();
-        for _ in 0..rounds_left.min(BATCH) {
-            rounds.push((read_vertex(input, vertex_count)?, read_vertex(input, vertex_count)?));
-        }
+        read_pairs(input, rounds_left.min(BATCH), vertex_count, |round, _| rounds.push(round))?;
         game.play_rounds(&rounds, |count| output.number(count.into()));
         rounds_left -= rounds.len() as u64;
     }
@@ -28,12 +26,14 @@ pub(crate) fn solve(input: &mut Reader<'_>, output: &mut Writer<'_>, budget: &Bu
 
 fn read_game(input: &mut Reader<'_>, vertex_count: u32, budget: &Budget) -> Result<TokenTree> {
     let tree = read_tree(input, vertex_count, Vec::new(), budget)?;
-    budget.reserve(44 * tree.vertex_count())?;
+    budget.reserve(33 * tree.vertex_count())?;
     // Pairs of tokens cancel, so only parities are kept.
-    let (mut odd_vertices, mut odd_count) = (zeroed_on_huge_pages(tree.vertex_count()), 0);
-    for vertex in 0..vertex_count {
-        odd_vertices[odd_count] = vertex;
-        odd_count += (input.number("a vertex's number of tokens", 0..=u64::MAX)? % 2) as usize;
-    }
-    Ok(TokenTree::new(&tree, odd_vertices.into_iter().take(odd_count)))
+    let (mut parities, mut vertex) = (vec![0u64; tree.vertex_count().div_ceil(64)], 0);
+    input.each_number(vertex_count.into(), "a vertex's number of tokens", 0..=u64::MAX, |tokens, _| {
+        parities[vertex / 64] |= (tokens % 2) << (vertex % 64);
+        vertex += 1;
+        true
+    })?;
+    let odd_vertices = |(word, index): (u64, u32)| Bits([word]).members().map(move |bit| 64 * index + bit);
+    Ok(TokenTree::from_owned(tree, parities.into_iter().zip(0..).flat_map(odd_vertices)))
 }

@@ -51,13 +51,27 @@ fn legendre_agrees_with_the_closed_form() {
     }
     let mut random = fastrand::Rng::with_seed(1);
     for k in 1..=16 {
-        let mut piles: Vec<_> = (0..50).map(|_| random.u64(..1 << 54) >> random.u32(..54) << random.u32(..8)).collect();
+        let count = if k % 3 == 0 { 3000 } else { 50 };
+        let mut piles: Vec<_> =
+            (0..count).map(|_| random.u64(..1 << 54) >> random.u32(..54) << random.u32(..8)).collect();
         let total = piles.iter().fold(0, |total, &pile| total ^ value(pile, k % 2 == 1));
         // These two piles bring the total to 0, which a wrong value would seldom do.
         piles.extend([total & 1, (total & 2) << (k % 2)]);
         let piles: Vec<_> = piles.iter().map(u64::to_string).collect();
-        assert_eq!(run("legendre", &format!("52 {k} / {}", piles.join(" "))).unwrap(), "Nicky");
+        assert_eq!(run("legendre", &format!("{} {k} / {}", piles.len(), piles.join(" "))).unwrap(), "Nicky");
     }
+}
+
+#[test]
+fn many_cases_of_chocolate_take_few_steps_and_agree_with_a_few() {
+    let mut random = fastrand::Rng::with_seed(1);
+    // Numbers of all 64 bits are answered apart from the others, at a higher price.
+    let mut bar = |case: usize| random.u64(..) >> if case % 64 == 9 { 0 } else { random.u32(4..64) };
+    let cases = Vec::from_iter((0..60_000).map(|case| format!("{} {}", bar(case), bar(case))));
+    let input = |cases: &[String]| format!("{} / {}", cases.len(), cases.join(" / "));
+    let all = run_within("chocolate", &input(&cases), &Budget::unlimited().with_steps(10_000_000)).unwrap();
+    let last = run("chocolate", &input(&cases[60_000 - 63..])).unwrap();
+    assert!(all.ends_with(&last) && all.split(" / ").count() == cases.len());
 }
 
 #[test]

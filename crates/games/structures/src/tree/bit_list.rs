@@ -3,7 +3,6 @@
 use grundy_core::Bits;
 use prefetch_index::prefetch_index;
 
-#[derive(Clone, Debug)]
 pub(super) struct BitList {
     words: Vec<u32>,
 }
@@ -29,11 +28,9 @@ impl BitList {
         self.words[word_of(index)] >> (index % u32::BITS) & 1 == 1
     }
 
-    /// Flips a bit, and returns whether it is now set.
     #[inline]
-    pub(super) fn toggle(&mut self, index: u32) -> bool {
+    pub(super) fn toggle(&mut self, index: u32) {
         self.words[word_of(index)] ^= 1 << (index % u32::BITS);
-        self.get(index)
     }
 
     #[inline]
@@ -44,7 +41,7 @@ impl BitList {
     /// The indices of the ones, in increasing order.
     pub(super) fn ones(&self) -> impl Iterator<Item = u32> {
         let in_word =
-            |(&word, index): (&u32, u32)| Bits([word.into()]).members().map(move |bit| u32::BITS * index + bit as u32);
+            |(&word, index): (&u32, u32)| Bits([word.into()]).members().map(move |bit| u32::BITS * index + bit);
         self.words.iter().zip(0..).flat_map(in_word)
     }
 

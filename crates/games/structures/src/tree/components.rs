@@ -10,9 +10,6 @@ use super::prefetch_ends;
 /// How many edges are being joined at a time.
 const LANES: usize = 128;
 
-/// With fewer edges than this, lanes save nothing.
-const FEW_EDGES: usize = 32;
-
 /// Each vertex links to a larger one of its component, or to itself if it is the largest.
 pub(super) struct Components {
     links: Vec<u32>,
@@ -66,9 +63,6 @@ impl Components {
 /// different edges may come in any order, and taking them in turns lets their cache misses overlap.
 pub(super) fn is_forest(vertex_count: u32, edges: &[(u32, u32)]) -> bool {
     let mut components = Components::new(vertex_count);
-    if edges.len() < FEW_EDGES {
-        return edges.iter().all(|&ends| components.join(ends));
-    }
     let (mut lanes, mut busy, mut started) = ([(0, 0); LANES], 0, 0);
     while busy > 0 || started < edges.len() {
         let fresh = (LANES - busy).min(edges.len() - started);
@@ -90,6 +84,7 @@ pub(super) fn is_forest(vertex_count: u32, edges: &[(u32, u32)]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Tree;
     use crate::testing::random_tree;
 
     fn is_forest_by_colours(size: u32, edges: &[(u32, u32)]) -> bool {
@@ -102,10 +97,10 @@ mod tests {
     }
 
     #[test]
-    fn lanes_find_exactly_the_cycles() {
+    fn exactly_the_cycles_are_found() {
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..1000 {
-            let size = random.u32(2..500);
+        for _ in 0..2000 {
+            let size = 2 + (random.u32(..500) >> random.u8(..5));
             let mut edges = random_tree(&mut random, size);
             if random.bool() {
                 random.shuffle(&mut edges);
@@ -113,7 +108,9 @@ mod tests {
             for _ in 0..random.u8(..3) {
                 edges[random.usize(..size as usize - 1)] = (random.u32(..size), random.u32(..size));
             }
-            assert_eq!(is_forest(size, &edges), is_forest_by_colours(size, &edges), "{edges:?}");
+            let expected = is_forest_by_colours(size, &edges);
+            assert_eq!(is_forest(size, &edges), expected, "{edges:?}");
+            assert_eq!(Tree::new(size, edges.clone()).is_ok(), expected, "{edges:?}");
         }
     }
 }

@@ -3,16 +3,16 @@
 use grundy_core::zeroed_on_huge_pages;
 use prefetch_index::prefetch_index;
 
-/// A vertex's place in [`Fans`].
+/// A vertex's place in [`Fans`], which is below 2^31.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Fan(u32);
+pub(super) struct Fan(pub(super) u32);
 
 impl Fan {
-    /// The fan of a vertex with one child or none.
+    /// Stands for the fan of a vertex that needs none.
     pub(super) const EMPTY: Fan = Fan(0);
 }
 
-/// For each vertex, its children other than the tallest, of which some are marked.
+/// For some vertices, their children other than the tallest, of which some are marked.
 ///
 /// A fan is the position of the tallest child, the number of the others, the depth of a trie, and then that complete
 /// binary trie in heap order, which counts the marked children by height. A fan has at most four cells for each vertex
@@ -41,7 +41,7 @@ impl Fans {
         let (start, depth) = (self.cells.len(), u32::BITS - height.leading_zeros());
         self.cells.extend([tallest, others, depth, 0]);
         self.cells.resize(start + TRIE + (2 << depth), 0);
-        Fan(u32::try_from(start).expect("a tree has far fewer than 2^32 vertices"))
+        Fan(i32::try_from(start).expect("a tree has at most 2^29 vertices") as u32)
     }
 
     /// The position of the tallest child, or 0 for [`Fan::EMPTY`].

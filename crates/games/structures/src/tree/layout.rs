@@ -2,9 +2,11 @@
 
 use grundy_core::on_huge_pages;
 
-use super::Tree;
 use super::centred::Centred;
 use super::fans::{Fan, Fans};
+
+/// The nodes of a subtree up to this size lie so close together that reading its root's children beats keeping a fan.
+const SMALL_SUBTREE: usize = 24;
 
 /// A vertex of a tree that hangs from its centre, or of one half of a tree with two centres.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,11 +16,33 @@ pub(super) struct Node {
     pub(super) end: u32,
     pub(super) height: u32,
     pub(super) eccentricity: u32,
-    /// The fan of its parent.
-    pub(super) siblings: Fan,
+    /// Twice the fan of its parent, plus 1 if its tokens are odd in number. Pairs of tokens cancel.
+    fan_and_parity: u32,
 }
 
 impl Node {
+    /// The fan of its parent.
+    #[inline]
+    pub(super) fn siblings(&self) -> Fan {
+        Fan(self.fan_and_parity / 2)
+    }
+
+    #[inline]
+    pub(super) fn is_odd(&self) -> bool {
+        self.fan_and_parity % 2 == 1
+    }
+
+    #[inline]
+    pub(super) fn add_token(&mut self) {
+        self.fan_and_parity ^= 1;
+    }
+
+    /// How its tokens change the value when the root enters the subtree.
+    #[inline]
+    pub(super) fn change(&self) -> u32 {
+        self.key() * u32::from(self.is_odd())
+    }
+
     /// How the value of a token here changes when the root enters the subtree.
     #[inline]
     pub(super) fn key(&self) -> u32 {
@@ -37,9 +61,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(tree: &Tree) -> Layout {
-        let (centred, count) = (Centred::new(tree), tree.vertex_count());
-        let radius = centred.diameter.div_ceil(2);
+    pub(super) fn new(centred: Centred) -> Layout {
+        let (count, radius) = (centred.positions.len(), centred.diameter.div_ceil(2));
         let mut nodes = on_huge_pages(count + 1, Node::default);
         let mut last_child = 0;
         centred.depths().enumerate().for_each(|(position, depth)| {
@@ -68,10 +91,10 @@ fn adopt_children(nodes: &mut [Node], position: usize, fans: &mut Fans) {
         (end, children) = (nodes[end].end as usize, children + 1);
     }
     (nodes[position].end, nodes[position].height) = (end as u32, height);
-    if children > 1 {
+    if end - position > SMALL_SUBTREE && children > 1 {
         let (fan, mut child) = (fans.add(tallest as u32, children - 1, second_height - 1), position + 1);
         while child < end {
-            nodes[child].siblings = fan;
+            nodes[child].fan_and_parity = 2 * fan.0;
             child = nodes[child].end as usize;
         }
     }

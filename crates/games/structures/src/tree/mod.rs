@@ -4,6 +4,7 @@ mod bit_list;
 mod centred;
 mod components;
 mod fans;
+mod forks;
 mod hanging;
 mod layout;
 mod range_xor;

@@ -52,7 +52,11 @@ impl Tree {
     pub const MAX_VERTICES: u32 = 500_000_000;
 
     /// The tree with these edges.
+    #[inline]
     pub fn new(vertex_count: u32, edges: Vec<(u32, u32)>) -> Result<Tree, NotATree> {
+        if is_small_tree(vertex_count, &edges) {
+            return Ok(Tree { edges });
+        }
         check(vertex_count, &edges).map(|()| Tree { edges })
     }
 
@@ -83,6 +87,26 @@ impl Tree {
     pub fn into_edges(self) -> Vec<(u32, u32)> {
         self.edges
     }
+}
+
+/// Whether the edges are a tree whose sets of vertices fit in a word. It allocates nothing and has few branches.
+fn is_small_tree(vertex_count: u32, edges: &[(u32, u32)]) -> bool {
+    if vertex_count >= u32::BITS || edges.len() + 1 != vertex_count as usize {
+        return false;
+    }
+    let (mut neighbours, mut largest) = ([0u32; u32::BITS as usize], 0);
+    for &(one, other) in edges {
+        neighbours[(one % u32::BITS) as usize] |= 1 << (other % u32::BITS);
+        neighbours[(other % u32::BITS) as usize] |= 1 << (one % u32::BITS);
+        largest = largest.max(one.max(other));
+    }
+    let (mut reached, mut visited) = (1u32, 0);
+    for _ in edges {
+        let waiting = reached & !visited;
+        reached |= neighbours[(waiting.trailing_zeros() % u32::BITS) as usize];
+        visited |= waiting & waiting.wrapping_neg();
+    }
+    largest < vertex_count && reached == (1 << vertex_count) - 1
 }
 
 fn check(vertex_count: u32, edges: &[(u32, u32)]) -> Result<(), NotATree> {

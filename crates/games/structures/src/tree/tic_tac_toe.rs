@@ -188,6 +188,8 @@ mod tests {
         let (verdict, budget) = (game.verdict().unwrap(), Budget::unlimited());
         let (position, drawing) = (game.position(&budget).unwrap(), game.draw());
         assert_eq!(winner(position), if verdict.white_wins() { Winner::First } else { Winner::Draw }, "{drawing}");
+        let white = Vec::from_iter(game.claims.owners().iter().map(Option::is_some));
+        assert_eq!(TreeVerdict::is_won_by_white(&game.board.tree, &white), verdict.white_wins(), "{drawing}");
         assert_eq!(verdict.winning_move.is_some(), verdict.white_wins() && !game.is_won(), "{drawing}");
         if let Some(vertex) = verdict.winning_move {
             let claims = game.claims.after(&game.claims.typed_name(vertex)).unwrap();
@@ -227,6 +229,23 @@ mod tests {
             check_verdict(&game(size, edges, white), |position| {
                 position.solve(&options, &budget).unwrap().winner.unwrap()
             });
+        }
+    }
+
+    #[test]
+    fn degrees_give_the_verdict_on_trees_that_are_nearly_paths() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for size in (4..=100).cycle().take(10_000) {
+            let mut edges: Vec<_> = (1..size).map(|child| (child - 1, child)).collect();
+            edges[0] = (0, random.u32(1..=2));
+            edges[size as usize - 2].0 -= random.u32(..3);
+            let mut white = vec![false; size as usize];
+            for (vertex, odds) in [(0, 2), (size - 1, 2), (1, 9), (random.u32(..size), 9)] {
+                white[vertex as usize] |= random.u8(..odds) == 0;
+            }
+            let tree = Tree::new(size, edges).unwrap();
+            let expected = TreeVerdict::new(&tree, &white).white_wins();
+            assert_eq!(TreeVerdict::is_won_by_white(&tree, &white), expected, "{tree:?} {white:?}");
         }
     }
 

@@ -6,6 +6,7 @@ use prefetch_index::prefetch_index;
 
 use super::Tree;
 use super::bit_list::BitList;
+use super::centred::Centred;
 use super::fans::{Fan, Fans};
 use super::layout::{Layout, Node};
 use super::range_xor::RangeXor;
@@ -26,7 +27,7 @@ const STAGE: usize = 8;
 /// Every method panics on a vertex that is not in the tree.
 ///
 /// # Complexity
-/// O(n) to build, in at most 41 bytes a vertex, and O(log n) for each operation.
+/// O(n) to build, in 25 to 41 bytes a vertex, and O(log n) for each operation.
 ///
 /// ```
 /// use grundy_games::{TokenTree, Tree};
@@ -46,8 +47,6 @@ pub struct TokenTree {
     nodes: Vec<Node>,
     /// The position of the second centre, if there are two. The first is at 0.
     twin: Option<u32>,
-    /// For each position, whether its tokens are odd in number. Pairs of tokens cancel.
-    odd: BitList,
     /// The xor of the tokens' heights.
     base_value: u32,
     /// For each position in preorder, what to xor into `base_value` when that vertex is the root.
@@ -59,17 +58,31 @@ pub struct TokenTree {
 impl TokenTree {
     /// The tree with one token for each mention of a vertex in `tokens`.
     pub fn new(tree: &Tree, tokens: impl IntoIterator<Item = u32>) -> TokenTree {
-        let Layout { positions, nodes, twin, mut fans } = Layout::new(tree);
-        let (mut odd, mut base_value) = (BitList::new(positions.len()), 0);
-        tokens.into_iter().for_each(|vertex| _ = odd.toggle(positions[vertex as usize]));
+        let centred = Centred::new(tree);
+        let odd = odd_positions(&centred, tokens);
+        TokenTree::with_tokens_at(centred, &odd)
+    }
+
+    /// [`TokenTree::new`], which frees the edges before it needs the most memory.
+    #[doc(hidden)]
+    pub fn from_owned(tree: Tree, tokens: impl IntoIterator<Item = u32>) -> TokenTree {
+        let centred = Centred::new(&tree);
+        drop(tree);
+        let odd = odd_positions(&centred, tokens);
+        TokenTree::with_tokens_at(centred, &odd)
+    }
+
+    fn with_tokens_at(centred: Centred, odd: &BitList) -> TokenTree {
+        let (Layout { positions, mut nodes, twin, mut fans }, mut base_value) = (Layout::new(centred), 0);
         let changes = odd.ones().map(|position| {
-            let node = &nodes[position as usize];
+            let node = &mut nodes[position as usize];
+            node.add_token();
             base_value ^= node.height;
-            fans.set_mark(node.siblings, position, node.height, true);
+            fans.set_mark(node.siblings(), position, node.height, true);
             (position..node.end, node.key())
         });
         let corrections = RangeXor::new(positions.len(), changes);
-        TokenTree { positions, nodes, twin, odd, base_value, corrections, fans }
+        TokenTree { positions, nodes, twin, base_value, corrections, fans }
     }
 
     /// Adds a token. Two on one vertex cancel, so this also serves to remove one.
@@ -119,12 +132,12 @@ impl TokenTree {
         for position in [token, root + 1] {
             prefetch_index(&self.nodes, position as usize);
             self.corrections.prefetch(position);
-            self.odd.prefetch(position);
         }
         prefetch_index(&self.nodes, root as usize);
+        prefetch_index(&self.nodes, root as usize + 5);
         let (token, root) = positions(rounds[STAGE]);
         self.corrections.prefetch(self.node(token).end);
-        self.fans.prefetch(self.node(token).siblings);
+        self.fans.prefetch(self.node(token).siblings());
         self.fans.prefetch(self.fan(root));
     }
 
@@ -141,15 +154,16 @@ impl TokenTree {
     /// A vertex's fan is kept with its children, of which the first comes next.
     #[inline]
     fn fan(&self, position: u32) -> Fan {
-        select_unpredictable(self.node(position).height > 0, self.node(position + 1).siblings, Fan::EMPTY)
+        select_unpredictable(self.node(position).height > 0, self.node(position + 1).siblings(), Fan::EMPTY)
     }
 
     #[inline]
     fn add_at(&mut self, position: u32) {
-        let node = self.node(position);
+        let node = &mut self.nodes[position as usize];
+        node.add_token();
         self.base_value ^= node.height;
         self.corrections.apply(position..node.end, node.key());
-        self.fans.set_mark(node.siblings, position, node.height, self.odd.toggle(position));
+        self.fans.set_mark(node.siblings(), position, node.height, node.is_odd());
     }
 
     #[inline]
@@ -157,29 +171,41 @@ impl TokenTree {
         self.base_value ^ self.corrections.get(position)
     }
 
-    /// `key` if the tokens at a position are odd in number, else 0.
-    #[inline]
-    fn if_odd(&self, position: u32, key: u32) -> u32 {
-        key * u32::from(self.odd.get(position))
-    }
-
     #[inline]
     fn count_around(&self, position: u32) -> u32 {
-        let (node, fan) = (self.node(position), self.fan(position));
+        let node = self.node(position);
         let (value, eccentricity) = (self.value_at(position), node.eccentricity);
-        let outside_value = value ^ self.if_odd(position, node.key());
+        let outside_value = value ^ node.change();
         let above_is_safe = match self.twin {
             Some(twin) if position == 0 || position == twin => {
-                outside_value ^ self.if_odd(twin ^ position, node.key()) > eccentricity
+                outside_value ^ self.node(twin ^ position).change() > eccentricity
             }
             _ => (node.height < eccentricity) & (outside_value >= eccentricity),
         };
-        let tallest = self.fans.tallest(fan).max(position + 1);
-        let tallest_key = (eccentricity + 1) ^ node.height.wrapping_sub(1);
-        let tallest_is_safe = (node.height > 0) & (value ^ self.if_odd(tallest, tallest_key) > eccentricity + 1);
-        let others = self.fans.count_above(fan, value, eccentricity + 1);
-        u32::from(value > eccentricity) + u32::from(above_is_safe) + u32::from(tallest_is_safe) + others
+        u32::from(value > eccentricity) + u32::from(above_is_safe) + self.safe_children(position, value)
     }
+
+    /// How many children are safe roots, given the value under their parent.
+    #[inline]
+    fn safe_children(&self, position: u32, value: u32) -> u32 {
+        let (node, fan) = (self.node(position), self.fan(position));
+        let count_one = |child: u32| u32::from(value ^ self.node(child).change() > node.eccentricity + 1);
+        if fan != Fan::EMPTY {
+            return count_one(self.fans.tallest(fan)) + self.fans.count_above(fan, value, node.eccentricity + 1);
+        }
+        let (mut child, mut count) = (position + 1, 0);
+        while child < node.end {
+            count += count_one(child);
+            child = self.node(child).end;
+        }
+        count
+    }
+}
+
+fn odd_positions(centred: &Centred, tokens: impl IntoIterator<Item = u32>) -> BitList {
+    let mut odd = BitList::new(centred.positions.len());
+    tokens.into_iter().for_each(|vertex| odd.toggle(centred.positions[vertex as usize]));
+    odd
 }
 
 #[cfg(test)]
@@ -199,7 +225,7 @@ mod tests {
     #[test]
     fn every_root_matches_the_definition() {
         let mut random = fastrand::Rng::with_seed(1);
-        for size in (1..=45).cycle().take(270) {
+        for size in (1..=45).chain([60, 80, 100]).cycle().take(288) {
             let edges = random_tree(&mut random, size);
             let mut by_root = vec![vec![0; size as usize]; size as usize];
             (0..).zip(&mut by_root).for_each(|(root, values)| _ = token_values(&edges, root, root, values));

@@ -70,6 +70,13 @@ impl TreeVerdict {
         TreeVerdict { reason, winning_move }
     }
 
+    /// [`TreeVerdict::white_wins`] without the search for a reason and a move.
+    #[doc(hidden)]
+    pub fn is_won_by_white(tree: &Tree, white: &[bool]) -> bool {
+        assert_eq!(white.len(), tree.vertex_count(), "each vertex needs a colour");
+        super::forks::white_wins(tree.edges(), white)
+    }
+
     /// Whether White wins. Otherwise it is a draw.
     pub fn white_wins(&self) -> bool {
         !matches!(self.reason, TreeReason::WrongParity(..) | TreeReason::TooFewLiveEnds)
