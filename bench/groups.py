@@ -126,6 +126,15 @@ HEAPS = [
     ("0.007", 10**5, "naive"), ("0.06", 10**5, "naive"),
 ]  # fmt: skip
 
+# Drawn at random from the codes that show no early period, after the kernels were tuned.
+CODES = [
+    ("0.2571", 280_000, "rcs"), ("0.762", 29_000, "naive"), ("0.04", 43_000, "naive"), ("0.1463", 29_000, "naive"),
+    ("0.445", 86_000, "rc2"), ("0.2057", 130_000, "rc"), ("0.0547", 140_000, "rcs"), ("0.5252", 1_500_000, "rc2s"),
+    ("0.4352", 29_000, "naive"), ("4.3743", 23_000, "naive"), ("0.2451", 270_000, "rc"), ("0.264", 30_000, "rcs"),
+    ("0.6062", 27_000, "naive"), ("0.1524", 540_000, "rc2s"), ("0.6075", 23_000, "naive"), ("0.4171", 54_000, "rc2s"),
+    ("0.6151", 900_000, "rc"), ("0.0723", 43_000, "naive"), ("0.205", 880_000, "rc2"), ("0.616", 27_000, "naive"),
+]  # fmt: skip
+
 BOARDS = [("cram", 4, 9), ("cram", 3, 13), ("cram", 5, 7), ("cram", 5, 8), ("chomp", 11, 11), ("chomp", 12, 12)]
 
 ITEM = "(i * i + 7 * i) % 1009"
@@ -154,6 +163,7 @@ PARTIZAN = [
 GROUPS = {
     "tables": Group("Every entry from the rules, beside a plain C++ loop.", [table_row(*row) for row in TABLES]),
     "heaps": Group("Nim-sequences of octal games, beside ogsolve 0.0.7.", [heap_row(*row) for row in HEAPS]),
+    "codes": Group("The same for random codes, on which nothing was tuned.", [heap_row(*row) for row in CODES]),
     "boards": Group(
         "The value of a board, beside igsolve 0.1.2.",
         [board_row(*row) for row in BOARDS],
