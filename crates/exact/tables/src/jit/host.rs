@@ -7,7 +7,7 @@ use crate::evaluator::{Halt, Run, WordEvaluator};
 use crate::kernels::Kernels;
 use crate::parts::{Remains, SmallPart};
 use crate::program::{List, Target, Term, Var};
-use crate::store::{Fields, Store};
+use crate::store::{Fields, Lane, Store};
 
 /// After this much work, a sweep returns at the end of its current part.
 pub const PAUSE_AFTER: i64 = 1 << 20;
@@ -15,6 +15,9 @@ pub const PAUSE_AFTER: i64 = 1 << 20;
 pub const POLL_AFTER: i64 = 2 * PAUSE_AFTER;
 /// How many items of a compiled loop make one step of a budget.
 pub const ITEMS_PER_STEP: i64 = 8;
+
+/// What calling a kernel costs, in items.
+const KERNEL_CALL: i64 = 8;
 
 /// What a compiled function or a callback returns.
 pub const DONE: i64 = 0;
@@ -107,7 +110,7 @@ impl Host<'_, '_> {
     /// Accounts for a kernel's work, and notes the part that it missed if that is sure to be an option.
     #[inline]
     fn after_kernel(&mut self, outcome: Result<(), SmallPart>, is_option: bool) -> i64 {
-        self.frame.spent += 8 + std::mem::take(&mut self.kernels.work) as i64;
+        self.frame.spent += KERNEL_CALL + std::mem::take(&mut self.kernels.work) as i64;
         match outcome {
             Ok(()) if self.frame.spent > POLL_AFTER => poll(self),
             Ok(()) => DONE,
@@ -173,8 +176,18 @@ pub extern "C" fn take_mex(host: &mut Host) -> i64 {
     mex as i64
 }
 
-pub extern "C" fn line(host: &mut Host, site: usize, count: usize, shift: usize, start: usize) -> i64 {
-    let outcome = host.kernels.line(site, host.store, start, count, shift as u32);
+/// [`line`] for a site with no shift.
+pub extern "C" fn ray<L: Lane>(host: &mut Host, site: usize, count: usize, shift: usize, start: usize) -> i64 {
+    if !host.kernels.grown_ray::<L>(site, host.store, start, count) {
+        return line::<L>(host, site, count, shift, start);
+    }
+    host.frame.spent += KERNEL_CALL + 1;
+    DONE
+}
+
+#[inline(never)]
+pub extern "C" fn line<L: Lane>(host: &mut Host, site: usize, count: usize, shift: usize, start: usize) -> i64 {
+    let outcome = host.kernels.line::<L>(site, host.store, start, count, shift as u32);
     host.after_kernel(outcome, true)
 }
 

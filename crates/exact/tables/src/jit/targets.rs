@@ -11,7 +11,7 @@ use super::host;
 use crate::job::Job;
 use crate::plan::{Kernel, Mover, Shape};
 use crate::program::{LinearInVar, Step, Target, Term, Walk};
-use crate::store::{ABSENT, Width};
+use crate::store::{ABSENT, Width, with_lane};
 
 /// The most terms in a condition that is written again at each use of a part.
 const SHORT_CONDITION: usize = 48;
@@ -208,7 +208,8 @@ impl Emitter<'_> {
         let (function, starts) = match (job, kernel.shape) {
             (Job::Count, _) => (host::count as *const (), vec![starts[0], starts[starts.len() - 1]]),
             (_, Shape::Pair) => (host::pair as *const (), starts),
-            _ => (host::line as *const (), starts),
+            (_, Shape::Line) => (with_lane!(self.width, L => host::ray::<L> as *const ()), starts),
+            _ => (with_lane!(self.width, L => host::line::<L> as *const ()), starts),
         };
         let arguments = [vec![self.int(site as i64), count, shift], starts].concat();
         self.try_call(function, &arguments);

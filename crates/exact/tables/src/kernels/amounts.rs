@@ -98,8 +98,8 @@ impl Lookahead {
                 options.iter().enumerate().for_each(|(lane, &cell)| seen[cell.into() as usize & mask][lane] = 1);
                 continue;
             }
-            for lane in 0..LANES {
-                value_at(options, lane).ok()?.inspect(|&value| seen[value as usize][lane] = 1);
+            for (lane, cell) in options.iter().enumerate() {
+                value_at(std::slice::from_ref(cell), 0).ok()?.inspect(|&value| seen[value as usize][lane] = 1);
             }
         }
         Some(())

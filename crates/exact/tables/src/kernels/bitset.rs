@@ -64,9 +64,10 @@ impl Bitset {
     }
 
     /// Removes a member.
+    #[inline]
     pub fn remove(&mut self, value: usize) {
         let block = &mut self.blocks[value / BLOCK_BITS];
-        if let Some(full) = self.full.as_mut().filter(|_| is_full(block)) {
+        if let Some(full) = self.full.as_mut().filter(|_| block[value / 64 % 8] == u64::MAX && is_full(block)) {
             full.remove(value / BLOCK_BITS);
         }
         block[value / 64 % 8] &= !(1 << (value % 64));

@@ -49,7 +49,7 @@ impl Marks {
         for (index, block) in blocks.iter().enumerate() {
             let merged = &mut self.merged[index ^ (shift / BLOCK_BITS)];
             // After a few sets, most of what follows adds nothing.
-            if is_full(merged) {
+            if merged[7] == u64::MAX && is_full(merged) {
                 continue;
             }
             for (index, &word) in block.iter().enumerate() {
@@ -83,7 +83,7 @@ impl Marks {
             for block in sets.iter().filter_map(|set| set.blocks().get(index)) {
                 taken.iter_mut().zip(block).for_each(|(all, word)| *all |= word);
             }
-            let mut from = 0;
+            let mut from = if is_full(&taken) { BLOCK_BITS } else { 0 };
             while let Some(gap) = first_gap(&taken, from) {
                 let value = index * BLOCK_BITS + gap;
                 if self.stamps.get(value) != Some(&self.stamp) {

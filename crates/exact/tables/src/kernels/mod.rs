@@ -115,9 +115,22 @@ impl Kernels {
         mex
     }
 
+    /// [`Kernels::line`] for its commonest case, a ray that has grown by one cell. It says whether that was the case.
+    #[inline(always)]
+    pub fn grown_ray<L: Lane>(&mut self, site: usize, store: &Store, start: usize, count: usize) -> bool {
+        let track = &mut self.sites[site].tracks[0];
+        let segment = track.segment(start, count).ascending();
+        let (cells, line) = (store.grid(track.kind).cells.lanes::<L>(), segment.line());
+        let is_done = track.windows.get_mut(line).is_some_and(|window| window.grow_by_one(cells, segment));
+        if is_done {
+            self.active.push((site, line));
+        }
+        is_done
+    }
+
     /// Marks the values of `count` cells from `start` on, each xored with `shift`. It fails with a missing part.
     #[inline]
-    pub fn line(
+    pub fn line<L: Lane>(
         &mut self,
         site: usize,
         store: &Store,
@@ -128,14 +141,12 @@ impl Kernels {
         let track = &self.sites[site].tracks[0];
         let (kind, segment) = (track.kind, track.segment(start, count));
         let grid = store.grid(kind);
-        with_lane!(store.width(), L => self.line_of(site, grid.cells.lanes::<L>(), segment, shift)).map_err(
-            |Missing(found)| {
-                // Working out an end of a line often brings all of it along.
-                let mut ends = [start, segment.reversed().start].into_iter();
-                let index = ends.find(|&index| !grid.cells.get(index).is_settled()).unwrap_or(found);
-                SmallPart { kind, fields: grid.fields_at(index) }
-            },
-        )
+        self.line_of(site, grid.cells.lanes::<L>(), segment, shift).map_err(|Missing(found)| {
+            // Working out an end of a line often brings all of it along.
+            let mut ends = [start, segment.reversed().start].into_iter();
+            let index = ends.find(|&index| !grid.cells.get(index).is_settled()).unwrap_or(found);
+            SmallPart { kind, fields: grid.fields_at(index) }
+        })
     }
 
     #[inline]

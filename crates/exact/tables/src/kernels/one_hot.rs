@@ -118,7 +118,7 @@ mod tests {
         for _ in 0..2000 {
             let (count, limit, spread) = (rng.usize(64..300), 1 << rng.u8(2..8), rng.u8(1..40));
             let mut cell = || {
-                if rng.u16(..900) == 0 { rng.u8(..3) } else { 0x80 | rng.u8(..limit) * u8::from(rng.u8(..spread) == 0) }
+                if rng.u16(..900) == 0 { rng.u8(..3) } else { 0x80 + rng.u8(..limit) * u8::from(rng.u8(..spread) == 0) }
             };
             let [a, b]: [Vec<u8>; 2] = [0, 1].map(|_| (0..count).map(|_| cell()).collect());
             let xors = Xors { a: &a, b: &b, opposite: rng.bool(), shift: rng.u8(..limit), are_tiny: rng.bool() };

@@ -26,6 +26,21 @@ pub struct Window {
 }
 
 impl Window {
+    /// Takes in the next cell, if that is all that an ascending segment adds to a ray, and says whether it was.
+    #[inline(always)]
+    pub fn grow_by_one<L: Lane>(&mut self, cells: &[L], segment: Segment) -> bool {
+        let last = segment.reversed().start;
+        let is_next = self.first == segment.start && self.end == last && self.counts.is_none() && self.latest.is_none();
+        let Some(value) =
+            cells.get(last).filter(|_| is_next).and_then(|&cell| Into::<u32>::into(cell).checked_sub(L::FLAG))
+        else {
+            return false;
+        };
+        self.values.insert(value as usize);
+        self.end += segment.step as usize;
+        true
+    }
+
     /// Moves to an ascending segment on the same line, and says how far the ends have moved.
     #[inline(always)]
     pub fn cover<L: Lane>(&mut self, cells: &[L], segment: Segment) -> Result<usize, Missing> {
@@ -51,7 +66,7 @@ impl Window {
     }
 
     /// Drops the cells outside `first..end`, or more, and says how many.
-    #[inline(never)]
+    #[inline]
     fn shrink<L: Lane>(&mut self, cells: &[L], first: usize, end: usize, step: usize) -> usize {
         let mut dropped = 0;
         if let Some(counts) = &mut self.counts {
