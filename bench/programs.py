@@ -1,6 +1,7 @@
 """Building and timing the programs. What is built is kept under target/bench."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,7 @@ TIME_LIMIT = 3600
 # A program is not run again once it has taken this many seconds in all.
 ENOUGH_SECONDS = 4
 SHORTEST_SECONDS = 0.001
+RSS_PER_MEBIBYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 Command = list[str]
 
@@ -98,6 +100,10 @@ def python_with_cgt_tools() -> str:
     return python
 
 
+def own_mebibytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RSS_PER_MEBIBYTE
+
+
 def run(command: Command, stdin: Path | None = None) -> Run:
     """Runs a program once. Its memory includes the few MiB that it inherits from this script."""
     with open(stdin or os.devnull, "rb") as source, tempfile.TemporaryFile() as output:
@@ -114,7 +120,7 @@ def run(command: Command, stdin: Path | None = None) -> Run:
         if process.returncode != 0:
             raise BenchError(f"`{' '.join(command)}` ended with status {process.returncode}")
         output.seek(0)
-        mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        mebibytes = usage.ru_maxrss / RSS_PER_MEBIBYTE
         seconds = max(usage.ru_utime + usage.ru_stime, SHORTEST_SECONDS)
         return Run(seconds, clock_seconds, mebibytes, output.read().decode())
 
