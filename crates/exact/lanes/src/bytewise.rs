@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use super::MAX_WIDTH;
+/// The most lanes that a vector has.
+pub const MAX_WIDTH: usize = 64;
 
 /// The lanes of a vector, and then zeros.
 pub(super) type Bytes = [u8; MAX_WIDTH];

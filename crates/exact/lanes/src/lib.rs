@@ -30,14 +30,12 @@ use std::sync::OnceLock;
 
 use grundy_core::{Error, Result};
 
+pub use self::bytewise::MAX_WIDTH;
 pub use self::operations::{Lanes, Task};
 use self::portable::Portable;
 
 /// The environment variable that forces an instruction set.
 const VARIABLE: &str = "GRUNDY_KERNEL";
-
-/// The most lanes that a vector has.
-pub const MAX_WIDTH: usize = 64;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,6 @@ use cranelift_codegen::ir::{
 use cranelift_frontend::{FunctionBuilder, Variable};
 use grundy_rules::ir::KindId;
 
-use super::follow::Follower;
 use super::host::{self, Deferred, Piece};
 use crate::kernels::Kernels;
 use crate::program::{Facts, Programs, Var};
@@ -42,6 +41,18 @@ pub struct Emitter<'e> {
     pub kernels: Kernels,
     pub follower: Option<Follower>,
     pub previous: Option<Previous>,
+}
+
+/// How the code of a sweep gets to a missing option.
+#[derive(Clone)]
+pub struct Follower {
+    pub kind: KindId,
+    /// Turns to the part whose fields are in `wanted`.
+    pub turn: Block,
+    pub wanted: Vec<Variable>,
+    /// Starts on the part in the first variables, whose cell is at `cursor`.
+    pub start: Block,
+    pub cursor: Variable,
 }
 
 /// The cell before the present one in a run. Reading it back from memory would make each part wait for the last.

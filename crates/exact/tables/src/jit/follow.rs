@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::Variable;
 use grundy_rules::ir::KindId;
 
-use super::emitter::{Emitter, frame};
+use super::emitter::{Emitter, Follower, frame};
 use super::host::{self, Frame};
 use crate::job::{Pending, SINGLE_REQUESTS};
 use crate::parts::SmallPart;
@@ -50,18 +50,6 @@ impl Line {
 
 fn entry_bytes(fields: usize) -> i64 {
     8 * (fields as i64 + 1)
-}
-
-/// How the code of a sweep gets to a missing option.
-#[derive(Clone)]
-pub struct Follower {
-    pub kind: KindId,
-    /// Turns to the part whose fields are in `wanted`.
-    pub turn: Block,
-    pub wanted: Vec<Variable>,
-    /// Starts on the part in the first variables, whose cell is at `cursor`.
-    pub start: Block,
-    pub cursor: Variable,
 }
 
 impl Emitter<'_> {

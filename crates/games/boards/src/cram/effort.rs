@@ -1,7 +1,7 @@
 //! How hard a shape is to search.
 
-use super::batch::Board;
 use super::boards::Boards;
+use super::moves::Board;
 use super::shapes::Shapes;
 use crate::parts::Shape;
 use crate::words::{Kernel, MAX_LANES, Words};

@@ -6,9 +6,9 @@ use grundy_core::{Bits, Result};
 use grundy_lanes::Isa;
 use grundy_search::{Game, Options};
 
-use super::batch::{Batch, Board};
+use super::batch::Batch;
 use super::effort::Rate;
-use super::moves::Moves;
+use super::moves::{Board, Moves};
 use crate::parts::{OnGrid, PartSearch, Shape, part_search};
 use crate::words;
 

@@ -4,8 +4,10 @@ use std::hint::select_unpredictable;
 
 use grundy_core::Bits;
 
-use super::batch::Board;
 use crate::parts::{Grid, Shape};
+
+/// The cells, and which of them are marked.
+pub(super) type Board<const N: usize> = Shape<N, 2>;
 
 /// More than the sets that are ever filled, and a power of two, which makes indices cheap to check.
 const SETS: usize = 16;

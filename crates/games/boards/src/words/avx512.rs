@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use grundy_lanes::Isa;
 
-use super::{Kernel, NIBBLE_COUNTS, NIBBLE_MIRRORS, SWAPPED_BYTES, Words};
+use super::operations::{Kernel, NIBBLE_COUNTS, NIBBLE_MIRRORS, SWAPPED_BYTES, Words};
 
 #[inline]
 pub(super) fn run<K: Kernel>(isa: Isa, kernel: K) -> K::Output {

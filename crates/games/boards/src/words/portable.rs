@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Kernel, Words};
+use super::operations::{Kernel, Words};
 
 #[inline(never)]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {

@@ -6,13 +6,10 @@ use grundy_core::Bits;
 use grundy_lanes::Isa;
 
 use super::boards::Boards;
-use super::moves::Moves;
+use super::moves::{Board, Moves};
 use super::shapes::Shapes;
 use crate::parts::Shape;
 use crate::words::{self, Kernel, MAX_LANES, Words};
-
-/// The cells, and which of them are marked.
-pub(super) type Board<const N: usize> = Shape<N, 2>;
 
 /// Lists that are reused from one position to the next. Each has an entry for each part, and all are equally long.
 ///
