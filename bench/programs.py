@@ -22,7 +22,8 @@ PEERS = {"ogsolve": ["--version", "0.0.7"], "igsolve": ["--version", "0.1.2", "-
 # So is this one, which is under the AGPL.
 CGT_TOOLS = ["cgt-py==0.11.0", "anywidget"]
 
-TIME_LIMIT = 3600
+TIME_LIMIT = 300
+BUILD_TIME_LIMIT = 3600
 # A program is not run again once it has taken this many seconds in all.
 ENOUGH_SECONDS = 4
 SHORTEST_SECONDS = 0.001
@@ -60,7 +61,8 @@ def time_a_clean_build() -> Run:
     build(["cargo", "fetch", "--locked"])
     with tempfile.TemporaryDirectory() as target:
         manifest = str(ROOT / "Cargo.toml")
-        return run(["cargo", "build", "--release", "--quiet", "--manifest-path", manifest, "--target-dir", target])
+        command = ["cargo", "build", "--release", "--quiet", "--manifest-path", manifest, "--target-dir", target]
+        return run(command, time_limit=BUILD_TIME_LIMIT)
 
 
 def input_file(name: str) -> Path:
@@ -104,12 +106,12 @@ def own_mebibytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RSS_PER_MEBIBYTE
 
 
-def run(command: Command, stdin: Path | None = None) -> Run:
+def run(command: Command, stdin: Path | None = None, time_limit: int = TIME_LIMIT) -> Run:
     """Runs a program once. Its memory includes the few MiB that it inherits from this script."""
     with open(stdin or os.devnull, "rb") as source, tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, stdin=source, stdout=output)
-        watchdog = threading.Timer(TIME_LIMIT, process.kill)
+        watchdog = threading.Timer(time_limit, process.kill)
         watchdog.start()
         try:
             _, status, usage = os.wait4(process.pid, 0)
