@@ -2,12 +2,16 @@
 
 use crate::ir::{ArithOp, UnaryOp};
 
+/// Below this, the square root of a number as a double has the right integer part.
+pub const EXACT_ROOTS: i64 = 1 << 52;
+
 /// The functions that need no table of primes.
 #[inline]
 pub fn unary(op: UnaryOp, x: i64) -> Option<i64> {
     match op {
         UnaryOp::Neg => x.checked_neg(),
         UnaryOp::Abs => x.checked_abs(),
+        UnaryOp::Isqrt if (0..EXACT_ROOTS).contains(&x) => Some((x as f64).sqrt() as i64),
         UnaryOp::Isqrt => x.checked_isqrt(),
         UnaryOp::Popcount => Some(x.unsigned_abs().count_ones().into()),
         UnaryOp::BitLength => Some((u64::BITS - x.unsigned_abs().leading_zeros()).into()),

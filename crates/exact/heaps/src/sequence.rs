@@ -4,12 +4,12 @@ use std::fmt;
 
 use grundy_core::{Budget, Error, Period, Result, ValueList};
 use grundy_kernel::{PeriodCheck, heaps_to_check, prove_from_computed};
+use grundy_lanes::Isa;
 
 use crate::checkpoint::Saver;
 use crate::kernel::{Context, Engine};
 use crate::period::{find_proof, shortest_window};
 use crate::{Checkpoint, FittedPeriod, HeapGame, ProvedPeriod, Statistics, Values};
-use grundy_lanes::Isa;
 
 /// The values of heaps 0, 1, 2, ... of one game, as far as they have been worked out.
 ///

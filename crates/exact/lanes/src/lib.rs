@@ -1,12 +1,12 @@
-//! Vectors of bytes, and the choice of instructions at run time.
+//! Vectors of bytes and of words, and the choice of instructions at run time.
 //!
-//! Each kernel is written once over [`Lanes`]. Only the thin implementations here differ between processors.
+//! Each kernel is written once over [`Lanes`] or [`words::Words`]. Only the thin implementations here differ between processors.
 //!
 //! This crate serves grundy's other crates, and changes as they need.
 
 #![doc(hidden)]
 
-/// Implements methods of [`Lanes`] that are one instruction on two vectors.
+/// Implements methods that are one instruction on two vectors.
 #[cfg(target_arch = "x86_64")]
 macro_rules! binary_operations {
     ($($method:ident = $intrinsic:ident,)*) => {$(
@@ -25,6 +25,7 @@ mod avx512;
 mod bytewise;
 mod operations;
 mod portable;
+pub mod words;
 
 use std::sync::OnceLock;
 
@@ -53,20 +54,25 @@ pub enum Isa {
 impl Isa {
     /// The one that `GRUNDY_KERNEL` names, or else the fastest.
     pub fn chosen() -> Result<Isa> {
-        static CHOSEN: OnceLock<Result<Isa>> = OnceLock::new();
-        CHOSEN.get_or_init(|| Isa::named(&std::env::var_os(VARIABLE).unwrap_or_default().to_string_lossy())).clone()
+        Isa::choice().clone()
     }
 
     /// The same, for work that cannot fail.
+    #[inline]
     pub fn chosen_or_portable() -> Isa {
-        Isa::chosen().unwrap_or(Isa::Portable)
+        *Isa::choice().as_ref().unwrap_or(&Isa::Portable)
+    }
+
+    #[inline]
+    fn choice() -> &'static Result<Isa> {
+        static CHOICE: OnceLock<Result<Isa>> = OnceLock::new();
+        CHOICE.get_or_init(|| Isa::named(&std::env::var_os(VARIABLE).unwrap_or_default().to_string_lossy()))
     }
 
     fn named(name: &str) -> Result<Isa> {
-        let usable = Isa::usable();
-        let wanted = |isa: &&Isa| name.is_empty() || name.eq_ignore_ascii_case(isa.name());
-        usable.iter().find(wanted).copied().ok_or_else(|| {
-            let names: Vec<&str> = usable.iter().map(|isa| isa.name()).collect();
+        let wanted = |isa: &Isa| name.is_empty() || name.eq_ignore_ascii_case(isa.name());
+        Isa::detected().into_iter().filter(wanted).find(|isa| isa.run(SelfCheck)).ok_or_else(|| {
+            let names: Vec<&str> = Isa::usable().into_iter().map(Isa::name).collect();
             Error::input(format!(
                 "{VARIABLE} is `{}`, which is no kernel that this processor can run",
                 name.escape_debug()

@@ -31,7 +31,6 @@ mod report;
 #[cfg(test)]
 mod testing;
 mod token_graph;
-mod words;
 
 pub use chomp::Chomp;
 pub use cram::Cram;

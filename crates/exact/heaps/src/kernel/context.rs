@@ -1,9 +1,9 @@
 //! What all kernels share.
 
 use grundy_core::Budget;
+use grundy_lanes::Isa;
 
 use crate::HeapGame;
-use grundy_lanes::Isa;
 
 /// Kernels count their work in rough processor cycles, and pause after about this many for each thread.
 pub(super) const SLICE: u64 = 1 << 24;

@@ -1,5 +1,6 @@
 use fastrand::Rng;
 use grundy_core::Budget;
+use grundy_lanes::Isa;
 
 use super::general::General;
 use super::sparse::{Layout, Sparse};
@@ -7,7 +8,6 @@ use super::*;
 use crate::colouring::{Census, Colouring};
 use crate::definition::{self, game, random_code, random_list};
 use crate::{HeapGame, Values};
-use grundy_lanes::Isa;
 
 fn every_isa() -> impl Iterator<Item = Isa> {
     Isa::usable().into_iter().chain([Isa::Emulated])

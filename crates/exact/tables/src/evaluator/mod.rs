@@ -17,7 +17,7 @@ use grundy_rules::{FieldType, Interpreter, words};
 use smallvec::SmallVec;
 
 use crate::parts::SmallPart;
-use crate::program::{EXACT_ROOTS, Nest, Program, Programs, Step, Target, Term, accumulator};
+use crate::program::{Nest, Program, Programs, Step, Target, Term, accumulator};
 
 /// Why a program did not finish.
 pub enum Halt {
@@ -183,10 +183,7 @@ impl<'a> WordEvaluator<'a> {
                 let number = self.term(operand)?;
                 Some(self.caches.factoriser.is_prime(number, &mut self.meter)?.into())
             }
-            Term::Unary(op, operand) => match (op, self.term(operand)?) {
-                (UnaryOp::Isqrt, number @ 0..EXACT_ROOTS) => Some((number as f64).sqrt() as i64),
-                (_, number) => words::unary(*op, number),
-            },
+            Term::Unary(op, operand) => words::unary(*op, self.term(operand)?),
             Term::Arith(op, left, right) => words::arithmetic(*op, self.term(left)?, self.term(right)?),
             Term::Compare(op, left, right) => Some(op.holds(&self.term(left)?, &self.term(right)?).into()),
             Term::If(condition, then, otherwise) => {

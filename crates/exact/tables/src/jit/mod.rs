@@ -209,8 +209,8 @@ impl Code {
         let mut host = Host { frame, evaluator, store, kernels, pieces, halt: None, needs: None, found: Vec::new() };
         // SAFETY: `ready` has checked the setting against this store and part. The code reads a cell only after comparing
         // each field with its extent, and writes only such cells, those of its run, which `sweep` has checked, and the
-        // entries of its line, whose end it knows. Every stored value,
-        // and so every xor of them, is below the limit for which the stamps have room. No callback moves any of these.
+        // entries of its line, whose end it knows. Every stored value, and so every xor of them, is below the limit for
+        // which the stamps have room. No callback moves any of these.
         let status = unsafe { self.function.call(&raw mut host) };
         let Host { frame, halt, needs, found, .. } = host;
         let charged = evaluator.meter.add((frame.spent.max(0) / host::ITEMS_PER_STEP) as u64);

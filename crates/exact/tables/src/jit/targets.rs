@@ -136,12 +136,11 @@ impl Emitter<'_> {
     /// Leaves if a part fails a short condition. The edge of a board would otherwise end every line of play that met it.
     fn exclude_by_condition(&mut self, kind: KindId, fields: &[Term], excluded: Block) {
         let condition = self.programs.known_condition(kind);
-        // A condition's own variables would clash with those of the rule.
-        if self.follower.is_some() && condition.is_total && condition.vars == fields.len() {
-            let test = condition.term.replace(&|field| Some(fields[field].clone()));
-            if test.size() <= SHORT_CONDITION {
-                self.scoped(|emitter| emitter.require(&test, excluded));
-            }
+        if self.follower.is_some()
+            && condition.is_total
+            && let Some(test) = condition.of_part(fields).filter(|test| test.size() <= SHORT_CONDITION)
+        {
+            self.scoped(|emitter| emitter.require(&test, excluded));
         }
     }
 

@@ -4,10 +4,11 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use grundy_rules::ir::{ArithOp, CompareOp, FoldOp, UnaryOp};
+use grundy_rules::words::EXACT_ROOTS;
 
 use super::emitter::{Emitter, frame};
 use super::host::Deferred;
-use crate::program::{EXACT_ROOTS, List, Step, Term, Walk, WordInterval, accumulator};
+use crate::program::{List, Step, Term, Walk, WordInterval, accumulator};
 
 /// A value, and the range that it lies in.
 #[derive(Clone, Copy)]

@@ -14,14 +14,13 @@ const MOST_COLLECTED: usize = 1024;
 /// Chooses between the two ways by the values that it has met.
 #[derive(Debug)]
 pub struct ByteSplits {
-    isa: Isa,
     /// A power of two above the xors so far.
     bound: usize,
 }
 
 impl Default for ByteSplits {
     fn default() -> ByteSplits {
-        ByteSplits { isa: Isa::chosen_or_portable(), bound: 16 }
+        ByteSplits { bound: 16 }
     }
 }
 
@@ -30,9 +29,9 @@ impl ByteSplits {
     /// marking some, if this processor cannot, if there are too few pairs, or if some cell holds no value.
     #[inline]
     pub fn mark(&mut self, a: &[u8], b: &[u8], opposite: bool, shift: u8, marks: &mut Marks) -> bool {
-        let are_tiny = self.bound == 16;
+        let (isa, are_tiny) = (Isa::chosen_or_portable(), self.bound == 16);
         if are_tiny || self.bound == PAGE && a.len() <= MOST_COLLECTED {
-            match self.isa.run(Xors { a, b, opposite, shift, are_tiny }) {
+            match isa.run(Xors { a, b, opposite, shift, are_tiny }) {
                 Collected::Set(values) => {
                     marks.merge_words([values].into_iter());
                     return true;
@@ -41,7 +40,7 @@ impl ByteSplits {
                 Collected::Unsuitable => {}
             }
         }
-        mark_new(a, b, opposite, shift, marks)
+        isa != Isa::Portable && mark_new(a, b, opposite, shift, marks)
     }
 }
 

@@ -57,12 +57,8 @@ impl Planner<'_> {
         let mut guards: Vec<Step> =
             may_be_negative.map(|field| Step::If(Term::Const(0).at_most(field.clone()))).collect();
         if self.has_total_conditions(&nest.target) {
-            for (kind, fields) in parts {
-                let condition = (self.condition_of)(kind);
-                // A condition's own variables would clash with those of the rule.
-                if condition.vars == fields.len() && fields.iter().all(Term::is_simple) {
-                    guards.extend(Step::guards(condition.term.replace(&|field| Some(fields[field].clone()))));
-                }
+            for (kind, fields) in parts.into_iter().filter(|(_, fields)| fields.iter().all(Term::is_simple)) {
+                guards.extend((self.condition_of)(kind).of_part(fields).into_iter().flat_map(Step::guards));
             }
         }
         guards

@@ -21,8 +21,8 @@ pub use interval::WordInterval;
 pub use linear::LinearInVar;
 pub use lower::Lowering;
 pub use term::{
-    Condition, Congruence, EXACT_ROOTS, Filter, Foreign, ForeignExpr, List, Nest, Routine, Step, Target, Term, Var,
-    accumulator, word,
+    Condition, Congruence, Filter, Foreign, ForeignExpr, List, Nest, Routine, Step, Target, Term, Var, accumulator,
+    word,
 };
 pub use trend::Trend;
 pub use walk::Walk;

@@ -12,9 +12,6 @@ use grundy_rules::{Type, Value};
 
 use super::Constants;
 
-/// Below this, the square root of a number as a double has the right integer part.
-pub const EXACT_ROOTS: i64 = 1 << 52;
-
 /// A variable. The fields of the part that moves come first.
 pub type Var = usize;
 

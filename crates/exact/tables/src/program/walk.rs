@@ -1,6 +1,6 @@
 //! Finding and replacing the variables in a program.
 
-use super::{Foreign, List, Step, Target, Term, Var};
+use super::{Condition, Foreign, List, Step, Target, Term, Var};
 
 /// Gives the term that replaces a variable, if any does.
 pub type Replacement<'a> = &'a dyn Fn(Var) -> Option<Term>;
@@ -196,5 +196,12 @@ impl Walk for Target {
             Target::Copies(count, inner) => Target::Copies(count.replace(by), inner.replace(by).into()),
             Target::Gather(steps, inner) => Target::Gather(steps.replace(by), inner.replace(by).into()),
         }
+    }
+}
+
+impl Condition {
+    /// The test of the part with these fields, unless it has variables of its own, which would clash with a rule's.
+    pub fn of_part(&self, fields: &[Term]) -> Option<Term> {
+        (self.vars == fields.len()).then(|| self.term.replace(&|field| Some(fields[field].clone())))
     }
 }

@@ -5,9 +5,9 @@
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use grundy_core::Bits;
+use grundy_lanes::words::Words;
 
 use crate::parts::Grid;
-use crate::words::Words;
 
 /// Sets of cells. `a - b` is the cells of `a` that are not in `b`.
 #[derive(Clone, Copy)]

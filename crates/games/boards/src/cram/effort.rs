@@ -1,10 +1,10 @@
 //! How hard a shape is to search.
 
+use grundy_lanes::words::{Kernel, MAX_LANES, Words};
+
 use super::boards::Boards;
 use super::moves::Board;
 use super::shapes::Shapes;
-use crate::parts::Shape;
-use crate::words::{Kernel, MAX_LANES, Words};
 
 /// Appends the effort of each of some boards.
 pub(super) struct Rate<'a, const N: usize, const STRIDE: u32> {
@@ -22,9 +22,9 @@ impl<const N: usize, const STRIDE: u32> Kernel for Rate<'_, N, STRIDE> {
         for boards in self.boards.chunks(MAX_LANES) {
             let (mut cells, mut marked, mut efforts) = ([[0; MAX_LANES]; N], [[0; MAX_LANES]; N], [0; MAX_LANES]);
             for lane in 0..MAX_LANES {
-                let Shape(layers) = boards[lane.min(boards.len() - 1)];
+                let board = boards[lane.min(boards.len() - 1)];
                 for word in 0..N {
-                    (cells[word][lane], marked[word][lane]) = (layers[0].words()[word], layers[1].words()[word]);
+                    (cells[word][lane], marked[word][lane]) = (board.cells.words()[word], board.marked.words()[word]);
                 }
             }
             for at in (0..boards.len()).step_by(W::LANES) {

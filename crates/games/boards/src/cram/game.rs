@@ -3,14 +3,13 @@
 use std::slice;
 
 use grundy_core::{Bits, Result};
-use grundy_lanes::Isa;
+use grundy_lanes::{Isa, words};
 use grundy_search::{Game, Options};
 
 use super::batch::Batch;
 use super::effort::Rate;
 use super::moves::{Board, Moves};
-use crate::parts::{OnGrid, PartSearch, Shape, part_search};
-use crate::words;
+use crate::parts::{OnGrid, PartSearch, part_search};
 
 /// Most questions are settled by one of this many moves. No size depends on the vectors, so neither do node counts.
 const FIRST_BATCH: usize = 8;
@@ -56,8 +55,8 @@ impl OnGrid for super::Cram {
         let isa = Isa::chosen_or_portable();
         part_search(CramGame::<N, STRIDE> { isa, batch: Batch::new() }, move |_, taken| {
             let mut batch = Batch::<N, STRIDE>::new();
-            batch.pass(isa, Shape([Bits::left_of(&bits, taken), Bits::EMPTY]));
-            let parts = batch.parts().filter(|Shape([cells, _])| !cells.is_empty());
+            batch.pass(isa, Board { cells: Bits::left_of(&bits, taken), marked: Bits::EMPTY });
+            let parts = batch.parts().filter(|part| !part.cells.is_empty());
             (batch.nimbers().sum(), parts.collect())
         })
     }

@@ -4,10 +4,14 @@ use std::hint::select_unpredictable;
 
 use grundy_core::Bits;
 
-use crate::parts::{Grid, Shape};
+use crate::parts::Grid;
 
 /// The cells, and which of them are marked.
-pub(super) type Board<const N: usize> = Shape<N, 2>;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Board<const N: usize> {
+    pub cells: Bits<N>,
+    pub marked: Bits<N>,
+}
 
 /// More than the sets that are ever filled, and a power of two, which makes indices cheap to check.
 const SETS: usize = 16;
@@ -22,7 +26,7 @@ pub(super) struct Moves<const N: usize, const STRIDE: u32> {
 
 impl<const N: usize, const STRIDE: u32> Moves<N, STRIDE> {
     #[inline(always)]
-    pub fn new(Shape([cells, marked]): Board<N>) -> Self {
+    pub fn new(Board { cells, marked }: Board<N>) -> Self {
         let [_, left, _, up] = Grid::<N, STRIDE>::steps(cells);
         let (all, cuts) = ([cells & up, cells & left, marked], Self::cuts(cells));
         let middle = Grid::<N, STRIDE>::middle_rows(cells);

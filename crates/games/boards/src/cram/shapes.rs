@@ -10,9 +10,9 @@
 //! So many shapes with the same moves share one entry, and some fall apart.
 
 use grundy_core::Bits;
+use grundy_lanes::words::Words;
 
 use super::boards::Boards;
-use crate::words::Words;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shapes<W, const N: usize, const STRIDE: u32> {

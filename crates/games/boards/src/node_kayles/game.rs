@@ -3,7 +3,7 @@
 use grundy_core::{Bits, Result};
 use grundy_search::{Game, Options};
 
-use crate::parts::{Grid, OnGrid, PartSearch, Shape, part_search};
+use crate::parts::{Grid, OnGrid, PartSearch, part_search};
 
 #[derive(Clone)]
 struct GridKayles<const N: usize, const STRIDE: u32>;
@@ -11,16 +11,16 @@ struct GridKayles<const N: usize, const STRIDE: u32>;
 impl<const N: usize, const STRIDE: u32> GridKayles<N, STRIDE> {
     /// The xor of the values of the lone cells, and the other parts.
     #[inline(always)]
-    fn reduce(cells: Bits<N>) -> (u32, impl Iterator<Item = Shape<N, 1>>) {
+    fn reduce(cells: Bits<N>) -> (u32, impl Iterator<Item = Bits<N>>) {
         let joined = cells & Grid::<N, STRIDE>::around(cells);
-        ((cells ^ joined).count() % 2, Grid::<N, STRIDE>::parts(Shape([joined])))
+        ((cells ^ joined).count() % 2, Grid::<N, STRIDE>::parts(joined))
     }
 }
 
 impl<const N: usize, const STRIDE: u32> Game for GridKayles<N, STRIDE> {
-    type Position = Shape<N, 1>;
+    type Position = Bits<N>;
 
-    fn options(&mut self, &Shape([cells]): &Shape<N, 1>, options: &mut Options<Shape<N, 1>>) -> Result<()> {
+    fn options(&mut self, &cells: &Bits<N>, options: &mut Options<Bits<N>>) -> Result<()> {
         for cell in cells.members().map(Bits::single) {
             let (nimber, parts) = Self::reduce(cells & !(cell | Grid::<N, STRIDE>::around(cell)));
             options.push_with_nimber(nimber, parts)?;
@@ -32,7 +32,7 @@ impl<const N: usize, const STRIDE: u32> Game for GridKayles<N, STRIDE> {
     }
 
     #[inline]
-    fn effort(&self, &Shape([cells]): &Shape<N, 1>) -> u32 {
+    fn effort(&self, &cells: &Bits<N>) -> u32 {
         Grid::<N, STRIDE>::effort(cells)
     }
 }

@@ -2,49 +2,12 @@
 //!
 //! The functions here are the search's inner loop. They are inlined by force, so that shapes stay in registers.
 
-use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 
 use grundy_core::Bits;
 
 /// Rows of `STRIDE` cells in the bits of `N` words. The stride is 4, 8 or 16, and a square of that side must fit.
 pub(crate) struct Grid<const N: usize, const STRIDE: u32>;
-
-/// A set of cells, then any other layers of marks on those cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape<const N: usize, const LAYERS: usize>(pub [Bits<N>; LAYERS]);
-
-impl<const N: usize, const LAYERS: usize> Hash for Shape<N, LAYERS> {
-    /// An array would hash its length too.
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.iter().for_each(|layer| layer.hash(state));
-    }
-}
-
-impl<const N: usize, const LAYERS: usize> Shape<N, LAYERS> {
-    #[inline(always)]
-    fn map(mut self, change: impl Fn(Bits<N>) -> Bits<N>) -> Self {
-        for layer in &mut self.0 {
-            *layer = change(*layer);
-        }
-        self
-    }
-
-    /// The first of two shapes in an order that is quick to compute. A tie would only cost a table entry.
-    #[inline(always)]
-    fn lesser(mut self, other: Self) -> Self {
-        let rank = |shape: Self| {
-            let mix = |rank: u64, word: u64| rank.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(word);
-            shape.0.iter().fold(0, |rank, layer| layer.words().into_iter().fold(rank, mix))
-        };
-        let keep = rank(self) < rank(other);
-        for (layer, &other) in self.0.iter_mut().zip(&other.0) {
-            *layer = layer.zip_words(other, |mine, theirs| select_unpredictable(keep, mine, theirs));
-        }
-        self
-    }
-}
 
 impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
     pub const FIRST_ROW: u64 = (1 << STRIDE) - 1;
@@ -82,7 +45,7 @@ impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
 
     /// The connected parts of `whole` in canonical form, but for those known to be worth 0.
     #[inline(always)]
-    pub fn parts<const LAYERS: usize>(whole: Shape<N, LAYERS>) -> Parts<N, STRIDE, LAYERS> {
+    pub fn parts(whole: Bits<N>) -> Parts<N, STRIDE> {
         Parts(whole)
     }
 
@@ -99,7 +62,7 @@ impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
     /// The weights were fitted to the node counts of Cram on boards three to five cells wide.
     #[inline(always)]
     pub fn effort(cells: Bits<N>) -> u32 {
-        let (_, height, width) = Self::cornered(Shape([cells]));
+        let (_, height, width) = Self::cornered(cells);
         let links = (cells & cells >> STRIDE).words();
         // The pairs of neighbours across the line below a row.
         let links_below =
@@ -134,7 +97,7 @@ impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
     /// `None` if a half turn maps it to itself, and no cell to itself or a neighbour. In a game whose moves take only a
     /// cell and some of its neighbours, the second player can then copy each move, so the value is 0.
     #[inline(always)]
-    fn canonical<const LAYERS: usize>(shape: Shape<N, LAYERS>) -> Option<Shape<N, LAYERS>> {
+    fn canonical(shape: Bits<N>) -> Option<Bits<N>> {
         let (shape, height, width) = Self::cornered(shape);
         let upright = if width > height { Self::transposed(shape) } else { shape };
         let (height, width) = (height.max(width), height.min(width));
@@ -142,14 +105,14 @@ impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
         let (flipped, half_turn) = (Self::flipped(upright, height), Self::flipped(mirrored, height));
         if half_turn == upright {
             let has_centre = height % 2 == 1 || width % 2 == 1;
-            if !(has_centre && upright.0[0].contains(height / 2 * STRIDE + width / 2)) {
+            if !(has_centre && upright.contains(height / 2 * STRIDE + width / 2)) {
                 return None;
             }
         }
-        let mut least = upright.lesser(half_turn).lesser(mirrored.lesser(flipped));
+        let mut least = lesser(lesser(upright, half_turn), lesser(mirrored, flipped));
         if width == height {
             for image in [upright, half_turn, mirrored, flipped] {
-                least = least.lesser(Self::transposed(image));
+                least = lesser(least, Self::transposed(image));
             }
         }
         Some(least)
@@ -157,43 +120,48 @@ impl<const N: usize, const STRIDE: u32> Grid<N, STRIDE> {
 
     /// The shape moved to the first row and column, with its height and width.
     #[inline(always)]
-    fn cornered<const LAYERS: usize>(shape: Shape<N, LAYERS>) -> (Shape<N, LAYERS>, u32, u32) {
-        let cells = shape.0[0];
+    fn cornered(cells: Bits<N>) -> (Bits<N>, u32, u32) {
         let (top, bottom) = (cells.first() / STRIDE, cells.last() / STRIDE);
         let mut columns = cells.words().iter().fold(0, |all, word| all | word);
         for level in STRIDE.ilog2()..6 {
             columns |= columns >> (1 << level);
         }
         let (left, right) = (columns.trailing_zeros(), (columns & Self::FIRST_ROW | 1).ilog2());
-        (shape.map(|layer| layer >> (top * STRIDE + left)), bottom - top + 1, right - left + 1)
+        (cells >> (top * STRIDE + left), bottom - top + 1, right - left + 1)
     }
 
     /// Swaps left and right.
     #[inline(always)]
-    fn mirrored<const LAYERS: usize>(shape: Shape<N, LAYERS>, width: u32) -> Shape<N, LAYERS> {
+    fn mirrored(shape: Bits<N>, width: u32) -> Bits<N> {
         let reverse_rows = |word| (0..STRIDE.ilog2()).fold(word, |word, level| swap_runs(word, 1 << level));
-        shape.map(|layer| layer.map_words(|word| reverse_rows(word) >> (STRIDE - width)))
+        shape.map_words(|word| reverse_rows(word) >> (STRIDE - width))
     }
 
     /// Swaps top and bottom.
     #[inline(always)]
-    fn flipped<const LAYERS: usize>(shape: Shape<N, LAYERS>, height: u32) -> Shape<N, LAYERS> {
+    fn flipped(shape: Bits<N>, height: u32) -> Bits<N> {
         let restore_rows = |word| if STRIDE == 8 { word } else { swap_runs(word, STRIDE.min(8)) };
-        shape.map(|layer| layer.swap_bytes().map_words(restore_rows) >> (Bits::<N>::CAPACITY - height * STRIDE))
+        shape.swap_bytes().map_words(restore_rows) >> (Bits::<N>::CAPACITY - height * STRIDE)
     }
 
     /// Swaps the rows and columns of a shape that is no higher than the stride.
     #[inline(always)]
-    fn transposed<const LAYERS: usize>(mut shape: Shape<N, LAYERS>) -> Shape<N, LAYERS> {
+    fn transposed(mut shape: Bits<N>) -> Bits<N> {
         for level in 0..STRIDE.ilog2() {
             let distance = (STRIDE - 1) << level;
-            shape = shape.map(|layer| {
-                let differences = (layer ^ layer >> distance) & Self::DIAGONAL_SWAPS[level as usize];
-                layer ^ differences ^ differences << distance
-            });
+            let differences = (shape ^ shape >> distance) & Self::DIAGONAL_SWAPS[level as usize];
+            shape = shape ^ differences ^ differences << distance;
         }
         shape
     }
+}
+
+/// The first of two shapes in an order that is quick to compute. A tie would only cost a table entry.
+#[inline(always)]
+fn lesser<const N: usize>(a: Bits<N>, b: Bits<N>) -> Bits<N> {
+    let mix = |rank: u64, word: u64| rank.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(word);
+    let is_less = a.words().into_iter().fold(0, mix) < b.words().into_iter().fold(0, mix);
+    a.zip_words(b, |a, b| select_unpredictable(is_less, a, b))
 }
 
 /// Swaps each run of `length` bits with its neighbour.
@@ -204,18 +172,18 @@ fn swap_runs(word: u64, length: u32) -> u64 {
 }
 
 /// See [`Grid::parts`]. It holds the cells that are still to be handed out.
-pub(crate) struct Parts<const N: usize, const STRIDE: u32, const LAYERS: usize>(Shape<N, LAYERS>);
+pub(crate) struct Parts<const N: usize, const STRIDE: u32>(Bits<N>);
 
-impl<const N: usize, const STRIDE: u32, const LAYERS: usize> Iterator for Parts<N, STRIDE, LAYERS> {
-    type Item = Shape<N, LAYERS>;
+impl<const N: usize, const STRIDE: u32> Iterator for Parts<N, STRIDE> {
+    type Item = Bits<N>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Shape<N, LAYERS>> {
+    fn next(&mut self) -> Option<Bits<N>> {
         let Parts(rest) = self;
-        while !rest.0[0].is_empty() {
-            let cells = Grid::<N, STRIDE>::first_part(rest.0[0]);
-            let part = Grid::<N, STRIDE>::canonical(rest.map(|layer| layer & cells));
-            rest.0[0] = rest.0[0] ^ cells;
+        while !rest.is_empty() {
+            let cells = Grid::<N, STRIDE>::first_part(*rest);
+            let part = Grid::<N, STRIDE>::canonical(cells);
+            *rest = *rest ^ cells;
             if part.is_some() {
                 return part;
             }

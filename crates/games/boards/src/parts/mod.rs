@@ -10,7 +10,7 @@ mod symmetries;
 mod thin;
 
 pub(crate) use conflicts::conflict_search;
-pub(crate) use grid::{Grid, Shape};
+pub(crate) use grid::Grid;
 pub(crate) use part::{Part, grid_edges};
 pub(crate) use search::{OnGrid, PartSearch, grid_search, part_search};
 pub(crate) use sum::{Rules, solve, value};

@@ -1,8 +1,9 @@
 //! Passing splits through the missing values of one page, with narrow vectors.
 
+use grundy_lanes::Lanes;
+
 use super::page::{PAGE_BYTES, Page};
 use super::planes::{BLOCK_PIECES, CHUNK_BLOCKS, CHUNK_PIECES, Chunk, PIECE, bits_on_sheet};
-use grundy_lanes::Lanes;
 
 /// The bit set of a page fills this many look-up tables.
 const TABLES: usize = PAGE_BYTES / 16;

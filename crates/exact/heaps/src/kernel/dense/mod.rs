@@ -21,6 +21,7 @@ mod tests;
 use std::collections::VecDeque;
 
 use grundy_core::{Result, ValueList, Values};
+use grundy_lanes::{Isa, MAX_WIDTH};
 use rayon::prelude::*;
 
 use self::page::{PAGE, Page};
@@ -29,7 +30,6 @@ use self::search::{Search, TEAM};
 use self::splits::{Known, Room, Splits, filtering_pays, sample_size};
 use super::context::{Context, SLICE};
 use crate::HeapGame;
-use grundy_lanes::{Isa, MAX_WIDTH};
 
 /// Smaller heaps are too quick to share among threads.
 const SMALLEST_SHARED: usize = 4096;

@@ -1,7 +1,8 @@
 //! The values so far as bytes that vectors can read, forwards for the small part of a split and backwards for the large.
 
-use super::page::PAGE_BYTES;
 use grundy_lanes::{Isa, Lanes, MAX_WIDTH};
+
+use super::page::PAGE_BYTES;
 
 /// The splits whose hits are held in one word.
 pub(super) const PIECE: usize = 64;

@@ -4,9 +4,10 @@
 //! first, transposed, with the second has a bit for each value that occurs an odd number of times. So a few matrix
 //! instructions mark a whole vector of splits. They mark no false value, and a filter catches those that cancelled.
 
+use grundy_lanes::Lanes;
+
 use super::page::{PAGE_BYTES, Page};
 use super::planes::{BLOCK_PIECES, Blocks, CHUNK_BLOCKS, CHUNK_PIECES, Chunk, PIECE, bits_on_sheet};
-use grundy_lanes::Lanes;
 
 /// So few hits are quicker to add one by one.
 const FEW_HITS: usize = 24;

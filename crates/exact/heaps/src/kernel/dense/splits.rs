@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use grundy_core::{Width, each_width};
+use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
 use super::filter::Filter;
 use super::page::{PAGE, Page};
@@ -11,7 +12,6 @@ use super::products::Hits;
 use super::tally::Tally;
 use crate::kernel::plain::SplitValues;
 use crate::{HeapGame, Values};
-use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
 /// Whether filtering beats visiting every split, for values below `bound`. Each sheet costs a pass over the splits.
 pub(super) fn filtering_pays(bound: usize, isa: Isa) -> bool {

@@ -1,8 +1,9 @@
 //! Marking the values of splits one by one, for narrow vectors.
 
+use grundy_lanes::Lanes;
+
 use super::page::{PAGE_BYTES, Page};
 use super::planes::{Blocks, PIECE};
-use grundy_lanes::Lanes;
 
 /// How many pieces are worked out before any is marked.
 const BUFFERED: usize = 8;

@@ -1,13 +1,13 @@
 //! The long moves. They reach only heaps that were settled well before, so their options are marked ahead of time.
 
 use grundy_core::{Budget, Result, Values};
+use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 use rayon::prelude::*;
 
 use super::history::{History, PACKED_GROUPS};
 use super::moves::{Move, Moves, RareHeap, Sets, Split, add_to_group};
 use crate::HeapGame;
 use crate::colouring::Colouring;
-use grundy_lanes::{Isa, Lanes, MAX_WIDTH, Task};
 
 /// The heaps that one job marks.
 pub(super) const CHUNK: usize = 128;

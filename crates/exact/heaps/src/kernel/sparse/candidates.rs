@@ -1,11 +1,11 @@
 //! From the least missing common indices of a block's heaps to their values. The compiler vectorises these loops.
 
 use grundy_core::{Values, Width};
+use grundy_lanes::{Lanes, MAX_WIDTH};
 
 use super::history::GROUP;
 use super::moves::{Sets, VALUE_LIMIT};
 use crate::colouring::Colouring;
-use grundy_lanes::{Lanes, MAX_WIDTH};
 
 /// Looked up by a number below 16, these give the low and the high byte of the set of that and all larger numbers.
 const ONWARDS: [[u8; GROUP]; 2] = [

@@ -1,10 +1,10 @@
 //! The common heaps behind the next one, as bytes that vectors can read.
 
 use grundy_core::{Budget, Result};
+use grundy_lanes::{Lanes, MAX_WIDTH};
 
 use crate::Values;
 use crate::colouring::Colouring;
-use grundy_lanes::{Lanes, MAX_WIDTH};
 
 /// The indices that one look-up tells apart.
 pub(super) const GROUP: usize = 16;

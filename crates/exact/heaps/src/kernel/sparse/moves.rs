@@ -1,7 +1,8 @@
 //! Applying a list of moves to many consecutive heaps at once, one heap in each lane.
 
-use super::history::{GROUP, History};
 use grundy_lanes::{Isa, Lanes};
+
+use super::history::{GROUP, History};
 
 /// For each lane, a set of indices in one group: the low bytes, then the high ones.
 pub(super) type Sets<L> = [L; 2];

@@ -3,9 +3,10 @@
 //! The *close* moves, over fewer than [`CLOSE`] heaps, are looked up heap by heap. The others are applied for a team
 //! of heaps at a time, to a vector of later heaps at a time. By then the team is some way behind, so little waits.
 
+use grundy_lanes::{Lanes, MAX_WIDTH};
+
 use super::history::GROUP;
 use super::moves::{Move, Sets};
-use grundy_lanes::{Lanes, MAX_WIDTH};
 
 /// The groups in a word.
 pub(super) const GROUPS_PER_WORD: usize = 64 / GROUP;

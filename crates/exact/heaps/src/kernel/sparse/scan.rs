@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use grundy_core::{Values, Width, each_width};
-
 use grundy_lanes::{Lanes, Task};
 
 /// The splits that are compared between two tests for a hit.

@@ -1,6 +1,7 @@
 //! Settling heaps in order, a vector of them at a time, once the long moves are marked.
 
 use grundy_core::{MexSet, Result, ValueList, Values, each_width};
+use grundy_lanes::{Lanes, MAX_WIDTH, Task};
 
 use super::ahead::{Marks, MarksFrom};
 use super::candidates::Candidates;
@@ -11,7 +12,6 @@ use super::witness::Witnesses;
 use crate::HeapGame;
 use crate::colouring::Colouring;
 use crate::kernel::context::Context;
-use grundy_lanes::{Lanes, MAX_WIDTH, Task};
 
 /// The part of the kernel that must go through the heaps in order.
 pub(super) struct Settler {

@@ -4,12 +4,11 @@ use std::array::from_fn;
 
 use grundy_core::Bits;
 use grundy_lanes::Isa;
+use grundy_lanes::words::{self, Kernel, MAX_LANES, Words};
 
 use super::boards::Boards;
 use super::moves::{Board, Moves};
 use super::shapes::Shapes;
-use crate::parts::Shape;
-use crate::words::{self, Kernel, MAX_LANES, Words};
 
 /// Lists that are reused from one position to the next. Each has an entry for each part, and all are equally long.
 ///
@@ -67,8 +66,9 @@ impl<const N: usize, const STRIDE: u32> Batch<N, STRIDE> {
     pub fn parts(&self) -> impl Iterator<Item = Board<N>> {
         let (cells, marked): ([_; N], [_; N]) =
             (from_fn(|word| self.list(2 + word)), from_fn(|word| self.list(2 + N + word)));
-        (0..self.parts).map(move |index| {
-            Shape([Bits(from_fn(|word| cells[word][index])), Bits(from_fn(|word| marked[word][index]))])
+        (0..self.parts).map(move |index| Board {
+            cells: Bits(from_fn(|word| cells[word][index])),
+            marked: Bits(from_fn(|word| marked[word][index])),
         })
     }
 
@@ -111,7 +111,7 @@ impl<const N: usize, const STRIDE: u32> Batch<N, STRIDE> {
 
     /// Replaces the cells that each move covers by what it leaves.
     #[inline(always)]
-    fn reduce<W: Words>(&mut self, Shape([cells, marked]): Board<N>) {
+    fn reduce<W: Words>(&mut self, Board { cells, marked }: Board<N>) {
         let (moves, mut lists) = (self.moves, self.lists());
         for at in (0..moves).step_by(W::LANES) {
             let covered = Boards::<W, N, STRIDE>::load(&lists.cells, at);

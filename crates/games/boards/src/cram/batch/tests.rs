@@ -66,10 +66,10 @@ impl<const N: usize, const STRIDE: u32> Encoding<N, STRIDE> {
             let chosen = cells.iter().filter(|&(_, &marked)| marked || !only_marked);
             chosen.map(|(&(row, column), _)| row * STRIDE + column).collect()
         };
-        Shape([layer(false), layer(true)])
+        Board { cells: layer(false), marked: layer(true) }
     }
 
-    fn decode(Shape([cells, marked]): Board<N>) -> Cells {
+    fn decode(Board { cells, marked }: Board<N>) -> Cells {
         assert!(marked.is_within(cells));
         cells.members().map(|bit| ((bit / STRIDE, bit % STRIDE), marked.contains(bit))).collect()
     }

@@ -6,9 +6,9 @@
 
 use std::arch::x86_64::*;
 
-use grundy_lanes::Isa;
-
-use super::operations::{Kernel, NIBBLE_COUNTS, NIBBLE_MIRRORS, SWAPPED_BYTES, Words};
+use super::operations::{Kernel, Words};
+use super::shuffles::{self, Shuffles};
+use crate::Isa;
 
 #[inline]
 pub(super) fn run<K: Kernel>(isa: Isa, kernel: K) -> K::Output {
@@ -24,25 +24,7 @@ pub(super) fn run<K: Kernel>(isa: Isa, kernel: K) -> K::Output {
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-impl Avx512 {
-    /// For each byte of `self`, which is below 16, that byte of `table`.
-    #[inline(always)]
-    fn look_up(self, table: [u64; 2]) -> Self {
-        Self::table(table).shuffle(self)
-    }
-
-    #[inline(always)]
-    fn table([low, high]: [u64; 2]) -> Self {
-        Self::load(&[low, high, low, high, low, high, low, high])
-    }
-
-    /// The low and the high four bits of each byte.
-    #[inline(always)]
-    fn nibbles(self) -> [Self; 2] {
-        let low = Self::splat(u64::MAX / 17);
-        [self.and(low), self.shr_by(4).and(low)]
-    }
-
+impl Shuffles for Avx512 {
     binary_operations! {
         shuffle = _mm512_shuffle_epi8,
         sum_differences = _mm512_sad_epu8,
@@ -107,18 +89,16 @@ impl Words for Avx512 {
 
     #[inline(always)]
     fn count_ones(self) -> Self {
-        let [low, high] = self.nibbles();
-        low.look_up(NIBBLE_COUNTS).add(high.look_up(NIBBLE_COUNTS)).sum_differences(Self::splat(0))
+        shuffles::count_ones(self)
     }
 
     #[inline(always)]
     fn swap_bytes(self) -> Self {
-        self.shuffle(Self::table(SWAPPED_BYTES))
+        shuffles::swap_bytes(self)
     }
 
     #[inline(always)]
     fn mirror_bytes(self) -> Self {
-        let ([low, high], [first, second]) = (self.nibbles(), NIBBLE_MIRRORS);
-        low.look_up([first << 4, second << 4]).or(high.look_up(NIBBLE_MIRRORS))
+        shuffles::mirror_bytes(self)
     }
 }

@@ -1,10 +1,10 @@
 //! The operations on a vector of words.
 
 /// The most lanes that a vector has.
-pub(crate) const MAX_LANES: usize = 8;
+pub const MAX_LANES: usize = 8;
 
 /// A vector of words. Every operation works lane by lane. A *mask* has all of a lane's bits set, or none.
-pub(crate) trait Words: Copy {
+pub trait Words: Copy {
     const LANES: usize;
 
     fn splat(word: u64) -> Self;
@@ -75,19 +75,10 @@ pub(crate) trait Words: Copy {
 ///
 /// `run` and all that it calls with vectors must be `#[inline(always)]`, to inherit the instructions. So it cannot use
 /// closures on vectors.
-pub(crate) trait Kernel {
+pub trait Kernel {
     type Output;
     /// Whether it runs long enough to be worth the time of compiling it for AVX-512 too.
     const IS_HOT: bool;
 
     fn run<W: Words>(self) -> Self::Output;
 }
-
-/// Looked up by four bits: how many are set, and those bits in reverse.
-#[cfg(target_arch = "x86_64")]
-pub(super) const NIBBLE_COUNTS: [u64; 2] = [0x0302_0201_0201_0100, 0x0403_0302_0302_0201];
-#[cfg(target_arch = "x86_64")]
-pub(super) const NIBBLE_MIRRORS: [u64; 2] = [0x0E06_0A02_0C04_0800, 0x0F07_0B03_0D05_0901];
-/// The places of the bytes of two words, each in reverse.
-#[cfg(target_arch = "x86_64")]
-pub(super) const SWAPPED_BYTES: [u64; 2] = [0x0001_0203_0405_0607, 0x0809_0A0B_0C0D_0E0F];
