@@ -83,6 +83,15 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn even_lanes(self, other: Self) -> Self {
+        let even = Self::repeat(0x00FF_00FF);
+        // SAFETY: the instructions exist.
+        Avx2(unsafe {
+            _mm256_permute4x64_epi64::<0b1101_1000>(_mm256_packus_epi16(self.and(even).0, other.and(even).0))
+        })
+    }
+
+    #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the instructions exist.
         unsafe {

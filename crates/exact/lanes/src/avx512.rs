@@ -95,6 +95,12 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn even_lanes(self, other: Self) -> Self {
+        let even: [u8; 64] = std::array::from_fn(|lane| 2 * lane as u8);
+        Self::load(&even).look_up_in([self, other])
+    }
+
+    #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the instructions exist.
         unsafe {

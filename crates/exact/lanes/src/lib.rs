@@ -164,7 +164,9 @@ fn transcript<L: Lanes>() -> Vec<u8> {
         let chosen = u64::from_le_bytes(*input[at..].first_chunk().expect("the input is long enough"));
         let wide = [a.look_up_in([b, first]), a.compress(chosen), a.bit_product(b), a.merge_words(b), a.reversed()];
         let long = a.long_one_hot::<4>().into_iter().flatten().chain(wide);
-        for result in others.into_iter().chain(long).chain([first, second, low, high, L::repeat(0x8403_0201)]) {
+        for result in
+            others.into_iter().chain(long).chain([first, second, a.even_lanes(b), low, high, L::repeat(0x8403_0201)])
+        {
             let mut bytes = [0; MAX_WIDTH];
             result.store(&mut bytes);
             results.extend(bytes);

@@ -31,6 +31,8 @@ pub trait Lanes: Copy {
     fn nonzero(self) -> u64;
     /// The lanes of both vectors in turn: `self[0], other[0], self[1], other[1], ...`.
     fn zip(self, other: Self) -> [Self; 2];
+    /// Every other lane of `self` and then of `other`, from the first on.
+    fn even_lanes(self, other: Self) -> Self;
     /// The lanes from last to first.
     fn reversed(self) -> Self;
 

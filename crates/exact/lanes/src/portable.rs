@@ -91,6 +91,11 @@ impl<const N: usize> Lanes for Portable<N> {
         from_fn(|half| Portable(from_fn(|lane| [self, other][lane % 2].0[(half * N + lane) / 2])))
     }
 
+    #[inline(always)]
+    fn even_lanes(self, other: Self) -> Self {
+        Portable(from_fn(|lane| [self, other][2 * lane / N].0[2 * lane % N]))
+    }
+
     /// Look-ups do not vectorise, but compares and masks do.
     #[inline(always)]
     fn one_hot(self) -> [Self; 2] {

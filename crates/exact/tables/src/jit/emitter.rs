@@ -9,6 +9,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use grundy_rules::ir::KindId;
 
 use super::host::{self, Deferred, Piece};
+use super::subtractor::Subtractor;
 use crate::kernels::Kernels;
 use crate::program::{Facts, Programs, Var};
 use crate::store::{Axis, Width};
@@ -38,6 +39,7 @@ pub struct Emitter<'e> {
     /// How often the present point may run for each item that is charged to the budget.
     pub uncharged: u64,
     pub pieces: Vec<Piece>,
+    pub subtractors: Vec<Subtractor>,
     pub kernels: Kernels,
     pub follower: Option<Follower>,
     pub previous: Option<Previous>,

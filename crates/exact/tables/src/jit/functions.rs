@@ -8,7 +8,6 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use super::Setting;
 use super::emitter::{Emitter, GridValues, Previous, frame};
 use super::host::{self, Deferred};
-use super::subtractor::Subtractor;
 use crate::job::Job;
 use crate::kernels::Kernels;
 use crate::plan::Method;
@@ -46,6 +45,7 @@ impl<'e> Emitter<'e> {
             loop_exit: None,
             uncharged: 1,
             pieces: Vec::new(),
+            subtractors: Vec::new(),
             kernels: Kernels::default(),
             follower: None,
             previous: None,
@@ -184,13 +184,8 @@ impl<'e> Emitter<'e> {
             }
             match (&plan.method, plan.nest.steps.split_last()) {
                 (Method::Subtraction(subtraction), _) => {
-                    self.steps(&plan.nest.steps[..subtraction.outer], false, &mut |emitter| {
-                        let subtractor = Subtractor::new(setting.kind, subtraction.clone());
-                        emitter.defer(
-                            [vec![0], subtraction.last.free_vars()].concat(),
-                            Deferred::Subtraction(subtractor.into()),
-                        );
-                    })
+                    let outer = &plan.nest.steps[..subtraction.outer];
+                    self.steps(outer, false, &mut |emitter| emitter.subtract(setting.kind, subtraction))
                 }
                 (Method::Kernel(kernel), Some((header, outer))) => {
                     self.steps(outer, false, &mut |emitter| emitter.kernel(header, kernel, Job::Sweep))

@@ -4,7 +4,7 @@ use grundy_rules::RuleMove;
 
 use super::subtractor::Subtractor;
 use crate::evaluator::{Halt, Run, WordEvaluator};
-use crate::kernels::Kernels;
+use crate::kernels::{Kernels, Missed};
 use crate::parts::{Remains, SmallPart};
 use crate::program::{List, Target, Term, Var};
 use crate::store::{Fields, Lane, Store};
@@ -70,7 +70,6 @@ pub enum Deferred {
     Term(Term),
     /// A list, and room for its items.
     List(List, Vec<i64>),
-    Subtraction(Box<Subtractor>),
     /// What a rule leaves.
     Move(usize, Target),
 }
@@ -83,6 +82,7 @@ pub struct Host<'h, 'a> {
     pub store: &'h Store,
     pub kernels: &'h mut Kernels,
     pub pieces: &'h mut [Piece],
+    pub subtractors: &'h mut [Subtractor],
     pub halt: Option<Halt>,
     /// A part that is not worked out, and is an option if it exists.
     pub needs: Option<SmallPart>,
@@ -107,18 +107,21 @@ impl Host<'_, '_> {
         if self.halt.is_some() { STUCK } else { DONE }
     }
 
-    /// Accounts for a kernel's work, and notes the part that it missed if that is sure to be an option.
-    #[inline]
-    fn after_kernel(&mut self, outcome: Result<(), SmallPart>, is_option: bool) -> i64 {
+    /// Accounts for the work of a kernel that has done its loop.
+    #[inline(always)]
+    fn after_kernel(&mut self) -> i64 {
         self.frame.spent += KERNEL_CALL + std::mem::take(&mut self.kernels.work) as i64;
-        match outcome {
-            Ok(()) if self.frame.spent > POLL_AFTER => poll(self),
-            Ok(()) => DONE,
-            Err(part) => {
-                self.needs = is_option.then_some(part);
-                STUCK
-            }
-        }
+        if self.frame.spent > POLL_AFTER { poll(self) } else { DONE }
+    }
+
+    /// The same for one that has missed a cell. Its part is noted if it is sure to be an option.
+    #[inline(never)]
+    fn after_miss(&mut self, Missed { kind, index }: Missed, is_option: bool) -> i64 {
+        self.frame.spent += KERNEL_CALL + std::mem::take(&mut self.kernels.work) as i64;
+        self.needs = is_option.then(|| SmallPart { kind, fields: Fields::new() });
+        // Writing the fields in place is much quicker than moving them there.
+        self.needs.iter_mut().for_each(|part| self.store.grid(kind).write_fields(index, &mut part.fields));
+        STUCK
     }
 }
 
@@ -131,7 +134,7 @@ pub extern "C" fn poll(host: &mut Host) -> i64 {
 
 /// Has the evaluator work out a piece.
 pub extern "C" fn evaluate(host: &mut Host, piece: usize, words: Words) -> i64 {
-    let Host { frame, evaluator, store, kernels, pieces, found, .. } = host;
+    let Host { frame, evaluator, pieces, found, .. } = host;
     let Piece { inputs, what } = &mut pieces[piece];
     inputs.iter().zip(words.read(inputs.len())).for_each(|(&var, &value)| evaluator.vars[var] = value);
     frame.spent += 16;
@@ -140,9 +143,6 @@ pub extern "C" fn evaluate(host: &mut Host, piece: usize, words: Words) -> i64 {
         Deferred::List(list, items) => evaluator.list(list, items).map(|()| {
             (frame.items, frame.answer) = (items.as_ptr().expose_provenance(), items.len() as i64);
         }),
-        Deferred::Subtraction(subtractor) => {
-            subtractor.mark(evaluator, store, &mut kernels.marks).map(|options| frame.spent += options as i64)
-        }
         Deferred::Move(rule, target) => {
             let (rules, mut parts) = (evaluator.programs.rules(), Vec::new());
             let made = evaluator.remains(target, &mut parts);
@@ -150,6 +150,17 @@ pub extern "C" fn evaluate(host: &mut Host, piece: usize, words: Words) -> i64 {
         }
     };
     host.status(outcome)
+}
+
+pub extern "C" fn subtract<L: Lane>(host: &mut Host, subtractor: usize, heap: usize, last: i64) -> i64 {
+    let marks = &mut host.kernels.marks;
+    match host.subtractors[subtractor].mark::<L>(heap, last, host.evaluator, host.store, marks) {
+        Ok(options) => {
+            host.frame.spent += KERNEL_CALL + options as i64;
+            DONE
+        }
+        Err(halt) => host.status(Err(halt)),
+    }
 }
 
 pub extern "C" fn needs(host: &mut Host, kind: usize, fields: Words) -> i64 {
@@ -178,25 +189,55 @@ pub extern "C" fn take_mex(host: &mut Host) -> i64 {
 
 /// [`line`] for a site with no shift.
 pub extern "C" fn ray<L: Lane>(host: &mut Host, site: usize, count: usize, shift: usize, start: usize) -> i64 {
-    if !host.kernels.grown_ray::<L>(site, host.store, start, count) {
-        return line::<L>(host, site, count, shift, start);
+    match host.kernels.grown_ray::<L>(site, host.store, start, count) {
+        Some(Ok(())) => {
+            host.frame.spent += KERNEL_CALL + 1;
+            DONE
+        }
+        Some(Err(missed)) => host.after_miss(missed, true),
+        None => line::<L>(host, site, count, shift, start),
     }
-    host.frame.spent += KERNEL_CALL + 1;
-    DONE
 }
 
 #[inline(never)]
 pub extern "C" fn line<L: Lane>(host: &mut Host, site: usize, count: usize, shift: usize, start: usize) -> i64 {
-    let outcome = host.kernels.line::<L>(site, host.store, start, count, shift as u32);
-    host.after_kernel(outcome, true)
+    match host.kernels.line::<L>(site, host.store, start, count, shift as u32) {
+        Ok(()) => host.after_kernel(),
+        Err(missed) => host.after_miss(missed, true),
+    }
 }
 
-pub extern "C" fn pair(host: &mut Host, site: usize, count: usize, shift: usize, first: usize, second: usize) -> i64 {
-    let outcome = host.kernels.pair(site, host.store, [first, second], count, shift as u32);
+/// [`pair`] for cells of one byte, which vectors can take.
+pub extern "C" fn byte_pair(
+    host: &mut Host,
+    site: usize,
+    count: usize,
+    shift: usize,
+    first: usize,
+    second: usize,
+) -> i64 {
+    if host.kernels.byte_pair(site, host.store, [first, second], count, shift as u8) {
+        host.after_kernel()
+    } else {
+        pair::<u8>(host, site, count, shift, first, second)
+    }
+}
+
+#[inline(never)]
+pub extern "C" fn pair<L: Lane>(
+    host: &mut Host,
+    site: usize,
+    count: usize,
+    shift: usize,
+    first: usize,
+    second: usize,
+) -> i64 {
+    let Err(missed) = host.kernels.pair::<L>(site, host.store, [first, second], count, shift as u32) else {
+        return host.after_kernel();
+    };
     // The part is an option only if the one beside it exists.
-    let is_option =
-        outcome.is_err() && host.evaluator.programs.rules().kinds().iter().all(|kind| kind.condition.is_none());
-    host.after_kernel(outcome, is_option)
+    let is_option = host.evaluator.programs.rules().kinds().iter().all(|kind| kind.condition.is_none());
+    host.after_miss(missed, is_option)
 }
 
 /// Counts the moves of a loop with one moving part or two.
@@ -204,14 +245,14 @@ pub extern "C" fn count(host: &mut Host, site: usize, count: usize, shift: usize
     let (value, budget) = (host.frame.target as u64 ^ shift as u64, host.evaluator.meter.budget());
     let Some(hits) = host.kernels.count(site, host.store, [first, second], count, value, budget) else { return STUCK };
     host.frame.hits += hits as i64;
-    host.after_kernel(Ok(()), false)
+    host.after_kernel()
 }
 
-pub extern "C" fn run(host: &mut Host, site: usize, count: usize, start: usize) -> i64 {
-    match host.kernels.run(site, host.store, start, count) {
+pub extern "C" fn run<L: Lane>(host: &mut Host, site: usize, count: usize, start: usize) -> i64 {
+    match host.kernels.run::<L>(site, host.store, start, count) {
         Ok(Some(value)) => {
             host.frame.answer = value.into();
-            host.after_kernel(Ok(()), false)
+            host.after_kernel()
         }
         Ok(None) => NO_SUCH_PART,
         Err(_) => STUCK,

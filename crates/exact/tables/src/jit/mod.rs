@@ -20,6 +20,7 @@ use follow::Line;
 use grundy_core::Result;
 use grundy_rules::ir::KindId;
 use host::{Frame, Host, Piece};
+use subtractor::Subtractor;
 pub use terms::condition_code;
 
 use crate::MovesTo;
@@ -61,6 +62,7 @@ struct Code {
     epoch: Option<u64>,
     function: Executable,
     pieces: Vec<Piece>,
+    subtractors: Vec<Subtractor>,
     kernels: Kernels,
     layout: Vec<usize>,
     line: Line,
@@ -180,14 +182,23 @@ impl Native {
 impl Code {
     /// Compiles a function, unless this machine is not supported or gives no executable memory.
     fn new(programs: &Programs, setting: Setting) -> Option<Code> {
-        let (function, (pieces, kernels)) = Executable::new(|context, target| {
+        let (function, (pieces, subtractors, kernels)) = Executable::new(|context, target| {
             let mut scratch = FunctionBuilderContext::new();
-            let Emitter { builder, pieces, kernels, .. } =
+            let Emitter { builder, pieces, subtractors, kernels, .. } =
                 Emitter::write(FunctionBuilder::new(&mut context.func, &mut scratch), programs, &setting);
             builder.finalize(target);
-            (pieces, kernels)
+            (pieces, subtractors, kernels)
         })?;
-        Some(Code { setting, epoch: None, function, pieces, kernels, layout: Vec::new(), line: Line::default() })
+        Some(Code {
+            setting,
+            epoch: None,
+            function,
+            pieces,
+            subtractors,
+            kernels,
+            layout: Vec::new(),
+            line: Line::default(),
+        })
     }
 
     #[allow(unsafe_code)]
@@ -205,8 +216,9 @@ impl Code {
         (frame.stamps, frame.stamp) =
             (self.kernels.marks.stamps.as_mut_ptr().expose_provenance(), self.kernels.marks.stamp.into());
         frame.value_limit = store.value_limit().into();
-        let (kernels, pieces) = (&mut self.kernels, &mut self.pieces[..]);
-        let mut host = Host { frame, evaluator, store, kernels, pieces, halt: None, needs: None, found: Vec::new() };
+        let Code { kernels, pieces, subtractors, .. } = self;
+        let mut host =
+            Host { frame, evaluator, store, kernels, pieces, subtractors, halt: None, needs: None, found: Vec::new() };
         // SAFETY: `ready` has checked the setting against this store and part. The code reads a cell only after comparing
         // each field with its extent, and writes only such cells, those of its run, which `sweep` has checked, and the
         // entries of its line, whose end it knows. Every stored value, and so every xor of them, is below the limit for

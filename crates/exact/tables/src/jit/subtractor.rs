@@ -6,7 +6,7 @@ use grundy_rules::limits::MAX_LOOP;
 use crate::evaluator::{Halt, Run, WordEvaluator};
 use crate::kernels::{Lookahead, Marks};
 use crate::plan::Subtraction;
-use crate::store::{Store, with_lane};
+use crate::store::{Lane, Store};
 
 #[derive(Debug)]
 pub struct Subtractor {
@@ -28,10 +28,19 @@ impl Subtractor {
         Subtractor { kind, plan, next, passed: Vec::new(), amounts: Vec::new(), applied: 0, lookahead }
     }
 
-    /// Marks the options of the heap in the evaluator's first variable, and says how many there are.
-    pub fn mark(&mut self, evaluator: &mut WordEvaluator, store: &Store, marks: &mut Marks) -> Run<usize> {
-        let (heap, last) = (evaluator.vars[0] as usize, evaluator.term(&self.plan.last)?);
-        self.list_up_to(last, heap, evaluator)?;
+    /// Marks the options of a heap whose loop ends at `last`, and says how many there are.
+    #[inline]
+    pub fn mark<L: Lane>(
+        &mut self,
+        heap: usize,
+        last: i64,
+        evaluator: &mut WordEvaluator,
+        store: &Store,
+        marks: &mut Marks,
+    ) -> Run<usize> {
+        if self.next <= last {
+            self.list_up_to(last, heap, evaluator)?;
+        }
         let applies =
             |index: usize| self.passed.get(index).is_some_and(|&value| value <= last && self.amounts[index] <= heap);
         while applies(self.applied) {
@@ -41,9 +50,7 @@ impl Subtractor {
             self.applied -= 1;
         }
         let amounts = &self.amounts[..self.applied];
-        let cells = &store.grid(self.kind).cells;
-        with_lane!(store.width(), L => self.lookahead.mark(cells.lanes::<L>(), heap, amounts, marks))
-            .or(Err(Halt::GiveUp))?;
+        self.lookahead.mark(store.grid(self.kind).cells.lanes::<L>(), heap, amounts, marks).or(Err(Halt::GiveUp))?;
         Ok(amounts.len())
     }
 

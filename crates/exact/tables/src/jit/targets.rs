@@ -8,8 +8,9 @@ use grundy_rules::ir::KindId;
 
 use super::emitter::{Emitter, GridValues, Previous, frame};
 use super::host;
+use super::subtractor::Subtractor;
 use crate::job::Job;
-use crate::plan::{Kernel, Mover, Shape};
+use crate::plan::{Kernel, Mover, Shape, Subtraction};
 use crate::program::{LinearInVar, Step, Target, Term, Walk};
 use crate::store::{ABSENT, Width, with_lane};
 
@@ -152,7 +153,7 @@ impl Emitter<'_> {
         });
         let site = self.kernels.add_site(Shape::Run, &[mover]);
         let arguments = [self.int(site as i64), count, starts[0]];
-        let status = self.call(host::run as *const (), &arguments);
+        let status = self.call(with_lane!(self.width, L => host::run::<L> as *const ()), &arguments);
         self.leave_when_const(status, IntCC::Equal, host::NO_SUCH_PART, void);
         self.leave_if(status, self.stuck);
         let value = self.read_frame(frame!(answer));
@@ -206,13 +207,21 @@ impl Emitter<'_> {
         let site = self.kernels.add_site(kernel.shape, &kernel.movers);
         let (function, starts) = match (job, kernel.shape) {
             (Job::Count, _) => (host::count as *const (), vec![starts[0], starts[starts.len() - 1]]),
-            (_, Shape::Pair) => (host::pair as *const (), starts),
+            (_, Shape::Pair) if self.width == Width::One => (host::byte_pair as *const (), starts),
+            (_, Shape::Pair) => (with_lane!(self.width, L => host::pair::<L> as *const ()), starts),
             (_, Shape::Line) => (with_lane!(self.width, L => host::ray::<L> as *const ()), starts),
             _ => (with_lane!(self.width, L => host::line::<L> as *const ()), starts),
         };
         let arguments = [vec![self.int(site as i64), count, shift], starts].concat();
         self.try_call(function, &arguments);
         self.enter(done);
+    }
+
+    /// Writes the call that marks the options of a subtraction from a heap of this kind.
+    pub fn subtract(&mut self, kind: KindId, plan: &Subtraction) {
+        let arguments = [self.int(self.subtractors.len() as i64), self.term(&Term::Var(0)), self.term(&plan.last)];
+        self.subtractors.push(Subtractor::new(kind, plan.clone()));
+        self.try_call(with_lane!(self.width, L => host::subtract::<L> as *const ()), &arguments);
     }
 
     /// The first and last values of a range. If it is empty, the code leaves.

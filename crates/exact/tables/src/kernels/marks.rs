@@ -70,12 +70,26 @@ impl Marks {
         self.merged.as_flattened_mut().iter_mut().zip(words).for_each(|(merged, word)| *merged |= word);
     }
 
+    /// The least value that is not marked.
+    #[inline(always)]
+    pub fn mex(&self) -> usize {
+        let merged = self.merged.as_flattened();
+        for (index, &word) in merged.iter().enumerate() {
+            let mut gaps = !word;
+            while gaps != 0 {
+                let value = 64 * index + gaps.trailing_zeros() as usize;
+                if self.stamps.get(value) != Some(&self.stamp) {
+                    return value;
+                }
+                gaps &= gaps - 1;
+            }
+        }
+        self.first_unstamped(64 * merged.len())
+    }
+
     /// The least value that is neither marked nor in any of the sets.
     #[inline]
-    pub fn mex(&self, sets: &[&Bitset]) -> usize {
-        if sets.is_empty() && self.merged.is_empty() {
-            return self.first_unstamped();
-        }
+    pub fn mex_with(&self, sets: &[&Bitset]) -> usize {
         let mut index = 0;
         loop {
             index = sets.iter().fold(index, |index, set| set.next_open_block(index));
@@ -102,11 +116,17 @@ impl Marks {
         self.stamps.get(value) == Some(&self.stamp) || is_in(&self.merged) || sets.iter().any(|set| is_in(set.blocks()))
     }
 
-    fn first_unstamped(&self) -> usize {
-        let is_stamped =
-            |chunk: &&[u32; 16]| chunk.iter().fold(0, |differing, stamp| differing | stamp ^ self.stamp) == 0;
-        let skipped = 16 * self.stamps.as_chunks().0.iter().take_while(is_stamped).count();
-        skipped + self.stamps[skipped..].iter().take_while(|&&stamp| stamp == self.stamp).count()
+    #[inline(always)]
+    fn first_unstamped(&self, from: usize) -> usize {
+        let (chunks, rest) = self.stamps.get(from..).unwrap_or_default().as_chunks::<16>();
+        for (index, chunk) in chunks.iter().enumerate() {
+            // Where the gap is cannot be foreseen, so it is found without branches.
+            let gaps = (0..16).fold(0, |gaps, at| gaps | u16::from(chunk[at] != self.stamp) << at);
+            if gaps != 0 {
+                return from + 16 * index + gaps.trailing_zeros() as usize;
+            }
+        }
+        from + 16 * chunks.len() + rest.iter().take_while(|&&stamp| stamp == self.stamp).count()
     }
 }
 

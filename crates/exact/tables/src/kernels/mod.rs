@@ -12,31 +12,22 @@ mod one_hot;
 mod runs;
 mod segment;
 mod splits;
+mod track;
 mod vector;
 mod window;
 
 pub use amounts::Lookahead;
 use bitset::Bitset;
-use counts::Sorted;
 use grundy_core::Budget;
 use grundy_rules::ir::KindId;
 pub use marks::Marks;
-use runs::Prefixes;
 use segment::{Missing, Segment, value_at};
 use smallvec::SmallVec;
-use splits::{Mirror, Side};
+use track::{SHORT_SEGMENT, Track, distinct_pairs, sides};
 use vector::ByteSplits;
-use window::Window;
 
-use crate::parts::SmallPart;
 use crate::plan::{Mover, Shape};
-use crate::store::{Lane, Store, Width, with_lane};
-
-/// A segment this short is read cell by cell.
-const SHORT_SEGMENT: usize = 4;
-
-/// Lines keep no state if there are many of them and they have fewer cells than this.
-const SHORT_LINE: usize = 32;
+use crate::store::{Lane, Store, with_lane};
 
 /// The kernels of one compiled function, and the marks that they make.
 #[derive(Debug, Default)]
@@ -52,23 +43,17 @@ pub struct Kernels {
     pub work: usize,
 }
 
+/// A cell that a kernel needed, and that is not worked out.
+pub struct Missed {
+    pub kind: KindId,
+    pub index: usize,
+}
+
 /// One place in a program that calls a kernel.
 #[derive(Debug)]
 struct Site {
     shape: Shape,
     tracks: Vec<Track>,
-}
-
-/// The lines that one moving part travels on. It has state for each of them, of the sort that its site uses, or none.
-#[derive(Debug, Default)]
-struct Track {
-    kind: KindId,
-    slopes: Vec<i64>,
-    step: isize,
-    windows: Vec<Window>,
-    mirrors: Vec<Mirror>,
-    prefixes: Vec<Prefixes>,
-    sorted: Sorted,
 }
 
 impl Kernels {
@@ -95,9 +80,17 @@ impl Kernels {
     /// The mex of the options of the current part. The next part starts with none.
     #[inline]
     pub fn take_mex(&mut self) -> usize {
+        let has_windows = !(self.active.is_empty() && self.jumping.is_empty());
+        let mex = if has_windows { self.take_mex_of_windows() } else { self.marks.mex() };
+        self.marks.clear();
+        mex
+    }
+
+    #[inline(never)]
+    fn take_mex_of_windows(&mut self) -> usize {
         let mut sets: SmallVec<[&Bitset; 8]> = SmallVec::new();
         self.active.iter().for_each(|&(site, line)| sets.push(&self.sites[site].tracks[0].windows[line].values));
-        let mut mex = self.marks.mex(&sets);
+        let mut mex = self.marks.mex_with(&sets);
         while !self.jumping.is_empty() {
             let latest = |site: usize, line: usize| &self.sites[site].tracks[0].windows[line].latest;
             let absent = |least, &(site, line, start): &_| {
@@ -110,25 +103,29 @@ impl Kernels {
             }
             self.work += 8;
         }
-        self.marks.clear();
         self.active.clear();
         mex
     }
 
-    /// [`Kernels::line`] for its commonest case, a ray that has grown by one cell. It says whether that was the case.
+    /// [`Kernels::line`] for its commonest case, a ray that has grown by at most one cell. `None` in any other.
     #[inline(always)]
-    pub fn grown_ray<L: Lane>(&mut self, site: usize, store: &Store, start: usize, count: usize) -> bool {
+    pub fn grown_ray<L: Lane>(
+        &mut self,
+        site: usize,
+        store: &Store,
+        start: usize,
+        count: usize,
+    ) -> Option<Result<(), Missed>> {
         let track = &mut self.sites[site].tracks[0];
         let segment = track.segment(start, count).ascending();
         let (cells, line) = (store.grid(track.kind).cells.lanes::<L>(), segment.line());
-        let is_done = track.windows.get_mut(line).is_some_and(|window| window.grow_by_one(cells, segment));
-        if is_done {
-            self.active.push((site, line));
-        }
-        is_done
+        let grown = track.windows.get_mut(line)?.grow_by_one(cells, segment)?;
+        Some(
+            grown.map(|()| self.active.push((site, line))).map_err(|Missing(index)| Missed { kind: track.kind, index }),
+        )
     }
 
-    /// Marks the values of `count` cells from `start` on, each xored with `shift`. It fails with a missing part.
+    /// Marks the values of `count` cells from `start` on, each xored with `shift`.
     #[inline]
     pub fn line<L: Lane>(
         &mut self,
@@ -137,15 +134,15 @@ impl Kernels {
         start: usize,
         count: usize,
         shift: u32,
-    ) -> Result<(), SmallPart> {
+    ) -> Result<(), Missed> {
         let track = &self.sites[site].tracks[0];
         let (kind, segment) = (track.kind, track.segment(start, count));
-        let grid = store.grid(kind);
-        self.line_of(site, grid.cells.lanes::<L>(), segment, shift).map_err(|Missing(found)| {
+        let cells = store.grid(kind).cells.lanes::<L>();
+        self.line_of(site, cells, segment, shift).map_err(|Missing(found)| {
             // Working out an end of a line often brings all of it along.
             let mut ends = [start, segment.reversed().start].into_iter();
-            let index = ends.find(|&index| !grid.cells.get(index).is_settled()).unwrap_or(found);
-            SmallPart { kind, fields: grid.fields_at(index) }
+            let index = ends.find(|&index| value_at(cells, index).is_err()).unwrap_or(found);
+            Missed { kind, index }
         })
     }
 
@@ -178,42 +175,34 @@ impl Kernels {
         Ok(())
     }
 
-    /// Marks the xor of each pair of cells on two lines, and of `shift`. It fails with a missing part.
-    pub fn pair(
+    /// [`Kernels::pair`] in vectors, for cells of one byte. If it returns false, it may have marked only some.
+    #[inline(always)]
+    pub fn byte_pair(&mut self, site: usize, store: &Store, starts: [usize; 2], count: usize, shift: u8) -> bool {
+        let [first, second] = self.sites[site].pair();
+        let [a, b] = distinct_pairs([first, second], store, starts, count);
+        let Some(((a, a_falls), (b, b_falls))) = first.adjacent(a).zip(second.adjacent(b)) else { return false };
+        self.work += count / 8;
+        self.byte_splits.mark(a, b, a_falls != b_falls, shift, &mut self.marks)
+    }
+
+    /// Marks the xor of each pair of cells on two lines, and of `shift`.
+    pub fn pair<L: Lane>(
         &mut self,
         site: usize,
         store: &Store,
         starts: [usize; 2],
         count: usize,
         shift: u32,
-    ) -> Result<(), SmallPart> {
-        let [first, second] = &mut self.sites[site].tracks[..] else { unreachable!("a pair has two tracks") };
-        let (kinds, mut segments) =
-            ([first.kind, second.kind], [first.segment(starts[0], count), second.segment(starts[1], count)]);
-        if kinds[0] == kinds[1] && segments[0].reversed() == segments[1] {
-            segments.iter_mut().for_each(|segment| segment.count = count.div_ceil(2));
-        }
-        let marks = &mut self.marks;
-        if store.width() == Width::One {
-            let [a, b] = sides::<u8>(store, kinds, segments);
-            if let (Some(a), Some(b)) = (first.adjacent(a), second.adjacent(b))
-                && self.byte_splits.mark(a.0, b.0, a.1 != b.1, shift as u8, marks)
-            {
-                self.work += count / 8;
-                return Ok(());
-            }
-        }
+    ) -> Result<(), Missed> {
+        let [first, second] = self.sites[site].pair();
+        let [a, b] = distinct_pairs::<L>([first, second], store, starts, count);
         self.work += count;
-        let marked = with_lane!(store.width(), L => {
-            let [a, b] = sides::<L>(store, kinds, segments);
-            let opposite = a.slice().zip(b.slice()).filter(|_| a.segment.step != b.segment.step);
-            let is_done = opposite.is_some_and(|(a, b)| splits::mark_opposite(a, b, shift, marks));
-            if is_done { Ok(()) } else { splits::mark(a, b, shift, marks) }
-        });
-        marked.map_err(|(side, Missing(index))| SmallPart {
-            kind: kinds[side],
-            fields: store.grid(kinds[side]).fields_at(index),
-        })
+        let opposite = a.slice().zip(b.slice()).filter(|_| a.segment.step != b.segment.step);
+        if opposite.is_some_and(|(a, b)| splits::mark_opposite(a, b, shift, &mut self.marks)) {
+            return Ok(());
+        }
+        let kinds = [first.kind, second.kind];
+        splits::mark(a, b, shift, &mut self.marks).map_err(|(side, Missing(index))| Missed { kind: kinds[side], index })
     }
 
     /// How many of `count` cells from each start on, xored across the lines of a site, give `value`; `None` if some are
@@ -243,68 +232,30 @@ impl Kernels {
     }
 
     /// The xor of `count` cells from `start` on, or `None` if one of their parts does not exist.
-    pub fn run(&mut self, site: usize, store: &Store, start: usize, count: usize) -> Result<Option<u32>, Missing> {
+    #[inline(always)]
+    pub fn run<L: Lane>(
+        &mut self,
+        site: usize,
+        store: &Store,
+        start: usize,
+        count: usize,
+    ) -> Result<Option<u32>, Missing> {
         let track = &mut self.sites[site].tracks[0];
-        let segment = track.segment(start, count).ascending();
-        let prefixes = track.prefixes.get_mut(segment.line()).filter(|_| count > SHORT_SEGMENT);
-        self.work += if prefixes.is_some() { 1 } else { count };
-        with_lane!(store.width(), L => {
-            let cells = store.grid(track.kind).cells.lanes::<L>();
-            match prefixes {
-                Some(prefixes) => prefixes.xor(cells, segment),
-                None => segment.indices().try_fold(Some(0), |total, index| {
-                    Ok(total.zip(value_at(cells, index)?).map(|(total, value)| total ^ value))
-                }),
-            }
+        let (cells, segment) = (store.grid(track.kind).cells.lanes::<L>(), track.segment(start, count).ascending());
+        if let Some(prefixes) = track.prefixes.get_mut(segment.line()) {
+            self.work += 1;
+            return prefixes.xor(cells, segment);
+        }
+        self.work += count;
+        segment.indices().try_fold(Some(0), |total, index| {
+            Ok(total.zip(value_at(cells, index)?).map(|(total, value)| total ^ value))
         })
     }
 }
 
-#[inline(always)]
-fn sides<L: Lane>(store: &Store, kinds: [KindId; 2], segments: [Segment; 2]) -> [Side<'_, L>; 2] {
-    let side = |side: usize| Side { cells: store.grid(kinds[side]).cells.lanes(), segment: segments[side] };
-    [side(0), side(1)]
-}
-
-impl Track {
-    fn new(mover: &Mover) -> Track {
-        let slopes = mover.fields.iter().map(|field| field.slope).collect();
-        Track { kind: mover.kind, slopes, ..Track::default() }
-    }
-
-    fn bind(&mut self, shape: Shape, store: &Store, budget: &Budget) {
-        let grid = store.grid(self.kind);
-        // A step that wraps is too long for a second cell to be in the grid, and is never taken.
-        let steps = self
-            .slopes
-            .iter()
-            .zip(grid.strides())
-            .map(|(&slope, &stride)| (slope as isize).wrapping_mul(stride as isize));
-        self.step = steps.fold(0, isize::wrapping_add);
-        self.sorted = Sorted::default();
-        let lines = self.step.unsigned_abs();
-        let pays = lines <= (grid.cells.len() / SHORT_LINE).max(SHORT_LINE)
-            && budget.reserve(lines * size_of::<Window>()).is_ok();
-        let lines = if pays { lines } else { 0 };
-        match shape {
-            Shape::Line | Shape::ShiftedLine => self.windows = vec![Window::default(); lines],
-            Shape::Pair => self.mirrors = vec![Mirror::default(); lines],
-            Shape::Run => self.prefixes = vec![Prefixes::default(); lines],
-        }
-    }
-
-    #[inline]
-    fn segment(&self, start: usize, count: usize) -> Segment {
-        Segment { start, step: self.step, count }
-    }
-
-    /// The cells of a side next to one another in ascending order, and whether the side runs against that order.
-    fn adjacent<'c>(&'c mut self, side: Side<'c, u8>) -> Option<(&'c [u8], bool)> {
-        let cells = match side.slice() {
-            _ if side.segment.count <= SHORT_SEGMENT => return None,
-            Some(cells) => cells,
-            None => self.mirrors.get_mut(side.segment.line())?.adjacent(side)?,
-        };
-        Some((cells, side.segment.step < 0))
+impl Site {
+    #[inline(always)]
+    fn pair(&mut self) -> &mut [Track; 2] {
+        self.tracks.first_chunk_mut().expect("a pair has two tracks")
     }
 }

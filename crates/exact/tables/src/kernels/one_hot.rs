@@ -83,11 +83,45 @@ impl Task for Columns<'_> {
         for (page, bytes) in self.sets.chunks_mut(PAGE / 8).enumerate() {
             for column in (0..MAX_WIDTH).step_by(V::WIDTH) {
                 let (mut sets, first) = ([[V::splat(0); 2]; 4], V::splat((page * PAGE) as u8));
-                for row in self.rows {
-                    include(&mut sets, V::load(&row[column..]).xor(first));
+                // With two rows at a time, AVX-512 takes three vectors in one `or`.
+                for rows in self.rows.chunks(2) {
+                    include(&mut sets, V::load(&rows[0][column..]).xor(first));
+                    include(&mut sets, V::load(&rows[rows.len() - 1][column..]).xor(first));
                 }
                 for (byte, set) in bytes.iter_mut().zip(sets.as_flattened()) {
                     set.or(V::load(&byte[column..])).store(&mut byte[column..]);
+                }
+            }
+        }
+    }
+}
+
+/// Turns the sets that [`Columns`] collects into a word for each page and column.
+pub struct Transpose<'a> {
+    pub sets: &'a [[u8; MAX_WIDTH]],
+    pub words: &'a mut [[[u8; 8]; MAX_WIDTH]],
+}
+
+impl Task for Transpose<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        for (bytes, words) in self.sets.as_chunks::<8>().0.iter().zip(self.words) {
+            for column in (0..MAX_WIDTH).step_by(V::WIDTH) {
+                let mut vectors = [V::splat(0); 8];
+                for row in 0..8 {
+                    vectors[row] = V::load(&bytes[row][column..]);
+                }
+                // Each round moves one bit of a byte's row to the low end of its place.
+                for _ in 0..3 {
+                    let before = vectors;
+                    for row in 0..4 {
+                        [vectors[2 * row], vectors[2 * row + 1]] = before[row].zip(before[row + 4]);
+                    }
+                }
+                for (vector, out) in vectors.into_iter().zip(words[column..].as_flattened_mut().chunks_mut(V::WIDTH)) {
+                    vector.store(out);
                 }
             }
         }
@@ -139,7 +173,7 @@ mod tests {
         let mut rng = Rng::with_seed(2);
         for pages in 1..=4 {
             let rows: Vec<[u8; MAX_WIDTH]> =
-                (0..50).map(|_| std::array::from_fn(|_| rng.usize(..pages * PAGE) as u8)).collect();
+                (0..48 + pages).map(|_| std::array::from_fn(|_| rng.usize(..pages * PAGE) as u8)).collect();
             let mut expected = vec![[1; MAX_WIDTH]; pages * PAGE / 8];
             for (column, &value) in rows.iter().flat_map(|row| row.iter().enumerate()) {
                 expected[usize::from(value / 8)][column] |= 1 << (value % 8);
@@ -148,6 +182,12 @@ mod tests {
                 let mut sets = vec![[1; MAX_WIDTH]; expected.len()];
                 isa.run(Columns { rows: &rows, sets: &mut sets });
                 assert_eq!(sets, expected, "{isa:?}");
+                let mut words = vec![[[0; 8]; MAX_WIDTH]; pages];
+                isa.run(Transpose { sets: &sets, words: &mut words });
+                for (byte, column) in (0..sets.len()).flat_map(|byte| (0..MAX_WIDTH).map(move |column| (byte, column)))
+                {
+                    assert_eq!(words[byte / 8][column][byte % 8], sets[byte][column], "{isa:?}");
+                }
             }
         }
     }

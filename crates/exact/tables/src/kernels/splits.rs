@@ -49,6 +49,7 @@ pub fn mark_opposite<L: Lane>(rising: &[L], falling: &[L], shift: u32, marks: &m
 
 impl Mirror {
     /// The cells of `side` in ascending order, unless some are not worked out.
+    #[inline(always)]
     pub fn adjacent(&mut self, side: Side<'_, u8>) -> Option<&[u8]> {
         let ascending = side.segment.ascending();
         let step = ascending.step as usize;

@@ -27,7 +27,7 @@ impl Default for ByteSplits {
 impl ByteSplits {
     /// Marks `a[i] ^ b[i] ^ shift` for each pair, reading `b` backwards if `opposite`. It returns false, perhaps after
     /// marking some, if this processor cannot, if there are too few pairs, or if some cell holds no value.
-    #[inline]
+    #[inline(always)]
     pub fn mark(&mut self, a: &[u8], b: &[u8], opposite: bool, shift: u8, marks: &mut Marks) -> bool {
         let (isa, are_tiny) = (Isa::chosen_or_portable(), self.bound == 16);
         if are_tiny || self.bound == PAGE && a.len() <= MOST_COLLECTED {

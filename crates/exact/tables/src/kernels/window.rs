@@ -2,7 +2,7 @@
 
 use super::bitset::Bitset;
 use super::latest::Latest;
-use super::segment::{Missing, Segment};
+use super::segment::{Missing, Segment, value_at};
 use crate::store::{Cell, Lane};
 
 /// A window whose lower end has gone back by this many cells, this often, is not sliding.
@@ -26,19 +26,23 @@ pub struct Window {
 }
 
 impl Window {
-    /// Takes in the next cell, if that is all that an ascending segment adds to a ray, and says whether it was.
+    /// Moves a ray to an ascending segment that adds at most one cell to it. `None` if it is another segment.
     #[inline(always)]
-    pub fn grow_by_one<L: Lane>(&mut self, cells: &[L], segment: Segment) -> bool {
-        let last = segment.reversed().start;
-        let is_next = self.first == segment.start && self.end == last && self.counts.is_none() && self.latest.is_none();
-        let Some(value) =
-            cells.get(last).filter(|_| is_next).and_then(|&cell| Into::<u32>::into(cell).checked_sub(L::FLAG))
-        else {
-            return false;
+    pub fn grow_by_one<L: Lane>(&mut self, cells: &[L], segment: Segment) -> Option<Result<(), Missing>> {
+        let (first, last, step) = (segment.start, segment.reversed().start, segment.step as usize);
+        if self.counts.is_some() || self.latest.is_some() {
+            return None;
+        }
+        let new = match (self.first.wrapping_sub(first), (last + step).wrapping_sub(self.end)) {
+            (0, 0) => return Some(Ok(())),
+            (0, above) if above == step => last,
+            (below, 0) if below == step => first,
+            _ => return None,
         };
-        self.values.insert(value as usize);
-        self.end += segment.step as usize;
-        true
+        Some(value_at(cells, new).map(|value| {
+            value.inspect(|&value| self.values.insert(value as usize));
+            (self.first, self.end) = (first, last + step);
+        }))
     }
 
     /// Moves to an ascending segment on the same line, and says how far the ends have moved.
@@ -99,7 +103,7 @@ impl Window {
 
     #[inline(always)]
     fn add<L: Lane>(&mut self, cells: &[L], index: usize) -> Result<(), Missing> {
-        let Some(value) = super::value_at(cells, index)?.map(|value| value as usize) else { return Ok(()) };
+        let Some(value) = value_at(cells, index)?.map(|value| value as usize) else { return Ok(()) };
         self.values.insert(value);
         if let Some(counts) = &mut self.counts {
             if value >= counts.len() {

@@ -81,9 +81,13 @@ impl Grid {
         });
     }
 
-    /// The part whose cell is at `index`.
-    pub fn fields_at(&self, index: usize) -> Fields {
-        self.strides.iter().zip(&self.extents).map(|(stride, extent)| (index / stride) as u64 % extent).collect()
+    /// Gives `fields`, which is empty, those of the part whose cell is at `index`.
+    #[inline]
+    pub fn write_fields(&self, index: usize, fields: &mut Fields) {
+        for (&stride, &extent) in self.strides.iter().zip(&self.extents) {
+            let outer = if stride == 1 { index } else { index / stride } as u64;
+            fields.push(if outer < extent { outer } else { outer % extent });
+        }
     }
 
     /// Extents that make room for a part. Each that has to grow grows by at least `percent`, which keeps the cost of
