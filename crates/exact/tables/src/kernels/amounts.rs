@@ -201,7 +201,7 @@ mod tests {
                 .for_each(|value| expected[value as usize] = true);
             marks.prepare(512);
             assert!(lookahead.mark(&cells, heap, amounts, &mut marks).is_ok());
-            assert_eq!(std::array::from_fn(|value| marks.has(value, &[])), expected, "{heap}");
+            assert_eq!(std::array::from_fn(|value| marks.has(value)), expected, "{heap}");
             assert_eq!(Some(marks.mex()), expected.iter().position(|is_option| !is_option), "{heap}");
         }
         assert!(lookahead.far > 0);

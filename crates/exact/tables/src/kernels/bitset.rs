@@ -15,7 +15,7 @@ pub struct Bitset {
 
 /// The first bit from `from` on that is not set.
 #[inline]
-pub fn first_gap(block: &Block, from: usize) -> Option<usize> {
+fn first_gap(block: &Block, from: usize) -> Option<usize> {
     let taken = block.get(from / 64)? | ((1 << (from % 64)) - 1);
     if taken != u64::MAX {
         return Some(from / 64 * 64 + taken.trailing_ones() as usize);
@@ -31,7 +31,15 @@ pub fn is_full(block: &Block) -> bool {
     block.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
 }
 
+pub fn has_bit(blocks: &[Block], bit: usize) -> bool {
+    blocks.as_flattened().get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
+}
+
 impl Bitset {
+    pub fn contains(&self, value: usize) -> bool {
+        has_bit(&self.blocks, value)
+    }
+
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
     }

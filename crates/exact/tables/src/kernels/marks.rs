@@ -1,6 +1,10 @@
 //! The values of the options of one part, and their mex.
 
-use super::bitset::{BLOCK_BITS, Bitset, Block, first_gap, is_full};
+use bytemuck::{bytes_of, bytes_of_mut};
+use grundy_core::Bits;
+use grundy_lanes::{Isa, Lanes, Task};
+
+use super::bitset::{BLOCK_BITS, Bitset, Block, has_bit, is_full};
 
 /// The values marked for the current part.
 #[derive(Debug, Default)]
@@ -74,46 +78,25 @@ impl Marks {
     #[inline(always)]
     pub fn mex(&self) -> usize {
         let merged = self.merged.as_flattened();
-        for (index, &word) in merged.iter().enumerate() {
-            let mut gaps = !word;
-            while gaps != 0 {
-                let value = 64 * index + gaps.trailing_zeros() as usize;
-                if self.stamps.get(value) != Some(&self.stamp) {
-                    return value;
-                }
-                gaps &= gaps - 1;
-            }
-        }
-        self.first_unstamped(64 * merged.len())
+        let gap = merged.iter().enumerate().find_map(|(index, &word)| self.unstamped_gap(index, word));
+        gap.unwrap_or_else(|| self.first_unstamped(64 * merged.len()))
     }
 
     /// The least value that is neither marked nor in any of the sets.
-    #[inline]
-    pub fn mex_with(&self, sets: &[&Bitset]) -> usize {
-        let mut index = 0;
-        loop {
-            index = sets.iter().fold(index, |index, set| set.next_open_block(index));
-            let mut taken = self.merged.get(index).copied().unwrap_or_default();
-            for block in sets.iter().filter_map(|set| set.blocks().get(index)) {
-                taken.iter_mut().zip(block).for_each(|(all, word)| *all |= word);
-            }
-            let mut from = if is_full(&taken) { BLOCK_BITS } else { 0 };
-            while let Some(gap) = first_gap(&taken, from) {
-                let value = index * BLOCK_BITS + gap;
-                if self.stamps.get(value) != Some(&self.stamp) {
-                    return value;
-                }
-                from = gap + 1;
-            }
-            index += 1;
-        }
+    #[inline(always)]
+    pub fn mex_with<'s>(&self, sets: impl Iterator<Item = &'s Bitset> + Clone) -> usize {
+        Isa::chosen_or_portable().run(MexWith { marks: self, sets })
     }
 
-    /// Whether a value is marked or in one of the sets.
-    pub fn has(&self, value: usize, sets: &[&Bitset]) -> bool {
-        let is_in =
-            |blocks: &[Block]| blocks.as_flattened().get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1);
-        self.stamps.get(value) == Some(&self.stamp) || is_in(&self.merged) || sets.iter().any(|set| is_in(set.blocks()))
+    pub fn has(&self, value: usize) -> bool {
+        self.stamps.get(value) == Some(&self.stamp) || has_bit(&self.merged, value)
+    }
+
+    /// The least value without a stamp that word `index` of a set lacks.
+    #[inline(always)]
+    fn unstamped_gap(&self, index: usize, word: u64) -> Option<usize> {
+        let mut gaps = Bits([!word]).members().map(|bit| 64 * index + bit as usize);
+        gaps.find(|&value| self.stamps.get(value) != Some(&self.stamp))
     }
 
     #[inline(always)]
@@ -130,6 +113,41 @@ impl Marks {
     }
 }
 
+/// See [`Marks::mex_with`].
+struct MexWith<'m, S> {
+    marks: &'m Marks,
+    sets: S,
+}
+
+impl<'s, S: Iterator<Item = &'s Bitset> + Clone> Task for MexWith<'_, S> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> usize {
+        let (MexWith { marks, sets }, mut index) = (self, 0);
+        loop {
+            index = sets.clone().fold(index, |index, set| set.next_open_block(index));
+            let (mut taken, mut open) = (Block::default(), 0);
+            for at in (0..size_of::<Block>()).step_by(V::WIDTH) {
+                let mut bits = V::load(&bytes_of(marks.merged.get(index).unwrap_or(&[0; 8]))[at..]);
+                for block in sets.clone().filter_map(|set| set.blocks().get(index)) {
+                    bits = bits.or(V::load(&bytes_of(block)[at..]));
+                }
+                bits.store(&mut bytes_of_mut(&mut taken)[at..]);
+                open |= bits.xor(V::splat(u8::MAX)).nonzero() << at;
+            }
+            while open != 0 {
+                let word = open.trailing_zeros() as usize / 8;
+                if let Some(value) = marks.unstamped_gap(8 * index + word, taken[word]) {
+                    return value;
+                }
+                open &= !(0xFF << (8 * word));
+            }
+            index += 1;
+        }
+    }
+}
+
 /// The set of `member ^ shift`, for a set of numbers below 64.
 #[inline]
 fn with_members_xored(mut set: u64, shift: usize) -> u64 {
@@ -140,4 +158,33 @@ fn with_members_xored(mut set: u64, shift: usize) -> u64 {
         set = (set & low) << group | (set & !low) >> group;
     }
     set
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mex_is_the_first_value_that_nothing_holds() {
+        let (mut rng, mut marks) = (fastrand::Rng::with_seed(1), Marks::default());
+        for _ in 0..400 {
+            let (end, rarity) = (rng.usize(..2000), rng.usize(1..3000));
+            let (mut sets, mut words) = (vec![Bitset::default(); rng.usize(..4)], vec![0; rng.usize(..32)]);
+            let values: Vec<usize> = (0..end).filter(|_| rng.usize(..rarity) > 0).collect();
+            marks.prepare(2048);
+            for &value in &values {
+                match (sets.get_mut(rng.usize(..5)), words.get_mut(value / 64).filter(|_| rng.bool())) {
+                    (Some(set), _) => set.insert(value),
+                    (None, Some(word)) => *word |= 1 << (value % 64),
+                    (None, None) => marks.insert(value as u32),
+                }
+            }
+            marks.merge_words(words.into_iter());
+            let mex = grundy_core::mex(values.iter().map(|&value| value as u64)) as usize;
+            assert!(!sets.is_empty() || marks.mex() == mex);
+            for isa in Isa::usable().into_iter().chain([Isa::Emulated]) {
+                assert_eq!(isa.run(MexWith { marks: &marks, sets: sets.iter() }), mex, "{isa:?}");
+            }
+        }
+    }
 }

@@ -22,9 +22,9 @@ use grundy_core::Budget;
 use grundy_rules::ir::KindId;
 pub use marks::Marks;
 use segment::{Missing, Segment, value_at};
-use smallvec::SmallVec;
 use track::{SHORT_SEGMENT, Track, distinct_pairs, sides};
 use vector::ByteSplits;
+use window::Window;
 
 use crate::plan::{Mover, Shape};
 use crate::store::{Lane, Store, with_lane};
@@ -34,11 +34,12 @@ use crate::store::{Lane, Store, with_lane};
 pub struct Kernels {
     pub marks: Marks,
     sites: Vec<Site>,
-    /// The site and line of each window that holds options of the current part.
-    active: Vec<(usize, usize)>,
-    byte_splits: ByteSplits,
+    windows: Vec<Window>,
+    /// The windows that hold options of the current part.
+    active: Vec<usize>,
     /// The same for those that are read by where each value last occurs, with the index at which they start.
-    jumping: Vec<(usize, usize, usize)>,
+    jumping: Vec<(usize, usize)>,
+    byte_splits: ByteSplits,
     /// Roughly how many cells have been read, since the caller last took this.
     pub work: usize,
 }
@@ -65,8 +66,9 @@ impl Kernels {
 
     /// Forgets what was learned, and takes the store's present layout.
     pub fn bind(&mut self, store: &Store, budget: &Budget) {
+        self.windows.clear();
         for Site { shape, tracks } in &mut self.sites {
-            tracks.iter_mut().for_each(|track| track.bind(*shape, store, budget));
+            tracks.iter_mut().for_each(|track| track.bind(*shape, &mut self.windows, store, budget));
         }
     }
 
@@ -78,32 +80,37 @@ impl Kernels {
     }
 
     /// The mex of the options of the current part. The next part starts with none.
-    #[inline]
+    #[inline(always)]
     pub fn take_mex(&mut self) -> usize {
-        let has_windows = !(self.active.is_empty() && self.jumping.is_empty());
-        let mex = if has_windows { self.take_mex_of_windows() } else { self.marks.mex() };
+        let mut mex = if self.active.is_empty() {
+            self.marks.mex()
+        } else {
+            self.marks.mex_with(sets(&self.windows, &self.active))
+        };
+        if !self.jumping.is_empty() {
+            mex = self.take_mex_of_jumping(mex);
+        }
         self.marks.clear();
+        self.active.clear();
         mex
     }
 
+    /// Raises the mex of the other options to that of all.
     #[inline(never)]
-    fn take_mex_of_windows(&mut self) -> usize {
-        let mut sets: SmallVec<[&Bitset; 8]> = SmallVec::new();
-        self.active.iter().for_each(|&(site, line)| sets.push(&self.sites[site].tracks[0].windows[line].values));
-        let mut mex = self.marks.mex_with(&sets);
+    fn take_mex_of_jumping(&mut self, mut mex: usize) -> usize {
         while !self.jumping.is_empty() {
-            let latest = |site: usize, line: usize| &self.sites[site].tracks[0].windows[line].latest;
-            let absent = |least, &(site, line, start): &_| {
-                latest(site, line).as_ref().map_or(least, |it| it.next_absent(least, start))
+            let absent = |least, &(window, start): &(usize, usize)| {
+                self.windows[window].latest.as_ref().map_or(least, |it| it.next_absent(least, start))
             };
             match self.jumping.iter().fold(mex, absent) {
-                next if self.marks.has(next, &sets) => mex = next + 1,
+                next if self.marks.has(next) || sets(&self.windows, &self.active).any(|set| set.contains(next)) => {
+                    mex = next + 1
+                }
                 next if next > mex => mex = next,
                 _ => self.jumping.clear(),
             }
             self.work += 8;
         }
-        self.active.clear();
         mex
     }
 
@@ -116,13 +123,11 @@ impl Kernels {
         start: usize,
         count: usize,
     ) -> Option<Result<(), Missed>> {
-        let track = &mut self.sites[site].tracks[0];
-        let segment = track.segment(start, count).ascending();
-        let (cells, line) = (store.grid(track.kind).cells.lanes::<L>(), segment.line());
-        let grown = track.windows.get_mut(line)?.grow_by_one(cells, segment)?;
-        Some(
-            grown.map(|()| self.active.push((site, line))).map_err(|Missing(index)| Missed { kind: track.kind, index }),
-        )
+        let track = &self.sites[site].tracks[0];
+        let (cells, segment) = (store.grid(track.kind).cells.lanes::<L>(), track.segment(start, count).ascending());
+        let window = track.window(segment)?;
+        let grown = self.windows[window].grow_by_one(cells, segment)?;
+        Some(grown.map(|()| self.active.push(window)).map_err(|Missing(index)| Missed { kind: track.kind, index }))
     }
 
     /// Marks the values of `count` cells from `start` on, each xored with `shift`.
@@ -148,18 +153,18 @@ impl Kernels {
 
     #[inline]
     fn line_of<L: Lane>(&mut self, site: usize, cells: &[L], segment: Segment, shift: u32) -> Result<(), Missing> {
-        let Site { shape, tracks } = &mut self.sites[site];
-        let line = segment.line();
-        if let Some(window) = tracks[0].windows.get_mut(line).filter(|_| segment.count > SHORT_SEGMENT) {
+        let Site { shape, tracks } = &self.sites[site];
+        if let Some(number) = tracks[0].window(segment).filter(|_| segment.count > SHORT_SEGMENT) {
+            let window = &mut self.windows[number];
             if *shape == Shape::Line {
                 let ascending = segment.ascending();
                 if let Some(latest) = window.latest.as_mut().filter(|latest| latest.suits(ascending)) {
                     self.work += 8 * latest.cover(cells, ascending)?;
-                    self.jumping.push((site, line, ascending.start));
+                    self.jumping.push((number, ascending.start));
                     return Ok(());
                 }
                 self.work += window.cover(cells, ascending)?;
-                self.active.push((site, line));
+                self.active.push(number);
                 return Ok(());
             }
             if segment.count > 16 * window.values.blocks().len() + shift as usize / 64 {
@@ -251,6 +256,12 @@ impl Kernels {
             Ok(total.zip(value_at(cells, index)?).map(|(total, value)| total ^ value))
         })
     }
+}
+
+/// The values in some of the windows.
+#[inline(always)]
+fn sets<'w>(windows: &'w [Window], chosen: &'w [usize]) -> impl Iterator<Item = &'w Bitset> + Clone {
+    chosen.iter().map(|&window| &windows[window].values)
 }
 
 impl Site {

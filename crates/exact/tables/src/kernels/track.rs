@@ -1,5 +1,7 @@
 //! The lines of a grid along which a part of a move travels, with what is kept for each.
 
+use std::ops::Range;
+
 use grundy_core::Budget;
 use grundy_rules::ir::KindId;
 
@@ -23,7 +25,8 @@ pub struct Track {
     pub kind: KindId,
     slopes: Vec<i64>,
     step: isize,
-    pub windows: Vec<Window>,
+    /// Where its windows lie among those of all tracks.
+    windows: Range<usize>,
     mirrors: Vec<Mirror>,
     pub prefixes: Vec<Prefixes>,
     pub sorted: Sorted,
@@ -35,7 +38,7 @@ impl Track {
         Track { kind: mover.kind, slopes, ..Track::default() }
     }
 
-    pub fn bind(&mut self, shape: Shape, store: &Store, budget: &Budget) {
+    pub fn bind(&mut self, shape: Shape, windows: &mut Vec<Window>, store: &Store, budget: &Budget) {
         let grid = store.grid(self.kind);
         // A step that wraps is too long for a second cell to be in the grid, and is never taken.
         let steps = self
@@ -50,7 +53,11 @@ impl Track {
             && budget.reserve(lines * size_of::<Window>()).is_ok();
         let lines = if pays { lines } else { 0 };
         match shape {
-            Shape::Line | Shape::ShiftedLine => self.windows = vec![Window::default(); lines],
+            Shape::Line | Shape::ShiftedLine => {
+                self.windows = windows.len()..windows.len() + lines;
+                windows.reserve_exact(lines);
+                windows.resize_with(self.windows.end, Window::default);
+            }
             Shape::Pair => self.mirrors = vec![Mirror::default(); lines],
             Shape::Run => self.prefixes = vec![Prefixes::default(); lines],
         }
@@ -59,6 +66,12 @@ impl Track {
     #[inline]
     pub fn segment(&self, start: usize, count: usize) -> Segment {
         Segment { start, step: self.step, count }
+    }
+
+    /// The number of the window of a segment's line, if it has one.
+    #[inline(always)]
+    pub fn window(&self, segment: Segment) -> Option<usize> {
+        Some(self.windows.start + segment.line()).filter(|&window| window < self.windows.end)
     }
 
     /// The cells of a side next to one another in ascending order, and whether the side runs against that order.
