@@ -127,6 +127,9 @@ pub(crate) const CHEAP: u64 = 2_000_000;
 /// Values serve more questions than winners do, so a sieve has to be this many times quicker than a table.
 pub(crate) const SIEVE_WEIGHT: u64 = 4;
 
+/// What starting the methods on a goal costs, beside their own work. It is most of the work where each move is a goal.
+pub(crate) const STEPS_PER_GOAL: u64 = 200;
+
 /// About what one entry of a table costs by a law. A table that is cheaper than that from the rules needs no law.
 pub(crate) const STEPS_BY_LAW: u64 = 10;
 

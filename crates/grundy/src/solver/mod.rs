@@ -80,6 +80,7 @@ impl<'a> Solver<'a> {
     pub fn settle(&mut self, goal: Goal) -> Result<Int> {
         let Solver { store, scheduler, budget, budget_for_laws, limits, .. } = self;
         let mut pursue = |budget: &Budget, limits: &mut Limits| {
+            budget.spend(policy::STEPS_PER_GOAL)?;
             scheduler.pursue(vec![goal.clone()], u64::MAX, store, budget, limits)
         };
         let mut found = pursue(

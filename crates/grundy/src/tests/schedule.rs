@@ -60,3 +60,14 @@ fn threads_and_delays_change_no_turn_and_no_answer() {
         assert_eq!(asked(game, question, 3, Duration::from_millis(20)), quick, "{game} @ {question}");
     }
 }
+
+/// Each of these moves takes some microseconds, nearly all of them in starting the methods.
+#[test]
+fn a_count_whose_moves_are_goals_pays_for_each() {
+    let rules = "position p(xs: list); p(xs) -> p(put(xs, i, y)) for i in 0..<len(xs) for y in 0..<xs[i]";
+    let budget = Budget::unlimited().with_steps(u64::MAX);
+    let game = Game::new(rules, &[], &budget).unwrap();
+    let answer = game.ask("winning_moves(p([50000]))", None, &budget).unwrap();
+    assert_eq!(answer.value, Some(crate::Datum::Int(1.into())));
+    assert!(budget.steps_spent() > 50_000 * 150, "{}", budget.steps_spent());
+}
