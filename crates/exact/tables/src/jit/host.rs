@@ -107,17 +107,22 @@ impl Host<'_, '_> {
         if self.halt.is_some() { STUCK } else { DONE }
     }
 
+    #[inline(always)]
+    fn charge_kernel(&mut self) {
+        self.frame.spent += KERNEL_CALL + std::mem::take(&mut self.kernels.work) as i64;
+    }
+
     /// Accounts for the work of a kernel that has done its loop.
     #[inline(always)]
     fn after_kernel(&mut self) -> i64 {
-        self.frame.spent += KERNEL_CALL + std::mem::take(&mut self.kernels.work) as i64;
+        self.charge_kernel();
         if self.frame.spent > POLL_AFTER { poll(self) } else { DONE }
     }
 
     /// The same for one that has missed a cell. Its part is noted if it is sure to be an option.
     #[inline(never)]
     fn after_miss(&mut self, Missed { kind, index }: Missed, is_option: bool) -> i64 {
-        self.frame.spent += KERNEL_CALL + std::mem::take(&mut self.kernels.work) as i64;
+        self.charge_kernel();
         self.needs = is_option.then(|| SmallPart { kind, fields: Fields::new() });
         // Writing the fields in place is much quicker than moving them there.
         self.needs.iter_mut().for_each(|part| self.store.grid(kind).write_fields(index, &mut part.fields));

@@ -38,9 +38,7 @@ impl Subtractor {
         store: &Store,
         marks: &mut Marks,
     ) -> Run<usize> {
-        if self.next <= last {
-            self.list_up_to(last, heap, evaluator)?;
-        }
+        self.list_up_to(last, heap, evaluator)?;
         let applies =
             |index: usize| self.passed.get(index).is_some_and(|&value| value <= last && self.amounts[index] <= heap);
         while applies(self.applied) {

@@ -59,10 +59,9 @@ impl Lookahead {
             let lane = heap - self.first_heap;
             marks.merge_words(self.words.iter().map(|page| u64::from_le_bytes(page[lane % LANES])));
         }
-        let (stamps, stamp) = (&mut marks.stamps[..], marks.stamp);
         for rest in [&amounts[..self.near], &amounts[self.far..]] {
             for amount in rest {
-                value_at(cells, heap - amount)?.inspect(|&value| stamps[value as usize] = stamp);
+                value_at(cells, heap - amount)?.inspect(|&value| marks.insert(value));
             }
         }
         Ok(())

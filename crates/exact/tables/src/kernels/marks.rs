@@ -89,14 +89,19 @@ impl Marks {
     }
 
     pub fn has(&self, value: usize) -> bool {
-        self.stamps.get(value) == Some(&self.stamp) || has_bit(&self.merged, value)
+        self.is_stamped(value) || has_bit(&self.merged, value)
+    }
+
+    #[inline(always)]
+    fn is_stamped(&self, value: usize) -> bool {
+        self.stamps.get(value) == Some(&self.stamp)
     }
 
     /// The least value without a stamp that word `index` of a set lacks.
     #[inline(always)]
     fn unstamped_gap(&self, index: usize, word: u64) -> Option<usize> {
         let mut gaps = Bits([!word]).members().map(|bit| 64 * index + bit as usize);
-        gaps.find(|&value| self.stamps.get(value) != Some(&self.stamp))
+        gaps.find(|&value| !self.is_stamped(value))
     }
 
     #[inline(always)]

@@ -39,10 +39,7 @@ impl Window {
             (below, 0) if below == step => first,
             _ => return None,
         };
-        Some(value_at(cells, new).map(|value| {
-            value.inspect(|&value| self.values.insert(value as usize));
-            (self.first, self.end) = (first, last + step);
-        }))
+        Some(self.add(cells, new).map(|()| (self.first, self.end) = (first, last + step)))
     }
 
     /// Moves to an ascending segment on the same line, and says how far the ends have moved.
