@@ -247,7 +247,8 @@ impl Kernels {
     ) -> Result<Option<u32>, Missing> {
         let track = &mut self.sites[site].tracks[0];
         let (cells, segment) = (store.grid(track.kind).cells.lanes::<L>(), track.segment(start, count).ascending());
-        if let Some(prefixes) = track.prefixes.get_mut(segment.line()) {
+        // A short run may lie far from the prefixes, which would have to be walked up to it.
+        if let Some(prefixes) = track.prefixes.get_mut(segment.line()).filter(|_| count > SHORT_SEGMENT) {
             self.work += 1;
             return prefixes.xor(cells, segment);
         }
